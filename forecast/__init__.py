@@ -1,0 +1,1 @@
+"""The statistics: polls and fundamentals in, win probabilities out."""

@@ -1,0 +1,52 @@
+"""Offices, the calendar and the presidency, as data."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Office:
+    """`size` is the whole chamber's number of seats, or None where there is no chamber to control."""
+
+    label: str
+    size: int | None = None
+    vice_president_breaks_ties: bool = False
+
+
+OFFICES = {
+    "senate": Office("Senate", size=100, vice_president_breaks_ties=True),
+    "house": Office("House", size=435),
+    "governor": Office("Governor"),
+}
+
+# The day on which each party took the White House.
+PRESIDENCIES = (
+    (dt.date(1993, 1, 20), "DEM"),
+    (dt.date(2001, 1, 20), "REP"),
+    (dt.date(2009, 1, 20), "DEM"),
+    (dt.date(2017, 1, 20), "REP"),
+    (dt.date(2021, 1, 20), "DEM"),
+    (dt.date(2025, 1, 20), "REP"),
+)
+
+
+def president_on(day: dt.date) -> str:
+    """The party of the president, and so of the vice-president, who sits on `day`."""
+    return next((party for start, party in reversed(PRESIDENCIES) if start <= day), "REP")
+
+
+def election_day(cycle: int) -> dt.date:
+    """The Tuesday after the first Monday in November."""
+    earliest = dt.date(cycle, 11, 2)
+    return earliest + dt.timedelta(days=(1 - earliest.weekday()) % 7)
+
+
+def race_id(cycle: int, office: str, state: str, district: int = 0, special: bool = False) -> str:
+    """For example `2022-senate-PA`, `2022-senate-OK-special` or `2022-house-NY-17`."""
+    seat = f"-{district}" if office == "house" else "-special" if special else ""
+    return f"{cycle}-{office}-{state}{seat}"
+
+
+def generic_id(cycle: int) -> str:
+    """The id of the national House vote, which generic-ballot polls measure."""
+    return f"{cycle}-generic"

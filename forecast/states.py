@@ -1,0 +1,39 @@
+"""The fifty states, by postal code, with their Census divisions and regions."""
+
+from typing import NamedTuple
+
+
+class State(NamedTuple):
+    name: str
+    division: str
+    region: str
+
+
+_DIVISIONS = {
+    ("Northeast", "New England"): (
+        "CT Connecticut, ME Maine, MA Massachusetts, NH New Hampshire, RI Rhode Island, VT Vermont"
+    ),
+    ("Northeast", "Middle Atlantic"): "NJ New Jersey, NY New York, PA Pennsylvania",
+    ("Midwest", "East North Central"): "IL Illinois, IN Indiana, MI Michigan, OH Ohio, WI Wisconsin",
+    ("Midwest", "West North Central"): (
+        "IA Iowa, KS Kansas, MN Minnesota, MO Missouri, NE Nebraska, ND North Dakota, SD South Dakota"
+    ),
+    ("South", "South Atlantic"): (
+        "DE Delaware, FL Florida, GA Georgia, MD Maryland, NC North Carolina, SC South Carolina, "
+        "VA Virginia, WV West Virginia"
+    ),
+    ("South", "East South Central"): "AL Alabama, KY Kentucky, MS Mississippi, TN Tennessee",
+    ("South", "West South Central"): "AR Arkansas, LA Louisiana, OK Oklahoma, TX Texas",
+    ("West", "Mountain"): (
+        "AZ Arizona, CO Colorado, ID Idaho, MT Montana, NV Nevada, NM New Mexico, UT Utah, WY Wyoming"
+    ),
+    ("West", "Pacific"): "AK Alaska, CA California, HI Hawaii, OR Oregon, WA Washington",
+}
+
+STATES = dict(
+    sorted(
+        (entry[:2], State(entry[3:], division, region))
+        for (region, division), entries in _DIVISIONS.items()
+        for entry in entries.split(", ")
+    )
+)

@@ -1,0 +1,1 @@
+"""Public sources, turned into one tidy `Election` per cycle."""
