@@ -2,7 +2,8 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import pandas as pd
@@ -21,7 +22,10 @@ class Holdovers(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
-    """What was public on `as_of`. It has no results, and a forecast is given nothing else."""
+    """What was public on `as_of`. It has no results, and a forecast is given nothing else.
+
+    `replaced` has the polls that a better version had superseded by then.
+    """
 
     cycle: int
     date: dt.date
@@ -29,13 +33,41 @@ class Snapshot:
     president: str
     races: pd.DataFrame
     polls: pd.DataFrame
+    replaced: pd.DataFrame
     covariates: pd.DataFrame
     holdovers: Mapping[str, Holdovers]
+    ledger: pd.DataFrame
+    notes: tuple[str, ...]
     simulated: bool
 
     @property
     def days_out(self) -> int:
         return (self.date - self.as_of).days
+
+    def __repr__(self) -> str:
+        return f"<{self.cycle} as of {self.as_of}: {len(self.races)} races, {len(self.polls)} polls>"
+
+    def earlier(self, day: dt.date) -> "Snapshot":
+        """The same election as the public saw it on `day`."""
+        if day > self.as_of:
+            what = "the election" if self.as_of == self.date else "the forecast's date"
+            raise ForecastError(f"{day} is after {what}, {self.as_of}. Choose that day or an earlier one.")
+        now = pd.Timestamp(day)
+        polls = pd.concat([self.polls, self.replaced]) if len(self.replaced) else self.polls
+        polls = polls[polls["published"] <= now].sort_index()
+        gone = polls["superseded"] <= now
+        polls = polls.assign(superseded=polls["superseded"].where(gone))
+        covariates = self.covariates[self.covariates["date"] <= now]
+        return replace(self, as_of=day, polls=polls[~gone], replaced=polls[gone], covariates=covariates)
+
+    def find(self, race_id: str) -> str:
+        """The id of one of these races, given in any letter case, and with or without its year."""
+        ids = {race.lower(): race for race in self.races["race_id"]}
+        wanted = race_id.strip().lower().removeprefix(f"{self.cycle}-")
+        if found := ids.get(f"{self.cycle}-{wanted}"):
+            return found
+        similar = ", ".join(ids[race] for race in get_close_matches(f"{self.cycle}-{wanted}", ids, cutoff=0))
+        raise ForecastError(f"There is no race {race_id!r} in this forecast. The most similar are {similar}.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,20 +100,17 @@ class Election:
 
     def as_of(self, day: dt.date) -> Snapshot:
         """The election as the public saw it on `day`."""
-        if day > self.date:
-            raise ForecastError(
-                f"{day} is after the election of {self.date}. Choose that day or an earlier one."
-            )
-        now = pd.Timestamp(day)
-        current = (self.polls["published"] <= now) & ~(self.polls["superseded"] <= now)
         return Snapshot(
             cycle=self.cycle,
             date=self.date,
-            as_of=day,
+            as_of=self.date,
             president=self.president,
             races=self.races,
-            polls=self.polls[current].reset_index(drop=True),
-            covariates=self.covariates[self.covariates["date"] <= now],
+            polls=self.polls,
+            replaced=self.polls[:0],
+            covariates=self.covariates,
             holdovers=self.holdovers,
+            ledger=self.ledger,
+            notes=self.notes,
             simulated=self.simulated,
-        )
+        ).earlier(day)

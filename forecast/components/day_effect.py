@@ -1,0 +1,35 @@
+"""d: how opinion on a poll's days differs from opinion on election day."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecast.rows import Rows
+from forecast.terms import Array, Coefficient, Component, Effect, Scale, Term
+
+NATIONAL = Scale("day_effect.national", "National drift over 30 days", 1.5)
+RACE = Scale("day_effect.race", "A race's own drift over 30 days", 2.5)
+PACE = Coefficient("day_effect.pace", "Change in the drift's pace with the log of the days left", doubt=0.25)
+
+# The walk takes a step between each two of these days out and is linear in between, which bounds its cost.
+KNOTS = np.array([0, 2, 4, 7, 11, 16, 22, 30, 40, 52, 67, 90, 120, 165, 230, 330, 480, 730, 1500])
+
+
+def steps(days_out: Array) -> Array:
+    """Each day's loading on each step of a walk that starts on election day and has variance 1 at 30 days."""
+    length = np.diff(KNOTS)
+    return np.clip((days_out[:, None] - KNOTS[:-1]) / length, 0, 1) * np.sqrt(length / 30)
+
+
+@dataclass(frozen=True)
+class DayEffect(Component):
+    """Two walks that run backward from zero on election day: the nation's, and the race's own."""
+
+    label = "Drift until election day"
+
+    def polls(self, polls: Rows) -> Iterator[Term]:
+        walk = steps(polls.days_out)
+        pace = {PACE: np.log((KNOTS[:-1] + KNOTS[1:]) / 2 / 15)}
+        yield Effect(NATIONAL, loading=walk, widen=pace)
+        yield Effect(RACE, by=(polls.race,), loading=walk, widen=pace)

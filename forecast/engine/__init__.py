@@ -1,0 +1,1 @@
+"""The linear algebra that fits and solves any list of components."""

@@ -1,0 +1,144 @@
+"""A list of terms as one linear model: `response = X β + (S β) θ + error`, with `error ~ N(0, K)`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from forecast.engine.covariance import Covariance, Structure
+from forecast.errors import ForecastError
+from forecast.terms import Array, Coefficient, Effect, Noise, Parameter, Scale, Shift, Slope, Term
+
+Values = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where some of the error comes from: a component, and the standard deviation of one of its terms."""
+
+    component: str
+    sd: Scale
+
+
+class Equation:
+    """The terms of some rows, as matrices. `race` gives each row's race, and `terms` each one's component.
+
+    Every log standard deviation is linear in the `spread` parameters, which makes the gradient simple.
+    With `separate`, each race gets its own copy of every effect, so that none informs another.
+    """
+
+    def __init__(self, race: Array, terms: Iterable[tuple[str, Term]], *, separate: bool = False) -> None:
+        self.race = race
+        labelled = list(terms)
+        means = [term for _, term in labelled if isinstance(term, Shift | Slope)]
+        noises = [(name, term) for name, term in labelled if isinstance(term, Noise)]
+        effects = [(name, term) for name, term in labelled if isinstance(term, Effect)]
+
+        self.linear: list[Coefficient] = list(dict.fromkeys(term.coefficient for term in means))
+        self.shifts, self.slopes = np.zeros((2, len(race), len(self.linear)))
+        for term in means:
+            matrix = self.shifts if isinstance(term, Shift) else self.slopes
+            matrix[:, self.linear.index(term.coefficient)] += _numbers(term.x, race.shape, term.coefficient)
+
+        named = [(term.sd, *term.widen) for _, term in (*noises, *effects)]
+        self.spread: list[Parameter] = list(dict.fromkeys(p for parameters in named for p in parameters))
+        self.noise_sources = [Source(name, term.sd) for name, term in noises]
+        self.noise_sizes = np.zeros((len(noises), len(race)))
+        self.noise_features = np.zeros((len(noises), len(race), len(self.spread)))
+        for k, (_, noise) in enumerate(noises):
+            self.noise_sizes[k] = _numbers(noise.size, race.shape, noise.sd)
+            self.noise_features[k] = self._features(noise, race.shape, np.arange(len(race)))
+
+        parts = [self._effect(effect, (race,) if separate else ()) for _, effect in effects]
+        self.effect_sources = [Source(name, term.sd) for name, term in effects]
+        self.source_of_effect = np.repeat(np.arange(len(parts)), [len(features) for _, features in parts])
+        self.effect_features = np.vstack([np.zeros((0, len(self.spread))), *(f for _, f in parts)])
+        self.loadings = sparse.hstack(
+            [sparse.coo_array((len(race), 0)), *(z for z, _ in parts)], format="coo"
+        )
+
+    def _effect(self, effect: Effect, also_by: tuple[Array, ...]) -> tuple[sparse.coo_array, Array]:
+        """An effect's columns of Z, one for each draw that some row loads on, and their features."""
+        n = len(self.race)
+        shape = (n, *np.shape(effect.loading)[1:])
+        draws = shape[1] if len(shape) > 1 else 1
+        loading = _numbers(effect.loading, shape, effect.sd).ravel()
+        group = np.zeros(n, dtype=int)
+        for labels in (*effect.by, *also_by):
+            codes, distinct = pd.factorize(labels, use_na_sentinel=False)
+            group = group * len(distinct) + codes
+        cell = np.flatnonzero(loading)
+        row = cell // draws
+        column, used = pd.factorize(group[row] * draws + cell % draws)
+        some_cell = np.zeros(len(used), dtype=int)
+        some_cell[column] = cell
+        z = sparse.coo_array((loading[cell], (row, column)), shape=(n, len(used)))
+        return z, self._features(effect, shape, some_cell)
+
+    def _features(self, term: Noise | Effect, shape: tuple[int, ...], cells: Array) -> Array:
+        features = np.zeros((len(cells), len(self.spread)))
+        features[:, self.spread.index(term.sd)] = 1
+        for coefficient, x in term.widen.items():
+            features[:, self.spread.index(coefficient)] = _numbers(x, shape, coefficient).ravel()[cells]
+        return features
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.race, self.loadings)
+
+    @cached_property
+    def z(self) -> sparse.csr_array:
+        return self.loadings.tocsr()
+
+    def coefficients(self, values: Values) -> Array:
+        """β"""
+        return np.array([values[p.name] for p in self.linear])
+
+    def variances(self, values: Values) -> tuple[Array, Array]:
+        """The variance of each noise term in each row, and of each effect."""
+        logs = np.array([unconstrained(p, values[p.name]) for p in self.spread])
+        noise = (self.noise_sizes * np.exp(self.noise_features @ logs)) ** 2
+        return noise, np.exp(2 * self.effect_features @ logs)
+
+    def covariance(self, values: Values) -> Covariance:
+        """K"""
+        noise, effects = self.variances(values)
+        if not np.all(noise.sum(axis=0) > 0):
+            raise ForecastError(
+                "The model leaves some polls or races with no error of their own. "
+                "Keep the components `sampling` and `fundamentals`, or give yours a Noise term."
+            )
+        return Covariance(self.structure, noise.sum(axis=0), effects)
+
+    def marginal_variance(self, values: Values) -> Array:
+        """The diagonal of K."""
+        noise, effects = self.variances(values)
+        return noise.sum(axis=0) + self.z.power(2) @ effects
+
+    def variance_by_source(self, values: Values, weights: Array) -> list[tuple[Source, float]]:
+        """How the variance of `weights · error` divides among the terms."""
+        noise, effects = self.variances(values)
+        shared = np.bincount(
+            self.source_of_effect, effects * (weights @ self.z) ** 2, len(self.effect_sources)
+        )
+        return list(
+            zip(self.noise_sources + self.effect_sources, [*noise @ weights**2, *shared], strict=True)
+        )
+
+
+def unconstrained(parameter: Parameter, value: float) -> float:
+    """The value on the scale where its prior is normal. A zero Scale becomes a negligible one."""
+    return float(np.log(max(value, 1e-9))) if isinstance(parameter, Scale) else value
+
+
+def _numbers(x: ArrayLike, shape: tuple[int, ...], parameter: Parameter) -> Array:
+    values = np.broadcast_to(np.asarray(x, dtype=float), shape)
+    if not np.isfinite(values).all():
+        raise ForecastError(
+            f"The term of {parameter.name} has missing or infinite values. Fill them, for example with or_zero()."
+        )
+    return values

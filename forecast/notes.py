@@ -1,0 +1,63 @@
+"""A forecast's settings, data and caveats, in words."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from forecast.chambers import chambers
+from forecast.offices import OFFICES
+from forecast.what_if import TRUSTED_DRAWS
+
+if TYPE_CHECKING:
+    from forecast.prediction import Forecast
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def notes(forecast: "Forecast") -> list[str]:
+    snapshot, fit, polls = forecast.snapshot, forecast.fit, forecast.posterior.known.polls
+    when = f"{count(snapshot.days_out, 'day')} before the election" if snapshot.days_out else "election day"
+    lines = ["SIMULATED data: this says nothing about any real election."] if forecast.simulated else []
+    lines.append(
+        f"The {snapshot.cycle} forecast as of {snapshot.as_of}, {when}, "
+        f"by the {fit.model.name} model fitted through {fit.through}."
+    )
+    if len(polls):
+        newest = polls.end_date.max().astype("datetime64[D]").item()
+        age = count((snapshot.as_of - newest).days, "day")
+        lines.append(f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old.")
+    else:
+        lines.append("No usable poll was public by then.")
+    lines += snapshot.notes
+    if blank := int(np.isnan(forecast.odds.mean).sum()):
+        lines.append(
+            f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank."
+        )
+    for name, chamber in chambers(snapshot).items():
+        if name in forecast.offices and OFFICES[name].size and not chamber.needed:
+            held = sum(snapshot.holdovers.get(name, ()))
+            remedy = " Give the seats that are not up with --holdovers." if name == "senate" else ""
+            lines.append(
+                f"Control of the {OFFICES[name].label} is not stated: {count(chamber.seats, 'race')} and "
+                f"{count(held, 'holdover')} do not make its {OFFICES[name].size} seats.{remedy}"
+            )
+    return lines + _what_ifs(forecast)
+
+
+def _what_ifs(forecast: "Forecast") -> list[str]:
+    lines = []
+    if shift := forecast.poll_shift:
+        party = "Democrats" if shift > 0 else "Republicans"
+        lines.append(f"What if: every poll is moved {abs(shift):g} points toward the {party}.")
+    if forecast.winners:
+        kept = len(forecast.draws)
+        given = ", ".join(f"{caucus} wins {race}" for race, caucus in forecast.winners.items())
+        lines.append(f"What if: {given}. That happens in {kept:,} of {forecast.n_draws:,} draws.")
+        if kept < TRUSTED_DRAWS:
+            lines.append(
+                f"These are too few draws to trust: a probability may be off by {100 / kept**0.5:.0f} points. "
+                "Drop a condition, or ask for more with --draws."
+            )
+    return lines

@@ -1,0 +1,110 @@
+"""From a snapshot and a fit to each race's margin and win probabilities."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from forecast.election import Snapshot
+from forecast.engine.posterior import Posterior, posterior
+from forecast.errors import ForecastError
+from forecast.fit import Fit
+from forecast.rows import inputs
+from forecast.terms import Array
+from forecast.third_candidates import THIRD, third_contests
+
+# Candidates die and votes are annulled, so no contested race is given shorter odds than these.
+LEAST_CHANCE = 1e-4
+CAUCUSES = {"p_dem": "DEM", "p_rep": "REP", "p_other": "OTHER"}
+QUANTILES = {"margin_p2.5": 0.025, "margin_p10": 0.1, "margin_p90": 0.9, "margin_p97.5": 0.975}
+
+
+def solve(snapshot: Snapshot, fit: Fit) -> Posterior:
+    """The posterior of the snapshot's margins. Raises ForecastError if the fit has seen the election."""
+    if fit.through >= snapshot.cycle:
+        raise ForecastError(
+            f"The parameters were fitted through {fit.through}, so they have seen {snapshot.cycle}. "
+            "Name the model instead, or use parameters fitted through an earlier year."
+        )
+    if fit.model.recent_days is not None:
+        ended = snapshot.polls["end_date"]
+        age = ended.groupby(snapshot.polls["race_id"]).transform("max") - ended
+        snapshot = replace(snapshot, polls=snapshot.polls[age.dt.days <= fit.model.recent_days])
+    return posterior(fit.model, fit.values, inputs(snapshot, fit.pollsters))
+
+
+@dataclass(frozen=True)
+class Odds:
+    """How each contested race is decided, in the order of the posterior."""
+
+    mean: Array
+    sd: Array
+    runoff_sd: Array  # zero where there can be no runoff
+    threshold: Array  # the Democratic side wins when the race's standard normal Z exceeds this
+    p_side: Array  # the chance of that
+    p_third: Array  # the chance that a third candidate beats both sides
+
+
+def odds(snapshot: Snapshot, fit: Fit, solved: Posterior) -> Odds:
+    races = solved.known.races
+    mean, sd = solved.mean[:-1], solved.sd[:-1]
+    runoff_sd = fit.runoff_sd * races.runoff
+    p_side = np.clip(fit.cubic.cdf(mean / np.hypot(sd, runoff_sd)), LEAST_CHANCE, 1 - LEAST_CHANCE)
+    threshold = -fit.cubic.inverse(fit.cubic.quantile(p_side))
+
+    p_third = np.zeros(len(races))
+    contests = third_contests(snapshot)
+    if len(contests.races):
+        third = posterior(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
+        place = pd.Index(races.race_id).get_indexer(third.known.races.race_id)
+        p_third[place] = np.minimum(fit.cubic.cdf(third.mean / third.sd)[:-1], 1 - LEAST_CHANCE)
+    return Odds(mean, sd, runoff_sd, threshold, p_side, p_third)
+
+
+def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -> pd.DataFrame:
+    """One row for each race, contested or not."""
+    races, known = snapshot.races, solved.known
+    contested = races["certain"].to_numpy() == ""
+
+    def spread(values: Array, elsewhere: Array | float = np.nan) -> Array:
+        column = np.array(np.broadcast_to(elsewhere, len(races)), dtype=np.result_type(values, elsewhere))
+        column[contested] = values
+        return column
+
+    two_way = 1 - chances.p_third
+    outcomes = (
+        (known.races.dem_caucus, two_way * chances.p_side),
+        (known.races.rep_caucus, two_way * (1 - chances.p_side)),
+        (known.races.other_caucus, chances.p_third),
+    )
+    certain = races["certain"].to_numpy()
+    figures = {
+        **{
+            column: spread(sum((side == caucus) * p for side, p in outcomes), 1.0 * (certain == caucus))
+            for column, caucus in CAUCUSES.items()
+        },
+        "margin_mean": spread(chances.mean),
+        "margin_sd": spread(chances.sd),
+        **{name: spread(chances.mean + chances.sd * fit.cubic.quantile(p)) for name, p in QUANTILES.items()},
+        "n_polls": spread(np.bincount(known.polls.race, minlength=len(known.races) + 1)[:-1], 0),
+        "pseudo_poll_weight": spread(solved.prior.weight[:-1]),
+        "prior_share": spread(np.where(np.isnan(chances.mean), np.nan, solved.prior_share[:-1])),
+        "prior_mean": spread(solved.prior_mean[:-1]),
+        "kurtosis": spread(np.full(len(known.races), fit.kurtosis)),
+    }
+    return pd.DataFrame(
+        {
+            "race_id": races["race_id"].array,
+            "cycle": snapshot.cycle,
+            "office": races["office"].array,
+            "state": races["state"].array,
+            "district": pd.arrays.IntegerArray(
+                races["district"].to_numpy(), races["district"].to_numpy() == 0
+            ),
+            **figures,
+            **{
+                name: races[name].array
+                for name in ("dem_candidate", "rep_candidate", "other_candidate", "holder")
+            },
+        }
+    )
