@@ -42,6 +42,25 @@ class Explanation:
     flip: float
     flip_everywhere: float
 
+    @property
+    def contributions(self) -> pd.DataFrame:
+        """Every poll, the fundamentals and every lender in one table, whose `contribution` sums to `mean`."""
+        kinds = {
+            "poll": self.polls.rename(columns={"pollster": "source"}).drop(columns="poll_id"),
+            "fundamentals": self.parts[1:2].rename(columns={"part": "source"}),
+            "borrowed": self.borrowed,
+        }
+        return pd.concat(kinds, names=["kind"]).reset_index(level=0).reset_index(drop=True)
+
+    @property
+    def what_would_flip_it(self) -> str:
+        ways = {"its own polls": self.flip, "every poll of the election": self.flip_everywhere}
+        shifts = [f"{abs(x):.1f} points in {where}" for where, x in ways.items() if abs(x) < 100]
+        trailing = "Republican" if self.mean > 0 else "Democratic"
+        if not shifts:
+            return "No shift in the polls could make it a tie."
+        return f"It would be a tie after a shift toward the {trailing} side of {', or of '.join(shifts)}."
+
     def __repr__(self) -> str:
         return (
             f"{self.race_id}: {self.mean:+.1f} ± {self.sd:.1f}\n{self.parts.round(3).to_string(index=False)}"

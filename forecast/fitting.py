@@ -24,7 +24,7 @@ from forecast.third_candidates import THIRD, third_contests
 TAIL_HORIZONS = (0, 30)
 
 
-def fit(model: Model, elections: Sequence[Election]) -> Fit:
+def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
     """The model fitted on `elections`, which must have results."""
     if not elections:
         raise ForecastError("There are no elections to fit on. Give at least one.")

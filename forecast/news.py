@@ -13,7 +13,7 @@ from forecast.prediction import Forecast
 COLUMNS = ["cause", "race_id", "pollster", "end_date", "margin", "expected", "change"]
 
 
-def news(forecast: Forecast, race_id: str, since: dt.date) -> pd.DataFrame:
+def what_moved(forecast: Forecast, race_id: str, since: dt.date) -> pd.DataFrame:
     """What moved the race's mean margin between `since` and the forecast's date. `change` sums to the move.
 
     A new poll, of this race or any other, moves it by `weight · (margin - expected)`, where `expected` is

@@ -50,3 +50,32 @@ def race_id(cycle: int, office: str, state: str, district: int = 0, special: boo
 def generic_id(cycle: int) -> str:
     """The id of the national House vote, which generic-ballot polls measure."""
     return f"{cycle}-generic"
+
+
+# (state, office): the year from which the winner needs a majority, and how one is found.
+MAJORITY_RULES = {
+    **{("GA", office): (1992, "runoff") for office in OFFICES},
+    **{("AK", office): (2022, "ranked_choice") for office in OFFICES},
+    ("LA", "governor"): (1975, "runoff"),
+    ("MS", "governor"): (2023, "runoff"),
+    ("ME", "senate"): (2018, "ranked_choice"),
+    ("ME", "house"): (2018, "ranked_choice"),
+}
+
+
+def voting_rules(cycle: int, office: str, state: str) -> dict[str, bool]:
+    """A race's `runoff` and `ranked_choice` columns, by its state's standing law."""
+    since, rule = MAJORITY_RULES.get((state, office), (cycle, ""))
+    return {name: name == rule and cycle >= since for name in ("runoff", "ranked_choice")}
+
+
+# (state, office, surname): independents whose seats count for a party.
+CAUCUS = {
+    ("VT", "senate", "sanders"): "DEM",
+    ("VT", "house", "sanders"): "DEM",
+    ("ME", "senate", "king"): "DEM",
+    ("CT", "senate", "lieberman"): "DEM",
+    ("AK", "senate", "murkowski"): "REP",
+    ("MS", "senate", "musgrove"): "DEM",  # the ballot of 2008 had no party labels
+    ("VA", "house", "goode"): "REP",
+}

@@ -4,6 +4,7 @@ Reference: A. I. Fleishman (1978), "A method for simulating non-normal distribut
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,6 +46,7 @@ class Cubic:
         return -0.5 * (z**2 + np.log(2 * np.pi)) - np.log(self.b + 2 * self.c * z + 3 * self.d * z**2)
 
 
+@lru_cache
 def fleishman(kurtosis: float, skew: float = 0.0) -> Cubic:
     """The increasing cubic with this excess kurtosis and skew.
 

@@ -17,7 +17,7 @@ class Timeline(NamedTuple):
     chambers: pd.DataFrame
 
 
-def timeline(forecast: Forecast, days_back: Iterable[int] = range(120), *, draws: int = 2_000) -> Timeline:
+def over_time(forecast: Forecast, days_back: Iterable[int] = range(120), *, draws: int = 2_000) -> Timeline:
     """The same forecast made each of `days_back` days earlier, from what was public then, with no given winners.
 
     Race figures are exact. Chamber figures rest on `draws` draws with one seed, so their simulation error is

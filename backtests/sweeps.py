@@ -1,0 +1,129 @@
+"""Many models on the same races, in parallel. Each model's result is cached as soon as it is done."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import joblib
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from backtests import plans, variants
+from backtests.evaluation import Evaluation
+from backtests.fits import ModelSource, cache_key, election, fit_each, fits_before, resolve
+from backtests.rivals import caveats
+from backtests.walk_forward import Walk, walk_forward
+from forecast.election import Election
+from forecast.errors import ForecastError
+from forecast.fit import Fit
+from forecast.model import Model
+from historical_data import cache
+from historical_data.archive import CYCLES
+
+# Seat totals matter less in a sweep than its speed, and race figures are exact at any number of draws.
+SWEEP_DRAWS = 4_000
+
+
+def compare(
+    models: ModelSource | Iterable[ModelSource] = "standard",
+    *,
+    without: Iterable[str] = (),
+    grid: Mapping[str, Sequence[Any]] | None = None,
+    cycles: plans.Cycles = plans.DEFAULT_CYCLES,
+    horizons: plans.Horizons = plans.DEFAULT_HORIZONS,
+    offices: Iterable[str] = (),
+    simulated: bool = False,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    seed: int = 0,
+    on_done: Callable[[str], None] = lambda name: None,
+) -> Evaluation:
+    """Backtests the models, and the first one's ablations and grid, and compares each with the first.
+
+    The work goes to `jobs` processes (all cores by default), or to the Dask cluster at `scheduler`.
+    `on_done` is called with the name of each model that had to be computed.
+    """
+    plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed)
+    entrants = _entrants([models] if isinstance(models, ModelSource) else models, without, grid or {})
+    keys = {name: _key(entrant, plan, simulated) for name, entrant in entrants.items()}
+    walks = {name: cache.lookup("sweeps", key) if key else None for name, key in keys.items()}
+
+    if pending := [name for name, walk in walks.items() if walk is None]:
+        history = [
+            replace(election(c, simulated=simulated), ledger=None) for c in CYCLES if c <= plan.cycles[-1]
+        ]
+        with _workers(jobs if len(pending) > 1 else 1, scheduler) as parallel:
+            for name, walk in parallel(joblib.delayed(_walk)(n, entrants[n], history, plan) for n in pending):
+                walks[name] = cache.store("sweeps", key, walk) if (key := keys[name]) else walk
+                on_done(name)
+
+    named = {
+        name: Walk(w.predictions.assign(model=name), w.chambers.assign(model=name), w.spread)
+        for name, w in walks.items()
+    }
+    (first, walk), *others = named.items()
+    return Evaluation(
+        first,
+        walk.predictions,
+        rivals={name: other.predictions for name, other in others},
+        chambers=pd.concat([w.chambers for w in named.values()], ignore_index=True),
+        spread=walk.spread,
+        notes=tuple(caveats(walk.predictions)),
+        simulated=simulated,
+        tournament=True,
+    )
+
+
+def _entrants(
+    models: Iterable[ModelSource], without: Iterable[str], grid: Mapping[str, Sequence[Any]]
+) -> dict[str, Model | Fit]:
+    chosen = [resolve(model) for model in models]
+    if not chosen:
+        raise ForecastError("No model was given. Name at least one.")
+    first = chosen[0].model if isinstance(chosen[0], Fit) else chosen[0]
+    entrants: dict[str, Model | Fit] = {}
+    for entrant in (*chosen, *variants.ablations(first, without), *variants.grid(first, grid)):
+        name = f"{entrant.model.name} through {entrant.through}" if isinstance(entrant, Fit) else entrant.name
+        entrants[f"{name} ({len(entrants) + 1})" if name in entrants else name] = entrant
+    return entrants
+
+
+def _key(entrant: Model | Fit, plan: plans.Plan, simulated: bool) -> str | None:
+    model = isinstance(entrant, Model) and cache_key(entrant, simulated=simulated)
+    return (
+        hashlib.sha256(f"{model} {plan} {cache.source_digest('backtests')}".encode()).hexdigest()
+        if model
+        else None
+    )
+
+
+def _walk(name: str, entrant: Model | Fit, history: list[Election], plan: plans.Plan) -> tuple[str, Walk]:
+    """A worker's job. It is sent all that it needs, so it may run on a machine with no archive and no cache."""
+    if isinstance(entrant, Fit):
+        fits = fits_before(entrant, plan.cycles, simulated=history[0].simulated)
+    else:
+        through = fit_each(entrant, history[:-1])
+        fits = [through[cycle - 2] for cycle in plan.cycles]
+    with threadpool_limits(1):
+        return name, walk_forward([e for e in history if e.cycle in plan.cycles], fits, plan)
+
+
+@contextmanager
+def _workers(jobs: int, scheduler: str | None) -> Iterator[joblib.Parallel]:
+    if scheduler is None:
+        yield joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ForecastError("--scheduler needs Dask. Install this package with its `dask` extra.") from None
+    try:
+        client = Client(scheduler, timeout=10)
+    except (OSError, ValueError) as problem:
+        raise ForecastError(
+            f"No Dask scheduler answers at {scheduler}: {problem}. Check the address."
+        ) from None
+    with client, joblib.parallel_config(backend="dask"):
+        yield joblib.Parallel(-1, return_as="generator_unordered", batch_size=1)

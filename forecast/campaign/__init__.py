@@ -1,0 +1,1 @@
+"""An election built from a user's polls and races."""

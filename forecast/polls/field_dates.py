@@ -1,0 +1,71 @@
+"""When each row's poll was in the field, and when it was published."""
+
+import numpy as np
+import pandas as pd
+
+from forecast.errors import ForecastError
+from forecast.offices import election_day
+from forecast.reading import dates, values
+from forecast.reading.table import Table
+
+LONGEST_FIELDWORK = 366
+GARBLED = ("ends before the poll starts.", "ends over a year after the poll starts.")
+
+
+def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
+    """`start_date`, `end_date`, `published` (NaT if unknown) and `cycle` (NaN if the file does not say)."""
+    years = table.parse("year", values.whole).astype(float)
+    column = next(
+        (name for name in ("end_date", "dates", "start_date", "published") if name in table.fields), None
+    )
+    if column:
+        ends = table.parse(column, dates.span, None)
+    elif {"year", "month", "day"} <= set(table.fields):
+        column, parts = "day", table.text("month") + " " + table.text("day")
+        table.cells[table.fields["day"]] = table.text("year") + " " + parts
+        ends, years = table.parse("day", dates.span, None), years * np.nan
+    else:
+        raise ForecastError(
+            f"{table.name} has no column of dates. Its columns are: {', '.join(table.headers)[:300]}. "
+            "Name one with --column end_date=HEADER."
+        )
+    starts, published = (table.parse(name, dates.span, None) for name in ("start_date", "published"))
+    fieldwork = [((start or end)[0], end[1]) for start, end in zip(starts, ends, strict=True) if end]
+    order = dates.choose_order(table, [*fieldwork, *published.dropna()], date_order)
+
+    stated = years
+    if cycle is not None and years.isna().all() and any(end and not end[1].year for end in set(ends)):
+        years = _years_back(dates.resolve(table, column, ends, order, years.fillna(2000))[1], cycle)
+    start, end = dates.resolve(table, column, ends, order, years)
+    start = dates.resolve(table, "start_date", starts, order, end.dt.year)[0].fillna(start)
+    # Files that add the year to a printed range give both ends the same one, even across New Year.
+    crosses = (start.dt.year == end.dt.year) & (start.dt.month == 12) & (end.dt.month == 1)
+    start = start.mask(crosses, start - pd.DateOffset(years=1))
+
+    complained = {row for row, _ in table.problems}
+    table.complain(
+        [row for row in end.index[end.isna()] if row not in complained],
+        column,
+        "is blank. Give the poll's last day.",
+    )
+    table.complain(end.index[end < start], column, GARBLED[0])
+    table.complain(end.index[(end - start).dt.days > LONGEST_FIELDWORK], column, GARBLED[1])
+    # A year column that differs from the dates' own year can only be the election's.
+    named = (
+        table.parse("cycle", values.whole)
+        .astype(float)
+        .fillna(stated if (stated > end.dt.year).any() else np.nan)
+    )
+    released = dates.resolve(table, "published", published, order, end.dt.year)[1]
+    return pd.DataFrame({"start_date": start, "end_date": end, "published": released, "cycle": named})
+
+
+def _years_back(undated: pd.Series, cycle: int) -> pd.Series:
+    """Years for dates that have none. A list in order of date steps back a year where it passes New Year."""
+    day = undated.dt.dayofyear.ffill().bfill().fillna(1)
+    newest_first = day if (day.diff() < 0).sum() >= (day.diff() > 0).sum() else day[::-1]
+    step = newest_first.diff()
+    in_order = not step.between(31, 182).any()
+    last_day = election_day(cycle).replace(year=2000).timetuple().tm_yday
+    back = (step > 182).cumsum() + (newest_first.iloc[0] > last_day) if in_order else (day > last_day)
+    return (cycle - back).reindex(undated.index)

@@ -1,0 +1,61 @@
+"""The usual names of a poll file's columns, as `header_key` spells them, best first."""
+
+import re
+
+_FIELDS = {
+    "pollster": "pollster pollstername poll pollsource pollingfirm firm pollingorganisation pollingorganization "
+    "pollingcompany pollinghouse organization organisation company institute displayname source",
+    "rated_name": "pollsterratingname",
+    "start_date": "startdate start datestart fieldstart fieldworkstart startdt begin begindate from datefrom",
+    "end_date": "enddate end dateend fieldend fieldworkend enddt finish to dateto",
+    "dates": "dates date datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
+    "fieldperiod datesconducted dateconducted polldate surveydates",
+    "published": "published publishdate publisheddate publicationdate datepublished createdat released releasedate",
+    "year": "year",
+    "month": "month",
+    "day": "day",
+    "cycle": "cycle electionyear",
+    "sample_size": "samplesize sample n size respondents observations numberofobservations",
+    "population": "population sampletype samplesubpopulation pop votertype voters",
+    "subpopulation": "subpopulation",
+    "partisan": "partisan partisanaffiliation sponsorparty",
+    "office": "office officetype race racetype chamber",
+    "state": "state stateabbrev statecode statepo statename st",
+    "district": "district seatnumber cd districtnumber dist",
+    "special": "special specialelection isspecial",
+    "seat_name": "seatname",
+    "stage": "stage",
+    "survey": "pollid surveyid",
+    "question": "questionid",
+    "round": "rankedchoiceround round rcvround",
+    "reallocated": "rankedchoicereallocated",
+    "candidate": "candidatename candidate answer choice option",
+    "party": "party candidateparty",
+    "percent": "pct percent percentage share support value",
+    "dem_candidate": "demcandidate democraticcandidate demname",
+    "rep_candidate": "repcandidate republicancandidate repname",
+    "other_candidate": "othercandidate independentcandidate indcandidate othername",
+    "dem": "dem democrat democrats democratic d dem% dempct demshare democrat% democratpct d%",
+    "rep": "rep republican republicans gop r rep% reppct repshare republican% republicanpct r%",
+    "other": "other ind independent third other% otherpct",
+}
+FIELDS = {name: tuple(keys.split()) for name, keys in _FIELDS.items()}
+
+# Columns that may hold numbers, and never a candidate's share.
+NO_SHARE = re.compile(
+    r"|#|no|nr|num|number|row|index|rank|ref|key|code|unnamed\d*|total|sum|net|diff|difference|week|days.*|.*(year|date|"
+    r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|lead|leading(by)?%?|"
+    r"(poll|survey|record|row|question|race|sponsor|pollster|candidate|uu)?(ids?|no|number|#)"
+)
+# The same, by the last word of a header, where `David` must not pass for an id.
+ID_WORD = re.compile(r"(?i:[\W_]ids?)$|[a-z]I[dD]$")
+# Answers that are no vote for any candidate or party.
+NO_VOTE = re.compile(
+    r".*(undecided|unsure|notsure|dontknow|notvote|wontvote|refused|noopinion|noanswer).*|neither.*|none.*|noparty|"
+    r"depends|doesnotmatter|dk|und|abstain"
+)
+SOMEONE_ELSE = re.compile(r"others|someoneelse|.*othercandidates?|genericcandidate")
+AVERAGE = re.compile(
+    r"(?i)\b(average|avg|aggregate|mean|final results?|election results?|actual results?)\b|^(rcp|real ?clear ?pol\w+|"
+    r"270 ?to ?win|race to the wh.*|decision desk hq|silver bulletin|results?)$"
+)

@@ -1,0 +1,102 @@
+"""Counting each respondent once: one version of each survey, and only the fresh days of a tracker.
+
+What a day's forecast sees never depends on a later release. A better version that comes later supersedes
+the earlier one from its own date, and a tracker's release is discounted only for those before it.
+"""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+DEFAULT_SAMPLE = 600
+POPULATIONS = {"lv": 0, "": 1, "rv": 2, "a": 3}
+
+
+def deduplicate(questions: pd.DataFrame) -> pd.DataFrame:
+    """For each question: `kept` (the question that stands for it), `superseded`, `fresh` and the `reason`.
+
+    `questions` has `contest` (what is polled), `file`, `firm`, `start_date`, `end_date`, `published`,
+    `sample_size`, `population`, the two shares `first` and `second`, and `preference` (lowest is best).
+    A survey is one firm's questions on one contest that end on one day.
+    """
+    survey = _surveys(questions)
+    ranking = questions.assign(
+        survey=survey,
+        rank=questions["population"].map(POPULATIONS),
+        small=-questions["sample_size"].fillna(0),
+        undecided=-questions["first"] - questions["second"],
+    )
+    order = ranking.sort_values(
+        ["rank", "preference", "small", "undecided", "first", "published", "start_date"], kind="stable"
+    ).index
+    ranking.loc[order, "merit"] = np.arange(len(order))
+    ranking = ranking.sort_values(["survey", "published", "merit"])
+    is_kept = ranking["merit"] == ranking.groupby("survey")["merit"].cummin()
+    kept = ranking.index.to_series().where(is_kept).ffill().astype(int)
+    superseded = ranking[is_kept].groupby("survey")["published"].shift(-1)
+
+    fresh = ranking["survey"].map(_fresh(ranking.drop_duplicates("survey")))
+    theirs = questions.loc[kept].set_axis(ranking.index)
+    same_shares = (theirs[["first", "second"]] - ranking[["first", "second"]]).abs().max(axis=1) <= 0.5
+    causes = {
+        "its days are all in the pollster's earlier releases": fresh == 0,
+        "": is_kept,
+        "the same survey's likely-voter or registered-voter version is used": theirs["population"].map(
+            POPULATIONS
+        )
+        < ranking["rank"],
+        "the same survey is entered twice": same_shares,
+    }
+    reason = np.select(list(causes.values()), list(causes), "another question of the same survey is used")
+    table = pd.DataFrame(
+        {"kept": kept.where(fresh > 0, -1), "superseded": superseded, "fresh": fresh}, ranking.index
+    )
+    return table.assign(reason=reason).reindex(questions.index)
+
+
+def _surveys(questions: pd.DataFrame) -> pd.Series:
+    survey = questions.groupby(["contest", "firm", "end_date"]).ngroup()
+    if questions["file"].nunique() < 2:
+        return survey
+    # Two files may describe one survey differently: by a day, by rounding, or by the firm's name.
+    rows = questions.assign(survey=survey)[questions.groupby(survey)["file"].transform("nunique") == 1]
+    rows = rows.drop_duplicates(["survey", "first", "second"])
+    later = rows.assign(end_date=rows["end_date"] + pd.Timedelta(days=1))
+    sized = rows.dropna(subset="sample_size").assign(lead=(rows["first"] - rows["second"]).round())
+    # Round sizes are common enough for two firms to agree by chance.
+    sized = sized[sized["sample_size"] % 50 > 0].drop_duplicates(
+        ["contest", "end_date", "sample_size", "lead", "file"]
+    )
+    pairs = pd.concat(
+        [
+            rows.merge(later, on=["contest", "firm", "end_date"]),
+            sized.merge(sized, on=["contest", "end_date", "sample_size", "lead"]),
+        ]
+    )
+    close = ((pairs["first_x"] - pairs["first_y"]).abs() <= 0.5) & (
+        (pairs["second_x"] - pairs["second_y"]).abs() <= 0.5
+    )
+    twins: dict[int, int] = {}
+    for a, b in pairs.loc[close & (pairs["file_x"] != pairs["file_y"]), ["survey_x", "survey_y"]].to_numpy():
+        if a not in twins and b not in twins:
+            twins[a] = twins[b] = min(a, b)
+    return survey.map(twins).fillna(survey).astype(int)
+
+
+def _fresh(surveys: pd.DataFrame) -> dict[int, float]:
+    """The share of each survey's field days that the firm's earlier releases on that contest did not cover."""
+    ordered = surveys.sort_values(["published", "end_date"], kind="stable")
+    start, end = (
+        ordered[name].to_numpy("datetime64[D]").astype(int).tolist() for name in ("start_date", "end_date")
+    )
+    covered: dict[tuple[str, str], set[int]] = defaultdict(set)
+    fresh = {}
+    for survey, contest, firm, first, last in zip(
+        ordered["survey"], ordered["contest"], ordered["firm"], start, end, strict=True
+    ):
+        days = covered[contest, firm]
+        before = len(days)
+        days.update(range(first, last + 1))
+        fresh[survey] = (len(days) - before) / (last - first + 1)
+    return fresh

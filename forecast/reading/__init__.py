@@ -1,0 +1,1 @@
+"""Tables as people save them: from a file to cells, and from cells to values."""

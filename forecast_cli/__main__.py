@@ -1,0 +1,3 @@
+from forecast_cli.main import main
+
+main(prog_name="forecast")

@@ -1,0 +1,90 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forecast.offices import OFFICES
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+FILE = click.Path(path_type=Path, readable=False)
+
+
+def together(*options: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """Repeated `KEY=VALUE` options as a dictionary."""
+    parts = [item.partition("=") for item in given]
+    if not all(key.strip() and value.strip() for key, _, value in parts):
+        raise click.BadParameter(f"write each as {option.metavar}.")
+    return {key.strip(): value.strip() for key, _, value in parts}
+
+
+def _offices(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    choice = click.Choice(list(OFFICES), case_sensitive=False)
+    return tuple(choice.convert(name.strip(), option, ctx) for item in given for name in item.split(","))
+
+
+def date(*names: str, help: str) -> Decorator:
+    return click.option(
+        *names, type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help=help,
+        callback=lambda ctx, option, given: given and given.date(),
+    )  # fmt: skip
+
+
+model = click.option(
+    "--model",
+    default="standard",
+    metavar="NAME|FILE",
+    help="average, textbook, standard, ratings, a TOML model file or a parameter file.",
+)
+office = click.option(
+    "--office",
+    "offices",
+    multiple=True,
+    callback=_offices,
+    metavar="|".join(OFFICES),
+    help="Only this office. Repeatable.",
+)
+seed = click.option("--seed", type=click.IntRange(min=0), default=0, help="Seed of the draws.")
+simulated = click.option("--simulated", is_flag=True, help="Use an invented history in place of the archive.")
+output = together(
+    click.option(
+        "--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write the files here."
+    ),
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+        help="Print the whole main table in this form.",
+    ),
+)
+reading = together(
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        callback=pairs,
+        metavar="NAME=HEADER",
+        help="Which of the file's columns is which, such as pollster=Firm. Repeatable.",
+    ),
+    click.option(
+        "--date-order",
+        type=click.Choice(["mdy", "dmy"], case_sensitive=False),
+        help="Whether 03/04 is month first or day first, where the file does not show it.",
+    ),
+)
+state = click.option("--state", help="The state of polls that name none.")
+span = together(
+    click.option("--cycles", default="2006-2024", help="Years, ranges, or the word midterms."),
+    click.option("--horizons", default="0,7,30,60", help="Days before the election."),
+)

@@ -1,0 +1,51 @@
+"""Writing a command's files, all of them or none."""
+
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from forecast.errors import ForecastError
+from forecast_cli.text import inert, note
+
+DECIMALS = 6
+
+
+def csv(table: pd.DataFrame) -> str:
+    text = table.select_dtypes(["object", "str"]).columns
+    guarded = {
+        name: table[name].map({v: inert(v) if isinstance(v, str) else v for v in table[name].unique()})
+        for name in text
+    }
+    safe = table.assign(**guarded).rename(columns=lambda name: inert(str(name)))
+    return safe.to_csv(index=False, float_format=f"%.{DECIMALS}f", lineterminator="\n")
+
+
+def json(table: pd.DataFrame) -> str:
+    dates = {name: table[name].dt.strftime("%Y-%m-%d") for name in table.select_dtypes("datetime").columns}
+    return table.assign(**dates).to_json(orient="records", double_precision=DECIMALS, indent=1) + "\n"
+
+
+def write(
+    folder: Path, files: Mapping[str, pd.DataFrame | str], *, inputs: Iterable[str | Path | None] = ()
+) -> None:
+    """Writes tables as CSV, and text as it is. Earlier files are replaced only once all the new ones are whole."""
+    sources = [Path(source) for source in inputs if source and Path(source).exists()]
+    for name in files:
+        target = folder / name
+        if target.is_dir():
+            raise ForecastError(f"{target} is a folder. Choose another place with --out.")
+        if target.exists() and any(target.samefile(source) for source in sources):
+            raise ForecastError(
+                f"{target} is one of the inputs, and would be overwritten. Choose another --out."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
+        for name, content in files.items():
+            Path(staging, name).write_text(
+                content if isinstance(content, str) else csv(content), encoding="utf-8", newline=""
+            )
+        for name in files:
+            Path(staging, name).replace(folder / name)
+    note(f"Wrote {', '.join(str(folder / name) for name in files)}")

@@ -1,0 +1,9 @@
+from .archive import CYCLES as CYCLES
+from .archive import fivethirtyeight as fivethirtyeight
+from .archive import history as history
+from .archive import ledger as ledger
+from .archive import load as load
+from .simulated import simulated_election as simulated_election
+from .simulated import simulated_history as simulated_history
+from .sources import ArchiveUnavailable as ArchiveUnavailable
+from .sources import status as status

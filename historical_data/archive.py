@@ -1,0 +1,73 @@
+"""The real elections. The first use downloads and parses the sources; later ones read the cache."""
+
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from forecast.election import Election
+from forecast.errors import ForecastError
+from historical_data import cache
+
+CYCLES = tuple(range(1998, 2026, 2))
+
+# All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
+_PARSING = (
+    "historical_data",
+    *(f"forecast/{name}" for name in ("polls", "reading", "campaign", "election.py", "tables.py")),
+    *(f"forecast/{name}.py" for name in ("names", "offices", "states")),
+)
+
+
+def load(cycle: int) -> Election:
+    """One even year's races, polls and results."""
+    if cycle not in CYCLES:
+        raise ForecastError(
+            f"The archive has the even years from {CYCLES[0]} to {CYCLES[-1]}, and not {cycle}. "
+            "For another election, give your own poll files."
+        )
+    return _part(str(cycle))
+
+
+def history(through: int = CYCLES[-1]) -> list[Election]:
+    return [load(cycle) for cycle in CYCLES if cycle <= through]
+
+
+def ledger() -> pd.DataFrame:
+    """Every row of every poll source, with its fate and the reason."""
+    parts = [*(election.ledger for election in history()), _part("unplaced")]
+    return pd.concat(parts).sort_values(["file", "row"], ignore_index=True)
+
+
+def roster(before: int) -> pd.DataFrame:
+    """Every seat, as it stood after the last even year before this one."""
+    if before <= CYCLES[0]:
+        raise ForecastError(f"The archive knows no seats before {before}. Choose a year after {CYCLES[0]}.")
+    return _part("rosters")[max(cycle for cycle in CYCLES if cycle < before)]
+
+
+def fivethirtyeight() -> pd.DataFrame:
+    """FiveThirtyEight's forecasts that the archive holds: `race_id, model, days_out, p_dem, margin_mean`."""
+    return _part("published").copy()
+
+
+def is_parsed() -> bool:
+    return (cache.cache_folder() / _folder() / "published").is_file()
+
+
+def _folder() -> str:
+    return f"parsed/{cache.source_digest(*_PARSING)}"
+
+
+def _part(name: str) -> Any:
+    return _read(name, str(cache.cache_folder()))
+
+
+@lru_cache(maxsize=32)
+def _read(name: str, place: str) -> Any:
+    """`place` keeps two caches' contents apart in memory."""
+    if (found := cache.lookup(_folder(), name)) is not None:
+        return found
+    from historical_data.assembly import assemble
+
+    return {key: cache.store(_folder(), key, part) for key, part in assemble(CYCLES).items()}[name]

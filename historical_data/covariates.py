@@ -1,0 +1,50 @@
+"""The archive's dated covariates."""
+
+import datetime as dt
+
+import pandas as pd
+
+from forecast.campaign.covariates import rating
+from forecast.offices import election_day, generic_id
+from historical_data import sources
+
+# The ratings are undated, so they count from election eve, unless their day is known.
+RATED_ON = {2024: dt.date(2024, 10, 24)}
+
+
+def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
+    """Sabato's Crystal Ball's final ratings, with each one's `cycle`. Its House list has only competitive seats."""
+    raw = sources.read("ratings").rename(columns={"year": "cycle", "State": "state", "District": "district"})
+    rows = raw.assign(office=raw["race"].str.lower())
+    seat = ["cycle", "office", "state", "district"]
+    pairs = rows.merge(races[[*seat, "special", "race_id"]], on=seat, suffixes=("", "_race"))
+    # The flag is unreliable, so it counts only where a state has two races.
+    alone = pairs.groupby(seat)["race_id"].transform("nunique") == 1
+    pairs = pairs[(pairs["special"] == pairs["special_race"]) | alone]
+    pairs = pairs[pairs.groupby("race_id")["final_rating"].transform("nunique") == 1].drop_duplicates(
+        "race_id"
+    )
+    day = pairs["cycle"].map(lambda cycle: RATED_ON.get(cycle, election_day(cycle) - dt.timedelta(1)))
+    return pairs[["cycle", "race_id"]].assign(
+        name="rating", date=pd.to_datetime(day), value=pairs["final_rating"].map(rating)
+    )
+
+
+def read_approval(cycles: tuple[int, ...]) -> pd.DataFrame:
+    raw = sources.read("approval")
+    end = pd.to_datetime(raw["poll_end"]) + pd.Timedelta(days=3)
+    net = raw["approval"] - raw["disapproval"]
+    rows = []
+    for cycle in cycles:
+        for back in range(0, 400, 7):
+            day = pd.Timestamp(election_day(cycle)) - pd.Timedelta(days=back)
+            rows.append(
+                (
+                    cycle,
+                    generic_id(cycle),
+                    "approval",
+                    day,
+                    net[(end <= day) & (end > day - pd.Timedelta(days=45))].mean(),
+                )
+            )
+    return pd.DataFrame(rows, columns=["cycle", "race_id", "name", "date", "value"]).dropna()

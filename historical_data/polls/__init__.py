@@ -1,0 +1,1 @@
+"""The archive's polls, one module for each kind of source."""

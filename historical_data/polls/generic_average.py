@@ -1,0 +1,53 @@
+"""The daily generic-ballot average, which stands in before 2018 until a cycle's first generic-ballot poll.
+
+It was computed in 2020. Each day's figure supersedes the last, so a forecast reads it once, as one noisy poll.
+"""
+
+import numpy as np
+import pandas as pd
+
+from forecast.offices import election_day, generic_id
+from forecast.polls.screening import because
+from historical_data import sources
+
+POLLSTER = "Generic-ballot average"
+SAMPLE_SIZE = 2_000
+# An average trails its polls, so it is dated this many days before it is read.
+AGE = 14
+FIRST_DAY_OUT = 400
+
+
+def read_average(polls: pd.DataFrame) -> pd.DataFrame:
+    """One row for each day of the file, with the columns of a poll and of the ledger, and its `cycle`."""
+    raw = sources.read("generic_average")
+    day = pd.to_datetime(raw["modeldate"]) + pd.Timedelta(days=1)
+    cycle = day.dt.year + day.dt.year % 2
+    race_id = cycle.map(generic_id)
+    first_poll = race_id.map(polls.groupby("race_id")["published"].min())
+    days_out = (pd.to_datetime(cycle.map(election_day)) - day).dt.days
+    causes = {
+        "it is outside the campaigns": first_poll.isna() | (days_out > FIRST_DAY_OUT),
+        "generic-ballot polls were public by then": day >= first_poll,
+        "the same day is entered twice": day.duplicated(),
+    }
+    reason = because(pd.Series("", raw.index), causes)
+    used = day[reason == ""].sort_values()
+    return pd.DataFrame(
+        {
+            "file": sources.file_name("generic_average"),
+            "row": raw.index + 2,
+            "cycle": cycle.where(reason == ""),
+            "race_id": race_id,
+            "pollster": POLLSTER,
+            **dict.fromkeys(("start_date", "end_date"), day - pd.Timedelta(days=AGE)),
+            "published": day,
+            "superseded": used.groupby(cycle).shift(-1),
+            "sample_size": SAMPLE_SIZE,
+            "dem": raw["dem_estimate"],
+            "rep": raw["rep_estimate"],
+            "margin": raw["dem_estimate"] - raw["rep_estimate"],
+            "poll_id": np.where(reason == "", 10**6 + raw.index, -1),
+            "fate": np.where(reason == "", "used", "left out"),
+            "reason": reason.replace("", "it is the day's average"),
+        }
+    )

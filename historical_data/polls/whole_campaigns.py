@@ -1,0 +1,30 @@
+"""FiveThirtyEight's whole-campaign files, from 2018, through the same reader as a user's files."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from forecast.polls import Screened, read_polls, screen
+from historical_data import sources
+
+FIRST_CYCLE = 2018
+NAMES = ("senate_polls", "senate_polls_2024", "house_polls", "governor_polls", "generic_polls")
+
+
+def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> tuple[dict[int, Screened], pd.DataFrame]:
+    """Each cycle's polls, and the ledger of the rows that belong to no cycle.
+
+    A poll counts from the day on which it was entered. That is late for those entered in bulk, and never early.
+    """
+    sheet = read_polls([sources.fetch(name) for name in NAMES], strict=False)
+    sheet = replace(sheet, rows=sheet.rows.assign(file=sheet.rows["file"].map(lambda path: Path(path).name)))
+    cycles = [cycle for cycle in races["cycle"].unique().tolist() if cycle >= FIRST_CYCLE]
+    year = sheet.questions["cycle"]
+    screened = {
+        c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles
+    }
+    rest = sheet.rows[~sheet.rows["question"].isin(year.index[year.isin(cycles)])]
+    reason = rest["reason"].replace("", "it polls an odd year's election")
+    return screened, rest.assign(fate="left out", reason=reason).drop(columns="question")

@@ -1,0 +1,59 @@
+"""Political facts that no source holds, and corrections to the record, each with its reason."""
+
+# (cycle, office, state, surname): independents who were known before the vote to carry one party's side.
+MAIN_CHALLENGERS = {
+    **{(cycle, "house", "VT", "sanders"): "DEM" for cycle in range(1990, 2006, 2)},
+    **{(cycle, "senate", "VT", "sanders"): "DEM" for cycle in (2006, 2012, 2018, 2024)},
+    **{(cycle, "senate", "ME", "king"): "DEM" for cycle in (2012, 2018, 2024)},
+    (2000, "house", "VA", "goode"): "REP",
+    (2006, "senate", "CT", "lieberman"): "DEM",
+    (2008, "senate", "MS", "musgrove"): "DEM",
+    (2014, "senate", "KS", "orman"): "DEM",
+    (2014, "governor", "AK", "walker"): "DEM",
+    (2022, "senate", "UT", "mcmullin"): "DEM",
+    (2024, "senate", "NE", "osborn"): "DEM",
+}
+
+# (year, state, Senate class): senators who changed caucus between their elections.
+SWITCHES = {(2001, "VT", 1): "DEM"}  # Jeffords
+
+# Sitting members whom the results files do not show winning their seat: they were appointed, succeeded to
+# the office, or won a House special election in 2023 or 2024. The candidates file flags only some of them.
+UNELECTED = {
+    race: party
+    for party, races in {
+        "DEM": """2000-senate-GA-special 2002-senate-MO-special 2004-governor-IN 2006-senate-NJ 2010-senate-CO
+            2010-senate-NY-special 2010-governor-IL 2014-senate-HI-special 2016-governor-OR-special
+            2018-senate-MN-special 2022-senate-CA 2022-governor-NY 2022-governor-RI 2024-house-NJ-10
+            2024-house-NY-3 2024-house-NY-26 2024-house-RI-1""",
+        "REP": """1998-governor-AR 1998-governor-AZ 1998-governor-MA 2000-senate-RI 2002-governor-TX
+            2002-governor-WI 2004-senate-AK 2006-governor-CT 2006-governor-NE 2008-senate-MS-special
+            2008-senate-WY-special 2010-governor-AK 2010-governor-AZ 2010-governor-UT-special 2012-senate-NV
+            2012-governor-ND 2014-senate-SC-special 2018-senate-MS-special 2018-governor-AL 2018-governor-IA
+            2018-governor-SC 2020-senate-AZ-special 2020-senate-GA-special 2020-governor-MO
+            2024-senate-NE-special 2024-house-CA-20 2024-house-OH-6 2024-house-UT-2""",
+    }.items()
+    for race in races.split()
+}
+
+# The governors' results start in 1996. In these states alone the sitting governor did not run in 1998.
+OPEN_GOVERNORSHIPS_1998 = {"CA", "CO", "FL", "GA", "ID", "IL", "IA", "MN", "NE", "NV", "OH"}
+
+# States that voted on new district lines in a year other than the one after the census.
+REDRAWN = {
+    2004: {"TX"},
+    2006: {"GA", "TX"},
+    2016: {"FL", "NC", "VA"},
+    2018: {"PA"},
+    2020: {"NC"},
+    2024: {"AL", "GA", "LA", "NC", "NY"},
+    2026: {"AL", "CA", "FL", "LA", "NC", "OH", "TN", "TX", "UT"},
+}
+
+# Margins that replace a partial or wrong count in the results files.
+CORRECTED_MARGINS = {
+    "2010-governor-ME": -20.3,  # the count is partial
+    "2006-senate-NJ": 9.0,  # the totals disagree with Cha, Kuriwaki and Snyder's
+    "2006-senate-WV": 30.7,  # the same
+    "2020-house-PA-9": -32.7,  # the totals disagree with MIT's
+}

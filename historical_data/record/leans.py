@@ -1,0 +1,125 @@
+"""How each state and district voted for president, relative to the nation, in points of the two-party vote."""
+
+import math
+import warnings
+from dataclasses import dataclass
+
+import pandas as pd
+
+from forecast.states import STATES
+from historical_data import sources
+from historical_data.record.facts import REDRAWN
+
+AT_LARGE_UNTIL = {"MT": 2021} | dict.fromkeys(("AK", "DE", "ND", "SD", "VT", "WY"), 9999)
+
+
+def lines(state: str, cycle: int) -> int:
+    """The year in which the district lines that a state uses in `cycle` were first used."""
+    census = min(cycle - (cycle - 2) % 10, 2022)
+    return max([census, *(year for year, states in REDRAWN.items() if state in states and year <= cycle)])
+
+
+@dataclass(frozen=True)
+class Leans:
+    """Keyed by (state, district, lines, presidential year); a whole state has district 0 and lines 0."""
+
+    table: dict[tuple[str, int, int, int], float]
+
+    def get(self, state: str, district: int, cycle: int, year: int) -> float:
+        """The lean in the presidential election of `year`, of a seat as it was drawn in `cycle`; or NaN."""
+        whole = not district or cycle <= AT_LARGE_UNTIL.get(state, 0)
+        return self.table.get(
+            (state, 0, 0, year) if whole else (state, district, lines(state, cycle), year), math.nan
+        )
+
+
+def read_leans() -> Leans:
+    states = _state_votes()
+    totals = states.groupby("year")[["dem", "rep"]].sum()
+    nation = _margin(totals["dem"], totals["rep"])
+    table = {(r.state, 0, 0, r.year): _margin(r.dem, r.rep) - nation[r.year] for r in states.itertuples()}
+    # Where sources overlap, the later one in this list wins.
+    for source in (_jacobson(), _elect_index(), _daily_kos(), _volunteers()):
+        for r in source.dropna().itertuples():
+            table[r.state, int(r.district), lines(r.state, int(r.cycle)), int(r.year)] = (
+                r.margin - nation[r.year]
+            )
+    return Leans(table)
+
+
+def _margin(dem: pd.Series, rep: pd.Series) -> pd.Series:
+    return 100 * (dem - rep) / (dem + rep)
+
+
+def _state_votes() -> pd.DataFrame:
+    """Each nominee's votes on all ballot lines. MIT has the years before 2000."""
+    new = sources.read("president_results").query("stage == 'general'")
+    new = new[new["state_abbrev"].isin([*STATES, "DC"]) & ~(new["ranked_choice_round"] > 1)]
+    old = sources.read("mit_president").query("year < 2000")
+    columns = ["year", "state", "name", "party", "votes"]
+    votes = pd.concat(
+        [
+            new[["cycle", "state_abbrev", "candidate_name", "ballot_party", "votes"]].set_axis(
+                columns, axis=1
+            ),
+            old[["year", "state_po", "candidate", "party_simplified", "candidatevotes"]].set_axis(
+                columns, axis=1
+            ),
+        ],
+        ignore_index=True,
+    )
+    major = votes.assign(party=votes["party"].str[:3].str.lower()).query("party in ('dem', 'rep')")
+    nominees = major.groupby(["year", "party", "name"])["votes"].sum().groupby(["year", "party"]).idxmax()
+    theirs = votes.drop(columns="party").merge(
+        pd.DataFrame(list(nominees), columns=["year", "party", "name"])
+    )
+    return theirs.pivot_table("votes", ["year", "state"], "party", "sum").reset_index()
+
+
+def _jacobson() -> pd.DataFrame:
+    """`dpres` is the latest presidential vote, which in a presidential year is that same year's."""
+    rows = pd.read_excel(sources.fetch("jacobson"), engine="calamine", usecols=["year", "stcd", "dpres"])
+    rows = rows[rows["year"] >= 1992]
+    alphabetical = dict(enumerate(sorted(STATES, key=lambda state: STATES[state].name), start=1))
+    return pd.DataFrame(
+        {
+            "state": (rows["stcd"] // 100).map(alphabetical),
+            "district": rows["stcd"] % 100,
+            "cycle": rows["year"],
+            "year": rows["year"] - rows["year"] % 4,
+            "margin": 2 * pd.to_numeric(rows["dpres"], errors="coerce") - 100,
+        }
+    )
+
+
+def _daily_kos() -> pd.DataFrame:
+    import rdata
+
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of R classes that it need not know
+        (rows,) = rdata.read_rda(sources.fetch("daily_kos")).values()
+    wrong = (rows["lines"] == 2018) & (rows["elec"] < 2016)
+    rows = rows[(rows["party"] == "D") & ~wrong]
+    return _districts(rows["cd"], rows["lines"], rows["elec"], 200 * rows["pct"] - 100)
+
+
+def _volunteers() -> pd.DataFrame:
+    rows = sources.read("districts_2024", thousands=",")
+    return _districts(rows["CD"], 2024, 2024, _margin(rows["Harris"], rows["Trump"]))
+
+
+def _elect_index() -> pd.DataFrame:
+    """Missouri's rows are for a map that was not used."""
+    rows = sources.read("districts_2026").query("level == 'district' and state != 'MO'")
+    return pd.concat(
+        _districts(rows["code"], 2026, 2000 + yy, _margin(rows[f"pres{yy}_dem"], rows[f"pres{yy}_rep"]))
+        for yy in (16, 20, 24)
+    )
+
+
+def _districts(
+    code: pd.Series, cycle: pd.Series | int, year: pd.Series | int, margin: pd.Series
+) -> pd.DataFrame:
+    district = pd.to_numeric(code.str[3:].replace("AL", "1"))
+    return pd.DataFrame(
+        {"state": code.str[:2], "district": district, "cycle": cycle, "year": year, "margin": margin}
+    )

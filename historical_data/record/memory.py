@@ -1,0 +1,135 @@
+"""What earlier elections say about a seat and its candidates.
+
+A `Memory` is told of contests in order of date, and asked about one before it is told of it. So nothing that
+it answers can rest on that contest's result or on a later one.
+"""
+
+import datetime as dt
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from forecast.offices import election_day
+from historical_data.record.contests import Candidate
+from historical_data.record.facts import SWITCHES
+from historical_data.record.leans import Leans, lines
+from historical_data.record.sides import Sides
+
+SIGN = {"DEM": 1, "REP": -1}
+STATE_YEARS = 6
+
+
+class Past(NamedTuple):
+    """A contested race: its margin less its lean and the national margin, and who was the incumbent."""
+
+    cycle: int
+    excess: float
+    incumbent: int
+
+
+class Member(NamedTuple):
+    person: str
+    name: str
+    caucus: str
+    elected: dt.date
+    regular_cycle: int
+
+
+@dataclass
+class Memory:
+    leans: Leans
+    national: dict[int, float]
+    members: dict[tuple[str, str, int], Member] = field(default_factory=dict)  # by office, state and seat
+    wins: dict[str, list[Sides]] = field(default_factory=lambda: defaultdict(list))  # by person
+    of_seat: dict[tuple[str, str, int], list[Past]] = field(default_factory=lambda: defaultdict(list))
+    of_person: dict[str, list[tuple[str, Past]]] = field(default_factory=lambda: defaultdict(list))
+    of_state: dict[str, list[Past]] = field(default_factory=lambda: defaultdict(list))
+
+    def learn(self, race: Sides, incumbent: str, margin: float) -> None:
+        contest = race.contest
+        seat = (contest.office, contest.state, contest.seat)
+        # With hindsight, that same year's presidential vote is the better yardstick.
+        year = contest.cycle - contest.cycle % 4
+        lean = self.leans.get(contest.state, contest.seat * (contest.office == "house"), contest.cycle, year)
+        mood = self.national.get(contest.cycle, 0.0 if contest.cycle % 2 else math.nan)
+        by_election = contest.special and contest.date.month != 11
+        if not by_election and not math.isnan(excess := margin - lean - mood):
+            past = Past(contest.cycle, excess, SIGN.get(incumbent, 0))
+            self.of_seat[seat].append(past)
+            self.of_state[contest.state].append(past)
+            if race.winner:
+                self.of_person[race.winner.person].append((contest.office, past))
+        if winner := race.winner:
+            earlier = self.members.get(seat)
+            regular = earlier.regular_cycle if contest.special and earlier else contest.cycle
+            self.members[seat] = Member(
+                winner.person, winner.name, race.caucus(winner), contest.date, regular
+            )
+            self.wins[winner.person].append(race)
+
+    def sits(self, candidate: Candidate, office: str, state: str, seat: int, cycle: int) -> bool:
+        """Whether the candidate holds this office. A House member may have moved to another district."""
+        if office != "house":
+            member = self.members.get((office, state, seat))
+            return member is not None and member.person == candidate.person
+        since = election_day(cycle - 2 + cycle % 2)
+        return any(
+            w.contest.office == office and w.contest.date >= since for w in self.wins[candidate.person]
+        )
+
+    def holder(self, office: str, state: str, seat: int, cycle: int) -> str:
+        member = self.members.get((office, state, seat))
+        for (year, *switched), caucus in SWITCHES.items():
+            if (
+                member
+                and office == "senate"
+                and switched == [state, seat]
+                and member.elected.year < year <= cycle
+            ):
+                return caucus
+        return member.caucus if member else ""
+
+    def experience(self, person: str) -> int:
+        return max((1 if win.contest.office == "house" else 2 for win in self.wins[person]), default=0)
+
+    def seat_features(
+        self, office: str, state: str, seat: int, cycle: int, incumbent: str = ""
+    ) -> dict[str, Any]:
+        """`incumbent` is the sitting member's person, whose old district stands in for a new one with no lean."""
+        district = seat * (office == "house")
+        year = min((cycle - 1) // 4 * 4, max(self.national))
+        lean = self.leans.get(state, district, cycle, year)
+        if rough := math.isnan(lean):
+            old = [win.contest for win in self.wins[incumbent] if win.contest.office == "house"]
+            lean = self.leans.get(state, old[-1].seat, old[-1].cycle, year) if old else math.nan
+            lean = self.leans.get(state, 0, cycle, year) if math.isnan(lean) else lean
+        earlier = self.of_seat[office, state, seat]
+        at_large = district == 1 and self.leans.get(state, 1, cycle, year) == self.leans.get(
+            state, 0, cycle, year
+        )
+        first_year = lines(state, cycle) if district and not at_large else 0
+        last = earlier[-1] if earlier and earlier[-1].cycle >= first_year else Past(0, math.nan, 0)
+        recent = [past.excess for past in self.of_state[state] if past.cycle >= cycle - STATE_YEARS]
+        return {
+            "lean": lean,
+            "earlier_lean": self.leans.get(state, district, cycle, year - 4),
+            "rough_lean": rough,
+            "redrawn": first_year > min(cycle - 2, max(self.national)),
+            "seat_excess": last.excess,
+            "seat_incumbent": last.incumbent,
+            "state_excess": fmean(recent) if recent else math.nan,
+        }
+
+    def incumbent_features(self, person: str, office: str) -> dict[str, Any]:
+        """Those of a sitting member, or with no person those of an open seat."""
+        none = Past(0, math.nan, 0)
+        *_, earlier, last = [none, none, *(past for held, past in self.of_person[person] if held == office)]
+        terms = {win.contest.date for win in self.wins[person] if win.contest.office == office}
+        return {
+            "first_term": len(terms) == 1,
+            "incumbent_excess": last.excess,
+            "incumbent_was": last.incumbent,
+            "incumbent_earlier_excess": earlier.excess,
+        }

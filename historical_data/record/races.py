@@ -1,0 +1,149 @@
+"""From contests to the races, results and holdovers of each November."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from forecast.election import Holdovers
+from forecast.offices import election_day, generic_id, race_id, voting_rules
+from historical_data.record.contests import Contest
+from historical_data.record.facts import CORRECTED_MARGINS, OPEN_GOVERNORSHIPS_1998, UNELECTED
+from historical_data.record.leans import Leans
+from historical_data.record.memory import Memory
+from historical_data.record.roster import roster
+from historical_data.record.sides import Sides, sides
+
+
+@dataclass(frozen=True)
+class Record:
+    """`races` and `results` have a `cycle` column. `rosters` has every seat as it stood after each even year.
+
+    `source_ids` gives the race for each of FiveThirtyEight's numeric race ids.
+    """
+
+    races: pd.DataFrame
+    results: pd.DataFrame
+    holdovers: dict[int, Holdovers]
+    rosters: dict[int, pd.DataFrame]
+    source_ids: dict[int, str]
+
+
+def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> Record:
+    regular = {(c.cycle, c.office, c.state, c.seat) for c in contests if not c.special}
+    november = {id(c) for c in contests if _counts(c, regular)}
+    national = _national([c for c in contests if id(c) in november and c.office == "house"])
+    memory = Memory(leans, national)
+    races, holdovers, rosters, source_ids = [], {}, {}, {}
+    results: list[dict[str, Any]] = [
+        {"cycle": c, "race_id": generic_id(c), "margin": national[c]} for c in cycles
+    ]
+
+    def when(contest: Contest) -> tuple[Any, bool]:
+        """A cycle's races are all asked about together, before any of them is learnt."""
+        counts = id(contest) in november
+        return election_day(contest.cycle) if counts else contest.date, counts
+
+    # A special election beside the regular one fills only the term's last weeks, so it is skipped.
+    lasting = [c for c in contests if id(c) in november or c.date < election_day(c.cycle) or c.cycle % 2]
+    for (day, counts), together in groupby(sorted(lasting, key=when), key=when):
+        group = [sides(contest) for contest in together]
+        rows = [_race(race, memory) for race in group]
+        if kept := counts and day.year in cycles:
+            up = {(r.contest.office, r.contest.state, r.contest.seat) for r in group}
+            held = Counter(
+                memory.holder(*seat, day.year)
+                for seat in memory.members
+                if seat[0] == "senate" and seat not in up
+            )
+            holdovers[day.year] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
+        for race, row in zip(group, rows, strict=True):
+            margin = CORRECTED_MARGINS.get(row["race_id"], race.margin)
+            memory.learn(race, row["incumbent"], margin)
+            if kept:
+                races.append(row)
+                results.append(
+                    {"cycle": day.year, "race_id": row["race_id"], "margin": margin, **_result(race)}
+                )
+                source_ids |= dict.fromkeys(race.contest.source_ids, row["race_id"])
+        if kept:
+            rosters[day.year] = roster(memory, day.year)
+    order = ["cycle", "office", "state", "district", "special"]
+    table = pd.DataFrame(races).sort_values(
+        order, ascending=[True, False, True, True, True], ignore_index=True
+    )
+    return Record(table, pd.DataFrame(results), holdovers, rosters, source_ids)
+
+
+def _counts(contest: Contest, regular: set[tuple[int, str, str, int]]) -> bool:
+    """Whether the contest fills a seat at an even year's general election, and is the only one that does."""
+    on_the_day = contest.date == election_day(contest.cycle)
+    alone = (contest.cycle, contest.office, contest.state, contest.seat) not in regular
+    return contest.cycle % 2 == 0 and (not contest.special or (on_the_day and alone))
+
+
+def _national(house: Sequence[Contest]) -> dict[int, float]:
+    lead: dict[int, float] = Counter()
+    total: dict[int, float] = Counter()
+    for contest in house:
+        lead[contest.cycle] += sum(
+            c.votes * ((c.party == "DEM") - (c.party == "REP")) for c in contest.first.candidates
+        )
+        total[contest.cycle] += contest.first.total
+    return {cycle: 100 * lead[cycle] / total[cycle] for cycle in total}
+
+
+def _race(race: Sides, memory: Memory) -> dict[str, Any]:
+    c = race.contest
+    place = (c.office, c.state, c.seat, c.cycle)
+    special = c.special and c.office != "house"
+    district = c.seat * (c.office == "house")
+    identifier = race_id(c.cycle, c.office, c.state, district, special)
+    members = {"DEM": race.dem, "REP": race.rep}
+    sitting = {party: x.person for party, side in members.items() for x in side if memory.sits(x, *place)}
+    incumbent, person = sitting.popitem() if len(sitting) == 1 else ("", "")
+    appointed = UNELECTED.get(identifier, "")
+    if appointed:
+        incumbent, person = appointed, ""
+    elif (
+        (c.cycle, c.office) == (1998, "governor")
+        and c.state not in OPEN_GOVERNORSHIPS_1998
+        and c.holder in members
+    ):
+        incumbent = c.holder
+    rules = voting_rules(c.cycle, c.office, c.state)
+    on_ballot = sum(not x.write_in for x in c.first.candidates)
+    row = {
+        "cycle": c.cycle,
+        "race_id": identifier,
+        "office": c.office,
+        "state": c.state,
+        "district": district,
+        "special": special,
+        "other_candidate": race.other.name if race.other else "",
+        "other_caucus": race.caucus(race.other),
+        "certain": race.certain,
+        "runoff": (c.jungle or rules["runoff"]) and on_ballot > 2,
+        "ranked_choice": rules["ranked_choice"],
+        "holder": c.holder if c.holder in members else memory.holder(*place),
+        "incumbent": incumbent,
+        "appointed": bool(appointed),
+        **memory.seat_features(*place, person),
+        **memory.incumbent_features(person, c.office),
+    }
+    for party, side in members.items():
+        row[f"{party.lower()}_candidate"] = "; ".join(x.name for x in side)
+        row[f"{party.lower()}_caucus"] = race.caucus(side[0]) if side else party
+        row[f"{party.lower()}_experience"] = max((memory.experience(x.person) for x in side), default=0)
+    return row
+
+
+def _result(race: Sides) -> dict[str, Any]:
+    return {
+        "winner": race.caucus(race.winner),
+        "other_margin": race.other_margin,
+        "runoff_margin": race.margin_in(race.contest.runoff),
+    }

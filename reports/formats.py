@@ -1,0 +1,24 @@
+"""Numbers as a reader should see them."""
+
+import math
+
+
+def probability(p: float, *, certain: bool = False) -> str:
+    """A whole percentage that never rounds to a certainty, unless the outcome is one."""
+    if math.isnan(p):
+        return ""
+    if certain and p in (0, 1):
+        return f"{p:.0%}"
+    return ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"
+
+
+def margin(points: float) -> str:
+    """`D+3.2`, `R+0.4` or `Even`."""
+    if math.isnan(points):
+        return ""
+    return "Even" if abs(points) < 0.05 else f"{'D' if points > 0 else 'R'}+{abs(points):.1f}"
+
+
+def signed(points: float) -> str:
+    """With its sign, and a true minus."""
+    return "" if math.isnan(points) else f"{round(points, 2) + 0:+.2f}".replace("-", "−")
