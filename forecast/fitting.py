@@ -39,8 +39,8 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
     It then enters the likelihood with the pollsters' records as they were before it, so that the fit learns
     how much a record is worth in an election that the record has not seen.
     """
-    main: list[tuple[Observed, int]] = []
-    third: list[tuple[Observed, int]] = []
+    main: list[tuple[dict[str, Observed], int]] = []
+    third: list[tuple[dict[str, Observed], int]] = []
     readings, errors, runoffs = [], [np.zeros(0)], [np.zeros(0)]
     last = None
     for election in sorted(elections, key=lambda e: e.date):
@@ -49,14 +49,16 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
         if last and model.tails:
             errors += [_errors(final, days_out, last, results["margin"]) for days_out in TAIL_HORIZONS]
 
-        known = _decided(final, results["margin"], last.pollsters if last else None)
-        main += [(observed, cycle) for observed in observe(model, known, results["margin"])]
+        for days_out in (0, model.also_fit_days_out) if model.also_fit_days_out else (0,):
+            view = final.earlier(final.date - dt.timedelta(days_out))
+            known = _decided(view, results["margin"], last.pollsters if last else None)
+            main.append((observe(model, known, results["margin"]), cycle))
         contests = _decided(third_contests(final), results["other_margin"], None)
-        third += [(observed, cycle) for observed in observe(THIRD, contests, results["other_margin"])]
+        third.append((observe(THIRD, contests, results["other_margin"]), cycle))
         parameters = _maximise(model, main, last.parameters if last else None)
 
         unrated = _decided(final, results["margin"], None)
-        polls, *_ = observe(model, unrated, results["margin"])
+        polls = observe(model, unrated, results["margin"])["polls"]
         readings.append(
             pollsters.readings(polls, unrated.polls.pollster, parameters["value"].to_dict(), cycle)
         )
@@ -74,18 +76,18 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
         yield last
 
 
-def observe(model: Model, known: Inputs, truth: pd.Series) -> list[Observed]:
-    """The model's equations with θ known: that of the polls first, then those of the priors that it has."""
+def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed]:
+    """The model's equations with θ known: `polls`, and `races` and `nation` if it has those priors."""
     theta = truth.reindex(known.ids).to_numpy()
     equations = model.equations(known)
     own = theta[known.polls.race]
-    observed = [Observed(equations.polls, known.polls.margin - own, own)]
+    observed = {"polls": Observed(equations.polls, known.polls.margin - own, own)}
     if equations.races.noise_sources:
         national = np.full(len(known.races), np.nan_to_num(theta[-1]))
-        observed.append(Observed(equations.races, theta[:-1], national))
+        observed["races"] = Observed(equations.races, theta[:-1], national)
     if equations.nation.noise_sources:
-        observed.append(Observed(equations.nation, theta[-1:], np.zeros(1)))
-    if not all(np.isfinite(o.response).all() for o in observed):
+        observed["nation"] = Observed(equations.nation, theta[-1:], np.zeros(1))
+    if not all(np.isfinite(o.response).all() for o in observed.values()):
         raise ForecastError(f"{known.ids[-1]} has no result. Fit only on elections that are over.")
     return observed
 
@@ -95,9 +97,20 @@ def _decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) 
     return inputs(replace(snapshot, races=snapshot.races[has_result]), record)
 
 
-def _maximise(model: Model, data: list[tuple[Observed, int]], start: pd.DataFrame | None) -> pd.DataFrame:
+def _maximise(
+    model: Model, data: list[tuple[dict[str, Observed], int]], start: pd.DataFrame | None
+) -> pd.DataFrame:
     newest = data[-1][1]
-    weighted = [(observed, 0.5 ** ((newest - cycle) / model.half_life)) for observed, cycle in data]
+    share = 0.5 if model.also_fit_days_out else 1.0
+    weighted = [
+        (
+            observed,
+            share
+            * 0.5 ** ((newest - cycle) / (model.race_half_life if table == "races" else model.half_life)),
+        )
+        for equations, cycle in data
+        for table, observed in equations.items()
+    ]
     return maximise(weighted, fixed=model.fixed, start={} if start is None else start["value"].to_dict())
 
 

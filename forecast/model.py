@@ -30,6 +30,9 @@ class Model:
     pseudo_poll_weight: the prior's weight in 600-voter polls, or None for the fitted one.
     recent_days: use only the polls that end within this many days of the race's newest.
     half_life: the years after which a past election counts half in the fit.
+    race_half_life: the same for the races' fundamentals, which change faster and have far more data.
+    also_fit_days_out: fit on each past election as it stood this many days out, as well as on election day.
+        A component that reads a late covariate needs it, so that the fit also sees races without one.
     without: components, or parameters by name, dotted prefix or wildcard, to leave out.
     fixed: parameters to hold at a value.
     """
@@ -41,11 +44,19 @@ class Model:
     pseudo_poll_weight: float | None = None
     recent_days: float | None = None
     half_life: float = 12.0
+    race_half_life: float = 4.0
+    also_fit_days_out: int | None = None
     without: tuple[str, ...] = ()
     fixed: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for option in ("pseudo_poll_weight", "recent_days", "half_life"):
+        for option in (
+            "pseudo_poll_weight",
+            "recent_days",
+            "half_life",
+            "race_half_life",
+            "also_fit_days_out",
+        ):
             value = getattr(self, option)
             if value is not None and not (type(value) in (int, float) and value > 0):
                 raise ForecastError(f"{option} is {value!r}. Give a number above zero.")

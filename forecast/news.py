@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from forecast.engine.posterior import posterior
 from forecast.explanation import position
 from forecast.odds import solve
 from forecast.prediction import Forecast
@@ -22,14 +23,14 @@ def what_moved(forecast: Forecast, race_id: str, since: dt.date) -> pd.DataFrame
     """
     race, now = position(forecast, race_id), forecast.posterior
     before = forecast.snapshot.earlier(since)
-    start = solve(before, forecast.fit).mean[race]
-    polls = now.known.polls
-    is_new = polls.published > np.datetime64(since)
+    then = solve(before, forecast.fit)
+    polls, model, values = now.known.polls, forecast.fit.model, now.values
+    is_new = ~np.isin(polls.line, then.known.polls.line)
 
-    updated = replace(before, covariates=forecast.snapshot.covariates)
-    refreshed = solve(updated, forecast.fit).mean[race]
-    surviving = before.polls.index.isin(polls.line[~is_new])
-    older = solve(replace(updated, polls=before.polls[surviving]), forecast.fit)
+    # From then to now in three steps: today's fundamentals, then without the dropped polls, then the new ones.
+    start = then.mean[race]
+    refreshed = posterior(model, values, replace(now.known, polls=then.known.polls)).mean[race]
+    older = posterior(model, values, replace(now.known, polls=polls.take(np.flatnonzero(~is_new))))
 
     # Old polls also tell of the effects that they share with a new one, such as its pollster's lean.
     theta = np.nan_to_num(older.mean)

@@ -86,7 +86,7 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -
         "margin_mean": spread(chances.mean),
         "margin_sd": spread(chances.sd),
         **{name: spread(chances.mean + chances.sd * fit.cubic.quantile(p)) for name, p in QUANTILES.items()},
-        "n_polls": spread(np.bincount(known.polls.race, minlength=len(known.races) + 1)[:-1], 0),
+        "n_polls": spread(known.races.n_polls, 0),
         "pseudo_poll_weight": spread(solved.prior.weight[:-1]),
         "prior_share": spread(np.where(np.isnan(chances.mean), np.nan, solved.prior_share[:-1])),
         "prior_mean": spread(solved.prior_mean[:-1]),

@@ -18,7 +18,7 @@ LEAN_SD = 1.5
 NOISE_SD = 0.3
 HALF_LIFE = 6.0  # years
 
-RECORD = ["n_polls", "last_cycle", "past_lean", "past_lean_se", "past_noise", "past_noise_se", "familiarity"]
+RECORD = ["n_polls", "last_cycle", "past_lean", "past_lean_se", "past_noise", "past_noise_se"]
 
 
 def readings(polls: Observed, pollster: Array, values: Values, cycle: int) -> pd.DataFrame:
@@ -42,7 +42,7 @@ def readings(polls: Observed, pollster: Array, values: Values, cycle: int) -> pd
 
 
 def record(past: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """One row for each pollster. `familiarity` is the share of the doubt about its lean that is gone."""
+    """One row for each pollster."""
     every = pd.concat(past, ignore_index=True)
     discount = 0.5 ** ((every["cycle"].max() - every["cycle"]) / HALF_LIFE)
     total = every.filter(regex="score|information").mul(discount, axis=0).groupby(every["pollster"]).sum()
@@ -53,5 +53,4 @@ def record(past: Sequence[pd.DataFrame]) -> pd.DataFrame:
         table[f"past_{name}_se"] = precision**-0.5
     # The score is quadratic in the errors, so one wild poll could otherwise brand a pollster.
     table["past_noise"] = np.log1p(2 * table["past_noise"].clip(lower=-0.4)) / 2
-    table["familiarity"] = 1 - (table["past_lean_se"] / LEAN_SD) ** 2
     return table[RECORD]

@@ -14,15 +14,16 @@ from forecast.offices import generic_id
 from forecast.states import STATES
 
 # What a component knows of a pollster with no record.
-UNRATED = {"past_lean": 0.0, "past_noise": 0.0, "familiarity": 0.0}
+UNRATED = {"past_lean": 0.0, "past_noise": 0.0}
 
 
 class Rows:
     """A table whose columns are attributes, as NumPy arrays, made when first asked for.
 
-    Races have the columns of `forecast.tables.RACES`, and `cycle`, `president`, `region` and `division`. Polls
-    have those of `POLLS` and of their race, `race` (its position), `line` (the poll's), `days_out` (from the middle of the
-    fieldwork), and their pollster's `past_lean`, `past_noise` and `familiarity`.
+    Races have the columns of `forecast.tables.RACES`, and `cycle`, `president`, `region`, `division` and
+    `n_polls`. Polls have those of `POLLS` and of their race, and `race` (its position), `line` (the poll's
+    place in the election's table), `days_out` (from the middle of the fieldwork), and their pollster's
+    `past_lean` and `past_noise`.
     """
 
     def __init__(self, size: int, column: Callable[[str], NDArray[Any]], covariates: pd.DataFrame) -> None:
@@ -98,6 +99,10 @@ def _targets(snapshot: Snapshot, contested: NDArray[Any]) -> Rows:
     def column(name: str) -> NDArray[Any]:
         if name in ("cycle", "president"):
             return np.full(len(contested) + 1, getattr(snapshot, name))
+        if name == "n_polls":
+            return (
+                snapshot.polls["race_id"].value_counts().reindex(column("race_id"), fill_value=0).to_numpy()
+            )
         if name in ("region", "division"):
             return np.array(
                 [getattr(STATES.get(state), name, "US") for state in column("state")], dtype=object

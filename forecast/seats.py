@@ -22,7 +22,7 @@ GOVERNOR_TERMS = {"VA": 1} | dict.fromkeys(
 )
 
 # What is known of a sitting member, and so counts only if that member runs.
-MEMBER = ("first_term", "appointed", "incumbent_excess", "incumbent_was", "incumbent_earlier_excess")
+MEMBER = ("first_term", "appointed", "incumbent_excess", "incumbent_was")
 
 
 @dataclass(frozen=True, eq=False)

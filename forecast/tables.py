@@ -42,20 +42,10 @@ RACES: Schema = {
     "dem_experience": ("int64", 0),
     "rep_experience": ("int64", 0),
     "lean": ("float64", REQUIRED),  # the last presidential margin here, less the nation's
-    "earlier_lean": ("float64", np.nan),  # the same, one presidential election before
     "rough_lean": ("bool", False),  # the lean was measured on other district lines
-    "redrawn": ("bool", False),  # the lines changed since the seat's last election
     # A past race's excess is its margin, less its lean, less that year's national House margin.
-    "seat_excess": ("float64", np.nan),  # in the seat's last contested race
-    "seat_incumbent": ("int64", 0),  # who was the incumbent in that race: +1 DEM, -1 REP, 0 nobody
     "incumbent_excess": ("float64", np.nan),  # in the incumbent's own last contested race for this office
     "incumbent_was": ("int64", 0),  # who was the incumbent in that race
-    "incumbent_earlier_excess": ("float64", np.nan),  # in their contested race before that one
-    "state_excess": ("float64", np.nan),  # the mean over the state's races in the last six years
-    # Shares of the population from 0 to 1, and income relative to the median seat's, in logs.
-    "white": ("float64", np.nan),
-    "black": ("float64", np.nan),
-    "log_income": ("float64", np.nan),
 }
 
 POLLS: Schema = {

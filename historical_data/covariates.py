@@ -10,6 +10,7 @@ from historical_data import sources
 
 # The ratings are undated, so they count from election eve, unless their day is known.
 RATED_ON = {2024: dt.date(2024, 10, 24)}
+RELEASE_LAG = 3  # days from the end of an approval poll to its release
 
 
 def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
@@ -31,20 +32,13 @@ def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
 
 
 def read_approval(cycles: tuple[int, ...]) -> pd.DataFrame:
+    """The president's net approval, weekly: the mean of the polls released in the 45 days before."""
     raw = sources.read("approval")
-    end = pd.to_datetime(raw["poll_end"]) + pd.Timedelta(days=3)
+    released = (pd.to_datetime(raw["poll_end"]) + pd.Timedelta(days=RELEASE_LAG)).to_numpy()
     net = raw["approval"] - raw["disapproval"]
     rows = []
     for cycle in cycles:
-        for back in range(0, 400, 7):
-            day = pd.Timestamp(election_day(cycle)) - pd.Timedelta(days=back)
-            rows.append(
-                (
-                    cycle,
-                    generic_id(cycle),
-                    "approval",
-                    day,
-                    net[(end <= day) & (end > day - pd.Timedelta(days=45))].mean(),
-                )
-            )
+        for day in pd.date_range(end=election_day(cycle), periods=80, freq="7D"):
+            recent = (released <= day) & (released > day - pd.Timedelta(days=45))
+            rows.append((cycle, generic_id(cycle), "approval", day, net[recent].mean()))
     return pd.DataFrame(rows, columns=["cycle", "race_id", "name", "date", "value"]).dropna()

@@ -12,6 +12,7 @@ import pandas as pd
 from forecast.election import Election, Holdovers
 from forecast.offices import election_day, generic_id, race_id
 from forecast.states import STATES
+from forecast.tables import COVARIATES
 from forecast.terms import Array
 
 # The standard model's parameters, where they are not zero or one.
@@ -28,7 +29,8 @@ TRUTH = {
     "general_bias.state": 2.4,
     "general_bias.race": 1.8,
     "fundamentals.midterm": -5.0,
-    "fundamentals.mood": 4.0,
+    "fundamentals.approval": 0.15,
+    "fundamentals.mood": 3.5,
     "fundamentals.national": 1.5,
     "fundamentals.state": 3.0,
     "fundamentals.senate.sd": 8.0,
@@ -54,8 +56,11 @@ def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
     random = np.random.default_rng([cycle, house_seats])
     president = "DEM" if (cycle - 1) // 8 % 2 else "REP"
     races = _races(cycle, house_seats, random)
-    midterm = (cycle % 4 != 0) * (1 if president == "DEM" else -1)
-    mood = TRUTH["fundamentals.midterm"] * midterm + random.normal(0, TRUTH["fundamentals.mood"])
+    sign, approval = 1 if president == "DEM" else -1, random.normal(0, 15)
+    mood = sign * (
+        TRUTH["fundamentals.midterm"] * (cycle % 4 != 0) + TRUTH["fundamentals.approval"] * approval
+    )
+    mood += random.normal(0, TRUTH["fundamentals.mood"])
     margin = (
         races["lean"].to_numpy()
         + mood
@@ -77,6 +82,9 @@ def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
         results=truth[["race_id", "margin"]].assign(winner=np.where(truth["margin"] > 0, "DEM", "REP")),
         ledger=polls[["poll_id", "pollster", "race_id"]].assign(
             file="simulated", row=polls.index + 2, fate="used"
+        ),
+        covariates=pd.DataFrame(
+            [(generic_id(cycle), "approval", pd.Timestamp(cycle, 1, 1), approval)], columns=list(COVARIATES)
         ),
         holdovers={"senate": Holdovers(held // 2, held - held // 2)},
         simulated=True,
@@ -118,7 +126,7 @@ def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.D
     house += TRUTH["house_effect.sponsor"] * sponsor + TRUTH["house_effect.population"] * registered
     day = (
         TRUTH["day_effect.national"] * walks[-1, days_out - 1]
-        + TRUTH["day_effect.race"] * walks[race, days_out - 1]
+        + (state != "US") * TRUTH["day_effect.race"] * walks[race, days_out - 1]
     )
     bias = random.normal(0, TRUTH["general_bias.national"]) + _shared(
         race, TRUTH["general_bias.race"], random

@@ -28,7 +28,7 @@ FIELDS = {
 }
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 # What we derive from past votes on our own lean. A user's lean takes the place of all of it.
-FROM_LEAN = ("earlier_lean", "rough_lean", "seat_excess", "seat_incumbent", "state_excess", *MEMBER)
+FROM_LEAN = ("rough_lean", *MEMBER)
 
 
 def races_table(seats: Seats) -> pd.DataFrame:

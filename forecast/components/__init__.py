@@ -1,10 +1,14 @@
-"""`Y = θ + h + d + b + ε`, one file for each term, under the names that model files use."""
+"""`Y = θ + h + d + b + ε` in five files, then its refinements, by the names that model files use."""
 
 from forecast.components.day_effect import DayEffect
 from forecast.components.fundamentals import Fundamentals
 from forecast.components.general_bias import GeneralBias
 from forecast.components.house_effect import HouseEffect
 from forecast.components.sampling import Sampling
+from forecast.components.attention import Attention
+from forecast.components.candidates import Candidates
+from forecast.components.ratings import Ratings
+from forecast.components.understatement import Understatement
 from forecast.terms import Component
 
 COMPONENTS: dict[str, type[Component]] = {
@@ -13,4 +17,8 @@ COMPONENTS: dict[str, type[Component]] = {
     "day_effect": DayEffect,
     "general_bias": GeneralBias,
     "fundamentals": Fundamentals,
+    "candidates": Candidates,
+    "attention": Attention,
+    "understatement": Understatement,
+    "ratings": Ratings,
 }

@@ -32,4 +32,4 @@ class DayEffect(Component):
         walk = steps(polls.days_out)
         pace = {PACE: np.log((KNOTS[:-1] + KNOTS[1:]) / 2 / 15)}
         yield Effect(NATIONAL, loading=walk, widen=pace)
-        yield Effect(RACE, by=(polls.race,), loading=walk, widen=pace)
+        yield Effect(RACE, by=(polls.race,), loading=walk * (polls.office != "generic")[:, None], widen=pace)

@@ -3,32 +3,52 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from forecast.offices import OFFICES
 from forecast.rows import Rows
 from forecast.terms import Coefficient, Component, Effect, Noise, Scale, Shift, Slope, Term, or_zero, side
 
+MIDTERM = Coefficient("fundamentals.midterm", "Midterm, for the president's party", -4, doubt=4)
+APPROVAL = Coefficient("fundamentals.approval", "President's net approval", 0.1, doubt=0.15)
+MOOD = Scale("fundamentals.mood", "Error of the national vote before any poll", 6, doubt=0.4)
+# The archive always has an approval rating, so this stays at its prior: about a fifth of approval's spread.
+NO_APPROVAL = Scale("fundamentals.no_approval", "Further error where approval is unknown", 4)
+
+NATIONAL = Scale("fundamentals.national", "Error shared by all races", 2)
+STATE = Scale("fundamentals.state", "Error shared by a state's races", 3)
+ROUGH = Coefficient(
+    "fundamentals.rough_lean", "Widening for a lean from other district lines", 0.5, doubt=0.5
+)
+HOSTILE = Coefficient(
+    "fundamentals.hostile_seat", "Widening for an incumbent in the other party's seat", doubt=0.3
+)
+
 
 @dataclass(frozen=True)
 class Fundamentals(Component):
-    """Lean, incumbency and the national mood."""
+    """`θ = lean + incumbency + the incumbent's record + national mood + error`, with weights for each office."""
 
     label = "Fundamentals"
 
     def nation(self, nation: Rows) -> Iterator[Term]:
-        midterm = side(nation.president) * (nation.cycle % 4 != 0)
-        yield Shift(Coefficient("fundamentals.midterm", "Midterm of the president's party", -4, 4), midterm)
-        yield Noise(Scale("fundamentals.mood", "National vote, before any poll", 6.0, doubt=0.4))
+        president, approval = side(nation.president), nation.covariate("approval")
+        yield Shift(MIDTERM, president * (nation.cycle % 4 != 0))
+        yield Shift(APPROVAL, president * or_zero(approval))
+        yield Noise(MOOD)
+        yield Noise(NO_APPROVAL, np.isnan(approval))
 
     def races(self, races: Rows) -> Iterator[Term]:
+        incumbent, record = side(races.incumbent), or_zero(races.incumbent_excess)
+        widen = {ROUGH: races.rough_lean, HOSTILE: np.maximum(-incumbent * races.lean, 0) / 20}
         for office in OFFICES:
-            here = races.office == office
-            name = f"fundamentals.{office}"
-            yield Shift(Coefficient(f"{name}.lean", "Lean", 0.8, 0.3), here * races.lean)
-            yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, 8), here * side(races.incumbent))
+            here, name = races.office == office, f"fundamentals.{office}"
+            yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 0.8, doubt=0.3), here * races.lean)
+            yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, doubt=8), here * incumbent)
             yield Shift(
-                Coefficient(f"{name}.record", "Record", 0.3, 0.3), here * or_zero(races.incumbent_excess)
+                Coefficient(f"{name}.record", "Incumbent's last result", 0.3, doubt=0.3), here * record
             )
-            yield Slope(Coefficient(f"{name}.mood", "National mood", 0.8, 0.3), here)
-            yield Noise(Scale(f"{name}.sd", "Race", 10.0), here)
-        yield Effect(Scale("fundamentals.national", "National", 2.0))
-        yield Effect(Scale("fundamentals.state", "State", 3.0), by=(races.state,))
+            yield Slope(Coefficient(f"{name}.mood", "National mood", 0.8, doubt=0.3), here)
+            yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen=widen)
+        yield Effect(NATIONAL)
+        yield Effect(STATE, by=(races.state,))

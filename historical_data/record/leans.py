@@ -110,10 +110,7 @@ def _volunteers() -> pd.DataFrame:
 def _elect_index() -> pd.DataFrame:
     """Missouri's rows are for a map that was not used."""
     rows = sources.read("districts_2026").query("level == 'district' and state != 'MO'")
-    return pd.concat(
-        _districts(rows["code"], 2026, 2000 + yy, _margin(rows[f"pres{yy}_dem"], rows[f"pres{yy}_rep"]))
-        for yy in (16, 20, 24)
-    )
+    return _districts(rows["code"], 2026, 2024, _margin(rows["pres24_dem"], rows["pres24_rep"]))
 
 
 def _districts(

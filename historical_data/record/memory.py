@@ -8,23 +8,20 @@ import datetime as dt
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from forecast.offices import election_day
 from historical_data.record.contests import Candidate
 from historical_data.record.facts import SWITCHES
-from historical_data.record.leans import Leans, lines
+from historical_data.record.leans import Leans
 from historical_data.record.sides import Sides
 
 SIGN = {"DEM": 1, "REP": -1}
-STATE_YEARS = 6
 
 
 class Past(NamedTuple):
     """A contested race: its margin less its lean and the national margin, and who was the incumbent."""
 
-    cycle: int
     excess: float
     incumbent: int
 
@@ -43,9 +40,7 @@ class Memory:
     national: dict[int, float]
     members: dict[tuple[str, str, int], Member] = field(default_factory=dict)  # by office, state and seat
     wins: dict[str, list[Sides]] = field(default_factory=lambda: defaultdict(list))  # by person
-    of_seat: dict[tuple[str, str, int], list[Past]] = field(default_factory=lambda: defaultdict(list))
-    of_person: dict[str, list[tuple[str, Past]]] = field(default_factory=lambda: defaultdict(list))
-    of_state: dict[str, list[Past]] = field(default_factory=lambda: defaultdict(list))
+    records: dict[tuple[str, str], Past] = field(default_factory=dict)  # by person and office
 
     def learn(self, race: Sides, incumbent: str, margin: float) -> None:
         contest = race.contest
@@ -55,12 +50,8 @@ class Memory:
         lean = self.leans.get(contest.state, contest.seat * (contest.office == "house"), contest.cycle, year)
         mood = self.national.get(contest.cycle, 0.0 if contest.cycle % 2 else math.nan)
         by_election = contest.special and contest.date.month != 11
-        if not by_election and not math.isnan(excess := margin - lean - mood):
-            past = Past(contest.cycle, excess, SIGN.get(incumbent, 0))
-            self.of_seat[seat].append(past)
-            self.of_state[contest.state].append(past)
-            if race.winner:
-                self.of_person[race.winner.person].append((contest.office, past))
+        if race.winner and not by_election and not math.isnan(excess := margin - lean - mood):
+            self.records[race.winner.person, contest.office] = Past(excess, SIGN.get(incumbent, 0))
         if winner := race.winner:
             earlier = self.members.get(seat)
             regular = earlier.regular_cycle if contest.special and earlier else contest.cycle
@@ -105,31 +96,14 @@ class Memory:
             old = [win.contest for win in self.wins[incumbent] if win.contest.office == "house"]
             lean = self.leans.get(state, old[-1].seat, old[-1].cycle, year) if old else math.nan
             lean = self.leans.get(state, 0, cycle, year) if math.isnan(lean) else lean
-        earlier = self.of_seat[office, state, seat]
-        at_large = district == 1 and self.leans.get(state, 1, cycle, year) == self.leans.get(
-            state, 0, cycle, year
-        )
-        first_year = lines(state, cycle) if district and not at_large else 0
-        last = earlier[-1] if earlier and earlier[-1].cycle >= first_year else Past(0, math.nan, 0)
-        recent = [past.excess for past in self.of_state[state] if past.cycle >= cycle - STATE_YEARS]
-        return {
-            "lean": lean,
-            "earlier_lean": self.leans.get(state, district, cycle, year - 4),
-            "rough_lean": rough,
-            "redrawn": first_year > min(cycle - 2, max(self.national)),
-            "seat_excess": last.excess,
-            "seat_incumbent": last.incumbent,
-            "state_excess": fmean(recent) if recent else math.nan,
-        }
+        return {"lean": lean, "rough_lean": rough}
 
     def incumbent_features(self, person: str, office: str) -> dict[str, Any]:
         """Those of a sitting member, or with no person those of an open seat."""
-        none = Past(0, math.nan, 0)
-        *_, earlier, last = [none, none, *(past for held, past in self.of_person[person] if held == office)]
+        last = self.records.get((person, office), Past(math.nan, 0))
         terms = {win.contest.date for win in self.wins[person] if win.contest.office == office}
         return {
             "first_term": len(terms) == 1,
             "incumbent_excess": last.excess,
             "incumbent_was": last.incumbent,
-            "incumbent_earlier_excess": earlier.excess,
         }

@@ -1,0 +1,41 @@
+"""What else is known of the candidates, and how the worth of incumbency changes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecast.rows import Rows
+from forecast.terms import Coefficient, Component, Effect, Scale, Shift, Term, or_zero, side
+
+FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
+FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
+EXPERIENCE = {
+    True: Coefficient("candidates.experience.house", "A challenger who has won office before", 3, doubt=4),
+    False: Coefficient(
+        "candidates.experience.statewide", "A challenger who has won office before", 3, doubt=4
+    ),
+}
+INCUMBENCY = Scale("candidates.incumbency", "Change in incumbency's worth in one election", 1.5)
+RECORD = Scale("candidates.record", "Change in the weight of the last result in one election", 0.1)
+
+
+@dataclass(frozen=True)
+class Candidates(Component):
+    """Incumbency has a part that halves every twelve years, and polls of some incumbents inform the others."""
+
+    label = "Fundamentals"
+
+    def races(self, races: Rows) -> Iterator[Term]:
+        incumbent = side(races.incumbent)
+        yield Shift(FADING, incumbent * 0.5 ** ((races.cycle - 2010) / 12))
+        # A result that was won without incumbency understates the member who now has it.
+        yield Shift(FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was))
+        dem, rep = (
+            (races.dem_experience > 0) & (incumbent != 1),
+            (races.rep_experience > 0) & (incumbent != -1),
+        )
+        for in_house, coefficient in EXPERIENCE.items():
+            yield Shift(coefficient, ((races.office == "house") == in_house) * (1.0 * dem - rep))
+        yield Effect(INCUMBENCY, loading=incumbent)
+        yield Effect(RECORD, loading=or_zero(races.incumbent_excess))

@@ -1,0 +1,27 @@
+"""Experts' ratings, from the day on which they were published."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecast.rows import Rows
+from forecast.terms import Coefficient, Component, Shift, Slope, Term, or_zero, side
+
+KNOWN = "What the rating already knows"
+
+
+@dataclass(frozen=True)
+class Ratings(Component):
+    """A rating runs from -3 for safe Republican to 3. Raters know the fundamentals, so those then count less."""
+
+    label = "Fundamentals"
+
+    def races(self, races: Rows) -> Iterator[Term]:
+        rating = races.covariate("rating")
+        rated = ~np.isnan(rating)
+        yield Shift(Coefficient("ratings.step", "Expert rating", 3, doubt=3), or_zero(rating))
+        yield Shift(Coefficient("ratings.lean", KNOWN, doubt=0.5), rated * races.lean)
+        yield Shift(Coefficient("ratings.incumbent", KNOWN, doubt=5), rated * side(races.incumbent))
+        yield Shift(Coefficient("ratings.record", KNOWN, doubt=0.3), rated * or_zero(races.incumbent_excess))
+        yield Slope(Coefficient("ratings.mood", KNOWN, doubt=0.5), rated)
