@@ -51,13 +51,13 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
 
         for days_out in (0, model.also_fit_days_out) if model.also_fit_days_out else (0,):
             view = final.earlier(final.date - dt.timedelta(days_out))
-            known = _decided(view, results["margin"], last.pollsters if last else None)
+            known = decided(view, results["margin"], last.pollsters if last else None)
             main.append((observe(model, known, results["margin"]), cycle))
-        contests = _decided(third_contests(final), results["other_margin"], None)
+        contests = decided(third_contests(final), results["other_margin"], None)
         third.append((observe(THIRD, contests, results["other_margin"]), cycle))
         parameters = _maximise(model, main, last.parameters if last else None)
 
-        unrated = _decided(final, results["margin"], None)
+        unrated = decided(final, results["margin"], None)
         polls = observe(model, unrated, results["margin"])["polls"]
         readings.append(
             pollsters.readings(polls, unrated.polls.pollster, parameters["value"].to_dict(), cycle)
@@ -92,7 +92,7 @@ def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed
     return observed
 
 
-def _decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -> Inputs:
+def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -> Inputs:
     has_result = snapshot.races["race_id"].isin(truth.dropna().index)
     return inputs(replace(snapshot, races=snapshot.races[has_result]), record)
 

@@ -2,6 +2,8 @@
 
 import math
 
+from forecast.states import STATES
+
 
 def probability(p: float, *, certain: bool = False) -> str:
     """A whole percentage that never rounds to a certainty, unless the outcome is one."""
@@ -22,3 +24,20 @@ def margin(points: float) -> str:
 def signed(points: float) -> str:
     """With its sign, and a true minus."""
     return "" if math.isnan(points) else f"{round(points, 2) + 0:+.2f}".replace("-", "−")
+
+
+METRIC_NAMES = {"brier": "Brier score", "log_score": "log score", "crps": "CRPS", "abs_error": "margin error"}
+
+
+def seat_name(race_id: str) -> str:
+    """`Pennsylvania`, `Oklahoma special` or `NY-17`."""
+    _, office, state, *rest = race_id.split("-")
+    if office == "house":
+        return "-".join([state, *rest])
+    return " ".join([STATES[state].name if state in STATES else state, *rest])
+
+
+def race_name(race_id: str) -> str:
+    """`Pennsylvania Senate`, `Arizona governor` or `NY-17`."""
+    suffixes = {"senate": " Senate", "governor": " governor"}
+    return seat_name(race_id) + suffixes.get(race_id.split("-")[1], "")

@@ -1,9 +1,10 @@
 """Who is running, as far as the polls tell.
 
-A race's matchup is the one in its newest poll. If that poll has several, it is the one polled most often.
+A race's matchup is the one in its newest poll. If that poll has several, it is the one polled most often
+of late, with a poll's count halving every 60 days.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -102,8 +103,12 @@ def _matchup(ballot: Ballot, percents: tuple[float, ...]) -> Matchup | None:
 def _chosen(questions: list[Question], named: dict[str, str]) -> Matchup | None:
     ends = defaultdict(list)
     spellings: list[Matchup] = []
+    # Files sometimes mislabel an independent, so a candidate's party is the one that they are given most often.
+    labels = Counter((a.option, a.party) for ballot, _, _ in questions for a in ballot.answers)
+    party = dict(label for label, _ in reversed(labels.most_common()))
     for ballot, percents, end in questions:
-        matchup = _matchup(ballot, percents)
+        answers = tuple(answer._replace(party=party[answer.option]) for answer in ballot.answers)
+        matchup = _matchup(ballot._replace(answers=answers), percents)
         if matchup and all(same_person(getattr(matchup, side), name) for side, name in named.items()):
             same = (
                 m for m in spellings if same_person(m.dem, matchup.dem) and same_person(m.rep, matchup.rep)
@@ -111,8 +116,14 @@ def _chosen(questions: list[Question], named: dict[str, str]) -> Matchup | None:
             if (known := next(same, None)) is None:
                 spellings.append(known := matchup)
             ends[known].append(end)
-    # Two of one party may be a primary, so they are the matchup only where no poll has one of each.
-    return max(ends, key=lambda m: (m.dem_party != m.rep_party, max(ends[m]), len(ends[m]), m), default=None)
+
+    def merit(matchup: Matchup) -> tuple[Any, ...]:
+        newest = max(ends[matchup])
+        recent_polls = sum(0.5 ** ((newest - end).days / 60) for end in set(ends[matchup]))
+        # Two of one party may be a primary, so they are the matchup only where no poll has one of each.
+        return matchup.dem_party != matchup.rep_party, newest, recent_polls, matchup
+
+    return max(ends, key=merit, default=None)
 
 
 def _candidates(matchup: Matchup, race: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,83 @@
+"""The look that all figures share."""
+
+import io
+import re
+import warnings
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib as mpl
+from markupsafe import Markup, escape
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+DEM, REP, OTHER, INK, GREY, FAINT = "#1f5fa8", "#c2352b", "#7a5c00", "#1d2129", "#5f6672", "#dfe3e8"
+WIDTH = 4.6  # inches: legible when a phone shrinks it, and two fit side by side on a desk
+STYLE: Any = {
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": GREY,
+    "axes.axisbelow": True,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "text.color": INK,
+    "text.parse_math": False,  # a name with two dollar signs is no formula
+    "grid.color": FAINT,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "forecast",
+}
+MARGINS = FuncFormatter(lambda x, _: "Even" if x == 0 else f"{'D' if x > 0 else 'R'}+{abs(x):g}")
+P = ParamSpec("P")
+
+
+def figure(draw: Callable[P, Axes]) -> Callable[P, Axes]:
+    """Draws in the house style, and marks the figure if its first argument is simulated."""
+
+    @wraps(draw)
+    def styled(*args: P.args, **kwargs: P.kwargs) -> Axes:
+        with mpl.rc_context(STYLE):
+            ax = draw(*args, **kwargs)
+            if args and getattr(args[0], "simulated", False):
+                ax.set_title("SIMULATED DATA", loc="right", fontsize=8, color=REP)
+            return ax
+
+    return styled
+
+
+def axes(ax: Axes | None, height: float = 3.0) -> Axes:
+    """The given axes, or new ones. Pyplot does not know of those: save or show `ax.figure`."""
+    return ax or Figure(figsize=(WIDTH, height), layout="constrained").add_subplot()
+
+
+def date_axis(ax: Axes) -> None:
+    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+    locator = AutoDateLocator(minticks=3, maxticks=6)
+    ax.xaxis.set_major_locator(locator)
+    ax.xaxis.set_major_formatter(
+        ConciseDateFormatter(locator, offset_formats=["", "%Y", "%Y", "%b %Y", "", ""])
+    )
+
+
+def svg(ax: Axes, description: str) -> Markup:
+    """The figure as markup for a page, with its text as text, and `description` for those who cannot see it."""
+    drawn = io.StringIO()
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts set the text, not matplotlib's
+        ax.figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))  # type: ignore[union-attr]
+    text = drawn.getvalue()
+    text = re.sub(
+        r' id="(?:figure|axes|patch|text|line2d|[xy]tick|legend|matplotlib|[A-Z])[\w.]*"|<style.*?</style>',
+        "",
+        text[text.index("<svg") :],
+        flags=re.S,
+    )
+    text = re.sub(r"(?<=\d\.\d\d)\d+(?=[^<>]*>)", "", text).replace('target="_blank"', "")
+    role = "group" if "<a " in text else "img"
+    return Markup(text.replace("<svg", f'<svg role="{role}" aria-label="{escape(description)}"', 1))
