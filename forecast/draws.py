@@ -92,11 +92,12 @@ def draw(races: pd.DataFrame, odds: Odds, correlation: Array, cubic: Cubic, *, n
     for k, row in enumerate(_contested(races)):
         if np.isnan(odds.mean[k]):
             continue
-        z = half[k]
-        if odds.runoff_sd[k]:
-            z = odds.sd[k] * z + odds.runoff_sd[k] * random.standard_normal(pairs)
-            z /= np.hypot(odds.sd[k], odds.runoff_sd[k])
-        wins = np.concatenate([z, -z])[:n] > float(odds.threshold[k])
+        z = np.concatenate([half[k], -half[k]])[:n]
+        wins = z > float(odds.threshold[k])
+        if odds.runoff_within[k]:
+            november = odds.mean[k] + odds.sd[k] * cubic(z)
+            to_runoff = np.abs(november) < odds.runoff_within[k]
+            wins = november + to_runoff * random.normal(0, odds.runoff_sd, n) > 0
         winners[row] = rep[row] + (dem[row] - rep[row]) * wins.view(np.int8)
         if odds.p_third[k]:
             winners[row, random.random(n) < odds.p_third[k]] = other[row]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
 from forecast.election import Snapshot
 from forecast.engine.posterior import Posterior, posterior
@@ -15,6 +16,8 @@ from forecast.third_candidates import THIRD, third_contests
 
 # Candidates die and votes are annulled, so no contested race is given shorter odds than these.
 LEAST_CHANCE = 1e-4
+# With one nominee a side, a leader lacks a majority only if the lead is under the minor candidates' usual share.
+MINOR_SHARE = 3.0
 CAUCUSES = {"p_dem": "DEM", "p_rep": "REP", "p_other": "OTHER"}
 QUANTILES = {"margin_p2.5": 0.025, "margin_p10": 0.1, "margin_p90": 0.9, "margin_p97.5": 0.975}
 
@@ -39,18 +42,26 @@ class Odds:
 
     mean: Array
     sd: Array
-    runoff_sd: Array  # zero where there can be no runoff
-    threshold: Array  # the Democratic side wins when the race's standard normal Z exceeds this
-    p_side: Array  # the chance of that
+    runoff_within: Array  # a November margin closer than this goes to a runoff; zero where there is none
+    runoff_sd: float
+    threshold: Array  # with no runoff, the Democratic side wins when the race's standard normal exceeds this
+    p_side: Array  # the chance that the Democratic side beats the Republican one
     p_third: Array  # the chance that a third candidate beats both sides
 
 
 def odds(snapshot: Snapshot, fit: Fit, solved: Posterior) -> Odds:
     races = solved.known.races
     mean, sd = solved.mean[:-1], solved.sd[:-1]
-    runoff_sd = fit.runoff_sd * races.runoff
-    p_side = np.clip(fit.cubic.cdf(mean / np.hypot(sd, runoff_sd)), LEAST_CHANCE, 1 - LEAST_CHANCE)
-    threshold = -fit.cubic.inverse(fit.cubic.quantile(p_side))
+    p_side = fit.cubic.cdf(mean / sd)
+    runoff_within = np.zeros(len(races))
+    for k in np.flatnonzero(races.runoff):
+        crowded = races.state[k] == "LA" or ";" in races.dem_candidate[k] + races.rep_candidate[k]
+        runoff_within[k] = within = 100 if crowded else MINOR_SHARE
+        low, high = fit.cubic.cdf((np.array([-within, within]) - mean[k]) / sd[k])
+        slices = np.clip(low + (high - low) * (np.arange(400) + 0.5) / 400, 1e-12, 1 - 1e-12)
+        close = mean[k] + sd[k] * fit.cubic.quantile(slices)
+        p_side[k] = 1 - high + (high - low) * ndtr(close / fit.runoff_sd).mean()
+    p_side = np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE)
 
     p_third = np.zeros(len(races))
     contests = third_contests(snapshot)
@@ -58,7 +69,7 @@ def odds(snapshot: Snapshot, fit: Fit, solved: Posterior) -> Odds:
         third = posterior(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
         place = pd.Index(races.race_id).get_indexer(third.known.races.race_id)
         p_third[place] = np.minimum(fit.cubic.cdf(third.mean / third.sd)[:-1], 1 - LEAST_CHANCE)
-    return Odds(mean, sd, runoff_sd, threshold, p_side, p_third)
+    return Odds(mean, sd, runoff_within, fit.runoff_sd, -ndtri(p_side), p_side, p_third)
 
 
 def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -> pd.DataFrame:

@@ -30,14 +30,13 @@ def forecast_report(forecast: Forecast) -> str:
     races = races.assign(doubt=races[["p_dem", "p_rep", "p_other"]].max(axis=1)).sort_values(
         "doubt", kind="stable"
     )
-    totals, counted = forecast.chambers.set_index("office"), chambers(forecast.snapshot)
+    totals, counted = {row.office: row for row in forecast.chambers.itertuples()}, chambers(forecast.snapshot)
     offices: list[dict[str, Any]] = [
         {
             "key": key,
             "label": "Governors" if key == "governor" else office.label,
-            "totals": totals.loc[key] if key in totals.index else None,
-            "needed": counted[key].needed if key in totals.index else {},
-            "n_races": int((races["office"] == key).sum()),
+            "totals": totals.get(key),
+            "needed": counted[key].needed if key in totals else {},
         }
         for key, office in OFFICES.items()
         if (races["office"] == key).any()

@@ -32,7 +32,7 @@ def seat_histogram(forecast: Forecast, office: str, *, ax: Axes | None = None) -
     ax.bar(seats, chance, width=0.85, color=colours)
     if needed is not None:
         ax.axvline(needed - 0.5, color=INK, linewidth=1)
-        for text, side, colour in (("← Fewer ", "right", REP), (f" {needed} for control →", "left", DEM)):
+        for text, side, colour in (("← Fewer\u2002", "right", REP), (f"\u2002{needed} for control →", "left", DEM)):
             ax.text(needed - 0.5, chance.max() * 1.08, text, ha=side, color=colour, fontsize=9)
         room = (max(high, needed) - min(low, needed)) * 0.45 + 1
         ax.set(

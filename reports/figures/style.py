@@ -73,7 +73,7 @@ def svg(ax: Axes, description: str) -> Markup:
         ax.figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))  # type: ignore[union-attr]
     text = drawn.getvalue()
     text = re.sub(
-        r' id="(?:figure|axes|patch|text|line2d|[xy]tick|legend|matplotlib|[A-Z])[\w.]*"|<style.*?</style>',
+        r' id="(?:figure|axes|patch|text|line2d|[xy]tick|legend|matplotlib|\w*Collection)[\w.]*"|<style.*?</style>',
         "",
         text[text.index("<svg") :],
         flags=re.S,

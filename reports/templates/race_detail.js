@@ -13,6 +13,8 @@ const raceDetail = (() => {
   const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
   const scale = (low, high, from, to) => (x) => from + ((x - low) / (high - low || 1)) * (to - from);
   const lead = (x) => (x === 0 ? "Even" : `${x > 0 ? "D" : "R"}+${Math.abs(x)}`);
+  const lastYear = +data.dates.at(-1).slice(0, 4);
+  const short = (time) => new Date(time).toLocaleDateString("en-US", { month: "short", timeZone: "UTC", [new Date(time).getUTCFullYear() === lastYear ? "day" : "year"]: "numeric" });
   const party = (x) => (x > 0 ? "var(--dem)" : x < 0 ? "var(--rep)" : "var(--grey)");
   const label = (x, y, text, anchor) => svg("text", { x, y, "text-anchor": anchor, "font-size": 11, fill: "var(--grey)" }, text);
   const rule = (x1, y1, x2, y2, strong) => svg("line", { x1, y1, x2, y2, stroke: strong ? "var(--ink)" : "var(--faint)" });
@@ -41,7 +43,7 @@ const raceDetail = (() => {
     const [lower, mean, upper] = race.band.map((path) => path.flatMap((v, k) => (v === null ? [] : `${x(days[k])},${y(v)}`)));
     const months = [];
     for (const day = new Date(days[0]); day.setUTCMonth(day.getUTCMonth() + 1, 1) <= days.at(-1); ) {
-      months.push(label(x(+day), H - 6, day.toLocaleDateString("en-US", { month: "short", day: "numeric", timeZone: "UTC" }), "middle"));
+      months.push(label(x(+day), H - 6, short(+day), "middle"));
     }
     return chart("Polls and the forecast", "Dots are polls. The line is each day’s forecast, in its 80% band.", [
       svg("polygon", { points: [...lower, ...upper.reverse()].join(" "), fill: "#c9ced6", opacity: 0.5 }),
@@ -65,7 +67,7 @@ const raceDetail = (() => {
   }
 
   function pollTable(race) {
-    const rows = race.polls.map(([name, end, v, adjusted, weight]) => [name, end, lead(v), adjusted, weight]);
+    const rows = race.polls.map(([name, end, v, adjusted, weight]) => [name, short(Date.parse(end)), lead(v), adjusted, weight]);
     const list = (part) => table(["Pollster", "Ended", "Poll", "Adjusted", "Weight"], part);
     const rest = rows.length > SHOWN_POLLS ? [html("details", {}, html("summary", {}, `${rows.length - SHOWN_POLLS} more of its ${race.n_polls} polls`), list(rows.slice(SHOWN_POLLS)))] : [];
     return section("Its polls, by weight", "Adjusted for the pollster’s past lean, sponsor, population and how polls usually err.", list(rows.slice(0, SHOWN_POLLS)), ...rest);
