@@ -35,9 +35,7 @@ def backtest(
     walk = walk_forward(elections, fits, plan)
     name = fits[0].model.name
     rivals = baselines(elections, plan, name=name)
-    rivals |= {
-        f"{rival} (given)" if rival in (name, *rivals) else rival: table for rival, table in outside.items()
-    }
+    rivals |= {f"{rival} (given)" if rival in (name, *rivals) else rival: table for rival, table in outside.items()}
     return Evaluation(
         name,
         walk.predictions,

@@ -47,13 +47,7 @@ def pit_histogram(rows: pd.DataFrame, *, bins: int = 10) -> pd.DataFrame:
     result = band((slot[:, None] == np.arange(bins)).astype(float), rows["cycle"].to_numpy())
     edges = np.linspace(0, 1, bins + 1)
     return pd.DataFrame(
-        {
-            "start": edges[:-1],
-            "end": edges[1:],
-            "share": result.mean,
-            "low": result.low.clip(0),
-            "high": result.high,
-        }
+        {"start": edges[:-1], "end": edges[1:], "share": result.mean, "low": result.low.clip(0), "high": result.high}
     )
 
 
@@ -62,17 +56,9 @@ def chance_spread(forecast: Forecast) -> pd.DataFrame:
     known = forecast.posterior.known.races
     z = np.abs(forecast.draws.half[:, :COVERAGE_DRAWS])
     forecast_here = ~np.isnan(forecast.odds.mean) & np.isin(known.office, forecast.offices)
-    members = {"all": forecast_here} | {
-        office: forecast_here & (known.office == office) for office in forecast.offices
-    }
+    members = {"all": forecast_here} | {office: forecast_here & (known.office == office) for office in forecast.offices}
     rows = [
-        (
-            forecast.snapshot.cycle,
-            office,
-            forecast.snapshot.days_out,
-            level,
-            (inside[member]).sum(axis=0).var(),
-        )
+        (forecast.snapshot.cycle, office, forecast.snapshot.days_out, level, (inside[member]).sum(axis=0).var())
         for level in INTERVALS
         for inside in [z < ndtri(0.5 + level / 200)]
         for office, member in members.items()
@@ -88,9 +74,7 @@ def coverage_table(rows: pd.DataFrame, spread: pd.DataFrame) -> pd.DataFrame:
     both = pd.concat([rows.assign(office="all"), rows])
     tables = []
     for level in INTERVALS:
-        table = both.groupby(["office", "days_out"])[f"coverage_{level}"].agg(
-            n_forecasts="count", covered="mean"
-        )
+        table = both.groupby(["office", "days_out"])[f"coverage_{level}"].agg(n_forecasts="count", covered="mean")
         variance = spread[spread["level"] == level].groupby(["office", "days_out"])["variance"].sum()
         half = 1.96 * np.sqrt(variance.reindex(table.index).astype(float)) / table["n_forecasts"]
         ends = {"expected_low": level / 100 - half, "expected_high": (level / 100 + half).clip(upper=1)}

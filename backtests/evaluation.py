@@ -54,9 +54,7 @@ class Evaluation:
         """Each `model`'s losses less its `baseline`'s, on the forecasts that both made."""
         pairs = [(rival, self.name) if self.tournament else (self.name, rival) for rival in self.rivals]
         tables = {pair: differences(self.rows[pair[0]], self.rows[pair[1]]) for pair in pairs}
-        none = (
-            {("", ""): differences(self.rows[self.name][:0], self.rows[self.name][:0])} if not pairs else {}
-        )
+        none = {("", ""): differences(self.rows[self.name][:0], self.rows[self.name][:0])} if not pairs else {}
         return self._marked(pd.concat(tables | none, names=["model", "baseline"]).reset_index(level=[0, 1]))
 
     @cached_property
@@ -78,6 +76,4 @@ class Evaluation:
 
     def _repr_html_(self) -> str:
         overall = self.scores.query("cycle == 'all' and office == 'all'").iloc[:, :15]
-        return "".join(f"<p>{escape(line)}</p>" for line in self.verdict) + overall.round(4).to_html(
-            index=False
-        )
+        return "".join(f"<p>{escape(line)}</p>" for line in self.verdict) + overall.round(4).to_html(index=False)

@@ -41,10 +41,7 @@ def ladder(evaluation: Evaluation) -> pd.DataFrame:
         for rung, partial in _rungs(fit).items():
             tables.setdefault(rung, []).append(races(predict(snapshot, partial, offices=offices), truth))
     rows = shared([scored(pd.concat(parts, ignore_index=True)) for parts in tables.values()])
-    means = [
-        {"rung": rung, "n_races": len(r), **r[list(METRICS)].mean()}
-        for rung, r in zip(tables, rows, strict=True)
-    ]
+    means = [{"rung": rung, "n_races": len(r), **r[list(METRICS)].mean()} for rung, r in zip(tables, rows, strict=True)]
     return pd.DataFrame(means)
 
 
@@ -68,14 +65,8 @@ def poll_errors(evaluation: Evaluation) -> pd.DataFrame:
         truth = past.results.set_index("race_id")["margin"]
         known = decided(past.as_of(past.date), truth, fit.pollsters)
         polls = observe(fit.model, known, truth)["polls"]
-        columns = {
-            name: getattr(known.polls, name)
-            for name in ("cycle", "race_id", "office", "pollster", "days_out")
-        }
-        figures = {
-            "residual": polls.residual(fit.values),
-            "variance": polls.equation.marginal_variance(fit.values),
-        }
+        columns = {name: getattr(known.polls, name) for name in ("cycle", "race_id", "office", "pollster", "days_out")}
+        figures = {"residual": polls.residual(fit.values), "variance": polls.equation.marginal_variance(fit.values)}
         tables.append(pd.DataFrame({**columns, "error": polls.response, **figures}))
     errors = pd.concat(tables, ignore_index=True)
     return errors[errors["office"].isin(evaluation.predictions["office"].unique())]
@@ -93,9 +84,7 @@ def by_pollster(errors: pd.DataFrame, *, n: int = 15) -> pd.DataFrame:
         for name in firms["pollster"].value_counts().index[:n]
         for own in [firms[firms["pollster"] == name]]
     ]
-    return pd.DataFrame(rows, columns=["pollster", "n_races", "mean", "se", "low", "high"]).sort_values(
-        "mean"
-    )
+    return pd.DataFrame(rows, columns=["pollster", "n_races", "mean", "se", "low", "high"]).sort_values("mean")
 
 
 def by_days_left(errors: pd.DataFrame) -> pd.DataFrame:
@@ -107,19 +96,10 @@ def by_days_left(errors: pd.DataFrame) -> pd.DataFrame:
         observed=("square", "mean"),
         fitted=("variance", "mean"),
     )
-    return table.assign(observed=np.sqrt(table["observed"]), fitted=np.sqrt(table["fitted"])).reset_index(
-        drop=True
-    )
+    return table.assign(observed=np.sqrt(table["observed"]), fitted=np.sqrt(table["fitted"])).reset_index(drop=True)
 
 
 def by_year(errors: pd.DataFrame) -> pd.DataFrame:
     """Each cycle's `bias`: the mean over races of the mean error of their last weeks' polls."""
     final = errors[errors["days_out"] <= FINAL_DAYS]
-    return (
-        final.groupby(["cycle", "race_id"])["error"]
-        .mean()
-        .groupby("cycle")
-        .mean()
-        .rename("bias")
-        .reset_index()
-    )
+    return final.groupby(["cycle", "race_id"])["error"].mean().groupby("cycle").mean().rename("bias").reset_index()

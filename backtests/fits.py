@@ -15,7 +15,8 @@ from forecast.fit import Fit, from_stored, load_fit
 from forecast.model import Model
 from forecast.model_files import MODELS, fingerprint, load_model
 from forecast.shipped import shipped_fit
-from historical_data import archive, simulated as simulation
+from historical_data import archive
+from historical_data import simulated as simulation
 from historical_data.archive import CYCLES
 from historical_data.cache import cached, source_digest
 
@@ -40,12 +41,8 @@ def fit(model: ModelSource = "standard", *, through: int = CYCLES[-1], simulated
     """The model fitted on every election from the archive's first up to the year `through`."""
     chosen = resolve(model)
     if not CYCLES[0] <= through <= CYCLES[-1] + 1:
-        raise ForecastError(
-            f"The archive cannot be fitted through {through}. Choose {CYCLES[0]} to {CYCLES[-1]}."
-        )
-    return fits_before(
-        chosen.model if isinstance(chosen, Fit) else chosen, [through + 1], simulated=simulated
-    )[0]
+        raise ForecastError(f"The archive cannot be fitted through {through}. Choose {CYCLES[0]} to {CYCLES[-1]}.")
+    return fits_before(chosen.model if isinstance(chosen, Fit) else chosen, [through + 1], simulated=simulated)[0]
 
 
 def fit_before(cycle: int, model: ModelSource = "standard", *, simulated: bool = False) -> Fit:
@@ -99,14 +96,10 @@ def fit_each(model: Model, history: Sequence[Election]) -> dict[int, Fit]:
 def cache_key(model: Model, *, simulated: bool) -> str | None:
     """Changes with the model, the code and the data. None where the model's code cannot be hashed."""
     digest = fingerprint(model)
-    return (
-        digest and f"{digest[:20]}-{source_digest('forecast', 'historical_data')}{'-simulated' * simulated}"
-    )
+    return digest and f"{digest[:20]}-{source_digest('forecast', 'historical_data')}{'-simulated' * simulated}"
 
 
-def pollsters(
-    model: ModelSource = "standard", *, through: int | None = None, simulated: bool = False
-) -> pd.DataFrame:
+def pollsters(model: ModelSource = "standard", *, through: int | None = None, simulated: bool = False) -> pd.DataFrame:
     """Each pollster's expected house effect and weight in the next election, with standard errors."""
     from forecast.pollster_table import pollster_table
 

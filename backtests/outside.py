@@ -17,8 +17,7 @@ from historical_data.archive import CYCLES
 
 _NUMBERS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis", "actual_margin")
 FIELDS = {
-    name: (header_key(name),)
-    for name in ("race_id", "p_dem", "days_out", "model", "dem_won", "simulated", *_NUMBERS)
+    name: (header_key(name),) for name in ("race_id", "p_dem", "days_out", "model", "dem_won", "simulated", *_NUMBERS)
 }
 
 
@@ -35,18 +34,11 @@ def read_forecasts(
     if (table.parse("simulated", values.flag) == 1).any() and not simulated:
         raise ForecastError(f"{table.name} forecasts simulated elections. Score it with --simulated.")
     held = [cycle for cycle in CYCLES if cycle in set(rows["cycle"])]
-    own = (
-        rows[~rows["cycle"].isin(held)]
-        .dropna(subset="dem_won")
-        .drop_duplicates("race_id")
-        .set_index("race_id")
-    )
+    own = rows[~rows["cycle"].isin(held)].dropna(subset="dem_won").drop_duplicates("race_id").set_index("race_id")
     own = own[["cycle", "office", "actual_margin", "dem_won"]].assign(contested=True)
     truth = pd.concat([*(outcomes(election(cycle, simulated=simulated)) for cycle in held), own])
     spelling = {race.lower(): race for race in truth.index}
-    rows = rows.drop(columns=truth.columns, errors="ignore").assign(
-        race_id=rows["race_id"].str.lower().map(spelling)
-    )
+    rows = rows.drop(columns=truth.columns, errors="ignore").assign(race_id=rows["race_id"].str.lower().map(spelling))
 
     unknown = rows.index[rows["race_id"].isna()]
     listed = ", ".join(f"{table.text('race_id')[row]} (row {row})" for row in unknown[:5]) + ", ..." * (
@@ -60,16 +52,12 @@ def read_forecasts(
     rows = rows.join(truth, on="race_id", how="inner")
     rows = rows[rows["office"].isin(tuple(offices) or OFFICES)]
     if not rows["contested"].any():
-        raise ForecastError(
-            f"{table.name} has no contested race with a known result. Write ids like 2022-senate-PA."
-        )
+        raise ForecastError(f"{table.name} has no contested race with a known result. Write ids like 2022-senate-PA.")
 
     several = rows.duplicated(["race_id", "days_out"]).any()
     rows["model"] = rows["model"].where(several & (rows["model"] != ""), Path(table.name).stem)
     repeated = rows.index[rows.duplicated(["model", "race_id", "days_out"])]
-    table.complain(
-        repeated, "race_id", "is forecast twice for one day. Delete one, or add a days_out or model column."
-    )
+    table.complain(repeated, "race_id", "is forecast twice for one day. Delete one, or add a days_out or model column.")
     refuse_problems([table])
     return {name: part.reset_index(drop=True) for name, part in rows.groupby("model", sort=False)}, notes
 

@@ -32,10 +32,7 @@ def plan(cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int,
 
 
 def _items(given: Cycles) -> list[str]:
-    return [
-        str(item).strip().lower()
-        for item in (str(given).split(",") if isinstance(given, str | int) else given)
-    ]
+    return [str(item).strip().lower() for item in (str(given).split(",") if isinstance(given, str | int) else given)]
 
 
 def _cycles(given: Cycles) -> tuple[int, ...]:
@@ -45,11 +42,7 @@ def _cycles(given: Cycles) -> tuple[int, ...]:
         if item in ("all", "midterms"):
             found = [cycle for cycle in DEFAULT_CYCLES if item == "all" or cycle % 4 == 2]
         else:
-            found = (
-                [year for year in range(int(span[1]), int(span[2] or span[1]) + 1) if year % 2 == 0]
-                if span
-                else []
-            )
+            found = [year for year in range(int(span[1]), int(span[2] or span[1]) + 1) if year % 2 == 0] if span else []
         if not found or not set(found) <= set(CYCLES[1:]):
             raise ForecastError(
                 f"The cycles {item!r} cannot be backtested. Give even years from {CYCLES[1]} to {CYCLES[-1]}, "

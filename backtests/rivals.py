@@ -38,9 +38,7 @@ def caveats(predictions: pd.DataFrame) -> list[str]:
     """Where the archive has next to no polls, so that a horizon tests the fundamentals alone."""
     contested = predictions[predictions["contested"]]
     polled = (contested["n_polls"] > 0).groupby([contested["days_out"], contested["cycle"]]).mean()
-    bare = (
-        polled[polled < 0.02].reset_index().groupby("days_out")["cycle"].agg(lambda c: ", ".join(map(str, c)))
-    )
+    bare = polled[polled < 0.02].reset_index().groupby("days_out")["cycle"].agg(lambda c: ", ".join(map(str, c)))
     return [
         f"{days_out} days out, the archive has next to no race polls for {cycles}: "
         "those forecasts rest on the fundamentals."

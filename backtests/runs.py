@@ -50,23 +50,15 @@ def run(
     polls = None if isinstance(polls, list | tuple) and not polls else polls
     day = _as_of(as_of, cycle)
     if simulated and not (polls is None and races is None):
-        raise ForecastError(
-            "--simulated invents its own polls and races. Leave it out to forecast from your files."
-        )
+        raise ForecastError("--simulated invents its own polls and races. Leave it out to forecast from your files.")
     only_office = offices[0] if len(offices) == 1 else None
     sheet = (
         None
         if polls is None
-        else read_polls(
-            polls, columns=columns, office=only_office, state=state, cycle=cycle, date_order=date_order
-        )
+        else read_polls(polls, columns=columns, office=only_office, state=state, cycle=cycle, date_order=date_order)
     )
     listed = None if races is None else read_races(races)
-    whole = (
-        election(cycle, simulated=simulated)
-        if sheet is None and (listed is None or cycle in CYCLES)
-        else None
-    )
+    whole = election(cycle, simulated=simulated) if sheet is None and (listed is None or cycle in CYCLES) else None
 
     fit = fit_before(cycle, model, simulated=simulated)
     if day <= (seen := election_day(fit.through)) and fit.through < cycle:
@@ -78,17 +70,9 @@ def run(
     if whole is not None and listed is None:
         chosen = whole
     else:
-        named = (
-            listed.text("office").str.lower()
-            if listed
-            else sheet.questions["office"]
-            if sheet
-            else pd.Series([""])
-        )
+        named = listed.text("office").str.lower() if listed else sheet.questions["office"] if sheet else pd.Series([""])
         wanted = "house" in offices or not offices
-        needs_house = (
-            wanted and not listed and (named == "house").any() or (not listed and "house" in offices)
-        )
+        needs_house = (wanted and not listed and (named == "house").any()) or (not listed and "house" in offices)
         may_use_house = (wanted or listed is not None) and named.str.contains("house|generic").any()
         seats = _seats(cycle, house=needs_house or may_use_house, needed=needs_house)
         chosen = build_election(
@@ -98,9 +82,7 @@ def run(
             chosen = replace(chosen, polls=whole.polls, ledger=whole.ledger, covariates=whole.covariates)
     chosen = _with_extras(chosen, holdovers, covariates, date_order)
     if offices and not chosen.races["office"].isin(offices).any():
-        raise ForecastError(
-            f"There is no {' or '.join(offices)} race to forecast in {cycle}. Check --office."
-        )
+        raise ForecastError(f"There is no {' or '.join(offices)} race to forecast in {cycle}. Check --office.")
     return predict(chosen.as_of(day), fit, offices=offices, draws=draws, seed=seed)
 
 
@@ -110,9 +92,7 @@ def races(cycle: int, *, offices: Iterable[str] = ()) -> pd.DataFrame:
     `attrs["note"]` says which district lines and which date they are for.
     """
     offices = tuple(offices)
-    seats = _seats(
-        cycle, house=cycle % 2 == 0 and ("house" in offices or not offices), needed="house" in offices
-    )
+    seats = _seats(cycle, house=cycle % 2 == 0 and ("house" in offices or not offices), needed="house" in offices)
     table = races_table(seats)
     table = table[table["office"].isin(offices)].reset_index(drop=True) if offices else table
     table.attrs["note"] = seats.note or f"These are the races of {cycle} as they were run."
@@ -157,8 +137,6 @@ def _with_extras(
     if holdovers is not None:
         chosen = replace(chosen, holdovers={"senate": parse_holdovers(holdovers)})
     if covariates is not None:
-        own = read_covariates(
-            covariates, [*chosen.races["race_id"], generic_id(chosen.cycle)], date_order=date_order
-        )
+        own = read_covariates(covariates, [*chosen.races["race_id"], generic_id(chosen.cycle)], date_order=date_order)
         chosen = replace(chosen, covariates=pd.concat([chosen.covariates, own]))
     return chosen

@@ -42,13 +42,7 @@ def summarise(rows: pd.DataFrame, chambers: pd.DataFrame | None = None) -> pd.Da
         ends = {f"{names[k]}_{end}": getattr(result, end)[k] for k in banded for end in ("low", "high")}
         sizes = {"n_cycles": len(np.unique(cycle[members])), "n_races": len(np.unique(race[members]))}
         table.append(
-            {
-                **labels,
-                **sizes,
-                "n_forecasts": len(members),
-                **dict(zip(names, result.mean, strict=True)),
-                **ends,
-            }
+            {**labels, **sizes, "n_forecasts": len(members), **dict(zip(names, result.mean, strict=True)), **ends}
         )
     summary = pd.DataFrame(table)
     if chambers is None or chambers.empty or summary.empty:

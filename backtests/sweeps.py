@@ -48,12 +48,10 @@ def compare(
     plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed)
     entrants = _entrants([models] if isinstance(models, ModelSource) else models, without, grid or {})
     keys = {name: _key(entrant, plan, simulated) for name, entrant in entrants.items()}
-    walks = {name: cache.lookup("sweeps", key) if key else None for name, key in keys.items()}
+    walks: dict[str, Any] = {name: cache.lookup("sweeps", key) if key else None for name, key in keys.items()}
 
     if pending := [name for name, walk in walks.items() if walk is None]:
-        history = [
-            replace(election(c, simulated=simulated), ledger=None) for c in CYCLES if c <= plan.cycles[-1]
-        ]
+        history = [replace(election(c, simulated=simulated), ledger=None) for c in CYCLES if c <= plan.cycles[-1]]
         with _workers(jobs if len(pending) > 1 else 1, scheduler) as parallel:
             for name, walk in parallel(joblib.delayed(_walk)(n, entrants[n], history, plan) for n in pending):
                 walks[name] = cache.store("sweeps", key, walk) if (key := keys[name]) else walk
@@ -92,11 +90,7 @@ def _entrants(
 
 def _key(entrant: Model | Fit, plan: plans.Plan, simulated: bool) -> str | None:
     model = isinstance(entrant, Model) and cache_key(entrant, simulated=simulated)
-    return (
-        hashlib.sha256(f"{model} {plan} {cache.source_digest('backtests')}".encode()).hexdigest()
-        if model
-        else None
-    )
+    return hashlib.sha256(f"{model} {plan} {cache.source_digest('backtests')}".encode()).hexdigest() if model else None
 
 
 def _walk(name: str, entrant: Model | Fit, history: list[Election], plan: plans.Plan) -> tuple[str, Walk]:
@@ -122,8 +116,6 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[joblib.Parallel]:
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError) as problem:
-        raise ForecastError(
-            f"No Dask scheduler answers at {scheduler}: {problem}. Check the address."
-        ) from None
+        raise ForecastError(f"No Dask scheduler answers at {scheduler}: {problem}. Check the address.") from None
     with client, joblib.parallel_config(backend="dask"):
         yield joblib.Parallel(-1, return_as="generator_unordered", batch_size=1)

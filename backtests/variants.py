@@ -20,9 +20,7 @@ def ablations(model: Model, terms: Iterable[str]) -> list[Model]:
         parts = [part.strip() for part in term.split("+")]
         without = (*model.without, *(part for part in parts if part != "tails"))
         name = f"{model.name} without {term}"
-        variants.append(
-            replace(model, name=name, without=without, tails=model.tails and "tails" not in parts)
-        )
+        variants.append(replace(model, name=name, without=without, tails=model.tails and "tails" not in parts))
         variants[-1].check()
     return variants
 
@@ -30,9 +28,7 @@ def ablations(model: Model, terms: Iterable[str]) -> list[Model]:
 def grid(model: Model, settings: Mapping[str, Sequence[Any]]) -> list[Model]:
     """The model at every combination of the values. A key is an option, or a parameter to hold fixed."""
     if (size := prod(map(len, settings.values()))) > MOST_VARIANTS:
-        raise ForecastError(
-            f"The grid has {size:,} points, and the limit is {MOST_VARIANTS:,}. Give fewer values."
-        )
+        raise ForecastError(f"The grid has {size:,} points, and the limit is {MOST_VARIANTS:,}. Give fewer values.")
     variants = []
     for values in product(*settings.values()) if settings else ():
         point = dict(zip(settings, values, strict=True))

@@ -15,9 +15,7 @@ NAMES = {"average": "the poll average"}
 
 def verdict(evaluation: "Evaluation") -> list[str]:
     rows = evaluation.rows[evaluation.name]
-    lines = (
-        ["SIMULATED data: this shows the method at work, not its accuracy."] if evaluation.simulated else []
-    )
+    lines = ["SIMULATED data: this shows the method at work, not its accuracy."] if evaluation.simulated else []
     nearest = rows["days_out"].min()
     final = rows[(rows["days_out"] == nearest) & rows["p_dem"].notna()]
     if len(final):
@@ -58,7 +56,7 @@ def _comparison(row: Any) -> str:
     if row["score"] == row["baseline_score"]:
         judgement = "the same"
     elif np.isnan(row["se"]):
-        judgement = f"{direction}, though {count(row['n_cycles'], 'election')} cannot show that this is more than chance"
+        judgement = f"{direction}, though {count(row['n_cycles'], 'election')} cannot rule out chance"
     elif row["low"] <= 0 <= row["high"]:
         judgement = f"{direction}, but within chance"
     else:

@@ -38,7 +38,7 @@ def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[Forecast]:
 
 
 def outcomes(election: Election) -> pd.DataFrame:
-    """By race id: `cycle`, `office`, `actual_margin`, `dem_won`, and whether the race was `contested` and so counts toward skill."""
+    """By race id: `cycle`, `office`, `actual_margin`, `dem_won`, and `contested` if it counts toward skill."""
     results = election.results.set_index("race_id").reindex(election.races["race_id"])
     contested = election.races["certain"].to_numpy() == ""
     won = (results["winner"] == "DEM").astype(int)

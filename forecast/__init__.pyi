@@ -27,3 +27,5 @@ from .terms import or_zero as or_zero
 from .terms import side as side
 from .timeline import over_time as over_time
 from .tipping import tipping_points as tipping_points
+from .trends.result import Trend as Trend
+from .trends.smoothing import trend as trend

@@ -56,20 +56,8 @@ def chamber_table(snapshot: Snapshot, draws: Draws, offices: set[str]) -> pd.Dat
         if name not in offices:
             continue
         totals = {caucus: chamber.totals(draws, caucus) for caucus in {"DEM", *chamber.needed}}
-        control = [
-            np.mean(totals[p] >= chamber.needed[p]) if chamber.needed else np.nan for p in ("DEM", "REP")
-        ]
+        control = [np.mean(totals[p] >= chamber.needed[p]) if chamber.needed else np.nan for p in ("DEM", "REP")]
         dem = totals["DEM"]
         summary = (dem.mean(), dem.std(), *np.quantile(dem, (0.1, 0.9), method="inverted_cdf"))
-        rows.append(
-            (
-                snapshot.cycle,
-                name,
-                snapshot.days_out,
-                *control,
-                *summary,
-                chamber.seats,
-                chamber.holdovers.dem,
-            )
-        )
+        rows.append((snapshot.cycle, name, snapshot.days_out, *control, *summary, chamber.seats, chamber.holdovers.dem))
     return pd.DataFrame(rows, columns=COLUMNS)

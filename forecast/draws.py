@@ -38,9 +38,7 @@ class Draws:
     def margins(self) -> Array:
         """November's margins, NaN in races that have none."""
         margins = np.full(self.winners.shape, np.nan, dtype=np.float32)
-        for row, z, mean, sd in zip(
-            _contested(self.races), self.half, self.odds.mean, self.odds.sd, strict=True
-        ):
+        for row, z, mean, sd in zip(_contested(self.races), self.half, self.odds.mean, self.odds.sd, strict=True):
             margins[row] = float(mean) + float(sd) * self.cubic(np.concatenate([z, -z])[self.kept])
         return margins
 
@@ -55,18 +53,14 @@ class Draws:
     def winner_table(self) -> pd.DataFrame:
         """Who wins each race (a column) in each draw (a row)."""
         columns = {
-            race: pd.Categorical.from_codes(
-                np.where(np.isin(row, (-1, 0, 1)), row + 1, -1), ["REP", "OTHER", "DEM"]
-            )
+            race: pd.Categorical.from_codes(np.where(np.isin(row, (-1, 0, 1)), row + 1, -1), ["REP", "OTHER", "DEM"])
             for race, row in zip(self.races["race_id"], self.winners, strict=True)
         }
         return pd.DataFrame(columns, index=pd.Index(self.kept, name="draw"))
 
     def margin_table(self) -> pd.DataFrame:
         """Each race's margin (a column) in each draw (a row)."""
-        return pd.DataFrame(
-            self.margins.T, index=pd.Index(self.kept, name="draw"), columns=self.races["race_id"]
-        )
+        return pd.DataFrame(self.margins.T, index=pd.Index(self.kept, name="draw"), columns=self.races["race_id"])
 
 
 UNKNOWN = 2  # the winner of a race that the model does not forecast
@@ -86,9 +80,7 @@ def draw(races: pd.DataFrame, odds: Odds, correlation: Array, cubic: Cubic, *, n
 
     winners = np.empty((len(races), n), dtype=np.int8)
     winners[:] = np.array([CODES.get(party, UNKNOWN) for party in races["certain"]], dtype=np.int8)[:, None]
-    dem, rep, other = (
-        races[f"{side}_caucus"].map(CODES).to_numpy(np.int8) for side in ("dem", "rep", "other")
-    )
+    dem, rep, other = (races[f"{side}_caucus"].map(CODES).to_numpy(np.int8) for side in ("dem", "rep", "other"))
     for k, row in enumerate(_contested(races)):
         if np.isnan(odds.mean[k]):
             continue

@@ -62,9 +62,7 @@ class Explanation:
         return f"It would be a tie after a shift toward the {trailing} side of {', or of '.join(shifts)}."
 
     def __repr__(self) -> str:
-        return (
-            f"{self.race_id}: {self.mean:+.1f} ± {self.sd:.1f}\n{self.parts.round(3).to_string(index=False)}"
-        )
+        return f"{self.race_id}: {self.mean:+.1f} ± {self.sd:.1f}\n{self.parts.round(3).to_string(index=False)}"
 
     def _repr_html_(self) -> str:
         tables = (self.parts, self.polls, self.fundamentals, self.uncertainty)
@@ -78,9 +76,7 @@ def position(forecast: Forecast, race_id: str) -> int:
     if forecast.winners:
         raise ForecastError("A forecast with given winners is counted from draws. Explain it without them.")
     if race_id not in ids:
-        raise ForecastError(
-            f"{race_id} is uncontested or has one party only, so it has no margin to explain."
-        )
+        raise ForecastError(f"{race_id} is uncontested or has one party only, so it has no margin to explain.")
     if np.isnan(forecast.posterior.mean[ids.index(race_id)]):
         raise ForecastError(f"{race_id} has no polls, and the {forecast.fit.model.name} model has no prior.")
     return ids.index(race_id)
@@ -119,14 +115,10 @@ def explain(forecast: Forecast, race_id: str) -> Explanation:
         polls=_polls(solved, own, weight[own]),
         adjustments=_adjustments(solved, own),
         fundamentals=_fundamentals(solved, race),
-        borrowed=pd.DataFrame(
-            {"source": np.array([*ids[:-1], NATIONAL])[lenders], "contribution": borrowed[lenders]}
-        ),
+        borrowed=pd.DataFrame({"source": np.array([*ids[:-1], NATIONAL])[lenders], "contribution": borrowed[lenders]}),
         uncertainty=_uncertainty(solved, on_polls, on_prior),
         flip=-mean / on_polls[own].sum() if len(own) else np.nan,
-        flip_everywhere=-mean / total
-        if (total := _response_to_all_polls(forecast, race, on_polls))
-        else np.nan,
+        flip_everywhere=-mean / total if (total := _response_to_all_polls(forecast, race, on_polls)) else np.nan,
     )
 
 
@@ -172,5 +164,5 @@ def _uncertainty(solved: Posterior, on_polls: Array, on_prior: Array) -> pd.Data
     for equation, weight in zip(solved.equations, weights, strict=True):
         for source, variance in equation.variance_by_source(solved.values, weight):
             variances[source.component] = variances.get(source.component, 0) + variance
-    variance = np.array(list(variances.values()))
-    return pd.DataFrame({"term": list(variances), "variance": variance, "share": variance / variance.sum()})
+    parts = np.array(list(variances.values()))
+    return pd.DataFrame({"term": list(variances), "variance": parts, "share": parts / parts.sum()})

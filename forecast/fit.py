@@ -48,9 +48,7 @@ class Fit:
         return f"<{self.model.name}, fitted on {history} through {self.through}>"
 
     def _repr_html_(self) -> str:
-        return (
-            self.parameters.style.format(precision=3, escape="html").set_caption(repr(self)[1:-1]).to_html()
-        )
+        return self.parameters.style.format(precision=3, escape="html").set_caption(repr(self)[1:-1]).to_html()
 
     def to_json(self) -> str:
         """The parameter file's text, with one line for each parameter and pollster."""
@@ -80,9 +78,7 @@ def load_fit(path: str | Path) -> Fit:
         return from_stored(stored, from_description(stored["model"], folder=path.parent))
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as problem:
         cause = f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip(".")
-        raise ForecastError(
-            f"{path} is no usable parameter file: {cause}. `forecast fit` writes one."
-        ) from None
+        raise ForecastError(f"{path} is no usable parameter file: {cause}. `forecast fit` writes one.") from None
 
 
 def from_stored(stored: dict[str, Any], model: Model) -> Fit:
@@ -96,9 +92,7 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
         )
         for name, index in _TABLES.items()
     }
-    if unusable := [
-        n for n in model.parameters() if type(stored["parameters"][n]["value"]) not in (int, float)
-    ]:
+    if unusable := [n for n in model.parameters() if type(stored["parameters"][n]["value"]) not in (int, float)]:
         raise ForecastError(f"{unusable[0]} is not a number")
     return Fit(
         model=model,

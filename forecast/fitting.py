@@ -59,9 +59,7 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
 
         unrated = decided(final, results["margin"], None)
         polls = observe(model, unrated, results["margin"])["polls"]
-        readings.append(
-            pollsters.readings(polls, unrated.polls.pollster, parameters["value"].to_dict(), cycle)
-        )
+        readings.append(pollsters.readings(polls, unrated.polls.pollster, parameters["value"].to_dict(), cycle))
         runoffs.append((results["runoff_margin"] - results["margin"]).dropna().to_numpy())
         last = Fit(
             model=model,
@@ -97,17 +95,11 @@ def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -
     return inputs(replace(snapshot, races=snapshot.races[has_result]), record)
 
 
-def _maximise(
-    model: Model, data: list[tuple[dict[str, Observed], int]], start: pd.DataFrame | None
-) -> pd.DataFrame:
+def _maximise(model: Model, data: list[tuple[dict[str, Observed], int]], start: pd.DataFrame | None) -> pd.DataFrame:
     newest = data[-1][1]
     share = 0.5 if model.also_fit_days_out else 1.0
     weighted = [
-        (
-            observed,
-            share
-            * 0.5 ** ((newest - cycle) / (model.race_half_life if table == "races" else model.half_life)),
-        )
+        (observed, share * 0.5 ** ((newest - cycle) / (model.race_half_life if table == "races" else model.half_life)))
         for equations, cycle in data
         for table, observed in equations.items()
     ]

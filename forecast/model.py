@@ -50,13 +50,7 @@ class Model:
     fixed: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for option in (
-            "pseudo_poll_weight",
-            "recent_days",
-            "half_life",
-            "race_half_life",
-            "also_fit_days_out",
-        ):
+        for option in ("pseudo_poll_weight", "recent_days", "half_life", "race_half_life", "also_fit_days_out"):
             value = getattr(self, option)
             if value is not None and not (type(value) in (int, float) and value > 0):
                 raise ForecastError(f"{option} is {value!r}. Give a number above zero.")
@@ -91,9 +85,7 @@ class Model:
                 raise ForecastError(f"There is no {pattern!r} to leave out. Choose from: {', '.join(every)}.")
         for name, value in self.fixed.items():
             if name not in every:
-                raise ForecastError(
-                    f"There is no parameter {name!r} to set. Choose from: {', '.join(every)}."
-                )
+                raise ForecastError(f"There is no parameter {name!r} to set. Choose from: {', '.join(every)}.")
             number = type(value) in (int, float) and np.isfinite(value)
             if not number or (isinstance(every[name], Scale) and value < 0):
                 raise ForecastError(f"{name} is {value!r}. Give a number; a standard deviation is 0 or more.")

@@ -48,9 +48,7 @@ def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:
     if parent is not None and parent not in MODELS:
         raise ForecastError(f"A model cannot extend {parent!r}. Choose from: {', '.join(MODELS)}.")
     base = load_model(parent) if parent else Model("", {})
-    added = dict(
-        _component(key, options, folder) for key, options in description.get("components", {}).items()
-    )
+    added = dict(_component(key, options, folder) for key, options in description.get("components", {}).items())
     model = replace(
         base,
         name=description["name"],

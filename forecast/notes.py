@@ -32,9 +32,7 @@ def notes(forecast: "Forecast") -> list[str]:
         lines.append("No usable poll was public by then.")
     lines += snapshot.notes
     if blank := int(np.isnan(forecast.odds.mean).sum()):
-        lines.append(
-            f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank."
-        )
+        lines.append(f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank.")
     for name, chamber in chambers(snapshot).items():
         if name in forecast.offices and OFFICES[name].size and not chamber.needed:
             held = sum(snapshot.holdovers.get(name, ()))

@@ -91,7 +91,7 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -
     certain = races["certain"].to_numpy()
     figures = {
         **{
-            column: spread(sum((side == caucus) * p for side, p in outcomes), 1.0 * (certain == caucus))
+            column: spread(np.sum([(side == caucus) * p for side, p in outcomes], axis=0), 1.0 * (certain == caucus))
             for column, caucus in CAUCUSES.items()
         },
         "margin_mean": spread(chances.mean),
@@ -109,13 +109,8 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -
             "cycle": snapshot.cycle,
             "office": races["office"].array,
             "state": races["state"].array,
-            "district": pd.arrays.IntegerArray(
-                races["district"].to_numpy(), races["district"].to_numpy() == 0
-            ),
+            "district": pd.arrays.IntegerArray(races["district"].to_numpy(), races["district"].to_numpy() == 0),
             **figures,
-            **{
-                name: races[name].array
-                for name in ("dem_candidate", "rep_candidate", "other_candidate", "holder")
-            },
+            **{name: races[name].array for name in ("dem_candidate", "rep_candidate", "other_candidate", "holder")},
         }
     )

@@ -26,9 +26,7 @@ def pollster_table(fit: Fit) -> pd.DataFrame:
     def moved(name: str, standard_errors: float) -> tuple[Array, Array, Array]:
         return _expected(fit, record.assign(**{name: record[name] + standard_errors * record[f"{name}_se"]}))
 
-    weights = [
-        total[-1] / variance[:-1] for variance in (total, *(moved("past_noise", z)[2] for z in (1.96, -1.96)))
-    ]
+    weights = [total[-1] / variance[:-1] for variance in (total, *(moved("past_noise", z)[2] for z in (1.96, -1.96)))]
     table = record[["n_polls", "last_cycle"]].assign(
         house_effect=(lean - lean[-1])[:-1],
         house_effect_se=np.abs(moved("past_lean", 1)[0] - lean)[:-1],

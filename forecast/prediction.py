@@ -94,9 +94,7 @@ class Forecast:
 
     def shifted(self, points: float) -> "Forecast":
         """The forecast if every poll were `points` better for the Democrats; negative is for the Republicans."""
-        return replace(
-            self, snapshot=what_if.shifted(self.snapshot, points), poll_shift=self.poll_shift + points
-        )
+        return replace(self, snapshot=what_if.shifted(self.snapshot, points), poll_shift=self.poll_shift + points)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.assign(simulated=True) if self.simulated else table
@@ -108,9 +106,7 @@ class Forecast:
         from html import escape
 
         closest = self.races.sort_values("p_dem", key=lambda p: (p - 0.5).abs()).head(10).iloc[:, :10]
-        tables = (
-            table.to_html(index=False, float_format="{:.3f}".format) for table in (self.chambers, closest)
-        )
+        tables = (table.to_html(index=False, float_format="{:.3f}".format) for table in (self.chambers, closest))
         return "".join([*(f"<p>{escape(note)}</p>" for note in self.notes), *tables])
 
 

@@ -100,13 +100,9 @@ def _targets(snapshot: Snapshot, contested: NDArray[Any]) -> Rows:
         if name in ("cycle", "president"):
             return np.full(len(contested) + 1, getattr(snapshot, name))
         if name == "n_polls":
-            return (
-                snapshot.polls["race_id"].value_counts().reindex(column("race_id"), fill_value=0).to_numpy()
-            )
+            return snapshot.polls["race_id"].value_counts().reindex(column("race_id"), fill_value=0).to_numpy()
         if name in ("region", "division"):
-            return np.array(
-                [getattr(STATES.get(state), name, "US") for state in column("state")], dtype=object
-            )
+            return np.array([getattr(STATES.get(state), name, "US") for state in column("state")], dtype=object)
         if name not in snapshot.races:
             raise AttributeError(f"Neither polls nor races have a column {name!r}.")
         return np.append(snapshot.races[name].to_numpy()[contested], national.get(name, np.nan))

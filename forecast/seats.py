@@ -65,9 +65,7 @@ def seats_up(roster: pd.DataFrame, cycle: int) -> Seats:
     return Seats(
         races=seats[up].reset_index(drop=True),
         others=seats[~up & (seats["office"] != "house")].drop_duplicates(["office", "state"]),
-        holdovers={"senate": Holdovers(held["DEM"], held["REP"], held["OTHER"])}
-        if cycle == known + 2
-        else {},
+        holdovers={"senate": Holdovers(held["DEM"], held["REP"], held["OTHER"])} if cycle == known + 2 else {},
         note=f"Leans are from the presidential vote of {known // 4 * 4}{lines}. Holders are as of "
         f"{election_day(known)}; where no nominee is named, one is taken to run again unless term-limited.",
     )
@@ -77,9 +75,7 @@ def identified(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """The races with their ids and their states' voting rules."""
     seats = races[["office", "state", "district", "special"]].to_numpy()
     rules = pd.DataFrame(
-        [voting_rules(cycle, office, state) for office, state, *_ in seats],
-        races.index,
-        ["runoff", "ranked_choice"],
+        [voting_rules(cycle, office, state) for office, state, *_ in seats], races.index, ["runoff", "ranked_choice"]
     )
     return tables.conform(
         races.assign(race_id=[race_id(cycle, *seat) for seat in seats], **rules), tables.RACES

@@ -74,7 +74,5 @@ def _moments(b: float, c: float, d: float) -> Array:
     """Fleishman's equations: the variance and, where that is 1, the skew and the excess kurtosis."""
     variance = b**2 + 6 * b * d + 2 * c**2 + 15 * d**2
     skew = 2 * c * (b**2 + 24 * b * d + 105 * d**2 + 2)
-    kurtosis = 24 * (
-        b * d + c**2 * (1 + b**2 + 28 * b * d) + d**2 * (12 + 48 * b * d + 141 * c**2 + 225 * d**2)
-    )
+    kurtosis = 24 * (b * d + c**2 * (1 + b**2 + 28 * b * d) + d**2 * (12 + 48 * b * d + 141 * c**2 + 225 * d**2))
     return np.array([variance, skew, kurtosis])

@@ -24,9 +24,7 @@ class ThirdCandidate(Component):
 
     def polls(self, polls: Rows) -> Iterator[Term]:
         yield Shift(Coefficient("third.overstated", "How far polls overstate a third candidate", doubt=5))
-        yield Effect(
-            Scale("third.house", "A third candidate's house effect", 3), by=(polls.pollster, polls.race)
-        )
+        yield Effect(Scale("third.house", "A third candidate's house effect", 3), by=(polls.pollster, polls.race))
         yield Effect(Scale("third.bias", "A third candidate's polling bias", 6), by=(polls.race,))
         drift = Scale("third.drift", "A third candidate's drift over 30 days", 6)
         yield Effect(drift, by=(polls.race,), loading=steps(polls.days_out))

@@ -34,9 +34,7 @@ def tipping_points(forecast: Forecast, office: str) -> pd.DataFrame:
     enough = total >= chamber.needed["DEM"]
     column = np.arange(len(draws))
     decider = order[enough.argmax(axis=0), column]
-    decided = (
-        enough[-1] & (chamber.holdovers.dem < chamber.needed["DEM"]) & np.isfinite(distance[decider, column])
-    )
+    decided = enough[-1] & (chamber.holdovers.dem < chamber.needed["DEM"]) & np.isfinite(distance[decider, column])
     chance = np.bincount(decider[decided], minlength=len(races)) / len(draws)
     table = pd.DataFrame({"race_id": races["race_id"], "p_tipping": chance})
     return table[chance > 0].sort_values("p_tipping", ascending=False, ignore_index=True)

@@ -20,33 +20,23 @@ def checked(winners: Mapping[str, str], snapshot: Snapshot) -> dict[str, str]:
     spelt = {spelling: caucus for caucus in CODES for spelling in (caucus, caucus[0])}
     for race, caucus in winners.items():
         if caucus.upper() not in spelt:
-            raise ForecastError(
-                f"The winner of {race} is given as {caucus!r}. Choose from: {', '.join(CODES)}."
-            )
+            raise ForecastError(f"The winner of {race} is given as {caucus!r}. Choose from: {', '.join(CODES)}.")
     return {snapshot.find(race): spelt[caucus.upper()] for race, caucus in winners.items()}
 
 
 def meeting(draws: Draws, winners: Mapping[str, str]) -> Draws:
     rows = pd.Index(draws.races["race_id"]).get_indexer(list(winners))
-    meets = (draws.winners[rows] == np.array([CODES[caucus] for caucus in winners.values()])[:, None]).all(
-        axis=0
-    )
+    meets = (draws.winners[rows] == np.array([CODES[caucus] for caucus in winners.values()])[:, None]).all(axis=0)
     if not meets.any():
-        raise ForecastError(
-            f"None of the {len(draws):,} draws has these winners. Drop one, or ask for more draws."
-        )
+        raise ForecastError(f"None of the {len(draws):,} draws has these winners. Drop one, or ask for more draws.")
     return draws.where(meets)
 
 
 def recounted(table: pd.DataFrame, draws: Draws, winners: Mapping[str, str]) -> pd.DataFrame:
     """The race table with its probabilities and margins counted from the draws."""
-    counted = np.stack(
-        [(draws.winners == CODES[caucus]).mean(axis=1) for caucus in CAUCUSES.values()], axis=1
-    )
+    counted = np.stack([(draws.winners == CODES[caucus]).mean(axis=1) for caucus in CAUCUSES.values()], axis=1)
     # An outcome that no draw shows is still possible, unless it was ruled out.
-    possible = (table[list(CAUCUSES)].to_numpy() > 0) & ~table["race_id"].isin(list(winners)).to_numpy()[
-        :, None
-    ]
+    possible = (table[list(CAUCUSES)].to_numpy() > 0) & ~table["race_id"].isin(list(winners)).to_numpy()[:, None]
     counted = np.maximum(counted, LEAST_CHANCE * possible)
     total = counted.sum(axis=1, keepdims=True)
     margins = draws.margins

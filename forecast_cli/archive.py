@@ -43,9 +43,7 @@ def status(out: Path | None, form: str | None) -> None:
 
     table = sources.status()
     parsed = "parsed" if archive.is_parsed() else "not yet parsed; `forecast data fetch` does that"
-    note(
-        f"{(table['status'] == 'verified').sum()} of {len(table)} sources are in {cache.cache_folder()}, {parsed}."
-    )
+    note(f"{(table['status'] == 'verified').sum()} of {len(table)} sources are in {cache.cache_folder()}, {parsed}.")
     if out:
         output.write(out, {"sources.csv": table})
     terminal.show(table, form)

@@ -13,19 +13,12 @@ from forecast_cli.text import note
 polls_argument = click.argument("polls", nargs=-1, type=options.FILE)
 inputs = options.together(
     options.model,
-    options.date(
-        "--as-of", help="Use only what was public on this day.  [default: today, or election day if earlier]"
-    ),
+    options.date("--as-of", help="Use only what was public on this day.  [default: today, or election day if earlier]"),
     click.option(
-        "--races",
-        type=options.FILE,
-        metavar="FILE",
-        help="The races to forecast, as `forecast races` writes them.",
+        "--races", type=options.FILE, metavar="FILE", help="The races to forecast, as `forecast races` writes them."
     ),
     click.option("--holdovers", metavar="DEM=N,REP=N", help="The Senate seats that are not up."),
-    click.option(
-        "--covariates", type=options.FILE, metavar="FILE", help="Your own dated ratings or other values."
-    ),
+    click.option("--covariates", type=options.FILE, metavar="FILE", help="Your own dated ratings or other values."),
     click.option(
         "--prior-weight",
         type=float,
@@ -115,9 +108,7 @@ def explain(
     """Show where a race's forecast comes from, and why it moved."""
     year = re.match(r"\d{4}", race_id)
     if not (cycle := cycle or (int(year[0]) if year else None)):
-        raise click.UsageError(
-            f"{race_id!r} is no race id. Write it like 2022-senate-PA or 2022-house-NY-17."
-        )
+        raise click.UsageError(f"{race_id!r} is no race id. Write it like 2022-senate-PA or 2022-house-NY-17.")
 
     import backtests
     import forecast as library
@@ -141,9 +132,7 @@ def explain(
 
 @click.command()
 @click.argument("polls", nargs=-1, required=True, type=options.FILE)
-@click.option(
-    "--cycle", type=int, help="Leave out the polls of other elections, and date those with no year."
-)
+@click.option("--cycle", type=int, help="Leave out the polls of other elections, and date those with no year.")
 @options.date("--as-of", help="Leave out the polls that were not public on this day.")
 @click.option("--office", help="The office of polls that name none.")
 @options.state
@@ -157,10 +146,7 @@ def check(polls: tuple[Path, ...], out: Path | None, form: str | None, **setting
 
     ledger = check_polls(polls, **settings)
     garbled = ledger[ledger["reason"].str.startswith("column ")]
-    note(
-        *(f"Left out: {row.file}, row {row.row}, {row.reason}" for row in garbled.itertuples()),
-        summarise(ledger),
-    )
+    note(*(f"Left out: {row.file}, row {row.row}, {row.reason}" for row in garbled.itertuples()), summarise(ledger))
     if out:
         output.write(out, {"polls.csv": ledger}, inputs=polls)
     views.ledger(ledger, form)

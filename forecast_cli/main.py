@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from forecast.errors import ForecastError
-from forecast_cli import archive, elections, research
+from forecast_cli import archive, elections, research, trends
 from forecast_cli.text import printable
 
 
@@ -18,9 +18,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as problem:
-            raise click.ClickException(
-                printable(f"{problem.filename or ''}: {problem.strerror or problem}.")
-            ) from None
+            raise click.ClickException(printable(f"{problem.filename or ''}: {problem.strerror or problem}.")) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -31,6 +29,7 @@ class Commands(click.Group):
     commands=[
         *(elections.run, elections.explain, elections.check, elections.races),
         *(research.backtest, research.score, research.compare, research.fit, research.pollsters),
+        trends.trend,
         archive.data,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100},

@@ -15,8 +15,7 @@ DECIMALS = 6
 def csv(table: pd.DataFrame) -> str:
     text = table.select_dtypes(["object", "str"]).columns
     guarded = {
-        name: table[name].map({v: inert(v) if isinstance(v, str) else v for v in table[name].unique()})
-        for name in text
+        name: table[name].map({v: inert(v) if isinstance(v, str) else v for v in table[name].unique()}) for name in text
     }
     safe = table.assign(**guarded).rename(columns=lambda name: inert(str(name)))
     return safe.to_csv(index=False, float_format=f"%.{DECIMALS}f", lineterminator="\n")
@@ -27,9 +26,7 @@ def json(table: pd.DataFrame) -> str:
     return table.assign(**dates).to_json(orient="records", double_precision=DECIMALS, indent=1) + "\n"
 
 
-def write(
-    folder: Path, files: Mapping[str, pd.DataFrame | str], *, inputs: Iterable[str | Path | None] = ()
-) -> None:
+def write(folder: Path, files: Mapping[str, pd.DataFrame | str], *, inputs: Iterable[str | Path | None] = ()) -> None:
     """Writes tables as CSV, and text as it is. Earlier files are replaced only once all the new ones are whole."""
     sources = [Path(source) for source in inputs if source and Path(source).exists()]
     for name in files:
@@ -37,9 +34,7 @@ def write(
         if target.is_dir():
             raise ForecastError(f"{target} is a folder. Choose another place with --out.")
         if target.exists() and any(target.samefile(source) for source in sources):
-            raise ForecastError(
-                f"{target} is one of the inputs, and would be overwritten. Choose another --out."
-            )
+            raise ForecastError(f"{target} is one of the inputs, and would be overwritten. Choose another --out.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
         for name, content in files.items():

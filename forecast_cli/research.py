@@ -10,9 +10,7 @@ from forecast_cli import options
 from forecast_cli.text import note
 
 
-def _deliver(
-    evaluation: Any, names: tuple[str, ...], out: Path | None, form: str | None, inputs: list[Any]
-) -> None:
+def _deliver(evaluation: Any, names: tuple[str, ...], out: Path | None, form: str | None, inputs: list[Any]) -> None:
     """Writes the evaluation's tables that are named, with its report, and prints the first of them."""
     from forecast_cli import output, views
 
@@ -38,9 +36,7 @@ def backtest(out: Path | None, form: str | None, **settings: Any) -> None:
     import backtests
 
     evaluation = backtests.backtest(**settings)
-    _deliver(
-        evaluation, ("predictions", "chambers", "scores"), out, form, [settings["against"], settings["model"]]
-    )
+    _deliver(evaluation, ("predictions", "chambers", "scores"), out, form, [settings["against"], settings["model"]])
 
 
 @click.command()
@@ -81,12 +77,7 @@ def score(file: Path, out: Path | None, form: str | None, **settings: Any) -> No
 @options.seed
 @options.output
 def compare(
-    models: tuple[str, ...],
-    grid: dict[str, str],
-    jobs: int | None,
-    out: Path | None,
-    form: str | None,
-    **settings: Any,
+    models: tuple[str, ...], grid: dict[str, str], jobs: int | None, out: Path | None, form: str | None, **settings: Any
 ) -> None:
     """Backtest models, ablations and grids on the same races.
 
@@ -99,11 +90,7 @@ def compare(
     except ValueError:
         raise click.UsageError("--grid takes numbers, true or false, as in half_life=4,8,16.") from None
     evaluation = backtests.compare(
-        models or "standard",
-        grid=values,
-        jobs=jobs or -1,
-        on_done=lambda name: note(f"Finished {name}"),
-        **settings,
+        models or "standard", grid=values, jobs=jobs or -1, on_done=lambda name: note(f"Finished {name}"), **settings
     )
     _deliver(evaluation, ("scores",), out, form, list(models))
 
@@ -119,9 +106,7 @@ def fit(model: str, out: Path | None, form: str | None, **settings: Any) -> None
     from forecast_cli import output, terminal
 
     fitted = backtests.fit(model, **settings)
-    note(
-        f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoff_sd:.1f} points."
-    )
+    note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoff_sd:.1f} points.")
     if out:
         output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model])
     table = fitted.parameters.reset_index()[["parameter", "value", "se", "label"]]

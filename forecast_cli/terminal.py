@@ -16,9 +16,7 @@ Formats = Mapping[str, str | Callable[[Any], str]]
 def table(rows: pd.DataFrame, formats: Formats | None = None, *, title: str = "") -> None:
     """Prints the columns that `formats` names, or else all, with numbers to the right and blanks for NaN."""
     if formats is None:
-        formats = {
-            name: ".3f" if pd.api.types.is_float_dtype(kind) else "" for name, kind in rows.dtypes.items()
-        }
+        formats = {name: ".3f" if pd.api.types.is_float_dtype(kind) else "" for name, kind in rows.dtypes.items()}
     columns = []
     for name, form in formats.items():
         if name not in rows:

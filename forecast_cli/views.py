@@ -9,12 +9,13 @@ import pandas as pd
 
 from forecast_cli.terminal import Formats, show, table
 from forecast_cli.text import note, printable
-from reports.formats import margin, probability, signed
+from reports.formats import margin, probability, shortened, signed
 
 if TYPE_CHECKING:
     from backtests.evaluation import Evaluation
     from forecast.explanation import Explanation
     from forecast.prediction import Forecast
+    from forecast.trends.result import Trend
 
 MOST_ROWS = 40
 RACES: Formats = {
@@ -76,16 +77,12 @@ def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> Non
     chances = f"Democrats {probability(race['p_dem'])}, Republicans {probability(race['p_rep'])}"
     chances += f", others {probability(race['p_other'])}" * bool(race["p_other"] > 0.001)
     click.echo(
-        printable(
-            f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}."
-        )
+        printable(f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}.")
     )
     total = pd.DataFrame({"part": ["Forecast"], "contribution": [parts.mean]})
-    figures = {"weight": ".1%", "contribution": signed}
+    figures: Formats = {"weight": ".1%", "contribution": signed}
     table(
-        pd.concat([parts.parts, total]),
-        {"part": "", "margin": margin, **figures},
-        title="Where the margin comes from",
+        pd.concat([parts.parts, total]), {"part": "", "margin": margin, **figures}, title="Where the margin comes from"
     )
     if len(parts.polls):
         reasons = [
@@ -93,17 +90,15 @@ def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> Non
             for _, row in parts.adjustments.iterrows()
         ]
         polls = parts.polls.assign(adjusted_for=reasons).sort_values("weight", ascending=False)
-        about = {
-            "pollster": lambda name: name[:36],
+        about: Formats = {
+            "pollster": lambda name: shortened(name, 32),
             "end_date": "",
             "sample_size": ".0f",
             "margin": margin,
             "adjusted": margin,
         }
         table(
-            _top(polls, "polls", math.inf if whole else 12),
-            {**about, **figures, "adjusted_for": ""},
-            title="Its polls",
+            _top(polls, "polls", math.inf if whole else 12), {**about, **figures, "adjusted_for": ""}, title="Its polls"
         )
     if len(parts.fundamentals):
         title = f"Fundamentals: a pseudo-poll worth {parts.pseudo_poll_weight:.2f} polls of 600 voters"
@@ -128,14 +123,7 @@ def moves(changes: pd.DataFrame, since: dt.date | None, *, whole: bool) -> None:
     polls = _top(changes.dropna(subset="pollster"), "new polls", math.inf if whole else 12)
     table(
         polls,
-        {
-            "race_id": "",
-            "pollster": "",
-            "end_date": "",
-            "margin": margin,
-            "expected": margin,
-            "change": signed,
-        },
+        {"race_id": "", "pollster": "", "end_date": "", "margin": margin, "expected": margin, "change": signed},
         title="New polls",
     )
 
@@ -154,13 +142,7 @@ def ledger(rows: pd.DataFrame, form: str | None) -> None:
         return show(
             rows,
             form,
-            {
-                **({"file": ""} if rows["file"].nunique() > 1 else {}),
-                "row": "",
-                **read,
-                "fate": "",
-                "reason": "",
-            },
+            {**({"file": ""} if rows["file"].nunique() > 1 else {}), "row": "", **read, "fate": "", "reason": ""},
         )
     reasons = (
         rows.assign(reason=rows["reason"].str.replace(r"so \d+%", "so part", regex=True))
@@ -173,16 +155,9 @@ def ledger(rows: pd.DataFrame, form: str | None) -> None:
         {"row": "", **read},
         title="The first polls, as read",
     )
-    names = (
-        rows.groupby(["pollster", "rated_as"])
-        .size()
-        .rename("rows")
-        .sort_values(ascending=False)
-        .reset_index()
-    )
+    names = rows.groupby(["pollster", "rated_as"]).size().rename("rows").sort_values(ascending=False).reset_index()
     return table(
-        _top(names.replace({"rated_as": {"": "(unrated: the field's prior)"}}), "names", 20),
-        title="Pollsters",
+        _top(names.replace({"rated_as": {"": "(unrated: the field's prior)"}}), "names", 20), title="Pollsters"
     )
 
 
@@ -205,9 +180,7 @@ def evaluation(result: "Evaluation", main: str, form: str | None) -> None:
     names = dict.fromkeys(("model", "baseline", "metric", "n_cycles", "n_forecasts"), "")
     return (
         table(
-            overall,
-            names | figures,
-            title="Differences on shared forecasts (negative is better), with 95% intervals",
+            overall, names | figures, title="Differences on shared forecasts (negative is better), with 95% intervals"
         )
         if len(overall)
         else None
@@ -227,3 +200,12 @@ def pollsters(rows: pd.DataFrame, form: str | None) -> None:
         form,
         {**formats, **dict.fromkeys(("weight", "weight_low", "weight_high"), ".2f")},
     )
+
+
+def trend(result: "Trend", thresholds: tuple[float, ...], form: str | None) -> None:
+    if form:
+        return show(result.table, form)
+    last = result.standings(thresholds)
+    chances = dict.fromkeys(last.columns[5:], probability)
+    figures = dict.fromkeys(("mean", "sd", "p2.5", "p97.5"), ".1f")
+    return table(last, {"option": "", **figures, **chances}, title=f"Shares on {result.dates[-1].date()}")

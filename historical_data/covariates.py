@@ -22,9 +22,7 @@ def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
     # The flag is unreliable, so it counts only where a state has two races.
     alone = pairs.groupby(seat)["race_id"].transform("nunique") == 1
     pairs = pairs[(pairs["special"] == pairs["special_race"]) | alone]
-    pairs = pairs[pairs.groupby("race_id")["final_rating"].transform("nunique") == 1].drop_duplicates(
-        "race_id"
-    )
+    pairs = pairs[pairs.groupby("race_id")["final_rating"].transform("nunique") == 1].drop_duplicates("race_id")
     day = pairs["cycle"].map(lambda cycle: RATED_ON.get(cycle, election_day(cycle) - dt.timedelta(1)))
     return pairs[["cycle", "race_id"]].assign(
         name="rating", date=pd.to_datetime(day), value=pairs["final_rating"].map(rating)

@@ -36,9 +36,7 @@ def _governors(races: pd.DataFrame) -> pd.DataFrame:
         }
     )
     rows.loc[rows["model"] == "only", "days_out"] = 0  # 2010 has the final forecast alone
-    return (
-        rows.groupby(["race_id", "model", "days_out"], as_index=False).sum(min_count=1).dropna(subset="p_dem")
-    )
+    return rows.groupby(["race_id", "model", "days_out"], as_index=False).sum(min_count=1).dropna(subset="p_dem")
 
 
 def _review_2018() -> pd.DataFrame:
@@ -53,9 +51,7 @@ def _review_2018() -> pd.DataFrame:
 def _early_senate(races: pd.DataFrame) -> pd.DataFrame:
     """This file names candidates, and no parties."""
     raw = sources.read("forecasts_senate")
-    state = (
-        raw["state"].str.removesuffix(" (special election)").map({s.name: code for code, s in STATES.items()})
-    )
+    state = raw["state"].str.removesuffix(" (special election)").map({s.name: code for code, s in STATES.items()})
     rows = raw.assign(
         race_id=_ids(raw.assign(state=state, special=raw["state"].str.contains("special")), "senate", races)
     )

@@ -44,9 +44,7 @@ POLLS_PER_RACE = {"senate": 14, "governor": 10, "house": 2, "generic": 80}
 _STATES = np.array(list(STATES))
 
 
-def simulated_history(
-    cycles: Iterable[int] = range(1998, 2026, 2), *, house_seats: int = 435
-) -> list[Election]:
+def simulated_history(cycles: Iterable[int] = range(1998, 2026, 2), *, house_seats: int = 435) -> list[Election]:
     return [simulated_election(cycle, house_seats=house_seats) for cycle in cycles]
 
 
@@ -57,9 +55,7 @@ def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
     president = "DEM" if (cycle - 1) // 8 % 2 else "REP"
     races = _races(cycle, house_seats, random)
     sign, approval = 1 if president == "DEM" else -1, random.normal(0, 15)
-    mood = sign * (
-        TRUTH["fundamentals.midterm"] * (cycle % 4 != 0) + TRUTH["fundamentals.approval"] * approval
-    )
+    mood = sign * (TRUTH["fundamentals.midterm"] * (cycle % 4 != 0) + TRUTH["fundamentals.approval"] * approval)
     mood += random.normal(0, TRUTH["fundamentals.mood"])
     margin = (
         races["lean"].to_numpy()
@@ -80,9 +76,7 @@ def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
         races=races,
         polls=polls,
         results=truth[["race_id", "margin"]].assign(winner=np.where(truth["margin"] > 0, "DEM", "REP")),
-        ledger=polls[["poll_id", "pollster", "race_id"]].assign(
-            file="simulated", row=polls.index + 2, fate="used"
-        ),
+        ledger=polls[["poll_id", "pollster", "race_id"]].assign(file="simulated", row=polls.index + 2, fate="used"),
         covariates=pd.DataFrame(
             [(generic_id(cycle), "approval", pd.Timestamp(cycle, 1, 1), approval)], columns=list(COVARIATES)
         ),
@@ -128,9 +122,7 @@ def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.D
         TRUTH["day_effect.national"] * walks[-1, days_out - 1]
         + (state != "US") * TRUTH["day_effect.race"] * walks[race, days_out - 1]
     )
-    bias = random.normal(0, TRUTH["general_bias.national"]) + _shared(
-        race, TRUTH["general_bias.race"], random
-    )
+    bias = random.normal(0, TRUTH["general_bias.national"]) + _shared(race, TRUTH["general_bias.race"], random)
     bias += (state != "US") * _shared(state, TRUTH["general_bias.state"], random)
     noise = random.normal(0, np.hypot(TRUTH["sampling.scale"] * 100 / np.sqrt(size), TRUTH["sampling.floor"]))
 

@@ -67,12 +67,8 @@ def _download(url: str, target: str, shelf: Any) -> None:
     from pooch import HTTPDownloader
     from tqdm import tqdm
 
-    with tqdm(
-        desc=url.rpartition("/")[2], total=1, unit="B", unit_scale=True, leave=False, disable=None
-    ) as bar:
-        HTTPDownloader(progressbar=False if bar.disable else bar, timeout=TIMEOUT, chunk_size=65536)(
-            url, target, shelf
-        )
+    with tqdm(desc=url.rpartition("/")[2], total=1, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+        HTTPDownloader(progressbar=False if bar.disable else bar, timeout=TIMEOUT, chunk_size=65536)(url, target, shelf)
 
 
 def _copy_from_folder(path: str, target: str, shelf: Any) -> None:
@@ -82,7 +78,7 @@ def _copy_from_folder(path: str, target: str, shelf: Any) -> None:
 def _cause(problem: OSError) -> str:
     from requests import exceptions
 
-    if isinstance(problem, exceptions.HTTPError):
+    if isinstance(problem, exceptions.HTTPError) and problem.response is not None:
         return f"the server answered {problem.response.status_code}"
     if isinstance(problem, exceptions.RequestException):
         return "the connection failed, timed out or was cut off"

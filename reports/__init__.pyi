@@ -17,4 +17,7 @@ from .figures.maps import tile_map as tile_map
 from .figures.races import contributions as contributions
 from .figures.races import margin_distribution as margin_distribution
 from .figures.races import race_polls as race_polls
+from .figures.trends import house_effects as house_effects
+from .figures.trends import trend_ribbons as trend_ribbons
 from .forecast_page import forecast_report as forecast_report
+from .trend_page import trend_report as trend_report

@@ -38,9 +38,7 @@ def calibration_report(evaluation: Evaluation) -> str:
         comparisons=_rows(overall),
         charted=_rows(overall[overall["metric"] == judged_by].head(MOST_CHARTED_RIVALS)),
         offices={
-            key: office.label
-            for key, office in OFFICES.items()
-            if len(chambers) and key in set(chambers["office"])
+            key: office.label for key, office in OFFICES.items() if len(chambers) and key in set(chambers["office"])
         },
         seat_coverage=chambers["seats_coverage_80"].agg(["sum", "size"]) if len(chambers) else None,
         misses=_rows(final.dropna(subset="brier").nlargest(12, "brier")),

@@ -23,13 +23,9 @@ DAYS_BACK = (*range(0, 12, 3), *range(12, 60, 6), *range(60, 151, 15))
 def forecast_report(forecast: Forecast) -> str:
     """One offline HTML page: the chambers, every race with its explanation, and the settings in words."""
     timeline = over_time(forecast, DAYS_BACK)
-    sides = forecast.snapshot.races[
-        ["race_id", "dem_caucus", "rep_caucus", "other_caucus", "incumbent", "certain"]
-    ]
+    sides = forecast.snapshot.races[["race_id", "dem_caucus", "rep_caucus", "other_caucus", "incumbent", "certain"]]
     races = forecast.races.merge(sides)
-    races = races.assign(doubt=races[["p_dem", "p_rep", "p_other"]].max(axis=1)).sort_values(
-        "doubt", kind="stable"
-    )
+    races = races.assign(doubt=races[["p_dem", "p_rep", "p_other"]].max(axis=1)).sort_values("doubt", kind="stable")
     totals, counted = {row.office: row for row in forecast.chambers.itertuples()}, chambers(forecast.snapshot)
     offices: list[dict[str, Any]] = [
         {

@@ -41,3 +41,7 @@ def race_name(race_id: str) -> str:
     """`Pennsylvania Senate`, `Arizona governor` or `NY-17`."""
     suffixes = {"senate": " Senate", "governor": " governor"}
     return seat_name(race_id) + suffixes.get(race_id.split("-")[1], "")
+
+
+def shortened(name: str, width: int = 24) -> str:
+    return name if len(name) <= width else name[: width - 1] + "…"

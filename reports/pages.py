@@ -21,9 +21,7 @@ def render(template: str, **context: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {
-        f.__name__: f for f in (formats.probability, formats.margin, formats.signed, formats.race_name)
-    }
+    pages.filters |= {f.__name__: f for f in (formats.probability, formats.margin, formats.signed, formats.race_name)}
     pages.filters["number"] = _number
     pages.filters["component"] = lambda key: key.rpartition(":")[2].replace("_", " ")
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}

@@ -16,9 +16,7 @@ MOST_LENDERS = 3
 
 
 def race_details(forecast: Forecast, timeline: Timeline) -> dict[str, Any]:
-    paths = timeline.races.pivot(
-        index="race_id", columns="date", values=["margin_p10", "margin_mean", "margin_p90"]
-    )
+    paths = timeline.races.pivot(index="race_id", columns="date", values=["margin_p10", "margin_mean", "margin_p90"])
     dates = paths["margin_mean"].columns
     bands = dict(zip(paths.index, _numbers(paths.to_numpy().reshape(len(paths), 3, -1)), strict=True))
     explained = forecast.races["race_id"][forecast.races["margin_mean"].notna()]
@@ -45,18 +43,13 @@ def _race(parts: Explanation) -> dict[str, Any]:
     lenders = _rows(parts.borrowed[:MOST_LENDERS])
     borrowed = [[name if name == NATIONAL else race_name(name), signed(x)] for name, x in lenders]
     if len(parts.borrowed) > MOST_LENDERS:
-        borrowed.append(
-            ["All other races", signed(parts.borrowed["contribution"].to_numpy()[MOST_LENDERS:].sum())]
-        )
+        borrowed.append(["All other races", signed(parts.borrowed["contribution"].to_numpy()[MOST_LENDERS:].sum())])
     polls = parts.polls.nlargest(MOST_POLLS, "weight") if len(parts.polls) > 1 else parts.polls
     return {
         "mean": round(parts.mean, 2),
         "sd": round(parts.sd, 2),
         "parts": [
-            *(
-                [name, margin(x), _percent(weight), signed(points)]
-                for name, x, weight, points in _rows(parts.parts)
-            ),
+            *([name, margin(x), _percent(weight), signed(points)] for name, x, weight, points in _rows(parts.parts)),
             ["Forecast margin", margin(parts.mean), "", signed(parts.mean)],
         ],
         "n_polls": len(parts.polls),

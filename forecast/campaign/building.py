@@ -65,16 +65,10 @@ def _seats_polled(sheet: Sheet | None, public: Sheet | None, seats: Seats, offic
         return seats.races[seats.races["office"].isin(offices or OFFICES)]
     unnamed = sheet.questions["office"] == ""
     if unnamed.all():
-        raise ForecastError(
-            f"{sheet.questions['file'].iloc[0]} does not say which office it polls. Give --office."
-        )
+        raise ForecastError(f"{sheet.questions['file'].iloc[0]} does not say which office it polls. Give --office.")
     polled = set(sheet.questions["office"].replace("generic", "house"))
     scheduled = seats.races[seats.races["office"].isin(polled | offices)]
-    asked = (
-        public.questions[["office", "state"]]
-        .assign(special=public.questions["special"] == 1)
-        .drop_duplicates()
-    )
+    asked = public.questions[["office", "state"]].assign(special=public.questions["special"] == 1).drop_duplicates()
     asked = asked.merge(
         scheduled.groupby(["office", "state"])["special"].agg(["any", "size"]).reset_index(), how="left"
     )
@@ -114,9 +108,7 @@ def parse_holdovers(given: str | Holdovers) -> Holdovers:
     """`DEM=32,REP=34`, with `OTHER=1` if need be, or just `32,34`."""
     if not isinstance(given, str):
         return Holdovers(*given)
-    parts = [
-        re.fullmatch(r"(?:([A-Za-z]+)\s*[=:]?\s*)?(\d+)", part.strip()) for part in re.split("[,;]", given)
-    ]
+    parts = [re.fullmatch(r"(?:([A-Za-z]+)\s*[=:]?\s*)?(\d+)", part.strip()) for part in re.split("[,;]", given)]
     counts = {
         values.party(p[1]) if p[1] else default: int(p[2])
         for p, default in zip(parts, ("DEM", "REP", "OTHER"), strict=False)

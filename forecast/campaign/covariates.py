@@ -22,9 +22,7 @@ def rating(cell: str) -> float:
     """A number, or a rating in words on the scale from -3 for `Safe R` to 3 for `Safe D`."""
     if re.fullmatch(r"toss.?up", cell.lower()):
         return 0.0
-    if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.sponsor(
-        found[2]
-    ):
+    if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.sponsor(found[2]):
         return _STRENGTH[found[1]] * (1 if values.party(found[2]) == "DEM" else -1)
     try:
         return values.number(cell)
@@ -56,13 +54,9 @@ def _covariates(table: Table, ids: list[str], date_order: str | None) -> pd.Data
     table.complain(
         rows.index[rows["race_id"].isna()], "race_id", f"is no race in this forecast. Write it like {ids[0]}."
     )
-    table.complain(
-        rows.index[(rows["name"] == "rating") & (rows["value"].abs() > 3)], column, "is not from -3 to 3."
-    )
+    table.complain(rows.index[(rows["name"] == "rating") & (rows["value"].abs() > 3)], column, "is not from -3 to 3.")
     for needed in ("date", column):
         table.complain(
-            rows.index[table.text(needed).map(values.is_blank)],
-            needed,
-            "is blank. Fill it, or delete the row.",
+            rows.index[table.text(needed).map(values.is_blank)], needed, "is blank. Fill it, or delete the row."
         )
     return rows

@@ -43,15 +43,8 @@ def with_nominees(
     for race in races.to_dict("records"):
         given, questions = race.get("given", ()), asked.get(race["race_id"], [])
         named = {side: race[f"{side}_candidate"] for side in ("dem", "rep") if f"{side}_candidate" in given}
-        on_record = race["dem_candidate"] and any(
-            not lookup.read(ballot).reason for ballot, _, _ in questions
-        )
-        if (
-            len(named) < 2
-            and not on_record
-            and not race["certain"]
-            and (matchup := _chosen(questions, named))
-        ):
+        on_record = race["dem_candidate"] and any(not lookup.read(ballot).reason for ballot, _, _ in questions)
+        if len(named) < 2 and not on_record and not race["certain"] and (matchup := _chosen(questions, named)):
             race |= {name: value for name, value in _candidates(matchup, race).items() if name not in given}
             lines.append(race["race_id"])
         if not on_record or "given" in race:
@@ -85,16 +78,8 @@ def _matchup(ballot: Ballot, percents: tuple[float, ...]) -> Matchup | None:
     if dem and rep:
         allowed = len(dem + rep) == 2 or ballot.state in OPEN_BALLOT
         return Matchup("; ".join(sorted(dem)), "; ".join(sorted(rep))) if allowed else None
-    if (
-        len(dem + rep) == 1
-        and other
-        and not any(a.kind == "generic" and a.party != "OTHER" for a, _ in ranked)
-    ):
-        return (
-            Matchup(dem[0], other[0], rep_party="OTHER")
-            if dem
-            else Matchup(other[0], rep[0], dem_party="OTHER")
-        )
+    if len(dem + rep) == 1 and other and not any(a.kind == "generic" and a.party != "OTHER" for a, _ in ranked):
+        return Matchup(dem[0], other[0], rep_party="OTHER") if dem else Matchup(other[0], rep[0], dem_party="OTHER")
     if len(field) == 2 and not other and ballot.state in TOP_TWO and len(dem + rep) == 2:
         return Matchup(min(dem + rep), max(dem + rep), field[0].party, field[0].party)
     return None
@@ -110,9 +95,7 @@ def _chosen(questions: list[Question], named: dict[str, str]) -> Matchup | None:
         answers = tuple(answer._replace(party=party[answer.option]) for answer in ballot.answers)
         matchup = _matchup(ballot._replace(answers=answers), percents)
         if matchup and all(same_person(getattr(matchup, side), name) for side, name in named.items()):
-            same = (
-                m for m in spellings if same_person(m.dem, matchup.dem) and same_person(m.rep, matchup.rep)
-            )
+            same = (m for m in spellings if same_person(m.dem, matchup.dem) and same_person(m.rep, matchup.rep))
             if (known := next(same, None)) is None:
                 spellings.append(known := matchup)
             ends[known].append(end)
@@ -128,9 +111,7 @@ def _chosen(questions: list[Question], named: dict[str, str]) -> Matchup | None:
 
 def _candidates(matchup: Matchup, race: dict[str, Any]) -> dict[str, Any]:
     def caucus(name: str, party: str) -> str:
-        return (
-            CAUCUS.get((race["state"], race["office"], surname(name)), party) if party == "OTHER" else party
-        )
+        return CAUCUS.get((race["state"], race["office"], surname(name)), party) if party == "OTHER" else party
 
     return {
         "dem_candidate": matchup.dem,
@@ -180,9 +161,7 @@ def _incumbency(race: dict[str, Any], seats: Seats) -> dict[str, Any]:
     elif sitting:
         side = next(iter(sitting)) if len(sitting) == 1 else ""
     else:
-        side = (
-            "" if race["incumbent"] and race[f"{race['incumbent'].lower()}_candidate"] else race["incumbent"]
-        )
+        side = "" if race["incumbent"] and race[f"{race['incumbent'].lower()}_candidate"] else race["incumbent"]
     if side in sitting:
         return {"incumbent": side, **{name: getattr(sitting[side], name) for name in MEMBER}}
     unnamed = side and not race[f"{side.lower()}_candidate"]
@@ -192,9 +171,7 @@ def _incumbency(race: dict[str, Any], seats: Seats) -> dict[str, Any]:
 def _line(race: Any) -> str:
     def shown(side: str) -> str:
         mark = {"OTHER": "I"}.get(caucus := getattr(race, f"{side}_caucus"), caucus[0])
-        return (
-            f"{getattr(race, f'{side}_candidate')} ({mark}{', incumbent' * (race.incumbent == side.upper())})"
-        )
+        return f"{getattr(race, f'{side}_candidate')} ({mark}{', incumbent' * (race.incumbent == side.upper())})"
 
     return f"  {race.race_id}: {shown('dem')} against {shown('rep')}" + (
         f", with {shown('other')}" if race.other_candidate else ""

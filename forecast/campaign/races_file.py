@@ -125,9 +125,7 @@ def _side(cell: str) -> str:
 
 def _experience(cell: str) -> float:
     if (level := values.whole(cell)) not in (0, 1, 2):
-        raise ValueError(
-            "is not 0 (none), 1 (has won a House seat) or 2 (has won a Senate seat or a governorship)."
-        )
+        raise ValueError("is not 0 (none), 1 (has won a House seat) or 2 (has won a Senate seat or a governorship).")
     return level
 
 
@@ -136,9 +134,7 @@ def _seat(table: Table, row: Any, given: dict[str, Any], seats: Seats) -> dict[s
     office, state = given["office"], given["state"]
     if office not in OFFICES or len(state) != 2 or state == values.NATIONAL:
         if all(problem_row != row for problem_row, _ in table.problems):
-            table.complain(
-                [row], "state" if office in OFFICES else "office", "is not one that can be forecast."
-            )
+            table.complain([row], "state" if office in OFFICES else "office", "is not one that can be forecast.")
         return None
     known = seats.races[(seats.races["office"] == office) & (seats.races["state"] == state)]
     if office == "house":
@@ -159,8 +155,6 @@ def _seat(table: Table, row: Any, given: dict[str, Any], seats: Seats) -> dict[s
     if len(known):
         return known.iloc[0].to_dict()
     if "lean" not in given:
-        table.complain(
-            [row], "state", f"has no {office} seat {given['district']} whose lean is known. Give its lean."
-        )
+        table.complain([row], "state", f"has no {office} seat {given['district']} whose lean is known. Give its lean.")
         return None
     return {name: default for name, (_, default) in tables.RACES.items()} | {"lean": np.nan, "member": ""}

@@ -1,13 +1,13 @@
 """`Y = θ + h + d + b + ε` in five files, then its refinements, by the names that model files use."""
 
+from forecast.components.attention import Attention
+from forecast.components.candidates import Candidates
 from forecast.components.day_effect import DayEffect
 from forecast.components.fundamentals import Fundamentals
 from forecast.components.general_bias import GeneralBias
 from forecast.components.house_effect import HouseEffect
-from forecast.components.sampling import Sampling
-from forecast.components.attention import Attention
-from forecast.components.candidates import Candidates
 from forecast.components.ratings import Ratings
+from forecast.components.sampling import Sampling
 from forecast.components.understatement import Understatement
 from forecast.terms import Component
 

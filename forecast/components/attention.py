@@ -19,7 +19,5 @@ class Attention(Component):
         polled = (races.office == "house") & (races.n_polls > 0)
         yield Shift(Coefficient("attention.lean", LABEL, doubt=0.2), polled * races.lean)
         yield Shift(Coefficient("attention.incumbent", LABEL, doubt=3), polled * side(races.incumbent))
-        yield Shift(
-            Coefficient("attention.record", LABEL, doubt=0.2), polled * or_zero(races.incumbent_excess)
-        )
+        yield Shift(Coefficient("attention.record", LABEL, doubt=0.2), polled * or_zero(races.incumbent_excess))
         yield Noise(Scale("attention.sd", "Further error of a polled district", 3), polled)

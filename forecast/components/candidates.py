@@ -12,9 +12,7 @@ FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
 EXPERIENCE = {
     True: Coefficient("candidates.experience.house", "A challenger who has won office before", 3, doubt=4),
-    False: Coefficient(
-        "candidates.experience.statewide", "A challenger who has won office before", 3, doubt=4
-    ),
+    False: Coefficient("candidates.experience.statewide", "A challenger who has won office before", 3, doubt=4),
 }
 INCUMBENCY = Scale("candidates.incumbency", "Change in incumbency's worth in one election", 1.5)
 RECORD = Scale("candidates.record", "Change in the weight of the last result in one election", 0.1)
@@ -31,10 +29,7 @@ class Candidates(Component):
         yield Shift(FADING, incumbent * 0.5 ** ((races.cycle - 2010) / 12))
         # A result that was won without incumbency understates the member who now has it.
         yield Shift(FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was))
-        dem, rep = (
-            (races.dem_experience > 0) & (incumbent != 1),
-            (races.rep_experience > 0) & (incumbent != -1),
-        )
+        dem, rep = ((races.dem_experience > 0) & (incumbent != 1), (races.rep_experience > 0) & (incumbent != -1))
         for in_house, coefficient in EXPERIENCE.items():
             yield Shift(coefficient, ((races.office == "house") == in_house) * (1.0 * dem - rep))
         yield Effect(INCUMBENCY, loading=incumbent)

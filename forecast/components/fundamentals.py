@@ -17,12 +17,8 @@ NO_APPROVAL = Scale("fundamentals.no_approval", "Further error where approval is
 
 NATIONAL = Scale("fundamentals.national", "Error shared by all races", 2)
 STATE = Scale("fundamentals.state", "Error shared by a state's races", 3)
-ROUGH = Coefficient(
-    "fundamentals.rough_lean", "Widening for a lean from other district lines", 0.5, doubt=0.5
-)
-HOSTILE = Coefficient(
-    "fundamentals.hostile_seat", "Widening for an incumbent in the other party's seat", doubt=0.3
-)
+ROUGH = Coefficient("fundamentals.rough_lean", "Widening for a lean from other district lines", 0.5, doubt=0.5)
+HOSTILE = Coefficient("fundamentals.hostile_seat", "Widening for an incumbent in the other party's seat", doubt=0.3)
 
 
 @dataclass(frozen=True)
@@ -45,9 +41,7 @@ class Fundamentals(Component):
             here, name = races.office == office, f"fundamentals.{office}"
             yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 0.8, doubt=0.3), here * races.lean)
             yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, doubt=8), here * incumbent)
-            yield Shift(
-                Coefficient(f"{name}.record", "Incumbent's last result", 0.3, doubt=0.3), here * record
-            )
+            yield Shift(Coefficient(f"{name}.record", "Incumbent's last result", 0.3, doubt=0.3), here * record)
             yield Slope(Coefficient(f"{name}.mood", "National mood", 0.8, doubt=0.3), here)
             yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen=widen)
         yield Effect(NATIONAL)

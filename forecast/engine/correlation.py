@@ -22,9 +22,7 @@ def _shared_errors(model: Model, posterior: Posterior) -> Array:
     variance = posterior.covariance.diagonal()
     race = known.polls.race
     own_weight = posterior.poll_errors.solve(posterior.slope * variance[race])
-    on_polls = sparse.csr_array((own_weight, (race, np.arange(len(race)))), shape=(len(variance), len(race)))[
-        :-1
-    ]
+    on_polls = sparse.csr_array((own_weight, (race, np.arange(len(race)))), shape=(len(variance), len(race)))[:-1]
     share = posterior.prior_share[:-1]
     on_prior = sparse.diags_array(share * posterior.prior.stretch[:-1])
 

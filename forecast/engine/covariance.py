@@ -164,9 +164,7 @@ class Covariance:
         for block in self._blocks:
             stack = block.stack
             s_inverse = self._s_inverse[stack.shared[:, :, None], stack.shared[:, None, :]]
-            leverage[stack.rows] = _sandwich(block.local, block.a_inverse) + _sandwich(
-                block.shared, s_inverse
-            )
+            leverage[stack.rows] = _sandwich(block.local, block.a_inverse) + _sandwich(block.shared, s_inverse)
             own = block.a_inverse.diagonal(axis1=1, axis2=2)
             unexplained[stack.local] = own + _sandwich(block.absorbed, s_inverse)
         return (1 - leverage[:-1]) / self.noise, 1 - unexplained[:-1]

@@ -44,7 +44,7 @@ class Equation:
             matrix = self.shifts if isinstance(term, Shift) else self.slopes
             matrix[:, self.linear.index(term.coefficient)] += _numbers(term.x, race.shape, term.coefficient)
 
-        named = [(term.sd, *term.widen) for _, term in (*noises, *effects)]
+        named = [(term.sd, *term.widen) for _, term in labelled if isinstance(term, Noise | Effect)]
         self.spread: list[Parameter] = list(dict.fromkeys(p for parameters in named for p in parameters))
         self.noise_sources = [Source(name, term.sd) for name, term in noises]
         self.noise_sizes = np.zeros((len(noises), len(race)))
@@ -57,9 +57,7 @@ class Equation:
         self.effect_sources = [Source(name, term.sd) for name, term in effects]
         self.source_of_effect = np.repeat(np.arange(len(parts)), [len(features) for _, features in parts])
         self.effect_features = np.vstack([np.zeros((0, len(self.spread))), *(f for _, f in parts)])
-        self.loadings = sparse.hstack(
-            [sparse.coo_array((len(race), 0)), *(z for z, _ in parts)], format="coo"
-        )
+        self.loadings = sparse.hstack([sparse.coo_array((len(race), 0)), *(z for z, _ in parts)], format="coo")
 
     def _effect(self, effect: Effect, also_by: tuple[Array, ...]) -> tuple[sparse.coo_array, Array]:
         """An effect's columns of Z, one for each draw that some row loads on, and their features."""
@@ -122,12 +120,8 @@ class Equation:
     def variance_by_source(self, values: Values, weights: Array) -> list[tuple[Source, float]]:
         """How the variance of `weights · error` divides among the terms."""
         noise, effects = self.variances(values)
-        shared = np.bincount(
-            self.source_of_effect, effects * (weights @ self.z) ** 2, len(self.effect_sources)
-        )
-        return list(
-            zip(self.noise_sources + self.effect_sources, [*noise @ weights**2, *shared], strict=True)
-        )
+        shared = np.bincount(self.source_of_effect, effects * (weights @ self.z) ** 2, len(self.effect_sources))
+        return list(zip(self.noise_sources + self.effect_sources, [*noise @ weights**2, *shared], strict=True))
 
 
 def unconstrained(parameter: Parameter, value: float) -> float:

@@ -133,6 +133,4 @@ def _at_generic_ballot(prior: Prior, information: float, evidence: float) -> Pri
     """The prior with the national mood set from the generic ballot alone, so that no race informs another."""
     weight = prior.precision[-1, -1]
     mood = (evidence + weight * prior.centre[-1]) / (information + weight or 1.0)
-    return Prior(
-        prior.centre + prior.mood * mood, 0 * prior.mood, prior.variance, prior.precision, prior.stretch
-    )
+    return Prior(prior.centre + prior.mood * mood, 0 * prior.mood, prior.variance, prior.precision, prior.stretch)

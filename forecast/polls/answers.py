@@ -40,11 +40,7 @@ def _kind(option: str) -> str:
     if NO_VOTE.fullmatch(key):
         return "no vote"
     return (
-        "others"
-        if SOMEONE_ELSE.fullmatch(key) or key == "other"
-        else "generic"
-        if GENERIC.search(option)
-        else "named"
+        "others" if SOMEONE_ELSE.fullmatch(key) or key == "other" else "generic" if GENERIC.search(option) else "named"
     )
 
 
@@ -107,9 +103,7 @@ def _holds_shares(column: pd.Series) -> bool:
     """Mostly numbers up to 100, and not a running count."""
     cells = [cell for cell in column.iloc[:: max(1, len(column) // 2000)] if not values.is_blank(cell)]
     numbers = [
-        float(m[1].replace(",", "."))
-        for c in cells
-        if (m := re.fullmatch(r"<?(\d*[.,]?\d+) ?%?[*†]*(\[.*\])?", c))
+        float(m[1].replace(",", ".")) for c in cells if (m := re.fullmatch(r"<?(\d*[.,]?\d+) ?%?[*†]*(\[.*\])?", c))
     ]
     counts = len(numbers) > 3 and (
         len(set(np.diff(numbers))) == 1 and abs(numbers[1] - numbers[0]) == 1 and min(numbers) <= 1
@@ -120,9 +114,7 @@ def _holds_shares(column: pd.Series) -> bool:
 def _without_strays(table: Table, found: list[pd.DataFrame], guessed: dict[int, int]) -> list[pd.DataFrame]:
     """Drops an unknown numeric column that takes the shares past 100 percent, if it is the only one that can be."""
     shares = pd.concat(
-        [part["percent"] * (_kind(part["option"].iloc[0]) != "no vote") for part in found],
-        axis=1,
-        ignore_index=True,
+        [part["percent"] * (_kind(part["option"].iloc[0]) != "no vote") for part in found], axis=1, ignore_index=True
     )
     total = shares.sum(axis=1)
     whole = 1.0 if shares.median().median() < 1 else 100.0

@@ -29,25 +29,25 @@ def check_polls(
 
     Nobody is taken for the nominee here, so each matchup of a survey is a poll of its own.
     """
-    sheet = read_polls(
-        sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order
-    )
+    sheet = read_polls(sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order)
     rated = set(shipped_fit().pollsters.index)
     questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=as_of), rated)
-    fates = deduplicate(questions[questions["reason"] == ""])
-    replaced = fates["superseded"].notna()
-    fates.loc[replaced, ["kept", "reason"]] = -1, "a later version of it is used"
+    fates = final_versions(questions)
 
     answers = sheet.answers
     shares = (
-        (answers["option"] + " " + answers["percent"].map("{:g}, ".format))
-        .groupby(answers["question"])
-        .sum()
-        .str[:-2]
+        (answers["option"] + " " + answers["percent"].map("{:g}, ".format)).groupby(answers["question"]).sum().str[:-2]
     )
     read = questions[SHOWN].assign(shares=shares).astype({"district": "Int64", "sample_size": "Float64"})
     rows = ledger(sheet, questions, fates, rated).drop(columns=["race_id", "poll_id"])
     return rows.join(read.reindex(sheet.rows["question"]).reset_index(drop=True))
+
+
+def final_versions(questions: pd.DataFrame) -> pd.DataFrame:
+    """`deduplicate` of the usable questions, with hindsight: a version that was superseded is merged."""
+    fates = deduplicate(questions[questions["reason"] == ""])
+    fates.loc[fates["superseded"].notna(), ["kept", "reason"]] = -1, "a later version of it is used"
+    return fates
 
 
 def leaders(sheet: Sheet, questions: pd.DataFrame, rated: Iterable[str] = ()) -> pd.DataFrame:

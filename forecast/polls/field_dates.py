@@ -15,9 +15,7 @@ GARBLED = ("ends before the poll starts.", "ends over a year after the poll star
 def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
     """`start_date`, `end_date`, `published` (NaT if unknown) and `cycle` (NaN if the file does not say)."""
     years = table.parse("year", values.whole).astype(float)
-    column = next(
-        (name for name in ("end_date", "dates", "start_date", "published") if name in table.fields), None
-    )
+    column: str = next((name for name in ("end_date", "dates", "start_date", "published") if name in table.fields), "")
     if column:
         ends = table.parse(column, dates.span, None)
     elif {"year", "month", "day"} <= set(table.fields):
@@ -44,18 +42,12 @@ def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> p
 
     complained = {row for row, _ in table.problems}
     table.complain(
-        [row for row in end.index[end.isna()] if row not in complained],
-        column,
-        "is blank. Give the poll's last day.",
+        [row for row in end.index[end.isna()] if row not in complained], column, "is blank. Give the poll's last day."
     )
     table.complain(end.index[end < start], column, GARBLED[0])
     table.complain(end.index[(end - start).dt.days > LONGEST_FIELDWORK], column, GARBLED[1])
     # A year column that differs from the dates' own year can only be the election's.
-    named = (
-        table.parse("cycle", values.whole)
-        .astype(float)
-        .fillna(stated if (stated > end.dt.year).any() else np.nan)
-    )
+    named = table.parse("cycle", values.whole).astype(float).fillna(stated if (stated > end.dt.year).any() else np.nan)
     released = dates.resolve(table, "published", published, order, end.dt.year)[1]
     return pd.DataFrame({"start_date": start, "end_date": end, "published": released, "cycle": named})
 

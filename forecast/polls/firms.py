@@ -25,7 +25,8 @@ ALIASES = {
     "Franklin & Marshall College": "F&M",
     "Gravis Marketing/Kaplan Strategies": "Gravis, Gravis Marketing",
     "Harris Insights & Analytics": "HarrisX, Harris Poll",
-    "Hart Research Associates/Public Opinion Strategies": "NBC/WSJ, NBC News/Wall St. Jrnl, NBC News/Wall Street Journal",
+    "Hart Research Associates/Public Opinion Strategies": "NBC/WSJ, NBC News/Wall St. Jrnl, "
+    "NBC News/Wall Street Journal",
     "Marist College": "NBC/WSJ/Marist",
     "Public Policy Institute of California": "PPIC",
     "Public Policy Polling": "PPP",
@@ -50,9 +51,7 @@ _PUBLISHER = re.compile(
 def key(name: str) -> str:
     """A name without case, accents, punctuation, a sponsor's mark, or words such as `Tracking`."""
     text = re.sub(r"\(.*?\)", " ", plain(name)).replace("&", " and ")
-    parts = (
-        _ADDED.sub("", " ".join(re.findall(r"\w+", part)).removeprefix("the ")) for part in text.split("/")
-    )
+    parts = (_ADDED.sub("", " ".join(re.findall(r"\w+", part)).removeprefix("the ")) for part in text.split("/"))
     return "/".join(part for part in parts if part) or plain(name)
 
 
@@ -65,9 +64,7 @@ def match_pollsters(names: Iterable[str], rated: Iterable[str]) -> dict[str, str
         words = key(firm).split()
         while len(words) > 1 and words.pop() in _DISPENSABLE:
             shortened[" ".join(words)].add(firm)
-    aliases = {
-        key(alias): {firm} for firm, known in ALIASES.items() if firm in rated for alias in known.split(", ")
-    }
+    aliases = {key(alias): {firm} for firm, known in ALIASES.items() if firm in rated for alias in known.split(", ")}
 
     def only(spelling: str) -> str:
         found = aliases.get(spelling) or exact.get(spelling) or shortened.get(spelling, set())

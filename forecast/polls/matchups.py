@@ -50,10 +50,7 @@ def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
         numbers.to_numpy().tolist(),
         strict=True,
     )
-    codes = [
-        distinct.setdefault(Ballot(o, s, a, b, c, tuple(listed[q])), len(distinct))
-        for q, o, s, (a, b, c) in rows
-    ]
+    codes = [distinct.setdefault(Ballot(o, s, a, b, c, tuple(listed[q])), len(distinct)) for q, o, s, (a, b, c) in rows]
     return np.array(codes, dtype=int), list(distinct)
 
 
@@ -87,9 +84,7 @@ class Races:
                     if a.kind == "named"
                 )
             ]
-            races = (
-                named or [r for r in races if getattr(r, "senate_class", 0) == ballot.senate_class] or races
-            )
+            races = named or [r for r in races if getattr(r, "senate_class", 0) == ballot.senate_class] or races
         if len(races) > 1:
             return (
                 "it names no district"
@@ -111,13 +106,9 @@ class Races:
             return Reading(race.race_id, reason="its race is uncontested or has one party only")
         sides = tuple(_side(answer, race) or _unnamed_side(answer, race) for answer in ballot.answers)
         if "absent" in sides:
-            return Reading(
-                race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee"
-            )
+            return Reading(race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
         several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
-        if max(map(sides.count, ("dem", "rep"))) > 1 and not (
-            several or race.ranked_choice or race.state == "LA"
-        ):
+        if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.state == "LA"):
             return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")
         return _complete(race.race_id, sides)
 

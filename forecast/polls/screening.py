@@ -64,8 +64,7 @@ def screen(
     readings = [lookup.read(ballot) for ballot in distinct]
     answers = sheet.answers.sort_values("question", kind="stable")
     side = np.array(
-        [s for code in codes for s in readings[code].sides or [""] * len(distinct[code].answers)],
-        dtype=object,
+        [s for code in codes for s in readings[code].sides or [""] * len(distinct[code].answers)], dtype=object
     )
     shares = {
         name: answers["percent"].where(side == name).groupby(answers["question"]).sum(min_count=1)

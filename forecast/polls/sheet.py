@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from forecast.polls.headers import AVERAGE, FIELDS
 from forecast.reading import values
 from forecast.reading.table import Source, Table, header_key, read_tables, refuse_problems
 
-Sources = Source | Iterable[Source]
+Sources: TypeAlias = Source | Iterable[Source]
 MOST_PERCENT = 110  # rounding never takes a question's shares past this
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 _CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
@@ -64,9 +65,7 @@ def read_polls(
     tables = [table for source in listed for table in read_tables(source, FIELDS, columns)]
     for name, header in (columns or {}).items():
         if not any(header_key(header) in map(header_key, table.headers) for table in tables):
-            raise ForecastError(
-                f"No file has the column {header!r} that is given for {name}. Check its spelling."
-            )
+            raise ForecastError(f"No file has the column {header!r} that is given for {name}. Check its spelling.")
     defaults = {"office": _option("office", office), "state": _option("state", state)}
     sheets, offset = [], 0
     for k, table in enumerate(tables):
@@ -76,14 +75,9 @@ def read_polls(
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
-    notes = [
-        f"Left out: {table.name}, row {row}, {text}"
-        for table in tables
-        for row, text in sorted(table.problems)
-    ]
+    notes = [f"Left out: {table.name}, row {row}, {text}" for table in tables for row, text in sorted(table.problems)]
     parts = (
-        pd.concat([getattr(s, name) for s in sheets], ignore_index=True)
-        for name in ("questions", "answers", "rows")
+        pd.concat([getattr(s, name) for s in sheets], ignore_index=True) for name in ("questions", "answers", "rows")
     )
     questions, shares, rows = parts
     return Sheet(questions, shares, rows, tuple(notes))
@@ -102,9 +96,7 @@ def _option(name: str, given: str | None) -> str:
         raise ForecastError(f"{given!r} {problem}") from None
 
 
-def _sheet(
-    table: Table, defaults: dict[str, str], cycle: int | None, date_order: str | None, offset: int
-) -> Sheet:
+def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order: str | None, offset: int) -> Sheet:
     if "pollster" not in table.fields:
         raise ForecastError(
             f"{table.name} has no column of pollsters. Its columns are: {', '.join(table.headers)[:300]}. "
@@ -113,9 +105,7 @@ def _sheet(
     pollster = table.text("pollster")
     reason = _no_poll(table)
     table.cells = table.cells[reason == ""]
-    shares = (
-        answers(table) if len(table.cells) else pd.DataFrame(columns=["option", "party", "percent", "kind"])
-    )
+    shares = answers(table) if len(table.cells) else pd.DataFrame(columns=["option", "party", "percent", "kind"])
     bad = dict(table.problems)
     reason[table.cells.index.difference(shares.index).difference(list(bad))] = "it has no shares"
     table.cells = table.cells[reason[table.cells.index] == ""]
@@ -129,9 +119,7 @@ def _sheet(
     question = pd.Series(offset + _question_numbers(table, about, shares), about.index)
     questions = about.groupby(question).first()
     shares = shares.assign(question=question[shares.index].to_numpy())
-    total = (
-        shares["percent"].where(shares["kind"] != "no vote", 0).groupby(shares["question"]).transform("sum")
-    )
+    total = shares["percent"].where(shares["kind"] != "no vote", 0).groupby(shares["question"]).transform("sum")
     shares["percent"] = (shares["percent"] * np.where(total <= MOST_PERCENT / 100, 100, 1)).round(9)
     too_much = shares["question"][total > MOST_PERCENT].unique()
     questions.loc[too_much, "reason"] = f"its shares add up to more than {MOST_PERCENT} percent"
@@ -170,16 +158,12 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     # A spreadsheet that took 1,204 for 1.204 has also made 1 of 1,000.
     cut = any(re.fullmatch(r"1?\d\.\d{3}", cell) for cell in table.text("sample_size").unique())
     sample = table.parse(
-        "sample_size",
-        lambda c: values.sample(f"{c}000" if cut and len(c) == 1 and c.isdigit() else c),
-        (np.nan, ""),
+        "sample_size", lambda c: values.sample(f"{c}000" if cut and len(c) == 1 and c.isdigit() else c), (np.nan, "")
     )
     size, with_size = (pd.Series([pair[k] for pair in sample], sample.index) for k in (0, 1))
     population = table.parse("population", values.population, "")
     population = population.mask(population == "", with_size)
-    marked = table.parse(
-        "pollster", lambda cell: values.sponsor("".join(set(_SPONSOR_MARK.findall(cell)))), ""
-    )
+    marked = table.parse("pollster", lambda cell: values.sponsor("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
 
     state, office = (table.parse(name, getattr(values, name), "") for name in ("state", "office"))
@@ -190,9 +174,7 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     seat = table.parse("seat_name", header_key, "")
     state, office = state.mask(state == "", defaults["state"]), office.mask(office == "", defaults["office"])
     national = (
-        (state == values.NATIONAL)
-        | (seat == "generic")
-        | ((state == "") & district.isna() & ("state" in table.fields))
+        (state == values.NATIONAL) | (seat == "generic") | ((state == "") & district.isna() & ("state" in table.fields))
     )
     office = office.mask((office == "house") & national, "generic")
 
@@ -217,9 +199,7 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
             "senate_class": seat.map(_CLASSES).astype(float),
             "round": table.parse(
                 "round",
-                lambda cell: (
-                    99 if "final" in cell.lower() else values.whole(re.sub(r"(?i)round", "", cell).strip())
-                ),
+                lambda cell: 99 if "final" in cell.lower() else values.whole(re.sub(r"(?i)round", "", cell).strip()),
             )
             .astype(float)
             .fillna(1 + last_round),

@@ -42,16 +42,12 @@ def deduplicate(questions: pd.DataFrame) -> pd.DataFrame:
     causes = {
         "its days are all in the pollster's earlier releases": fresh == 0,
         "": is_kept,
-        "the same survey's likely-voter or registered-voter version is used": theirs["population"].map(
-            POPULATIONS
-        )
+        "the same survey's likely-voter or registered-voter version is used": theirs["population"].map(POPULATIONS)
         < ranking["rank"],
         "the same survey is entered twice": same_shares,
     }
     reason = np.select(list(causes.values()), list(causes), "another question of the same survey is used")
-    table = pd.DataFrame(
-        {"kept": kept.where(fresh > 0, -1), "superseded": superseded, "fresh": fresh}, ranking.index
-    )
+    table = pd.DataFrame({"kept": kept.where(fresh > 0, -1), "superseded": superseded, "fresh": fresh}, ranking.index)
     return table.assign(reason=reason).reindex(questions.index)
 
 
@@ -65,9 +61,7 @@ def _surveys(questions: pd.DataFrame) -> pd.Series:
     later = rows.assign(end_date=rows["end_date"] + pd.Timedelta(days=1))
     sized = rows.dropna(subset="sample_size").assign(lead=(rows["first"] - rows["second"]).round())
     # Round sizes are common enough for two firms to agree by chance.
-    sized = sized[sized["sample_size"] % 50 > 0].drop_duplicates(
-        ["contest", "end_date", "sample_size", "lead", "file"]
-    )
+    sized = sized[sized["sample_size"] % 50 > 0].drop_duplicates(["contest", "end_date", "sample_size", "lead", "file"])
     pairs = pd.concat(
         [
             rows.merge(later, on=["contest", "firm", "end_date"]),
@@ -87,9 +81,7 @@ def _surveys(questions: pd.DataFrame) -> pd.Series:
 def _fresh(surveys: pd.DataFrame) -> dict[int, float]:
     """The share of each survey's field days that the firm's earlier releases on that contest did not cover."""
     ordered = surveys.sort_values(["published", "end_date"], kind="stable")
-    start, end = (
-        ordered[name].to_numpy("datetime64[D]").astype(int).tolist() for name in ("start_date", "end_date")
-    )
+    start, end = (ordered[name].to_numpy("datetime64[D]").astype(int).tolist() for name in ("start_date", "end_date"))
     covered: dict[tuple[str, str], set[int]] = defaultdict(set)
     fresh = {}
     for survey, contest, firm, first, last in zip(

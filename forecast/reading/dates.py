@@ -16,9 +16,7 @@ ORDERS = ("mdy", "dmy")
 YEARS = range(1930, 2100)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _TIME = re.compile(r"[t ]\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d:?\d\d)?")
-_WEEKDAY = re.compile(
-    r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?,?|(?<=\d)(st|nd|rd|th)\b|\bof\b"
-)
+_WEEKDAY = re.compile(r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?,?|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 _NOT_A_DATE = "is not a date. Write it as 2026-10-31."
 
 
@@ -60,9 +58,7 @@ def _written(text: str) -> Written:
     words, digits = re.findall(r"[^\W\d]+", text), re.findall(r"\d+", text)
     numbers = list(map(int, digits))
     if words:
-        months = [
-            k for k, month in enumerate(_MONTHS, start=1) if month.startswith(words[0]) and len(words[0]) > 2
-        ]
+        months = [k for k, month in enumerate(_MONTHS, start=1) if month.startswith(words[0]) and len(words[0]) > 2]
         if len(words) > 1 or not months or len(numbers) not in (1, 2):
             raise ValueError(_NOT_A_DATE)
         day_of_month, *year = numbers[::-1] if len(digits[0]) > 2 else numbers
@@ -87,9 +83,7 @@ def _year(given: list[int]) -> int | None:
 
 def days(written: Span, order: str, year: int | None) -> tuple[dt.date, dt.date]:
     """The span's first and last day. Each end borrows what it lacks from the other, and the year from `year`."""
-    first, last = (
-        w._replace(month=w.day, day=w.month) if w.either_way and order == "dmy" else w for w in written
-    )
+    first, last = (w._replace(month=w.day, day=w.month or 0) if w.either_way and order == "dmy" else w for w in written)
     first_month, last_month = first.month or last.month or 0, last.month or first.month or 0
     crosses = first_month > last_month and first_month >= 11
     last_year = last.year or (first.year + crosses if first.year else year)
@@ -128,9 +122,7 @@ def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
     )
 
 
-def resolve(
-    table: Table, column: str, spans: pd.Series, order: str, years: pd.Series
-) -> tuple[pd.Series, pd.Series]:
+def resolve(table: Table, column: str, spans: pd.Series, order: str, years: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The first and last days of a column of spans, with each one that does not exist noted as a problem."""
     codes, distinct = pd.factorize(pd.Series(list(zip(spans, years.fillna(0), strict=True))))
     found: list[tuple[dt.date | None, dt.date | None]] = []

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.names import plain
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 MOST_BYTES = 100_000_000
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 500
@@ -79,9 +79,7 @@ class Table:
 
 def refuse_problems(tables: list[Table]) -> None:
     """Raises ForecastError with every bad cell of these tables, if there are any."""
-    lines = [
-        f"{table.name}, row {row}, {text}" for table in tables for row, text in sorted(set(table.problems))
-    ]
+    lines = [f"{table.name}, row {row}, {text}" for table in tables for row, text in sorted(set(table.problems))]
     if len(lines) > 1:
         lines.insert(0, f"{len(lines):,} cells cannot be read. Correct them, or delete their rows:")
     if lines:
@@ -111,20 +109,12 @@ def read_tables(
     grids = {sheet: g for sheet, g in grids.items() if max(map(fit, g[:HEADER_DEPTH])) > 1} or dict(
         islice(grids.items(), 1)
     )
-    tables = [
-        _table(f"{label} [{sheet}]" if len(grids) > 1 else label, grid, fit) for sheet, grid in grids.items()
-    ]
+    tables = [_table(f"{label} [{sheet}]" if len(grids) > 1 else label, grid, fit) for sheet, grid in grids.items()]
     for table in tables:
         keys = list(map(header_key, table.headers))
-        table.fields = {
-            name: keys.index(key) for name, header in given.items() if (key := header_key(header)) in keys
-        }
+        table.fields = {name: keys.index(key) for name, header in given.items() if (key := header_key(header)) in keys}
         for name, usual in names.items():
-            free = [
-                keys.index(key)
-                for key in usual
-                if key in keys and keys.index(key) not in table.fields.values()
-            ]
+            free = [keys.index(key) for key in usual if key in keys and keys.index(key) not in table.fields.values()]
             if name not in table.fields and free:
                 table.fields[name] = free[0]
     return tables
@@ -141,15 +131,10 @@ def _table(name: str, grid: list[list[str]], fit: Callable[[list[str]], int]) ->
     if cells.empty:
         raise ForecastError(f"{name} has no rows under its header. Add some.")
     table = Table(
-        name,
-        headers,
-        cells.iloc[:, : len(headers)],
-        [k + 1 for k in range(top) if sum(map(bool, grid[k])) > 3],
+        name, headers, cells.iloc[:, : len(headers)], [k + 1 for k in range(top) if sum(map(bool, grid[k])) > 3]
     )
     for row in cells.index[(cells.iloc[:, len(headers) :] != "").any(axis=1)]:
-        table.problems.append(
-            (row, "has more cells than the header. Put quotes around any text with a comma in it.")
-        )
+        table.problems.append((row, "has more cells than the header. Put quotes around any text with a comma in it."))
     return table
 
 
@@ -157,20 +142,14 @@ def _tidy(column: pd.Series) -> np.ndarray:
     """Single spaces, and no apostrophe in front of text that was guarded against spreadsheets."""
     codes, distinct = pd.factorize(column)
     tidy = [" ".join(cell.replace("\u200b", "").split()) for cell in distinct]
-    return np.array([*(c[1:] if c[:2] in ("'=", "'+", "'-", "'@") else c for c in tidy), ""], dtype=object)[
-        codes
-    ]
+    return np.array([*(c[1:] if c[:2] in ("'=", "'+", "'-", "'@") else c for c in tidy), ""], dtype=object)[codes]
 
 
 def _check_size(name: str, rows: int, columns: int = 0) -> None:
     if rows > MOST_ROWS:
-        raise ForecastError(
-            f"{name} has more than the limit of {MOST_ROWS:,} rows. Keep only the rows that you need."
-        )
+        raise ForecastError(f"{name} has more than the limit of {MOST_ROWS:,} rows. Keep only the rows that you need.")
     if columns > MOST_COLUMNS:
-        raise ForecastError(
-            f"{name} has more than the limit of {MOST_COLUMNS} columns. Keep only those that you need."
-        )
+        raise ForecastError(f"{name} has more than the limit of {MOST_COLUMNS} columns. Keep only those that you need.")
 
 
 def _frame_grid(frame: pd.DataFrame, *, header: bool = True) -> list[list[str]]:
@@ -208,9 +187,7 @@ def _file_grids(path: Path, fit: Callable[[list[str]], int]) -> dict[str, list[l
         return {"": _records(path, text)}
 
     def rows(separator: str, part: str) -> Any:
-        return csv.reader(
-            io.StringIO(part, newline=""), delimiter=separator, skipinitialspace=separator != "\t"
-        )
+        return csv.reader(io.StringIO(part, newline=""), delimiter=separator, skipinitialspace=separator != "\t")
 
     try:
         head = {s: list(islice(rows(s, text[:100_000]), HEADER_DEPTH)) for s in ",;\t|"}
@@ -219,22 +196,15 @@ def _file_grids(path: Path, fit: Callable[[list[str]], int]) -> dict[str, list[l
             _check_size(str(path), sum(1 for _ in islice(rows(separator, text), MOST_ROWS + 2)) - 1)
         return {"": list(rows(separator, text))}
     except csv.Error as problem:
-        raise ForecastError(
-            f"{path} cannot be read as CSV: {problem}. Look for a quote that is not closed."
-        ) from None
+        raise ForecastError(f"{path} cannot be read as CSV: {problem}. Look for a quote that is not closed.") from None
 
 
 def _workbook(path: Path, data: bytes) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError
 
     try:
-        if (
-            data.startswith(b"PK")
-            and sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(data)).filelist) > MOST_BYTES
-        ):
-            raise ForecastError(
-                f"{path} unpacks to more than the limit of {MOST_BYTES // 10**6} MB. Save it as CSV."
-            )
+        if data.startswith(b"PK") and sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(data)).filelist) > MOST_BYTES:
+            raise ForecastError(f"{path} unpacks to more than the limit of {MOST_BYTES // 10**6} MB. Save it as CSV.")
         sheets = pd.read_excel(
             io.BytesIO(data), sheet_name=None, header=None, engine="calamine", dtype=object, na_filter=False
         )
@@ -247,9 +217,7 @@ def _records(path: Path, text: str) -> list[list[str]]:
     """A JSON list of objects, or one object on each line."""
     try:
         records = (
-            json.loads(text)
-            if text.lstrip()[0] == "["
-            else [json.loads(x) for x in text.splitlines() if x.strip()]
+            json.loads(text) if text.lstrip()[0] == "[" else [json.loads(x) for x in text.splitlines() if x.strip()]
         )
     except ValueError as problem:
         raise ForecastError(f"{path} is not a JSON list of records: {problem}. Correct it.") from None

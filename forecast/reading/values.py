@@ -20,9 +20,7 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {spelling: value for value, spellings in table.items() for spelling in spellings.split()}
 
 
-_PLACES = {
-    _key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)
-} | _spellings(
+_PLACES = {_key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)} | _spellings(
     {
         NATIONAL: "us usa unitedstates national nationwide nation generic",
         ELSEWHERE: "dc districtofcolumbia washingtondc pr puertorico gu guam vi virginislands as americansamoa mp",
@@ -89,13 +87,7 @@ def whole(cell: str) -> float:
 def margin(cell: str) -> float:
     """A number, or `D+3` or `R+3`."""
     side = re.fullmatch(r"([DR])\s*\+\s*(.*)", cell.upper())
-    value = (
-        0.0
-        if cell.lower() == "even"
-        else number(side[2]) * (-1) ** (side[1] == "R")
-        if side
-        else number(cell)
-    )
+    value = 0.0 if cell.lower() == "even" else number(side[2]) * (-1) ** (side[1] == "R") if side else number(cell)
     if abs(value) > 100:
         raise ValueError("is not a margin from -100 to 100.")
     return value

@@ -39,9 +39,9 @@ def read_last_weeks(record: Record) -> pd.DataFrame:
     # Versions of one survey, and a question that both files have, stand as the first of them.
     usable = rows[rows["reason"] == ""]
     first = usable.index.to_series().groupby([usable["race_id"], usable["survey"]]).transform("first")
-    first = first.groupby(
-        [usable["race_id"], usable["pollster"], usable["days_out"][first].to_numpy()]
-    ).transform("first")
+    first = first.groupby([usable["race_id"], usable["pollster"], usable["days_out"][first].to_numpy()]).transform(
+        "first"
+    )
     merged = rows.index.isin(first.index[first != first.index])
     return rows.assign(
         start_date=middle,
@@ -49,9 +49,7 @@ def read_last_weeks(record: Record) -> pd.DataFrame:
         published=(middle + pd.Timedelta(days=PUBLICATION_LAG)).clip(upper=day),
         poll_id=first.reindex(rows.index, fill_value=-1),
         fate=np.select([merged, rows["reason"] == ""], ["merged", "used"], "left out"),
-        reason=rows["reason"]
-        .mask(merged, "the same survey is entered twice")
-        .replace("", "it is a poll of its own"),
+        reason=rows["reason"].mask(merged, "the same survey is entered twice").replace("", "it is a poll of its own"),
     )
 
 
@@ -64,9 +62,7 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
         side[k] = side[k].mask(generic, raw[f"cand{k}_party"].str.lower())
     # The third share has no name. It belongs to whichever of the three the top two leave over.
     shares = {
-        name: raw["cand1_pct"].where(
-            side[1] == name, raw["cand2_pct"].where(side[2] == name, raw["cand3_pct"])
-        )
+        name: raw["cand1_pct"].where(side[1] == name, raw["cand2_pct"].where(side[2] == name, raw["cand3_pct"]))
         for name in ("dem", "rep", "other")
     }
     several = (races["dem_candidate"] + races["rep_candidate"]).str.contains(";", na=False)
@@ -104,14 +100,7 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
 def _sides(names: pd.Series, races: pd.DataFrame) -> list[str]:
     listed = races[["dem_candidate", "rep_candidate", "other_candidate"]].fillna("").to_numpy()
     return [
-        next(
-            (
-                side
-                for side, known in zip(("dem", "rep", "other"), row, strict=True)
-                if same_person(name, known)
-            ),
-            "",
-        )
+        next((side for side, known in zip(("dem", "rep", "other"), row, strict=True) if same_person(name, known)), "")
         for name, row in zip(names, listed, strict=True)
     ]
 
@@ -119,9 +108,7 @@ def _sides(names: pd.Series, races: pd.DataFrame) -> list[str]:
 def last_61_days(raw: pd.DataFrame, near: pd.DataFrame, record: Record) -> pd.DataFrame:
     """The file has no year. A race's rows share an actual margin, so one twin in the 21-day file places them all."""
     race = raw.groupby(["state", "district", "actual_margin"], dropna=False).ngroup()
-    twin = (
-        near.drop_duplicates("question").set_index("question").reindex(raw["question_id"]).set_axis(raw.index)
-    )
+    twin = near.drop_duplicates("question").set_index("question").reindex(raw["question_id"]).set_axis(raw.index)
     placed = twin[["race_id", "reason", "two_sided"]].groupby(race).transform("first")
     results = record.results.set_index("race_id")
     race_id = placed["race_id"].fillna(_by_result(raw, record)).fillna("")

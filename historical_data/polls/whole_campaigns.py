@@ -22,9 +22,7 @@ def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> tuple[dict[int,
     sheet = replace(sheet, rows=sheet.rows.assign(file=sheet.rows["file"].map(lambda path: Path(path).name)))
     cycles = [cycle for cycle in races["cycle"].unique().tolist() if cycle >= FIRST_CYCLE]
     year = sheet.questions["cycle"]
-    screened = {
-        c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles
-    }
+    screened = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
     rest = sheet.rows[~sheet.rows["question"].isin(year.index[year.isin(cycles)])]
     reason = rest["reason"].replace("", "it polls an odd year's election")
     return screened, rest.assign(fate="left out", reason=reason).drop(columns="question")

@@ -28,9 +28,7 @@ class Leans:
     def get(self, state: str, district: int, cycle: int, year: int) -> float:
         """The lean in the presidential election of `year`, of a seat as it was drawn in `cycle`; or NaN."""
         whole = not district or cycle <= AT_LARGE_UNTIL.get(state, 0)
-        return self.table.get(
-            (state, 0, 0, year) if whole else (state, district, lines(state, cycle), year), math.nan
-        )
+        return self.table.get((state, 0, 0, year) if whole else (state, district, lines(state, cycle), year), math.nan)
 
 
 def read_leans() -> Leans:
@@ -41,9 +39,7 @@ def read_leans() -> Leans:
     # Where sources overlap, the later one in this list wins.
     for source in (_jacobson(), _elect_index(), _daily_kos(), _volunteers()):
         for r in source.dropna().itertuples():
-            table[r.state, int(r.district), lines(r.state, int(r.cycle)), int(r.year)] = (
-                r.margin - nation[r.year]
-            )
+            table[r.state, int(r.district), lines(r.state, int(r.cycle)), int(r.year)] = r.margin - nation[r.year]
     return Leans(table)
 
 
@@ -59,20 +55,14 @@ def _state_votes() -> pd.DataFrame:
     columns = ["year", "state", "name", "party", "votes"]
     votes = pd.concat(
         [
-            new[["cycle", "state_abbrev", "candidate_name", "ballot_party", "votes"]].set_axis(
-                columns, axis=1
-            ),
-            old[["year", "state_po", "candidate", "party_simplified", "candidatevotes"]].set_axis(
-                columns, axis=1
-            ),
+            new[["cycle", "state_abbrev", "candidate_name", "ballot_party", "votes"]].set_axis(columns, axis=1),
+            old[["year", "state_po", "candidate", "party_simplified", "candidatevotes"]].set_axis(columns, axis=1),
         ],
         ignore_index=True,
     )
     major = votes.assign(party=votes["party"].str[:3].str.lower()).query("party in ('dem', 'rep')")
     nominees = major.groupby(["year", "party", "name"])["votes"].sum().groupby(["year", "party"]).idxmax()
-    theirs = votes.drop(columns="party").merge(
-        pd.DataFrame(list(nominees), columns=["year", "party", "name"])
-    )
+    theirs = votes.drop(columns="party").merge(pd.DataFrame(list(nominees), columns=["year", "party", "name"]))
     return theirs.pivot_table("votes", ["year", "state"], "party", "sum").reset_index()
 
 
@@ -113,10 +103,6 @@ def _elect_index() -> pd.DataFrame:
     return _districts(rows["code"], 2026, 2024, _margin(rows["pres24_dem"], rows["pres24_rep"]))
 
 
-def _districts(
-    code: pd.Series, cycle: pd.Series | int, year: pd.Series | int, margin: pd.Series
-) -> pd.DataFrame:
+def _districts(code: pd.Series, cycle: pd.Series | int, year: pd.Series | int, margin: pd.Series) -> pd.DataFrame:
     district = pd.to_numeric(code.str[3:].replace("AL", "1"))
-    return pd.DataFrame(
-        {"state": code.str[:2], "district": district, "cycle": cycle, "year": year, "margin": margin}
-    )
+    return pd.DataFrame({"state": code.str[:2], "district": district, "cycle": cycle, "year": year, "margin": margin})

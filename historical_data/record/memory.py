@@ -55,9 +55,7 @@ class Memory:
         if winner := race.winner:
             earlier = self.members.get(seat)
             regular = earlier.regular_cycle if contest.special and earlier else contest.cycle
-            self.members[seat] = Member(
-                winner.person, winner.name, race.caucus(winner), contest.date, regular
-            )
+            self.members[seat] = Member(winner.person, winner.name, race.caucus(winner), contest.date, regular)
             self.wins[winner.person].append(race)
 
     def sits(self, candidate: Candidate, office: str, state: str, seat: int, cycle: int) -> bool:
@@ -66,28 +64,19 @@ class Memory:
             member = self.members.get((office, state, seat))
             return member is not None and member.person == candidate.person
         since = election_day(cycle - 2 + cycle % 2)
-        return any(
-            w.contest.office == office and w.contest.date >= since for w in self.wins[candidate.person]
-        )
+        return any(w.contest.office == office and w.contest.date >= since for w in self.wins[candidate.person])
 
     def holder(self, office: str, state: str, seat: int, cycle: int) -> str:
         member = self.members.get((office, state, seat))
         for (year, *switched), caucus in SWITCHES.items():
-            if (
-                member
-                and office == "senate"
-                and switched == [state, seat]
-                and member.elected.year < year <= cycle
-            ):
+            if member and office == "senate" and switched == [state, seat] and member.elected.year < year <= cycle:
                 return caucus
         return member.caucus if member else ""
 
     def experience(self, person: str) -> int:
         return max((1 if win.contest.office == "house" else 2 for win in self.wins[person]), default=0)
 
-    def seat_features(
-        self, office: str, state: str, seat: int, cycle: int, incumbent: str = ""
-    ) -> dict[str, Any]:
+    def seat_features(self, office: str, state: str, seat: int, cycle: int, incumbent: str = "") -> dict[str, Any]:
         """`incumbent` is the sitting member's person, whose old district stands in for a new one with no lean."""
         district = seat * (office == "house")
         year = min((cycle - 1) // 4 * 4, max(self.national))
@@ -102,8 +91,4 @@ class Memory:
         """Those of a sitting member, or with no person those of an open seat."""
         last = self.records.get((person, office), Past(math.nan, 0))
         terms = {win.contest.date for win in self.wins[person] if win.contest.office == office}
-        return {
-            "first_term": len(terms) == 1,
-            "incumbent_excess": last.excess,
-            "incumbent_was": last.incumbent,
-        }
+        return {"first_term": len(terms) == 1, "incumbent_excess": last.excess, "incumbent_was": last.incumbent}

@@ -15,9 +15,7 @@ from historical_data.record.contests import Candidate, Contest, Count
 
 # Early enough to give the incumbents of 1998 their records.
 FIRST_YEAR = 1992
-_NOT_VOTES = (
-    r"BLANKS?|BLANK VOTES?.*|VOID|(?:OVER|UNDER) ?VOTES|(?:CONTINUING|EXHAUSTED) BALLOTS|TOTAL|SPOILED.*"
-)
+_NOT_VOTES = r"BLANKS?|BLANK VOTES?.*|VOID|(?:OVER|UNDER) ?VOTES|(?:CONTINUING|EXHAUSTED) BALLOTS|TOTAL|SPOILED.*"
 
 
 def read_missing(known: Sequence[Contest]) -> list[Contest]:
@@ -26,17 +24,11 @@ def read_missing(known: Sequence[Contest]) -> list[Contest]:
 
 def missing(lines: pd.DataFrame, known: Sequence[Contest]) -> list[Contest]:
     """The regular contests that `known` lacks, with each candidate matched by name to the state's politicians."""
-    lines = lines[
-        (lines["year"] >= FIRST_YEAR) & lines["state_po"].isin(list(STATES)) & (lines["stage"] == "GEN")
-    ]
+    lines = lines[(lines["year"] >= FIRST_YEAR) & lines["state_po"].isin(list(STATES)) & (lines["stage"] == "GEN")]
     lines = lines.assign(
-        candidate=lines["candidate"].fillna(""),
-        party=lines["party"].fillna(""),
-        seat=lines["district"].clip(lower=1),
+        candidate=lines["candidate"].fillna(""), party=lines["party"].fillna(""), seat=lines["district"].clip(lower=1)
     )
-    have = {
-        (c.cycle, c.state, c.seat) for c in known if c.office == "house" and c.date >= election_day(c.cycle)
-    }
+    have = {(c.cycle, c.state, c.seat) for c in known if c.office == "house" and c.date >= election_day(c.cycle)}
     by_seat = defaultdict(list)
     for line in lines[~lines["candidate"].str.fullmatch(_NOT_VOTES)].itertuples():
         if (seat := (line.year, line.state_po, line.seat)) not in have:
@@ -57,27 +49,19 @@ def missing(lines: pd.DataFrame, known: Sequence[Contest]) -> list[Contest]:
             party = _party(named)
             namesakes = people[state, party, surname(name)] if party else []
             nearest = sorted(
-                namesakes, key=lambda entry: (not _just_won(*entry, cycle, seat), abs(entry[0].cycle - cycle))
+                namesakes,
+                key=lambda entry: (not _just_won(entry[0], entry[1], cycle, seat), abs(entry[0].cycle - cycle)),
             )
             match = next(
-                (
-                    c
-                    for contest, c in nearest
-                    if same_person(c.name, name) or _just_won(contest, c, cycle, seat)
-                ),
-                None,
+                (c for contest, c in nearest if same_person(c.name, name) or _just_won(contest, c, cycle, seat)), None
             )
             person, shown = (match.person, match.name) if match else (f"{state} {party} {name}", _shown(name))
             write_in = all(line.writein or not line.party for line in named)
-            candidates.append(
-                Candidate(person, shown, party, sum(line.candidatevotes for line in named), write_in)
-            )
+            candidates.append(Candidate(person, shown, party, sum(line.candidatevotes for line in named), write_in))
         count = Count(tuple(candidates), sum(c.votes for c in candidates))
         winner = max(candidates, key=lambda c: c.votes).person
         found.append(
-            Contest(
-                cycle, election_day(cycle), "house", state, seat, False, count, winner, jungle=state == "LA"
-            )
+            Contest(cycle, election_day(cycle), "house", state, seat, False, count, winner, jungle=state == "LA")
         )
     return found
 

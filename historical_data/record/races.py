@@ -1,6 +1,6 @@
 """From contests to the races, results and holdovers of each November."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -37,10 +37,9 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
     november = {id(c) for c in contests if _counts(c, regular)}
     national = _national([c for c in contests if id(c) in november and c.office == "house"])
     memory = Memory(leans, national)
-    races, holdovers, rosters, source_ids = [], {}, {}, {}
-    results: list[dict[str, Any]] = [
-        {"cycle": c, "race_id": generic_id(c), "margin": national[c]} for c in cycles
-    ]
+    races, holdovers, rosters = [], {}, {}
+    source_ids: dict[int, str] = {}
+    results: list[dict[str, Any]] = [{"cycle": c, "race_id": generic_id(c), "margin": national[c]} for c in cycles]
 
     def when(contest: Contest) -> tuple[Any, bool]:
         """A cycle's races are all asked about together, before any of them is learnt."""
@@ -55,9 +54,7 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
         if kept := counts and day.year in cycles:
             up = {(r.contest.office, r.contest.state, r.contest.seat) for r in group}
             held = Counter(
-                memory.holder(*seat, day.year)
-                for seat in memory.members
-                if seat[0] == "senate" and seat not in up
+                memory.holder(*seat, day.year) for seat in memory.members if seat[0] == "senate" and seat not in up
             )
             holdovers[day.year] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
         for race, row in zip(group, rows, strict=True):
@@ -65,16 +62,12 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
             memory.learn(race, row["incumbent"], margin)
             if kept:
                 races.append(row)
-                results.append(
-                    {"cycle": day.year, "race_id": row["race_id"], "margin": margin, **_result(race)}
-                )
+                results.append({"cycle": day.year, "race_id": row["race_id"], "margin": margin, **_result(race)})
                 source_ids |= dict.fromkeys(race.contest.source_ids, row["race_id"])
         if kept:
             rosters[day.year] = roster(memory, day.year)
     order = ["cycle", "office", "state", "district", "special"]
-    table = pd.DataFrame(races).sort_values(
-        order, ascending=[True, False, True, True, True], ignore_index=True
-    )
+    table = pd.DataFrame(races).sort_values(order, ascending=[True, False, True, True, True], ignore_index=True)
     return Record(table, pd.DataFrame(results), holdovers, rosters, source_ids)
 
 
@@ -86,8 +79,8 @@ def _counts(contest: Contest, regular: set[tuple[int, str, str, int]]) -> bool:
 
 
 def _national(house: Sequence[Contest]) -> dict[int, float]:
-    lead: dict[int, float] = Counter()
-    total: dict[int, float] = Counter()
+    lead: dict[int, float] = defaultdict(float)
+    total: dict[int, float] = defaultdict(float)
     for contest in house:
         lead[contest.cycle] += sum(
             c.votes * ((c.party == "DEM") - (c.party == "REP")) for c in contest.first.candidates
@@ -108,11 +101,7 @@ def _race(race: Sides, memory: Memory) -> dict[str, Any]:
     appointed = UNELECTED.get(identifier, "")
     if appointed:
         incumbent, person = appointed, ""
-    elif (
-        (c.cycle, c.office) == (1998, "governor")
-        and c.state not in OPEN_GOVERNORSHIPS_1998
-        and c.holder in members
-    ):
+    elif (c.cycle, c.office) == (1998, "governor") and c.state not in OPEN_GOVERNORSHIPS_1998 and c.holder in members:
         incumbent = c.holder
     rules = voting_rules(c.cycle, c.office, c.state)
     on_ballot = sum(not x.write_in for x in c.first.candidates)

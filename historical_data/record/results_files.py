@@ -15,9 +15,7 @@ _NOT_VOTES = "Blank|Void|Overvote|Undervote|Spoiled"
 
 
 def read_contests() -> list[Contest]:
-    lines = pd.concat(
-        [sources.read(f"{o}_results").assign(office=o) for o in ("senate", "governor", "house")]
-    )
+    lines = pd.concat([sources.read(f"{o}_results").assign(office=o) for o in ("senate", "governor", "house")])
     dates = sources.read("race_dates", usecols=["id", "date", "incumbent_party"], index_col="id")
     return contests(lines.join(dates, on="race_id"))
 
@@ -41,11 +39,7 @@ def contests(lines: pd.DataFrame) -> list[Contest]:
     for line in lines.itertuples():
         by_race[line.race_id].append(line)
     runoffs = {_seat(race[0]): race for race in by_race.values() if race[0].stage == "runoff"}
-    return [
-        _contest(race, runoffs.get(_seat(race[0]), []))
-        for race in by_race.values()
-        if race[0].stage != "runoff"
-    ]
+    return [_contest(race, runoffs.get(_seat(race[0]), [])) for race in by_race.values() if race[0].stage != "runoff"]
 
 
 def _seat(line: Any) -> tuple[Any, ...]:
@@ -81,9 +75,7 @@ def _count(lines: Iterable[Any]) -> Count:
     candidates = []
     for person, own in by_person.items():
         # A candidate on both parties' lines belongs to the one that brought more votes.
-        major = max(
-            (line for line in own if line.ballot_party in ("DEM", "REP")), key=lambda x: x.votes, default=None
-        )
+        major = max((line for line in own if line.ballot_party in ("DEM", "REP")), key=lambda x: x.votes, default=None)
         write_in = all(line.ballot_party == "W" for line in own)
         votes = sum(line.votes for line in own)
         candidates.append(

@@ -55,15 +55,12 @@ def sides(contest: Contest) -> Sides:
     field = sorted(contest.first.candidates, key=lambda c: c.name)
     members = {party: tuple(c for c in field if c.party == party) for party in ("DEM", "REP")}
     for candidate in field:
-        if party := MAIN_CHALLENGERS.get(
-            (contest.cycle, contest.office, contest.state, surname(candidate.name))
-        ):
+        if party := MAIN_CHALLENGERS.get((contest.cycle, contest.office, contest.state, surname(candidate.name))):
             members[party] = (candidate,)
     rest = [
         c
         for c in field
-        if c not in members["DEM"] + members["REP"]
-        and (c.votes > 0.01 * contest.first.total or not c.write_in)
+        if c not in members["DEM"] + members["REP"] and (c.votes > 0.01 * contest.first.total or not c.write_in)
     ]
     return Sides(contest, members["DEM"], members["REP"], max(rest, key=lambda c: c.votes, default=None))
 

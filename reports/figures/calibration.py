@@ -20,9 +20,7 @@ def nearest(evaluation: Evaluation) -> pd.DataFrame:
 
 def years(ax: Axes, cycles: pd.Series) -> None:
     distinct = sorted(set(cycles))
-    ax.set_xticks(
-        distinct, [f"’{year % 100:02}" for year in distinct] if len(distinct) > 7 else map(str, distinct)
-    )
+    ax.set_xticks(distinct, [f"’{year % 100:02}" for year in distinct] if len(distinct) > 7 else map(str, distinct))
 
 
 @figure
@@ -35,9 +33,7 @@ def reliability(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
         ax.fill_between(
             curve["p_dem"], curve["low"], curve["high"], color=DEM, alpha=0.18, linewidth=0, label="95% band"
         )
-    ax.set(
-        xlim=(0, 1), ylim=(0, 1), xlabel="Forecast chance of a Democratic win", ylabel="How often they won"
-    )
+    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Forecast chance of a Democratic win", ylabel="How often they won")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="upper left")
@@ -52,9 +48,7 @@ def pit_histogram(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
     ax.bar(middle, bins["share"], width=0.09, color="#9db9da")
     ax.vlines(middle, bins["low"], bins["high"], color=INK, linewidth=1)
     ax.axhline(1 / len(bins), linestyle="--", color=GREY, linewidth=1)
-    ax.set(
-        xlim=(0, 1), xlabel="Result’s percentile: Republican surprise to Democratic", ylabel="Share of races"
-    )
+    ax.set(xlim=(0, 1), xlabel="Result’s percentile: Republican surprise to Democratic", ylabel="Share of races")
     ax.xaxis.set_major_formatter(PercentFormatter(1, symbol=""))
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -66,15 +60,11 @@ def coverage(evaluation: Evaluation, level: int = 80, *, ax: Axes | None = None)
     """How often the intervals held the result, beside the range that chance allows."""
     rows = evaluation.coverage[evaluation.coverage["level"] == level][::-1]
     ax, y = axes(ax, 0.9 + 0.19 * len(rows)), np.arange(len(rows))
-    ax.barh(
-        y, rows["expected_high"] - rows["expected_low"], left=rows["expected_low"], color=FAINT, height=0.7
-    )
+    ax.barh(y, rows["expected_high"] - rows["expected_low"], left=rows["expected_low"], color=FAINT, height=0.7)
     ax.axvline(level / 100, linestyle="--", color=GREY, linewidth=1)
     ax.plot(rows["covered"], y, "o", color=DEM, markersize=5, clip_on=False)
     ax.set_yticks(
-        y,
-        [f"{office.title()}, {days} days" for office, days in rows[["office", "days_out"]].to_numpy()],
-        fontsize=9,
+        y, [f"{office.title()}, {days} days" for office, days in rows[["office", "days_out"]].to_numpy()], fontsize=9
     )
     ax.use_sticky_edges = False
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
@@ -112,12 +102,7 @@ def seats_against_truth(evaluation: Evaluation, office: str, *, ax: Axes | None 
     rows = rows[(rows["model"] == evaluation.name) & (rows["office"] == office)]
     rows = rows[rows["days_out"] == rows["days_out"].min()]
     ax.vlines(
-        rows["cycle"],
-        rows["dem_seats_p10"],
-        rows["dem_seats_p90"],
-        color="#9db9da",
-        linewidth=8,
-        label="80% interval",
+        rows["cycle"], rows["dem_seats_p10"], rows["dem_seats_p90"], color="#9db9da", linewidth=8, label="80% interval"
     )
     ax.plot(rows["cycle"], rows["dem_seats_mean"], "_", color=DEM, markersize=9, label="Mean")
     ax.plot(rows["cycle"], rows["actual_dem_seats"], "D", color=INK, markersize=4.5, label="Result")

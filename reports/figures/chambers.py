@@ -25,9 +25,7 @@ def seat_histogram(forecast: Forecast, office: str, *, ax: Axes | None = None) -
     colours = (
         GREY
         if needed is None
-        else np.where(
-            seats >= needed, DEM, np.where(chamber.seats - seats >= chamber.needed["REP"], REP, GREY)
-        )
+        else np.where(seats >= needed, DEM, np.where(chamber.seats - seats >= chamber.needed["REP"], REP, GREY))
     )
     ax.bar(seats, chance, width=0.85, color=colours)
     if needed is not None:
@@ -35,9 +33,7 @@ def seat_histogram(forecast: Forecast, office: str, *, ax: Axes | None = None) -
         for text, side, colour in (("← Fewer\u2002", "right", REP), (f"\u2002{needed} for control →", "left", DEM)):
             ax.text(needed - 0.5, chance.max() * 1.08, text, ha=side, color=colour, fontsize=9)
         room = (max(high, needed) - min(low, needed)) * 0.45 + 1
-        ax.set(
-            xlim=(min(low - 1, needed - room / 2), max(high + 1, needed + room)), ylim=(0, chance.max() * 1.2)
-        )
+        ax.set(xlim=(min(low - 1, needed - room / 2), max(high + 1, needed + room)), ylim=(0, chance.max() * 1.2))
     ax.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
     ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -11,6 +11,7 @@ from backtests.evaluation import Evaluation
 from forecast.tails import fleishman
 from reports.figures.calibration import nearest, years
 from reports.figures.style import DEM, GREY, INK, MARGINS, REP, axes, figure
+from reports.formats import shortened
 
 
 @figure
@@ -30,25 +31,21 @@ def _errors(evaluation: Evaluation, given: pd.DataFrame | None) -> pd.DataFrame:
 
 
 @figure
-def errors_by_pollster(
-    evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None
-) -> Axes:
+def errors_by_pollster(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
     """How the busiest pollsters leant against others in the same races."""
     ax, rows = axes(ax, 3.6), evidence.by_pollster(_errors(evaluation, errors))
     y = np.arange(len(rows))
     ax.hlines(y, rows["low"], rows["high"], color=GREY, linewidth=1)
     ax.scatter(rows["mean"], y, color=np.where(rows["mean"] > 0, DEM, REP), s=22, zorder=3)
     ax.axvline(0, color=INK, linewidth=0.8)
-    ax.set_yticks(y, [name if len(name) < 25 else name[:23] + "…" for name in rows["pollster"]], fontsize=8.5)
+    ax.set_yticks(y, [shortened(name) for name in rows["pollster"]], fontsize=8.5)
     ax.locator_params(axis="x", nbins=4)
     ax.xaxis.set_major_formatter(MARGINS)
     return ax
 
 
 @figure
-def errors_by_days_left(
-    evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None
-) -> Axes:
+def errors_by_days_left(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
     """The spread of polls' errors against the days left, with the curve that the model expected."""
     ax, rows = axes(ax, 3.6), evidence.by_days_left(_errors(evaluation, errors))
     ax.plot(rows["days_out"], rows["fitted"], color=DEM, linewidth=2, label="Fitted on earlier elections")
@@ -60,9 +57,7 @@ def errors_by_days_left(
 
 
 @figure
-def bias_by_year(
-    evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None
-) -> Axes:
+def bias_by_year(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
     """The average error of each cycle's late polls."""
     ax, rows = axes(ax), evidence.by_year(_errors(evaluation, errors))
     ax.bar(rows["cycle"], rows["bias"], width=1.3, color=np.where(rows["bias"] > 0, DEM, REP))
@@ -82,11 +77,7 @@ def tails(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
     normal = np.linspace(-edge, edge, 41)
     ax.plot(normal, normal, "--", color=GREY, linewidth=1, label="Normal")
     ax.plot(
-        normal,
-        fleishman(rows["kurtosis"].fillna(0).iloc[-1])(normal),
-        color=DEM,
-        linewidth=2,
-        label="Fitted tails",
+        normal, fleishman(rows["kurtosis"].fillna(0).iloc[-1])(normal), color=DEM, linewidth=2, label="Fitted tails"
     )
     ax.plot(
         normal,

@@ -1,5 +1,7 @@
 """Every race of an office at a glance."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -63,11 +65,9 @@ def tile_map(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes
     second = races["state"].duplicated()
     for race, k, extra in zip(races.itertuples(), second.cumsum(), second, strict=True):
         x, y = (11 - k, -7) if extra else TILES[race.state]
-        party, chance = max(
-            (("D", race.p_dem), ("R", race.p_rep), ("I", race.p_other)), key=lambda pair: pair[1]
-        )
+        party, chance = max((("D", race.p_dem), ("R", race.p_rep), ("I", race.p_other)), key=lambda pair: pair[1])
         ax.add_patch(Rectangle((x, y), 0.94, 0.94, color=CLASSES[race.kind][1], linewidth=0))
-        text = {"ha": "center", "va": "center", "color": "white" if race.kind in (0, 6, 7) else INK}
+        text: dict[str, Any] = {"ha": "center", "va": "center", "color": "white" if race.kind in (0, 6, 7) else INK}
         name = race.state + "*" * race.race_id.endswith("special")
         ax.text(x + 0.47, y + 0.66, name, fontsize=8.5, fontweight="bold", url=f"#{race.race_id}", **text)
         ax.text(x + 0.47, y + 0.25, party + probability(chance).removesuffix("%"), fontsize=7.5, **text)
@@ -84,16 +84,12 @@ def house_seats(forecast: Forecast, *, ax: Axes | None = None) -> Axes:
     column, row = np.divmod(np.arange(len(races)), 15)
     for kind, (name, colour, marker) in enumerate(CLASSES):
         if (here := races["kind"].to_numpy() == kind).any():
-            style = {"color": colour, "marker": marker, "edgecolors": GREY, "linewidths": 0.3}
-            ax.scatter(
-                column[here], -row[here], s=38 if marker == "D" else 62, label=f"{name} {here.sum()}", **style
-            )
+            style: dict[str, Any] = {"color": colour, "marker": marker, "edgecolors": GREY, "linewidths": 0.3}
+            ax.scatter(column[here], -row[here], s=38 if marker == "D" else 62, label=f"{name} {here.sum()}", **style)
     if len(races) == OFFICES["house"].size:
         ax.plot([14.5, 14.5, 13.5, 13.5], [0.9, -7.5, -7.5, -14.6], color=INK, linewidth=1.2)
         ax.text(14.5, 1.2, "218 seats", ha="center", fontsize=9)
-    ax.legend(
-        ncols=4, loc="upper center", bbox_to_anchor=(0.5, 0), columnspacing=0.6, handletextpad=0, fontsize=8.5
-    )
+    ax.legend(ncols=4, loc="upper center", bbox_to_anchor=(0.5, 0), columnspacing=0.6, handletextpad=0, fontsize=8.5)
     ax.set(xlim=(-0.7, 28.7), ylim=(-14.8, 2.2))
     ax.set_axis_off()
     return ax

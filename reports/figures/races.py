@@ -14,9 +14,7 @@ CURVE = np.linspace(-3.5, 3.5, 57)
 
 
 @figure
-def race_polls(
-    forecast: Forecast, race_id: str, *, timeline: Timeline | None = None, ax: Axes | None = None
-) -> Axes:
+def race_polls(forecast: Forecast, race_id: str, *, timeline: Timeline | None = None, ax: Axes | None = None) -> Axes:
     """A race's polls, with the forecast of its margin as it stood on each day, and the 80% band."""
     ax, parts = axes(ax), explain(forecast, race_id)
     days = (timeline or over_time(forecast)).races
@@ -24,9 +22,7 @@ def race_polls(
     polls = parts.polls[parts.polls["end_date"] >= days["date"].min()]
     ax.fill_between(days["date"], days["margin_p10"], days["margin_p90"], color=FAINT)
     ax.plot(days["date"], days["margin_mean"], color=INK)
-    ax.scatter(
-        polls["end_date"], polls["margin"], s=16, color=np.where(polls["margin"] > 0, DEM, REP), alpha=0.7
-    )
+    ax.scatter(polls["end_date"], polls["margin"], s=16, color=np.where(polls["margin"] > 0, DEM, REP), alpha=0.7)
     ax.axhline(0, color=GREY, linewidth=0.8)
     ax.yaxis.set_major_formatter(MARGINS)
     date_axis(ax)

@@ -60,9 +60,7 @@ def date_axis(ax: Axes) -> None:
 
     locator = AutoDateLocator(minticks=3, maxticks=6)
     ax.xaxis.set_major_locator(locator)
-    ax.xaxis.set_major_formatter(
-        ConciseDateFormatter(locator, offset_formats=["", "%Y", "%Y", "%b %Y", "", ""])
-    )
+    ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, offset_formats=["", "%Y", "%Y", "%b %Y", "", ""]))
 
 
 def svg(ax: Axes, description: str) -> Markup:

@@ -1,0 +1,56 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+OUT ?= out
+
+# A copy of the archive beside the checkout saves the download.
+FORECAST_MIRROR ?= $(abspath $(wildcard ../shared/data))
+export FORECAST_MIRROR
+
+.PHONY: run test lint wheel parameters publish benchmark
+
+run: $(VENV)/installed
+	@echo "Fetching the archive..."; if $(BIN)/forecast data fetch 2>/dev/null; then data=; else data=--simulated; \
+		echo "The archive could not be had, so this run uses SIMULATED data; '$(BIN)/forecast data fetch' says why."; \
+	fi; \
+	$(BIN)/forecast backtest --cycles midterms $$data --out $(OUT)/backtest && \
+	$(BIN)/forecast run --cycle 2022 $$data --out $(OUT)/forecast
+	@printf '\nCalibration report: %s\nForecast report:    %s\n' $(OUT)/backtest/report.html $(OUT)/forecast/report.html
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Builds the wheel, and runs the main job from it in a fresh environment outside the checkout.
+wheel: $(VENV)/installed-dev
+	rm -rf build dist && $(BIN)/python -m build --outdir dist . >/dev/null
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
+	$(PYTHON) -m venv "$$place/env"; "$$place/env/bin/pip" install --quiet dist/*.whl; \
+	cp docs/examples/polls.csv "$$place"; cd "$$place"; \
+	env/bin/forecast run polls.csv --cycle 2028 --as-of 2028-10-31 --out own >/dev/null; \
+	env/bin/forecast backtest --cycles midterms $(if $(FORECAST_MIRROR),,--simulated) --out backtest >/dev/null
+
+parameters: $(VENV)/installed
+	$(BIN)/python -m backtests.shipping
+
+publish: $(VENV)/installed
+	$(BIN)/python -m reports.publish reports/published
+
+benchmark: $(VENV)/installed
+	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	$(BIN)/python -m benchmarks.speed
+
+$(VENV)/installed: setup.cfg
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

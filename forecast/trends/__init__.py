@@ -1,0 +1,1 @@
+"""Smoothed poll averages for any number of candidates or parties."""

@@ -1,0 +1,122 @@
+"""The polls of one contest as a table of shares, with every input row accounted for."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecast.errors import ForecastError
+from forecast.names import plain, same_person
+from forecast.polls import Sheet
+from forecast.polls.checking import final_versions, leaders
+from forecast.polls.ledger import ledger
+from forecast.polls.screening import because, dated
+from forecast.polls.surveys import DEFAULT_SAMPLE
+
+REST = "Other"
+MOST_OPTIONS = 40
+MOST_DAYS = 40 * 366
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """`shares` has a column for each named option, in percent, blank where a poll did not ask it.
+
+    `polls` has each row's `pollster`, `start_date`, `end_date`, and `size`, which counts fresh respondents only.
+    """
+
+    polls: pd.DataFrame
+    shares: pd.DataFrame
+    ledger: pd.DataFrame
+    notes: tuple[str, ...]
+
+    @property
+    def rest(self) -> pd.Series:
+        """What each poll leaves for the undecided and for everyone else."""
+        return (100 - self.shares.sum(axis=1)).clip(lower=0)
+
+
+def find(name: str, options: Sequence[str]) -> str:
+    """The option that a name stands for, in any letter case, or by a candidate's surname."""
+    found = [o for o in options if plain(o) == plain(name).strip()] or [o for o in options if same_person(o, name)]
+    if len(found) != 1:
+        raise ForecastError(
+            f"{name!r} names {'several options' if found else 'no option'}. Choose from: {', '.join(options)}."
+        )
+    return found[0]
+
+
+def field(
+    sheet: Sheet,
+    *,
+    options: Sequence[str] = (),
+    matchup: Sequence[str] = (),
+    seat: dict[str, object] | None = None,
+    start: dt.date | None = None,
+    end: dt.date | None = None,
+    rated: Sequence[str] = (),
+) -> Field:
+    """The questions that ask all of `matchup`, by default the two leading options that are asked most often."""
+    questions = dated(sheet.questions, cycle=None, as_of=None)
+    day = questions["end_date"]
+    causes = {
+        "it is outside the dates asked for": (day < pd.Timestamp(start or day.min()))
+        | (day > pd.Timestamp(end or day.max()))
+    }
+    causes |= {f"it polls another {name}": questions[name] != value for name, value in (seat or {}).items()}
+    questions["reason"] = because(questions["reason"], causes)
+    _refuse_mixture(questions[questions["reason"] == ""])
+
+    answers = sheet.answers[sheet.answers["question"].isin(questions.index[questions["reason"] == ""])]
+    votes = answers[~answers["kind"].isin(["no vote", "others"]) & (answers["option"].str.lower() != REST.lower())]
+    names = list(votes["option"].unique())
+    chosen = list(dict.fromkeys(find(name, names) for name in options))
+    votes = votes[votes["option"].isin(chosen or names)]
+    if votes["option"].nunique() < 2:
+        raise ForecastError(
+            "No poll with two or more options is left. Check the dates, the options and `forecast check`."
+        )
+    standing = votes.groupby("option")["percent"].sum().sort_values(ascending=False, kind="stable")
+    required = [find(name, names) for name in matchup] or _usual_pair(votes, standing)
+    asked = answers[answers["option"].isin(required)].groupby("question")["option"].nunique().reindex(questions.index)
+    pairing = f"it does not ask {' and '.join(required)}"
+    questions["reason"] = because(questions["reason"], {pairing: asked != len(set(required))})
+
+    questions = leaders(sheet, questions, rated).assign(contest=0)
+    fates = final_versions(questions)
+    used = questions.join(fates["fresh"]).loc[fates.index[fates["kept"] == fates.index]]
+    if used.empty:
+        raise ForecastError(f"No poll asks {' and '.join(required)} together. Choose another --matchup.")
+    used = used.sort_values(["end_date", "firm"])
+    votes = votes[votes["question"].isin(used.index)]
+    order = [name for name in chosen or names if name in set(votes["option"])]
+    if len(order) > MOST_OPTIONS or (used["end_date"].max() - used["end_date"].min()).days > MOST_DAYS:
+        raise ForecastError(
+            f"A trend is limited to {MOST_OPTIONS} options and {MOST_DAYS // 366} years. Give --options, or --start."
+        )
+    polls = used[["start_date", "end_date"]].assign(
+        pollster=used["firm"], size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
+    )
+    shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
+    others = int((questions["reason"] == pairing).sum())
+    notes = [f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others."] * (
+        others > 0 and not matchup
+    )
+    return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes))
+
+
+def _usual_pair(votes: pd.DataFrame, standing: pd.Series) -> list[str]:
+    """The option with the most support over all polls, and the one with the most in the polls that ask it."""
+    first = standing.index[0]
+    beside = votes[votes["question"].isin(votes["question"][votes["option"] == first]) & (votes["option"] != first)]
+    return [first, *beside.groupby("option")["percent"].sum().nlargest(1).index]
+
+
+def _refuse_mixture(questions: pd.DataFrame) -> None:
+    for name in ("office", "state", "district", "cycle"):
+        distinct = questions[name].replace("", np.nan).dropna().unique()
+        if len(distinct) > 1:
+            listed = ", ".join(str(value).removesuffix(".0") for value in distinct[:6])
+            raise ForecastError(f"The polls are of several contests, by {name}: {listed}. Choose one with --{name}.")
