@@ -25,7 +25,8 @@ def reliability(rows: pd.DataFrame) -> pd.DataFrame:
     half = np.full(len(GRID), np.nan)
     if (n := len(cycles)) >= FEWEST_CYCLES:
         without = np.array([_isotonic(p[cycle != c], won[cycle != c]) for c in cycles])
-        half = stdtrit(n - 1, 0.975) * np.sqrt((n - 1) * without.var(axis=0))
+        half = stdtrit(n - 1, 0.975) * np.sqrt((n - 1) * np.ma.masked_invalid(without).var(axis=0).filled(np.nan))
+        half[half == 0] = np.nan  # cycles that all agree, as when none had an upset, give no measure of doubt
     ends = {"low": np.clip(observed - half, 0, 1), "high": np.clip(observed + half, 0, 1)}
     return pd.DataFrame({"p_dem": GRID, "observed": observed, **ends})
 
@@ -37,7 +38,8 @@ def _isotonic(p: Array, won: Array) -> Array:
     level, which, count = np.unique(p, return_inverse=True, return_counts=True)
     fitted = isotonic_regression(np.bincount(which, won) / count, weights=count)
     starts = fitted.blocks[:-1]
-    return np.interp(GRID, np.add.reduceat(level * count, starts) / fitted.weights, fitted.x[starts])
+    curve = np.interp(GRID, np.add.reduceat(level * count, starts) / fitted.weights, fitted.x[starts])
+    return np.where((level[0] - 0.01 <= GRID) & (level[-1] + 0.01 >= GRID), curve, np.nan)
 
 
 def pit_histogram(rows: pd.DataFrame, *, bins: int = 10) -> pd.DataFrame:

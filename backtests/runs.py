@@ -61,10 +61,6 @@ def run(
     whole = election(cycle, simulated=simulated) if sheet is None and (listed is None or cycle in CYCLES) else None
 
     fit = fit_before(cycle, model, simulated=simulated)
-    if day <= (seen := election_day(fit.through)) and fit.through < cycle:
-        raise ForecastError(
-            f"{day} is not after the election of {seen}, which the model is fitted on. Choose a later day."
-        )
     if prior_weight is not None:
         fit = replace(fit, model=replace(fit.model, pseudo_poll_weight=prior_weight))
     if whole is not None and listed is None:

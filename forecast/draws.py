@@ -40,7 +40,7 @@ class Draws:
         margins = np.full(self.winners.shape, np.nan, dtype=np.float32)
         for row, z, mean, sd in zip(_contested(self.races), self.half, self.odds.mean, self.odds.sd, strict=True):
             margins[row] = float(mean) + float(sd) * self.cubic(np.concatenate([z, -z])[self.kept])
-        return margins
+        return margins.clip(-100, 100, out=margins)
 
     def seats(self, office: str, caucus: str = "DEM") -> Array:
         """The seats that a caucus wins in each draw, without holdovers."""
@@ -81,6 +81,9 @@ def draw(races: pd.DataFrame, odds: Odds, correlation: Array, cubic: Cubic, *, n
     winners = np.empty((len(races), n), dtype=np.int8)
     winners[:] = np.array([CODES.get(party, UNKNOWN) for party in races["certain"]], dtype=np.int8)[:, None]
     dem, rep, other = (races[f"{side}_caucus"].map(CODES).to_numpy(np.int8) for side in ("dem", "rep", "other"))
+    # A state's runoffs share a day and an electorate.
+    states = races["state"].to_numpy()
+    runoff_swing = {state: random.normal(0, odds.runoff_sd, n) for state in sorted(set(states[races["runoff"]]))}
     for k, row in enumerate(_contested(races)):
         if np.isnan(odds.mean[k]):
             continue
@@ -89,7 +92,7 @@ def draw(races: pd.DataFrame, odds: Odds, correlation: Array, cubic: Cubic, *, n
         if odds.runoff_within[k]:
             november = odds.mean[k] + odds.sd[k] * cubic(z)
             to_runoff = np.abs(november) < odds.runoff_within[k]
-            wins = november + to_runoff * random.normal(0, odds.runoff_sd, n) > 0
+            wins = november + to_runoff * runoff_swing[states[row]] > 0
         winners[row] = rep[row] + (dem[row] - rep[row]) * wins.view(np.int8)
         if odds.p_third[k]:
             winners[row, random.random(n) < odds.p_third[k]] = other[row]

@@ -16,7 +16,7 @@ from forecast.engine.posterior import Posterior
 from forecast.errors import ForecastError
 from forecast.fit import Fit
 from forecast.odds import Odds, odds, race_table, solve
-from forecast.offices import OFFICES
+from forecast.offices import OFFICES, election_day
 
 DRAWS = 40_000
 MOST_DRAWS = 1_000_000
@@ -119,6 +119,8 @@ def predict(
         raise ForecastError(f"There is no office {unknown.pop()!r}. Choose from: {', '.join(OFFICES)}.")
     if not 100 <= draws <= MOST_DRAWS:
         raise ForecastError(f"{draws:,} draws were asked for. Choose from 100 to {MOST_DRAWS:,}.")
+    if snapshot.as_of <= (seen := election_day(fit.through)) and fit.through < snapshot.cycle:
+        raise ForecastError(f"The model is fitted on the election of {seen}. Choose an as-of date after it.")
     forecast = Forecast(snapshot, fit, chosen, draws, seed)
     _ = forecast.posterior  # so that a fit which cannot be used is refused here
     return forecast

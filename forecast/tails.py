@@ -53,10 +53,11 @@ def fleishman(kurtosis: float, skew: float = 0.0) -> Cubic:
     Raises ForecastError where there is none. A symmetric one exists for kurtosis from 0 to just under 43.2.
     """
     target = np.array([1.0, skew, kurtosis])
+    within_reach = np.clip(np.nan_to_num(target), -50, 50)
     point = np.array([1.0, 0.0, 0.0])
     # Following the root out from the normal keeps Newton's method on the branch that increases.
-    for share in np.linspace(0, 1, 2 + int(abs(kurtosis) + 4 * abs(skew)))[1:]:
-        goal = np.array([1.0, share * skew, share * kurtosis])
+    for share in np.linspace(0, 1, 2 + int(np.fmin(abs(kurtosis) + 4 * abs(skew), 60)))[1:]:
+        goal = within_reach * (1, share, share)
         for _ in range(8):
             jacobian = _moments(*(point[:, None] + 1e-20j * np.eye(3))).imag / 1e-20
             point = point - np.linalg.lstsq(jacobian, _moments(*point) - goal)[0]

@@ -38,7 +38,8 @@ THIRD = Model(
     "third",
     {"sampling": Sampling(), "third": ThirdCandidate()},
     without=("sampling.floor", "sampling.record"),
-    fixed={"sampling.scale": 1.0},
+    # Most third candidates finish far behind, so a fitted spread would drag down the rare one who leads.
+    fixed={"sampling.scale": 1.0, "third.spread": 30.0},
 )
 
 

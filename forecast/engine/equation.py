@@ -44,7 +44,9 @@ class Equation:
             matrix = self.shifts if isinstance(term, Shift) else self.slopes
             matrix[:, self.linear.index(term.coefficient)] += _numbers(term.x, race.shape, term.coefficient)
 
-        named = [(term.sd, *term.widen) for _, term in labelled if isinstance(term, Noise | Effect)]
+        named: list[list[Parameter]] = [
+            [term.sd, *term.widen] for _, term in labelled if isinstance(term, Noise | Effect)
+        ]
         self.spread: list[Parameter] = list(dict.fromkeys(p for parameters in named for p in parameters))
         self.noise_sources = [Source(name, term.sd) for name, term in noises]
         self.noise_sizes = np.zeros((len(noises), len(race)))

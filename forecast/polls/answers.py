@@ -105,7 +105,7 @@ def _holds_shares(column: pd.Series) -> bool:
     numbers = [
         float(m[1].replace(",", ".")) for c in cells if (m := re.fullmatch(r"<?(\d*[.,]?\d+) ?%?[*†]*(\[.*\])?", c))
     ]
-    counts = len(numbers) > 3 and (
+    counts = len(numbers) > 2 and (
         len(set(np.diff(numbers))) == 1 and abs(numbers[1] - numbers[0]) == 1 and min(numbers) <= 1
     )
     return bool(cells) and sum(number <= 100 for number in numbers) >= len(cells) / 2 and not counts

@@ -54,7 +54,7 @@ def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> p
 
 def _years_back(undated: pd.Series, cycle: int) -> pd.Series:
     """Years for dates that have none. A list in order of date steps back a year where it passes New Year."""
-    day = undated.dt.dayofyear.ffill().bfill().fillna(1)
+    day = undated.dt.day_of_year.ffill().bfill().fillna(1)
     newest_first = day if (day.diff() < 0).sum() >= (day.diff() > 0).sum() else day[::-1]
     step = newest_first.diff()
     in_order = not step.between(31, 182).any()

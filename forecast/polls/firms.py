@@ -27,7 +27,9 @@ ALIASES = {
     "Harris Insights & Analytics": "HarrisX, Harris Poll",
     "Hart Research Associates/Public Opinion Strategies": "NBC/WSJ, NBC News/Wall St. Jrnl, "
     "NBC News/Wall Street Journal",
-    "Marist College": "NBC/WSJ/Marist",
+    "Marist College": "Marist",
+    "Monmouth University": "Monmouth",
+    "Marquette University Law School": "Marquette, Marquette University, Marquette Law School",
     "Public Policy Institute of California": "PPIC",
     "Public Policy Polling": "PPP",
     "Selzer & Co.": "Selzer, Des Moines Register",

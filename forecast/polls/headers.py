@@ -43,7 +43,7 @@ FIELDS = {name: tuple(keys.split()) for name, keys in _FIELDS.items()}
 
 # Columns that may hold numbers, and never a candidate's share.
 NO_SHARE = re.compile(
-    r"|#|no|nr|num|number|row|index|rank|ref|key|code|unnamed\d*|total|sum|net|diff|difference|week|days.*|.*(year|date|"
+    r"|#|no|nr|num|number|row|index|rank|ref|key|code|unnamed\d*|total|sum|net|diff|difference|week|wave|serial|days.*|.*(year|date|"
     r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|lead|leading(by)?%?|"
     r"(poll|survey|record|row|question|race|sponsor|pollster|candidate|uu)?(ids?|no|number|#)"
 )

@@ -122,10 +122,11 @@ def read_tables(
 
 def _table(name: str, grid: list[list[str]], fit: Callable[[list[str]], int]) -> Table:
     top = max(range(min(len(grid), HEADER_DEPTH)), key=lambda k: (fit(grid[k]), any(grid[k]), -k))
-    _check_size(name, len(grid) - top - 1, max(map(len, grid)))
+    width = max(map(len, grid))
+    _check_size(name, len(grid) - top - 1, width)
     headers = [" ".join(cell.split()) for cell in grid[top]]
-    cells = pd.DataFrame(grid[top + 1 :], index=range(top + 2, len(grid) + 1), dtype=object)
-    cells = cells.reindex(columns=range(max(len(headers), cells.shape[1])))
+    padded = [row if len(row) == width else row + [""] * (width - len(row)) for row in grid[top + 1 :]]
+    cells = pd.DataFrame(padded, range(top + 2, len(grid) + 1), range(width), dtype=object)
     cells = pd.DataFrame({k: _tidy(cells[k]) for k in cells}, cells.index, dtype=object)
     cells = cells[(cells != "").any(axis=1)]
     if cells.empty:
@@ -142,7 +143,7 @@ def _tidy(column: pd.Series) -> np.ndarray:
     """Single spaces, and no apostrophe in front of text that was guarded against spreadsheets."""
     codes, distinct = pd.factorize(column)
     tidy = [" ".join(cell.replace("\u200b", "").split()) for cell in distinct]
-    return np.array([*(c[1:] if c[:2] in ("'=", "'+", "'-", "'@") else c for c in tidy), ""], dtype=object)[codes]
+    return np.array([c[1:] if c[:2] in ("'=", "'+", "'-", "'@") else c for c in tidy], dtype=object)[codes]
 
 
 def _check_size(name: str, rows: int, columns: int = 0) -> None:

@@ -9,7 +9,7 @@ from forecast.states import STATES
 
 NATIONAL = "US"
 ELSEWHERE = "elsewhere"
-_BLANKS = {"na", "n/a", "nan", "null", "none", "nd", "-", "--", "–", "—", "?", ".", "#n/a", "unknown", "tbd"}
+_BLANKS = {"na", "n/a", "nan", "null", "none", "-", "--", "–", "—", "?", ".", "#n/a", "unknown", "tbd"}
 
 
 def _key(cell: str) -> str:

@@ -74,11 +74,16 @@ class Solution:
         shape = (effects.shape[1], -1, self.layout.width)
         return path.T.reshape(shape), effects.T.reshape(shape)
 
+    def sample(self, n: int, random: np.random.Generator) -> tuple[Array, Array]:
+        return self.draw(*(random.standard_normal((len(part), n)) for part in (self.path_evidence, self.schur)))
+
+    def predictor(self, paths: Array, effects: Array) -> Array:
+        """Each poll's η less the level's prior mean, by draw, with the poll's own effect at its expectation."""
+        rest = np.array([self.layout.weights @ path for path in paths]) + self.layout.groups @ effects
+        return rest + self.poll_effect[0] - (self.poll_effect[1] @ rest[..., None])[..., 0]
+
     def mode(self) -> Array:
-        """Each poll's η, less the level's prior mean."""
-        (path,), (effects,) = self.draw(np.zeros(1), np.zeros(1))
-        rest = self.layout.weights @ path + self.layout.groups @ effects
-        return rest + self.poll_effect[0] - (self.poll_effect[1] @ rest[:, :, None])[:, :, 0]
+        return self.predictor(*self.draw(np.zeros(1), np.zeros(1)))[0]
 
 
 def solve(layout: Layout, prior: Prior, readings: Readings) -> Solution:

@@ -35,7 +35,7 @@ class Field:
     @property
     def rest(self) -> pd.Series:
         """What each poll leaves for the undecided and for everyone else."""
-        return (100 - self.shares.sum(axis=1)).clip(lower=0)
+        return (100 - self.shares.sum(axis=1)).round(9).clip(lower=0)
 
 
 def find(name: str, options: Sequence[str]) -> str:

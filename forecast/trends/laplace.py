@@ -13,15 +13,15 @@ from forecast.trends.models import TrendModel
 
 DEGREES = 6  # of the t distribution that proposes hyperparameters
 FEWEST_EFFECTIVE = 15
-LARGEST_MISFIT = 0.5
+LARGEST_MISFIT = 0.25
 
 
 class Diagnostic(NamedTuple):
     """How far to trust the approximation.
 
     effective: how many equally weighted hyperparameter samples the weighted ones are worth.
-    misfit: for the worst twentieth of polls, how far the log likelihood is from its quadratic stand-in, one
-        posterior standard deviation from the mode. It is large where counts are near zero.
+    misfit: the root mean square gap between a poll's log likelihood and its quadratic stand-in, over
+        posterior draws. It is large where a few polls have counts near zero.
     """
 
     effective: float
@@ -67,14 +67,11 @@ def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Gen
     paths, houses = [], []
     for point, count in zip(points[counts > 0], counts[counts > 0], strict=True):
         prior, _ = model.prior(point)
-        solution = solve(layout, prior, readings)
-        path, effects = solution.draw(
-            *(random.standard_normal((len(part), count)) for part in (solution.path_evidence, solution.schur))
-        )
+        path, effects = solve(layout, prior, readings).sample(count, random)
         paths.append((path + effects[:, :1] + prior.level_mean).astype(np.float32))
         houses.append(effects[:, 1:])
     order = random.permutation(n_draws)
-    diagnostic = Diagnostic(float(1 / np.sum(weights**2)), len(points), _misfit(model, hyper, eta))
+    diagnostic = Diagnostic(float(1 / np.sum(weights**2)), len(points), _misfit(model, layout, hyper, eta, readings, random))
     return Latent(np.concatenate(paths)[order], np.concatenate(houses)[order], diagnostic)
 
 
@@ -135,13 +132,12 @@ def _importance(
     return points, weights
 
 
-def _misfit(model: TrendModel, hyper: Array, eta: Array) -> float:
+def _misfit(model: TrendModel, layout: Layout, hyper: Array, eta: Array, readings: Readings, random: np.random.Generator) -> float:
     prior, _ = model.prior(hyper)
-    gradient, curvature = model.derivatives(eta)
-    # How far a poll's η can stray: its own counts hold it, and so does the spread of house and poll effects.
-    root = np.linalg.cholesky(np.linalg.inv(curvature + np.linalg.inv(prior.poll + prior.house)))
-    top, worst = model.log_likelihood(eta), np.zeros(len(eta))
-    for move in (*root.transpose(2, 0, 1), *-root.transpose(2, 0, 1)):
+    solution, (gradient, curvature) = solve(layout, prior, readings), model.derivatives(eta)
+    mode, top = solution.mode(), model.log_likelihood(eta)
+    errors = []
+    for move in solution.predictor(*solution.sample(40, random)) - mode:
         quadratic = (gradient * move).sum(axis=1) - 0.5 * np.einsum("ni,nij,nj->n", move, curvature, move)
-        worst = np.maximum(worst, np.abs(model.log_likelihood(eta + move) - top - quadratic))
-    return float(np.quantile(worst, 0.95))
+        errors.append(model.log_likelihood(eta + move) - top - quadratic)
+    return float(np.sqrt(np.mean(np.square(errors))))

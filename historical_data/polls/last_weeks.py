@@ -1,7 +1,7 @@
 """FiveThirtyEight's files of each campaign's last 21 and last 61 days, which serve for 1998 to 2016.
 
 Both give a poll's median day in the field, and a margin between the race's top two finishers. Their results
-columns serve only to tell which race a row is of, and which way round its margin runs.
+columns serve only to tell which race a row is of.
 """
 
 import numpy as np
@@ -112,8 +112,8 @@ def last_61_days(raw: pd.DataFrame, near: pd.DataFrame, record: Record) -> pd.Da
     placed = twin[["race_id", "reason", "two_sided"]].groupby(race).transform("first")
     results = record.results.set_index("race_id")
     race_id = placed["race_id"].fillna(_by_result(raw, record)).fillna("")
-    actual = race_id.map(results["margin"])
-    sign = np.where((raw["actual_margin"] + actual).abs() < (raw["actual_margin"] - actual).abs(), -1, 1)
+    # A few races run the other way round, which their twins show.
+    sign = np.where((raw["pred_margin"] * twin["margin"]).groupby(race).transform("sum") < 0, -1, 1)
     causes = {
         "it polls a presidential race or primary": raw["office_type"].isna() & (race_id == ""),
         "it matches no race of an even year's November": race_id == "",

@@ -18,13 +18,13 @@ MAIN_CHALLENGERS = {
 SWITCHES = {(2001, "VT", 1): "DEM"}  # Jeffords
 
 # Sitting members whom the results files do not show winning their seat: they were appointed, succeeded to
-# the office, or won a House special election in 2023 or 2024. The candidates file flags only some of them.
+# the office, or won a House special election between 2023 and the summer of 2024.
 UNELECTED = {
     race: party
     for party, races in {
         "DEM": """2000-senate-GA-special 2002-senate-MO-special 2004-governor-IN 2006-senate-NJ 2010-senate-CO
             2010-senate-NY-special 2010-governor-IL 2014-senate-HI-special 2016-governor-OR-special
-            2018-senate-MN-special 2022-senate-CA 2022-governor-NY 2022-governor-RI 2024-house-NJ-10
+            2018-senate-MN-special 2022-senate-CA 2022-governor-NY 2022-governor-RI
             2024-house-NY-3 2024-house-NY-26 2024-house-RI-1""",
         "REP": """1998-governor-AR 1998-governor-AZ 1998-governor-MA 2000-senate-RI 2002-governor-TX
             2002-governor-WI 2004-senate-AK 2006-governor-CT 2006-governor-NE 2008-senate-MS-special

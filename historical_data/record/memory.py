@@ -50,7 +50,8 @@ class Memory:
         lean = self.leans.get(contest.state, contest.seat * (contest.office == "house"), contest.cycle, year)
         mood = self.national.get(contest.cycle, 0.0 if contest.cycle % 2 else math.nan)
         by_election = contest.special and contest.date.month != 11
-        if race.winner and not by_election and not math.isnan(excess := margin - lean - mood):
+        # The sum of several candidates' votes is not one person's record.
+        if race.winner and len(race.dem + race.rep) == 2 and not by_election and not math.isnan(excess := margin - lean - mood):
             self.records[race.winner.person, contest.office] = Past(excess, SIGN.get(incumbent, 0))
         if winner := race.winner:
             earlier = self.members.get(seat)
