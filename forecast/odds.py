@@ -96,7 +96,10 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -
         },
         "margin_mean": spread(chances.mean),
         "margin_sd": spread(chances.sd),
-        **{name: spread(np.clip(chances.mean + chances.sd * fit.cubic.quantile(p), -100, 100)) for name, p in QUANTILES.items()},
+        **{
+            name: spread(np.clip(chances.mean + chances.sd * fit.cubic.quantile(p), -100, 100))
+            for name, p in QUANTILES.items()
+        },
         "n_polls": spread(known.races.n_polls, 0),
         "pseudo_poll_weight": spread(solved.prior.weight[:-1]),
         "prior_share": spread(np.where(np.isnan(chances.mean), np.nan, solved.prior_share[:-1])),

@@ -71,7 +71,9 @@ def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Gen
         paths.append((path + effects[:, :1] + prior.level_mean).astype(np.float32))
         houses.append(effects[:, 1:])
     order = random.permutation(n_draws)
-    diagnostic = Diagnostic(float(1 / np.sum(weights**2)), len(points), _misfit(model, layout, hyper, eta, readings, random))
+    diagnostic = Diagnostic(
+        float(1 / np.sum(weights**2)), len(points), _misfit(model, layout, hyper, eta, readings, random)
+    )
     return Latent(np.concatenate(paths)[order], np.concatenate(houses)[order], diagnostic)
 
 
@@ -132,7 +134,9 @@ def _importance(
     return points, weights
 
 
-def _misfit(model: TrendModel, layout: Layout, hyper: Array, eta: Array, readings: Readings, random: np.random.Generator) -> float:
+def _misfit(
+    model: TrendModel, layout: Layout, hyper: Array, eta: Array, readings: Readings, random: np.random.Generator
+) -> float:
     prior, _ = model.prior(hyper)
     solution, (gradient, curvature) = solve(layout, prior, readings), model.derivatives(eta)
     mode, top = solution.mode(), model.log_likelihood(eta)

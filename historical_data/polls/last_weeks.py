@@ -1,6 +1,6 @@
 """FiveThirtyEight's files of each campaign's last 21 and last 61 days, which serve for 1998 to 2016.
 
-Both give a poll's median day in the field, and a margin between the race's top two finishers. Their results
+Both give a poll's median day in the field, and the first has a race's top two finishers. Their results
 columns serve only to tell which race a row is of.
 """
 
@@ -46,7 +46,7 @@ def read_last_weeks(record: Record) -> pd.DataFrame:
     return rows.assign(
         start_date=middle,
         end_date=middle,
-        published=(middle + pd.Timedelta(days=PUBLICATION_LAG)).clip(upper=day),
+        published=np.minimum(middle + pd.Timedelta(days=PUBLICATION_LAG), day),
         poll_id=first.reindex(rows.index, fill_value=-1),
         fate=np.select([merged, rows["reason"] == ""], ["merged", "used"], "left out"),
         reason=rows["reason"].mask(merged, "the same survey is entered twice").replace("", "it is a poll of its own"),
@@ -88,7 +88,6 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
             "partisan": raw["partisan"].map(_SPONSORS),
             "margin": shares["dem"] - shares["rep"],
             **shares,
-            "two_sided": side.isin(["dem", "rep"]).all(axis=1),
             "reason": because(pd.Series("", raw.index), causes).mask(
                 ~generic & race_id.notna() & (pd.to_datetime(raw["electiondate"]).dt.month != 11),
                 "its vote was not in November",
@@ -109,15 +108,16 @@ def last_61_days(raw: pd.DataFrame, near: pd.DataFrame, record: Record) -> pd.Da
     """The file has no year. A race's rows share an actual margin, so one twin in the 21-day file places them all."""
     race = raw.groupby(["state", "district", "actual_margin"], dropna=False).ngroup()
     twin = near.drop_duplicates("question").set_index("question").reindex(raw["question_id"]).set_axis(raw.index)
-    placed = twin[["race_id", "reason", "two_sided"]].groupby(race).transform("first")
+    placed = twin[["race_id", "reason"]].groupby(race).transform("first")
     results = record.results.set_index("race_id")
     race_id = placed["race_id"].fillna(_by_result(raw, record)).fillna("")
-    # A few races run the other way round, which their twins show.
+    # Twins also show where a margin runs the other way, or skips an independent who leads one side.
     sign = np.where((raw["pred_margin"] * twin["margin"]).groupby(race).transform("sum") < 0, -1, 1)
+    gap = (sign * raw["pred_margin"] - twin["margin"]).abs().groupby(race).transform("median")
     causes = {
         "it polls a presidential race or primary": raw["office_type"].isna() & (race_id == ""),
         "it matches no race of an even year's November": race_id == "",
-        "its margin is not between the two sides": placed["two_sided"].eq(False) & twin["race_id"].isna(),
+        "its margin is not between the two sides": (gap > 3) & twin["race_id"].isna(),
     }
     inherited = twin["reason"].fillna(placed["reason"]).fillna("")
     names = near.drop_duplicates("rating_id").set_index("rating_id")["pollster"]

@@ -51,7 +51,12 @@ class Memory:
         mood = self.national.get(contest.cycle, 0.0 if contest.cycle % 2 else math.nan)
         by_election = contest.special and contest.date.month != 11
         # The sum of several candidates' votes is not one person's record.
-        if race.winner and len(race.dem + race.rep) == 2 and not by_election and not math.isnan(excess := margin - lean - mood):
+        if (
+            race.winner
+            and len(race.dem + race.rep) == 2
+            and not by_election
+            and not math.isnan(excess := margin - lean - mood)
+        ):
             self.records[race.winner.person, contest.office] = Past(excess, SIGN.get(incumbent, 0))
         if winner := race.winner:
             earlier = self.members.get(seat)

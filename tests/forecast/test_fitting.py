@@ -24,7 +24,7 @@ NOT_SIMULATED = ("attention.sd", "candidates.incumbency", "candidates.record")
 @pytest.fixture(scope="module")
 def long_fit():
     model, data = replace(load_model("standard"), without=NOT_SIMULATED), []
-    for past in simulated_history(range(2000, 2120, 2), house_seats=60):
+    for past in simulated_history(range(2000, 2120, 2), house_seats=100):
         truth = past.results.set_index("race_id")["margin"]
         data += [(o, 1.0) for o in observe(model, decided(past.as_of(past.date), truth, None), truth).values()]
     return maximise(data, fixed={}, start={})
@@ -37,8 +37,14 @@ def test_a_long_simulated_history_gives_back_the_known_parameters(long_fit):
 
 
 def test_intervals_have_their_stated_coverage_on_later_simulated_elections(long_fit):
-    fit = replace(small_fit(), model=replace(small_fit().model, without=NOT_SIMULATED), parameters=long_fit, kurtosis=0.0, pollsters=small_fit().pollsters[:0])
-    later = simulated_history(range(2120, 2200, 2), house_seats=60)
+    fit = replace(
+        small_fit(),
+        model=replace(small_fit().model, without=NOT_SIMULATED),
+        parameters=long_fit,
+        kurtosis=0.0,
+        pollsters=small_fit().pollsters[:0],
+    )
+    later = simulated_history(range(2120, 2200, 2), house_seats=100)
     tables = [races(predict(e.as_of(e.date - dt.timedelta(d)), fit), outcomes(e)) for e in later for d in (0, 60)]
     rows = scored(pd.concat(tables))
     assert rows["coverage_80"].mean() == pytest.approx(0.8, abs=0.025)

@@ -1,0 +1,169 @@
+import datetime as dt
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import backtests
+from backtests import sweeps
+from forecast import ForecastError, fit_model, load_model, predict, shipped_fit
+from forecast.model_files import MODELS
+from historical_data import archive
+from tests.support import beside_mirror, small_history
+
+EARLY = {"cycles": "2002-2004", "horizons": "0", "simulated": True}
+
+
+def scrambled(election, day):
+    """The election with everything that was not yet public on `day` replaced by noise."""
+    random, now = np.random.default_rng(0), pd.Timestamp(day)
+    polls, covariates, results = election.polls.copy(), election.covariates.copy(), election.results.copy()
+    later = polls["published"] > now
+    for column in ("margin", "dem", "rep", "other", "sample_size"):
+        polls.loc[later, column] = random.uniform(10, 60, later.sum())
+    covariates.loc[covariates["date"] > now, "value"] = 3.0
+    if election.date >= day:
+        results = results.assign(margin=random.normal(0, 30, len(results)), winner="OTHER", other_margin=9.0)
+    return replace(election, polls=polls.drop(index=polls.index[later][::2]), covariates=covariates, results=results)
+
+
+def test_scrambling_the_future_changes_nothing():
+    def forecast(history):
+        return predict(history[3].as_of(day), fit_model(load_model("standard"), history[:3]))
+
+    day = small_history()[3].date - dt.timedelta(30)
+    honest, blind = forecast(small_history()), forecast([scrambled(e, day) for e in small_history()])
+    pd.testing.assert_frame_equal(honest.races, blind.races, check_exact=True)
+    pd.testing.assert_frame_equal(honest.chambers, blind.chambers, check_exact=True)
+
+
+@pytest.mark.archive
+@pytest.mark.parametrize(("cycle", "days_out", "model"), [(2010, 30, "standard"), (2018, 7, "ratings")])
+def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_path, cycle, days_out, model):
+    honest = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500).predictions
+    day = archive.load(cycle).date - dt.timedelta(days_out)
+    blind = {election.cycle: scrambled(election, day) for election in archive.history()}
+    monkeypatch.setattr(archive, "load", blind.get)
+    monkeypatch.setattr("backtests.fits.cache_key", lambda *_, **__: None)
+    after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500).predictions
+    assert not honest["actual_margin"].equals(after["actual_margin"])
+    outcome = ["actual_margin", "dem_won"]
+    pd.testing.assert_frame_equal(honest.drop(columns=outcome), after.drop(columns=outcome), check_exact=True)
+
+
+@pytest.fixture(scope="module")
+def real():
+    return backtests.backtest(against=beside_mirror("reference/fivethirtyeight_final.csv"), draws=4000)
+
+
+@pytest.mark.archive
+def test_accuracy_and_calibration_on_the_archive(real):
+    theirs = real.comparisons.query("baseline == 'fivethirtyeight_final'").iloc[0]
+    assert theirs["n_forecasts"] == 1597 and theirs["score"] <= 0.97 * theirs["baseline_score"]
+    pooled = real.scores.query("cycle == 'all' and days_out == 'all'").set_index("office")
+    assert 0.75 <= pooled["coverage_80"]["all"] <= 0.85 and 0.92 <= pooled["coverage_95"]["all"] <= 0.98
+    assert pooled["coverage_80"].between(0.72, 0.88).all() and pooled["coverage_95"].between(0.9, 0.99).all()
+    assert pooled["seats_coverage_80"].min() >= 0.6
+
+
+@pytest.mark.archive
+def test_a_run_gives_the_backtests_figures(real):
+    forecast = backtests.run(cycle=2018)
+    assert forecast.fit.through == 2016
+    assert list(forecast.races["p_dem"]) == list(real.predictions.query("cycle == 2018 and days_out == 0")["p_dem"])
+
+
+@pytest.mark.archive
+def test_an_upset_never_helps_the_other_party_by_more_than_noise():
+    forecast = backtests.run(cycle=2022)
+    before = forecast.races.set_index("race_id")["p_dem"]
+    for race in before[before.between(0.15, 0.3)].index[::4]:
+        assert (forecast.given({race: "DEM"}).races["p_dem"].to_numpy() - before).min() > -0.015
+
+
+@pytest.mark.archive
+@pytest.mark.parametrize("model", MODELS)
+def test_the_shipped_parameters_are_current(model):
+    assert shipped_fit(model).values == pytest.approx(backtests.fit(model).values, abs=0.02), "run `make parameters`"
+
+
+def test_anyones_forecasts_are_scored_like_our_own(tmp_path):
+    ours = backtests.backtest(**EARLY, draws=500)
+    ours.predictions.to_csv(tmp_path / "mine.csv", index=False)
+    theirs = backtests.score(tmp_path / "mine.csv", simulated=True)
+    metrics = ["n_races", "brier", "log_score", "crps", "coverage_80"]
+    pd.testing.assert_frame_equal(theirs.scores[metrics], ours.scores[metrics])
+    with pytest.raises(ForecastError, match="--simulated"):
+        backtests.score(tmp_path / "mine.csv")
+
+
+def test_a_later_election_is_scored_on_the_files_own_outcomes():
+    rows = pd.DataFrame(
+        {
+            "race_id": ["2026-senate-NC", "2026-senate-ME", "nowhere"],
+            "p_dem": ["80%", "0.4", "1"],
+            "dem_won": [1, 0, None],
+        }
+    )
+    evaluation = backtests.score(rows)
+    assert (
+        evaluation.scores["brier"][0] == pytest.approx((0.04 + 0.16) / 2) and "nowhere (row 4)" in evaluation.notes[0]
+    )
+    with pytest.raises(ForecastError, match="row 2, column 'p_dem'"):
+        backtests.score(rows.assign(p_dem=80))
+
+
+SWEEP = {"without": ["general_bias"], "grid": {"pseudo_poll_weight": [3]}, **EARLY}
+
+
+def test_an_interrupted_sweep_resumes(monkeypatch, tmp_path):
+    def interrupt(name):
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        backtests.compare(**SWEEP, jobs=1, on_done=interrupt)
+    done = []
+    result = backtests.compare(**SWEEP, jobs=1, on_done=done.append)
+    assert done == ["standard without general_bias", "standard with pseudo_poll_weight=3"]
+    crps = result.scores.query("cycle == 'all' and office == 'all' and days_out == 'all'").set_index("model")["crps"]
+    assert crps.idxmin() == "standard"
+
+
+def test_processes_and_dask_workers_give_the_local_results(monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(sweeps, "_key", lambda *_: None)
+    local = backtests.compare(**SWEEP, jobs=1).scores
+    pd.testing.assert_frame_equal(backtests.compare(**SWEEP, jobs=2).scores, local, check_exact=True)
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        remote = backtests.compare(**SWEEP, scheduler=cluster.scheduler_address).scores
+        assert (
+            sum(
+                cluster.scheduler.task_prefixes[name].state_counts["memory"]
+                for name in cluster.scheduler.task_prefixes
+                if "walk" in name
+            )
+            == 3
+        )
+    pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+def test_two_commands_share_one_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path))
+    command = [
+        sys.executable,
+        "-m",
+        "forecast_cli",
+        "backtest",
+        "--simulated",
+        "--cycles=2004",
+        "--horizons=0",
+        "--format=csv",
+    ]
+    running = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    first, second = (process.communicate()[0] for process in running)
+    assert first == second and first.startswith(b"race_id,") and [process.returncode for process in running] == [0, 0]

@@ -1,0 +1,144 @@
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from forecast_cli.main import main
+from tests.support import poll_rows
+
+RUN = "run polls.csv --cycle 2028 --as-of 2028-11-01"
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, tmp_path):
+    """An empty folder with one poll file, and no archive to be had."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FORECAST_MIRROR", str(tmp_path / "nowhere"))
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path.parent / "offline-cache"))
+    poll_rows({}, {"pollster": "Zenith", "dem": 44}).to_csv("polls.csv", index=False)
+
+
+def forecast(line, *, code=0):
+    result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def test_a_run_needs_no_archive_and_writes_only_where_told(tmp_path):
+    printed = forecast(f"{RUN} --format csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["polls.csv"]
+    assert "as of 2028-11-01" in printed.stderr and "2 poll rows: 2 used" in printed.stderr
+    forecast(f"{RUN} --out out --draws 200 --export-draws")
+    assert (tmp_path / "out/races.csv").read_text() == printed.stdout
+    assert {"report.html", "chambers.csv", "polls.csv"} < {path.name for path in (tmp_path / "out").iterdir()}
+    assert pd.read_csv("out/draws_margins.csv").shape == (200, 35)
+    records = json.loads(forecast(f"{RUN} --format json").stdout)
+    assert [r["p_dem"] for r in records] == pytest.approx(list(pd.read_csv(io.StringIO(printed.stdout))["p_dem"]))
+
+
+def test_generic_ballot_polls_need_no_archive_but_district_polls_do():
+    poll_rows({}, {"office": "generic", "state": ""}).to_csv("polls.csv", index=False)
+    assert "2 used" in forecast(RUN).stderr
+    poll_rows({"office": "house", "district": 7}).to_csv("polls.csv", index=False)
+    assert "--races gives their leans" in forecast(RUN, code=1).stderr
+    pd.DataFrame({"office": ["house"], "state": "PA", "district": 7, "lean": -1}).to_csv("races.csv", index=False)
+    assert "2028-house-PA-7" in forecast(f"{RUN} --races races.csv").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run --cycle 2018", "FORECAST_MIRROR"),
+        ("run --cycle 2028", "give your own poll files"),
+        ("run missing.csv --cycle 2028", "does not exist"),
+        (f"{RUN} --model best", "no model 'best'"),
+        (f"{RUN} --model polls.csv", "polls.csv"),
+        (f"{RUN} --as-of 2029-01-01", "after the election"),
+        (f"{RUN} --as-of 2024-01-01", "fitted on the election"),
+        (f"{RUN} --given senate-XX=DEM", "no race"),
+        (f"{RUN} --prior-weight 0", "above zero"),
+        (f"{RUN} --out .", "would be overwritten"),
+        (f"{RUN} --out polls.csv/x", "Not a directory"),
+        ("backtest --cycles 2007", "even years"),
+        ("backtest --horizons soon", "whole days"),
+        ("compare --without nothing --simulated", "no 'nothing'"),
+        ("score polls.csv", "no column for race_id"),
+        ("fit --through 1990", "1998"),
+    ],
+)
+def test_a_mistake_gets_a_short_message(line, message):
+    result = forecast(line, code=1)
+    assert message in result.stderr and not result.stdout
+
+
+def test_a_failed_run_leaves_earlier_outputs_whole(tmp_path, monkeypatch):
+    forecast(f"{RUN} --out out")
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+
+    def full_disk(table):
+        if "fate" in table:
+            raise OSError(28, "No space left on device")
+        return "partial"
+
+    monkeypatch.setattr("forecast_cli.output.csv", full_disk)
+    assert "No space left" in forecast(f"{RUN} --out out", code=1).stderr
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+def test_names_stay_text_in_spreadsheets_and_terminals():
+    poll_rows({"pollster": "=1+1"}, {"pollster": "\x1b[2J[bold]x"}).to_csv("polls.csv", index=False)
+    assert list(pd.read_csv(io.StringIO(forecast("check polls.csv --format csv").stdout))["pollster"])[0] == "'=1+1"
+    shown = CliRunner().invoke(main, ["check", "polls.csv"], color=True).stdout
+    assert "\\x1b[2J[bold]x" in shown and "\x1b[2J" not in shown
+
+
+def test_explain_adds_up_and_traces_the_change():
+    line = "explain 2028-senate-PA polls.csv --as-of 2028-11-01"
+    parts = pd.read_csv(io.StringIO(forecast(f"{line} --format csv").stdout))
+    races = pd.read_csv(io.StringIO(forecast(f"{RUN} --format csv").stdout), index_col="race_id")
+    assert parts["contribution"].sum() == pytest.approx(races.loc["2028-senate-PA", "margin_mean"], abs=1e-4)
+    assert "new poll" in forecast(f"{line} --since 2028-10-01").stdout
+
+
+def test_a_fitted_file_is_a_model_for_later_cycles_only():
+    forecast("fit --through 2000 --simulated --out fitted")
+    given, named = (
+        forecast(f"run --cycle 2002 --simulated --format csv --model {m}")
+        for m in ("fitted/parameters.json", "standard")
+    )
+    assert given.stdout == named.stdout and "SIMULATED" in given.stderr and "simulated" in given.stdout
+    assert "have seen 2000" in forecast("run --cycle 2000 --simulated --model fitted/parameters.json", code=1).stderr
+    assert "simulated data" in forecast(f"{RUN} --model fitted/parameters.json", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "files"),
+    [
+        (
+            "backtest --simulated --cycles 2002 --horizons 0",
+            "chambers.csv comparisons.csv predictions.csv report.html scores.csv",
+        ),
+        (
+            "compare standard average --simulated --cycles 2002 --horizons 0 --jobs 1",
+            "comparisons.csv report.html scores.csv",
+        ),
+        ("pollsters", "pollsters.csv"),
+        ("races --cycle 2028", "races.csv"),
+        ("check polls.csv", "polls.csv"),
+        ("trend polls.csv --threshold 50", "house_effects.csv polls.csv report.html trend.csv"),
+        ("data status", "sources.csv"),
+    ],
+)
+def test_each_command_writes_its_files(tmp_path, line, files):
+    forecast(f"{line} --out out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == files.split()
+    assert json.loads(forecast(f"{line} --format json").stdout) and forecast(f"{line} --format table").stdout
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, forecast_cli.main; sys.exit(bool({'numpy', 'pandas', 'matplotlib'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
