@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from forecast.election import Election
 from forecast.errors import ForecastError
@@ -88,9 +87,7 @@ def fit_each(model: Model, history: Sequence[Election]) -> dict[int, Fit]:
     """The fit through each election, by year."""
     from forecast.fitting import fits
 
-    # The matrices are small: more threads would be slower, and would change the last digits.
-    with threadpool_limits(1):
-        return {one.through: one for one in fits(model, history)}
+    return {one.through: one for one in fits(model, history)}
 
 
 def cache_key(model: Model, *, simulated: bool) -> str | None:

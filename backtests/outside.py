@@ -10,15 +10,14 @@ from backtests.walk_forward import outcomes
 from forecast.errors import ForecastError
 from forecast.notes import count
 from forecast.odds import QUANTILES
-from forecast.offices import OFFICES
-from forecast.reading import values
+from forecast.offices import OFFICES, election_day
+from forecast.reading import dates, values
 from forecast.reading.table import Source, Table, header_key, read_tables, refuse_problems
 from historical_data.archive import CYCLES
 
+_KEYS = ("race_id", "p_dem", "days_out", "forecast_date", "model", "dem_won", "simulated")
 _NUMBERS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis", "actual_margin")
-FIELDS = {
-    name: (header_key(name),) for name in ("race_id", "p_dem", "days_out", "model", "dem_won", "simulated", *_NUMBERS)
-}
+FIELDS = {name: (header_key(name),) for name in (*_KEYS, *_NUMBERS)}
 
 
 def read_forecasts(
@@ -49,10 +48,15 @@ def read_forecasts(
         if len(unknown)
         else []
     )
+    if blank := int(rows["p_dem"].isna().sum()):
+        notes.append(f"{table.name} has no p_dem in {count(blank, 'row')}, so only a margin there is scored.")
     rows = rows.join(truth, on="race_id", how="inner")
     rows = rows[rows["office"].isin(tuple(offices) or OFFICES)]
     if not rows["contested"].any():
-        raise ForecastError(f"{table.name} has no contested race with a known result. Write ids like 2022-senate-PA.")
+        raise ForecastError(
+            f"{table.name} has no contested race of these offices with a known result. "
+            "Write ids like 2022-senate-PA, and add a dem_won column for years that the archive lacks."
+        )
 
     several = rows.duplicated(["race_id", "days_out"]).any()
     rows["model"] = rows["model"].where(several & (rows["model"] != ""), Path(table.name).stem)
@@ -67,16 +71,26 @@ def _rows(table: Table) -> pd.DataFrame:
     parts = table.text("race_id").str.lower().str.extract(r"^(\d{4})-([a-z]+)-")
     rows = pd.DataFrame(
         {
-            "race_id": table.text("race_id"),
+            "race_id": table.text("race_id").str.replace(r"-0(\d)$", r"-\1", regex=True),
             "cycle": pd.to_numeric(parts[0]).fillna(0).astype(int),
             "office": parts[1],
             "model": table.text("model"),
             "p_dem": table.parse("p_dem", _probability).astype(float),
             "days_out": table.parse("days_out", values.whole).astype(float).fillna(0).astype(int),
             "dem_won": table.parse("dem_won", values.flag).astype(float),
-            **{name: table.parse(name, values.number).astype(float) for name in _NUMBERS},
+            **{name: table.parse(name, values.margin).astype(float) for name in _NUMBERS},
         }
     )
+    if "forecast_date" in table.fields and "days_out" not in table.fields:
+        spans = table.parse("forecast_date", dates.span, None)
+        made = dates.resolve(
+            table, "forecast_date", spans, dates.choose_order(table, spans.dropna(), None), rows["cycle"]
+        )[1]
+        held = pd.to_datetime(rows["cycle"].clip(lower=1900).map(election_day))
+        rows["days_out"], table.fields["days_out"] = (
+            (held - made).dt.days.fillna(0).astype(int),
+            table.fields["forecast_date"],
+        )
     for name, bad, remedy in (
         ("days_out", rows["days_out"] < 0, "is after the election."),
         ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),
@@ -88,7 +102,7 @@ def _rows(table: Table) -> pd.DataFrame:
 
 
 def _probability(cell: str) -> float:
-    value = values.number(cell) / (100 if cell.endswith("%") else 1)
+    value = values.number(cell.lstrip("<>")) / (100 if cell.endswith("%") else 1)
     if value < 0 or value > 1:
         raise ValueError("is not a probability from 0 to 1.")
     return value

@@ -51,6 +51,8 @@ def run(
     day = _as_of(as_of, cycle)
     if simulated and not (polls is None and races is None):
         raise ForecastError("--simulated invents its own polls and races. Leave it out to forecast from your files.")
+    if polls is None and (state or columns):
+        raise ForecastError("--state and --column describe your poll files. To forecast some races only, give --races.")
     only_office = offices[0] if len(offices) == 1 else None
     sheet = (
         None

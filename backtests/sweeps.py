@@ -8,7 +8,6 @@ from typing import Any
 
 import joblib
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from backtests import plans, variants
 from backtests.evaluation import Evaluation
@@ -100,8 +99,7 @@ def _walk(name: str, entrant: Model | Fit, history: list[Election], plan: plans.
     else:
         through = fit_each(entrant, history[:-1])
         fits = [through[cycle - 2] for cycle in plan.cycles]
-    with threadpool_limits(1):
-        return name, walk_forward([e for e in history if e.cycle in plan.cycles], fits, plan)
+    return name, walk_forward([e for e in history if e.cycle in plan.cycles], fits, plan)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from numpyro.infer import NUTS
 from forecast.engine.equation import Equation
 from forecast.engine.posterior import Posterior
 
-CHAINS, WARM_UP, BATCH, ENOUGH = 2, 300, 100, 400
+CHAINS, WARM_UP, BATCH, ENOUGH = 2, 300, 25, 400
 numpyro.set_host_device_count(CHAINS)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import blas
 
+from forecast.engine.threads import one_thread
 from forecast.odds import Odds
 from forecast.tails import Cubic
 from forecast.terms import Array
@@ -66,6 +67,7 @@ class Draws:
 UNKNOWN = 2  # the winner of a race that the model does not forecast
 
 
+@one_thread
 def draw(races: pd.DataFrame, odds: Odds, correlation: Array, cubic: Cubic, *, n: int, seed: int) -> Draws:
     """`n` draws, in mirrored pairs, which halves their cost and centres them exactly.
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from forecast import tables
 from forecast.errors import ForecastError
+from forecast.offices import OFFICES
 
 
 class Holdovers(NamedTuple):
@@ -64,8 +65,10 @@ class Snapshot:
         """The id of one of these races, given in any letter case, and with or without its year."""
         ids = {race.lower(): race for race in self.races["race_id"]}
         wanted = race_id.strip().lower().removeprefix(f"{self.cycle}-")
-        if found := ids.get(f"{self.cycle}-{wanted}"):
+        if found := ids.get(f"{self.cycle}-{wanted}") or ids.get(f"{self.cycle}-{wanted}-special"):
             return found
+        if (office := wanted.partition("-")[0]) in OFFICES and office not in set(self.races["office"]):
+            raise ForecastError(f"This forecast has no {office} races, since none is polled. Add --office {office}.")
         similar = ", ".join(ids[race] for race in get_close_matches(f"{self.cycle}-{wanted}", ids, cutoff=0))
         raise ForecastError(f"There is no race {race_id!r} in this forecast. The most similar are {similar}.")
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.engine.equation import Equation, Values
 from forecast.engine.posterior import Posterior
+from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
 from forecast.prediction import Forecast
 from forecast.terms import Array
@@ -82,6 +83,7 @@ def position(forecast: Forecast, race_id: str) -> int:
     return ids.index(race_id)
 
 
+@one_thread
 def explain(forecast: Forecast, race_id: str) -> Explanation:
     """Takes one race's forecast apart."""
     solved, race = forecast.posterior, position(forecast, race_id)

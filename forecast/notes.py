@@ -29,14 +29,14 @@ def notes(forecast: "Forecast") -> list[str]:
         age = count((snapshot.as_of - newest).days, "day")
         lines.append(f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old.")
     else:
-        lines.append("No usable poll was public by then.")
+        lines.append("It uses no polls.")
     lines += snapshot.notes
     if blank := int(np.isnan(forecast.odds.mean).sum()):
         lines.append(f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank.")
     for name, chamber in chambers(snapshot).items():
         if name in forecast.offices and OFFICES[name].size and not chamber.needed:
             held = sum(snapshot.holdovers.get(name, ()))
-            remedy = " Give the seats that are not up with --holdovers." if name == "senate" else ""
+            remedy = " Check the races, and the seats that are not up in --holdovers." if name == "senate" else ""
             lines.append(
                 f"Control of the {OFFICES[name].label} is not stated: {count(chamber.seats, 'race')} and "
                 f"{count(held, 'holdover')} do not make its {OFFICES[name].size} seats.{remedy}"

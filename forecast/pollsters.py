@@ -11,6 +11,7 @@ import pandas as pd
 
 from forecast.engine.equation import Values
 from forecast.engine.likelihood import Observed
+from forecast.engine.threads import one_thread
 from forecast.terms import Array
 
 # Weak priors on how much pollsters differ for good: in lean, and in the log of their noise.
@@ -21,6 +22,7 @@ HALF_LIFE = 6.0  # years
 RECORD = ["n_polls", "last_cycle", "past_lean", "past_lean_se", "past_noise", "past_noise_se"]
 
 
+@one_thread
 def readings(polls: Observed, pollster: Array, values: Values, cycle: int) -> pd.DataFrame:
     """For each pollster, the score and the information of a shift in its lean and in its log noise."""
     code, names = pd.factorize(pollster)

@@ -41,6 +41,11 @@ def build_election(
         )
     table, matchups = with_nominees(table, public, seats, generic_id(cycle))
     notes = [seats.note] if seats.note else []
+    notes += races.unread(["last_known_member"]) if races else []
+    if unscheduled := sorted(
+        set(table["race_id"]) - set(seats.races["race_id"]) - set(table["race_id"][table["office"] == "house"])
+    ):
+        notes.append(f"Not on the schedule, but in your files: {', '.join(unscheduled)}. Check the state and the year.")
     if matchups:
         notes += ["The matchups, from each race's newest poll (to choose others, give --races):", *matchups]
     polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, rated=rated) if sheet else (None, None)
@@ -90,8 +95,10 @@ def _seats_polled(sheet: Sheet | None, public: Sheet | None, seats: Seats, offic
 _REMEDIES = {
     "it names no state": "Add a state column, or give --state.",
     "it names no office": "Add an office column, or give one --office.",
+    "its candidates' parties are the other way round in the races file": "Correct one of the two.",
     "it names no district": "Add a district column.",
-    "it lacks the Democratic or the Republican side": "Name the parties with --column dem=HEADER --column rep=HEADER.",
+    "it lacks the Democratic or the Republican side": "Name the parties with --column dem=HEADER "
+    "--column rep=HEADER. A main independent's share goes in the column of the party that has no candidate.",
     "it polls no state's Senate, House or governor's race": "For other contests, use `forecast trend`.",
 }
 
@@ -114,8 +121,10 @@ def parse_holdovers(given: str | Holdovers) -> Holdovers:
         for p, default in zip(parts, ("DEM", "REP", "OTHER"), strict=False)
         if p
     }
-    if len(counts) != len(parts) or not {"DEM", "REP"} <= set(counts) or sum(counts.values()) > 100:
+    if len(counts) != len(parts) or not {"DEM", "REP"} <= set(counts):
         raise ForecastError(
             f"The holdovers {given!r} cannot be read. Give the Senate seats that are not up, as DEM=32,REP=34."
         )
+    if sum(counts.values()) > 100:
+        raise ForecastError(f"The holdovers {given!r} add up to more than the Senate's 100 seats. Correct them.")
     return Holdovers(counts["DEM"], counts["REP"], counts.get("OTHER", 0))

@@ -22,7 +22,7 @@ def rating(cell: str) -> float:
     """A number, or a rating in words on the scale from -3 for `Safe R` to 3 for `Safe D`."""
     if re.fullmatch(r"toss.?up", cell.lower()):
         return 0.0
-    if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.sponsor(found[2]):
+    if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.side(found[2]):
         return _STRENGTH[found[1]] * (1 if values.party(found[2]) == "DEM" else -1)
     try:
         return values.number(cell)

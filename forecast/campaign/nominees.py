@@ -126,6 +126,8 @@ def _third(questions: list[Question], race: dict[str, Any]) -> dict[str, str]:
     """The strongest other candidate in the last month of polls of the race's two sides."""
 
     def on(side: str, answer: Answer) -> bool:
+        if answer.kind == "side":
+            return answer.party == side.upper()
         return any(same_person(answer.option, name) for name in race[f"{side}_candidate"].split(";"))
 
     fitting = [q for q in questions if all(any(on(side, a) for a in q[0].answers) for side in ("dem", "rep"))]

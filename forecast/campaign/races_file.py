@@ -19,12 +19,10 @@ FIELDS = {
     "dem_candidate": ("demcandidate", "democrat", "dem"),
     "rep_candidate": ("repcandidate", "republican", "rep"),
     "other_candidate": ("othercandidate", "independent", "other"),
-    **{
-        name: (name.replace("_", ""),)
-        for name in ("holder", "incumbent", "lean", "uncontested", "runoff", "ranked_choice")
-    },
+    **{name: (name.replace("_", ""),) for name in ("holder", "incumbent", "uncontested", "runoff", "ranked_choice")},
     **{f"{side}_{what}": (side + what,) for side in ("dem", "rep") for what in ("caucus", "experience")},
     "other_caucus": ("othercaucus",),
+    "lean": ("lean", "partisanlean"),
 }
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 # What we derive from past votes on our own lean. A user's lean takes the place of all of it.
@@ -101,7 +99,7 @@ def _cells(table: Table) -> pd.DataFrame:
     }
     for side in ("dem", "rep", "other"):
         named = table.parse(f"{side}_candidate", values.candidate, ("", ""))
-        nobody = table.text(f"{side}_candidate").str.lower().isin(NOBODY)
+        nobody = table.text(f"{side}_candidate").str.lower().str.strip("()").isin(NOBODY)
         cells[f"{side}_candidate"] = named.map(lambda pair: pair[0] or None).mask(nobody, None)
         caucus = table.parse(f"{side}_caucus", _party, None)
         cells[f"{side}_caucus"] = caucus.where(caucus.notna(), named.map(lambda pair: pair[1] or None))
@@ -120,7 +118,7 @@ def _party(cell: str) -> str | None:
 def _side(cell: str) -> str:
     if values.party(cell) == "OTHER" and cell.lower() not in ("open", "no", "false"):
         raise ValueError("is not a side. Write DEM or REP, or leave it blank.")
-    return values.sponsor(cell)
+    return values.side(cell)
 
 
 def _experience(cell: str) -> float:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.engine.equation import Equation, Values, unconstrained
+from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
 from forecast.terms import Array, Parameter, Scale
 
@@ -61,6 +62,7 @@ def log_likelihood(observed: Observed, values: Values) -> tuple[float, Array, Ar
     return float(value), np.concatenate([alpha @ x, gradient]), information
 
 
+@one_thread
 def maximise(data: Sequence[tuple[Observed, float]], *, fixed: Values, start: Values) -> pd.DataFrame:
     """The posterior mode from weighted equations: each parameter's `label`, `value` and standard error `se`."""
     parameters = list(dict.fromkeys(p for o, _ in data for p in (*o.equation.linear, *o.equation.spread)))

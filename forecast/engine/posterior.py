@@ -17,6 +17,7 @@ from scipy.linalg import block_diag
 
 from forecast.engine.covariance import Covariance, invert
 from forecast.engine.equation import Equation, Values
+from forecast.engine.threads import one_thread
 from forecast.model import Equations, Model
 from forecast.rows import Inputs
 from forecast.terms import Array
@@ -84,6 +85,7 @@ class Posterior:
         return on_polls, self.prior.precision @ (self.prior.reading @ column)
 
 
+@one_thread
 def posterior(model: Model, values: Values, known: Inputs) -> Posterior:
     equations = model.equations(known, separate=not model.joint)
     n = len(known.races) + 1

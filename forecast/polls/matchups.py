@@ -107,6 +107,8 @@ class Races:
         sides = tuple(_side(answer, race) or _unnamed_side(answer, race) for answer in ballot.answers)
         if "absent" in sides:
             return Reading(race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
+        if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
+            return Reading(race.race_id, reason="its candidates' parties are the other way round in the races file")
         several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
         if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.state == "LA"):
             return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")

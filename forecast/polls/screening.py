@@ -77,9 +77,14 @@ def screen(
     questions["reason"] = questions["reason"].mask(
         questions["reason"] == "", np.array([readings[code].reason for code in codes], dtype=object)
     )
-    questions["reason"] = because(
-        questions["reason"], {"a candidate with a large share is not in the race": spoiler >= SPOILER}
-    )
+    decided = answers["percent"].where(side != "", 0).groupby(answers["question"]).sum()
+    causes = {
+        "a candidate with a large share is not in the race": spoiler >= SPOILER,
+        "one side is under 10 percent and a third of voters are missing, as after a lost digit": (
+            (np.minimum(shares["dem"], shares["rep"]) < 10) & (decided < 67)
+        ),
+    }
+    questions["reason"] = because(questions["reason"], causes)
     questions["firm"] = questions["pollster"].map(firms(questions["pollster"], rated))
     ranked = questions["race_id"].isin(races["race_id"][races["ranked_choice"]])
     preference = (questions["round"] - 10 * n_candidates) * np.where(ranked, -1, 1)

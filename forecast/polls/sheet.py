@@ -11,9 +11,10 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.polls.answers import answers, is_long
 from forecast.polls.field_dates import GARBLED, field_dates
-from forecast.polls.headers import AVERAGE, FIELDS
+from forecast.polls.headers import AVERAGE, FIELDS, NO_SHARE
 from forecast.reading import values
 from forecast.reading.table import Source, Table, header_key, read_tables, refuse_problems
+from forecast.states import STATES
 
 Sources: TypeAlias = Source | Iterable[Source]
 MOST_PERCENT = 110  # rounding never takes a question's shares past this
@@ -80,7 +81,7 @@ def read_polls(
         pd.concat([getattr(s, name) for s in sheets], ignore_index=True) for name in ("questions", "answers", "rows")
     )
     questions, shares, rows = parts
-    return Sheet(questions, shares, rows, tuple(notes))
+    return Sheet(questions, shares, rows, (*notes, *(note for sheet in sheets for note in sheet.notes)))
 
 
 def _usable(table: Table) -> bool:
@@ -132,7 +133,10 @@ def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order
         {"pollster": "", "question": -1, "reason": "it is above the header"}
     )
     rows = rows.astype({"question": int}).rename_axis("row").reset_index().assign(file=table.name)
-    return Sheet(questions.assign(file=table.name), shares, rows)
+    # Long files are published with dozens of columns that nobody expects to count.
+    options = tuple(shares["option"].unique())
+    read = [h for h in table.headers if h.startswith(options) or h == "%" or NO_SHARE.fullmatch(header_key(h))]
+    return Sheet(questions.assign(file=table.name), shares, rows, () if is_long(table) else tuple(table.unread(read)))
 
 
 def _no_poll(table: Table) -> pd.Series:
@@ -163,7 +167,7 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     size, with_size = (pd.Series([pair[k] for pair in sample], sample.index) for k in (0, 1))
     population = table.parse("population", values.population, "")
     population = population.mask(population == "", with_size)
-    marked = table.parse("pollster", lambda cell: values.sponsor("".join(set(_SPONSOR_MARK.findall(cell)))), "")
+    marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
 
     state, office = (table.parse(name, getattr(values, name), "") for name in ("state", "office"))
@@ -171,6 +175,11 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     district = district.fillna(
         table.parse("state", lambda cell: float("".join(re.findall(r"\d\d?$", cell)) or "nan")).astype(float)
     )
+    prefix = table.parse("district", lambda cell: "".join(re.findall(r"^([A-Z]{2})\W", cell.upper())), "")
+    prefix = prefix.where(prefix.isin(list(STATES)), "")
+    if (conflict := (prefix != "") & (state != "") & (prefix != state)).any():
+        table.complain(state.index[conflict], "district", "is not in the row's state.")
+    state = state.mask(state == "", prefix)
     seat = table.parse("seat_name", header_key, "")
     state, office = state.mask(state == "", defaults["state"]), office.mask(office == "", defaults["office"])
     national = (

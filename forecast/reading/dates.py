@@ -13,6 +13,7 @@ from forecast.reading.table import Table
 from forecast.reading.values import is_blank
 
 ORDERS = ("mdy", "dmy")
+LONG_FIELDWORK = 45  # days
 YEARS = range(1930, 2100)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _TIME = re.compile(r"[t ]\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d:?\d\d)?")
@@ -96,7 +97,7 @@ def days(written: Span, order: str, year: int | None) -> tuple[dt.date, dt.date]
 
 
 def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
-    """Month first or day first: as given, or the only order in which the dates exist and run forward."""
+    """Month first or day first: as given, or the order that gives real dates and plausible field periods."""
     if given is not None and given not in ORDERS:
         raise ForecastError(f"The date order {given!r} is unknown. Choose mdy or dmy.")
     doubtful = [s for s in set(spans) if any(w.either_way and w.month != w.day for w in s)]
@@ -104,14 +105,14 @@ def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
         return given or ORDERS[0]
 
     def faults(order: str) -> tuple[int, int]:
-        impossible = backward = 0
+        impossible = unlikely = 0
         for written in doubtful:
             try:
                 first, last = days(written, order, 2000)
-                backward += first > last
+                unlikely += not 0 <= (last - first).days <= LONG_FIELDWORK
             except ValueError:
                 impossible += 1
-        return impossible, backward
+        return impossible, unlikely
 
     if faults("mdy") != faults("dmy") or faults("mdy")[0]:
         return min(ORDERS, key=faults)

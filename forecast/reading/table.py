@@ -5,7 +5,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -68,6 +68,11 @@ class Table:
             self.problems.append(
                 (row, f"column {self.headers[number]!r}: {self.cells.at[row, number][:60]!r} {remedy}")
             )
+
+    def unread(self, read: Iterable[str] = ()) -> list[str]:
+        """A note on the columns that were not recognised, besides those headed `read`, if there are any."""
+        names = [h for k, h in enumerate(self.headers) if h and k not in self.fields.values() and h not in read]
+        return [f"These columns of {self.name} are not used: {', '.join(names)}."] if names else []
 
     def require(self, *fields: str) -> None:
         if missing := [name for name in fields if name not in self.fields]:

@@ -44,7 +44,7 @@ _PARTIES = _spellings(
 _POPULATIONS = _spellings(
     {
         "lv": "lv likely likelyvoter likelyvoters v voters",
-        "rv": "rv registered registeredvoter registeredvoters",
+        "rv": "rv regvoters registered registeredvoter registeredvoters",
         "a": "a av adult adults all alladults",
     }
 )
@@ -95,6 +95,7 @@ def margin(cell: str) -> float:
 
 def sample(cell: str) -> tuple[float, str]:
     """A size, a population or both: `1,204`, `973 LV`, `n=600 (RV)`."""
+    cell = re.sub(r"(?i)^(\d+(?:\.\d+)?)k\b", lambda thousands: f"{1000 * float(thousands[1]):.0f}", cell)
     found = re.fullmatch(r"(?:n\s*=\s*|[~≈])?([-−+]?\d[\d.,' ]*)?\+?\s*\(?([^\d()]*)\)?", cell.lower())
     if not found:
         raise ValueError("is not a sample size, such as 800 or 800 LV.")
@@ -156,8 +157,19 @@ def party(cell: str) -> str:
     return "" if is_blank(cell) else _PARTIES.get(_key(cell.partition(",")[0]), "OTHER")
 
 
+def side(cell: str) -> str:
+    """DEM or REP, or nothing for any other party."""
+    return found if (found := party(cell)) != "OTHER" else ""
+
+
 def sponsor(cell: str) -> str:
-    return side if (side := party(cell)) != "OTHER" else ""
+    """The same, where other parties' short codes and words for nobody are all that is allowed besides."""
+    neutral = re.fullmatch(
+        r"(?!yes|y$)[a-z0]{0,3}|false|neutral|nonpartisan|bipartisan|independent|libertarian|green|other", _key(cell)
+    )
+    if not (side(cell) or neutral or is_blank(cell)):
+        raise ValueError("does not give the sponsor's side. Write DEM or REP, or leave it blank.")
+    return side(cell)
 
 
 def flag(cell: str) -> float:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
 from forecast.terms import Array
 from forecast.trends.banded import Layout, Readings, solve
@@ -46,6 +47,7 @@ class Latent(NamedTuple):
     diagnostic: Diagnostic
 
 
+@one_thread
 def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Generator) -> Latent:
     """Raises ForecastError if the mode cannot be found."""
     try:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from forecast import shipped
 from forecast.errors import ForecastError
@@ -85,8 +84,7 @@ def trend(
 
     random, layout = np.random.default_rng(seed), _layout(chosen, specified, dates)
     n_draws = 4_000 if len(dates) * specified.width < 5_000 else 1_000
-    with threadpool_limits(1):
-        latent = infer(specified, layout, n_draws, random)
+    latent = infer(specified, layout, n_draws, random)
     noise = random.standard_normal((n_draws, len(specified.options)))
     return Trend(model, specified, chosen, dates, latent, election, error, noise)
 

@@ -16,7 +16,6 @@ from forecast.pollster_table import pollster_table
 from historical_data.simulated import TRUTH, simulated_history
 from tests.support import DAY, election, race, small_fit, small_history
 
-
 # A variance whose true value is zero has no standard error to be judged by.
 NOT_SIMULATED = ("attention.sd", "candidates.incumbency", "candidates.record")
 

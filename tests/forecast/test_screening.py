@@ -222,3 +222,25 @@ def test_a_users_rating_counts_from_its_date():
     }
     assert chances[dt.date(2028, 10, 29), True] == chances[dt.date(2028, 10, 29), False]
     assert chances[DAY, True] > chances[DAY, False]
+
+
+@pytest.mark.parametrize("spelling", ["Sen. Ossett", "Jon Osett", "OSSETT, Jon"])
+def test_a_title_or_a_slip_makes_no_new_nominee(spelling):
+    rows = poll_rows(
+        {"dem_candidate": "Jon Ossett"}, {"dem_candidate": spelling, "pollster": "Zenith", "end_date": "2028-10-20"}
+    )
+    assert race(run(rows.assign(rep_candidate="Cole")))["n_polls"] == 2
+
+
+def test_a_third_candidate_beside_unnamed_sides():
+    assert race(run(poll_rows({"dem": 28, "rep": 27, "Fox (I)": 42})))["p_other"] > 0.5
+
+
+def test_slips_are_caught():
+    assert margins(run(poll_rows({}, {"pollster": "Zenith", "rep": 4}))) == [3]
+    notes = "".join(run(poll_rows({"Fox": 4, "state": "TX"}), races=races({"state": "TX", "PVI": "R+5"})).notes)
+    assert "not used: Fox" in notes and "not used: PVI" in notes and "Not on the schedule" in notes
+    with pytest.raises(ForecastError, match="other way round"):
+        run(long_rows({"Lee:DEM": 55, "Cole:REP": 40}), races=races({"dem_candidate": "Cole", "rep_candidate": "Lee"}))
+    with pytest.raises(ForecastError, match="sponsor's side"):
+        run(poll_rows({"partisan": "yes"}))

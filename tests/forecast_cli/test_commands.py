@@ -91,7 +91,7 @@ def test_a_failed_run_leaves_earlier_outputs_whole(tmp_path, monkeypatch):
 
 def test_names_stay_text_in_spreadsheets_and_terminals():
     poll_rows({"pollster": "=1+1"}, {"pollster": "\x1b[2J[bold]x"}).to_csv("polls.csv", index=False)
-    assert list(pd.read_csv(io.StringIO(forecast("check polls.csv --format csv").stdout))["pollster"])[0] == "'=1+1"
+    assert pd.read_csv(io.StringIO(forecast("check polls.csv --format csv").stdout))["pollster"][0] == "'=1+1"
     shown = CliRunner().invoke(main, ["check", "polls.csv"], color=True).stdout
     assert "\\x1b[2J[bold]x" in shown and "\x1b[2J" not in shown
 

@@ -56,8 +56,8 @@ def test_polls_are_dated_and_oriented(cycle):
     both = election.results.set_index("race_id").join(
         polls.groupby("race_id")["margin"].agg(["mean", "size"]), how="inner"
     )
-    clear = both[(both["margin"].abs() > 15) & (both["size"] > 2)]
-    assert (clear["mean"] * clear["margin"] < 0).sum() <= 1  # a late scandal can turn a race round
+    polled = both[both["size"] > 2]
+    assert polled["mean"].corr(polled["margin"]) > 0.85
 
 
 def test_the_archived_forecasts_agree_with_the_reference():
