@@ -10,6 +10,7 @@ import pandas as pd
 from backtests.calibration import coverage_table
 from backtests.metrics import scored
 from backtests.scores import differences, shared, summarise
+from backtests.verdict import verdict
 from forecast.fit import Fit
 
 _NO_SPREAD = pd.DataFrame(columns=["cycle", "office", "days_out", "level", "variance"])
@@ -64,8 +65,6 @@ class Evaluation:
     @property
     def verdict(self) -> list[str]:
         """The findings in plain sentences."""
-        from backtests.verdict import verdict
-
         return verdict(self)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:

@@ -39,15 +39,12 @@ def read_forecasts(
     spelling = {race.lower(): race for race in truth.index}
     rows = rows.drop(columns=truth.columns, errors="ignore").assign(race_id=rows["race_id"].str.lower().map(spelling))
 
-    unknown = rows.index[rows["race_id"].isna()]
-    listed = ", ".join(f"{table.text('race_id')[row]} (row {row})" for row in unknown[:5]) + ", ..." * (
-        len(unknown) > 5
-    )
-    notes = (
-        [f"Left out: {count(len(unknown), 'row')} of {table.name} with no known result: {listed}."]
-        if len(unknown)
-        else []
-    )
+    notes = []
+    if len(unknown := rows.index[rows["race_id"].isna()]):
+        listed = [f"{table.text('race_id')[row]} (row {row})" for row in unknown[:5]] + ["..."] * (len(unknown) > 5)
+        notes.append(
+            f"Left out: {count(len(unknown), 'row')} of {table.name} with no known result: {', '.join(listed)}."
+        )
     if blank := int(rows["p_dem"].isna().sum()):
         notes.append(f"{table.name} has no p_dem in {count(blank, 'row')}, so only a margin there is scored.")
     rows = rows.join(truth, on="race_id", how="inner")
@@ -83,14 +80,11 @@ def _rows(table: Table) -> pd.DataFrame:
     )
     if "forecast_date" in table.fields and "days_out" not in table.fields:
         spans = table.parse("forecast_date", dates.span, None)
-        made = dates.resolve(
-            table, "forecast_date", spans, dates.choose_order(table, spans.dropna(), None), rows["cycle"]
-        )[1]
+        order = dates.choose_order(table, spans.dropna(), None)
+        _, made = dates.resolve(table, "forecast_date", spans, order, rows["cycle"])
         held = pd.to_datetime(rows["cycle"].clip(lower=1900).map(election_day))
-        rows["days_out"], table.fields["days_out"] = (
-            (held - made).dt.days.fillna(0).astype(int),
-            table.fields["forecast_date"],
-        )
+        rows["days_out"] = (held - made).dt.days.fillna(0).astype(int)
+        table.fields["days_out"] = table.fields["forecast_date"]
     for name, bad, remedy in (
         ("days_out", rows["days_out"] < 0, "is after the election."),
         ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),

@@ -13,10 +13,11 @@ from forecast.campaign.races_file import races_table, read_races
 from forecast.election import Election, Holdovers
 from forecast.errors import ForecastError
 from forecast.offices import election_day, generic_id
-from forecast.polls import read_polls
+from forecast.polls import Sheet, read_polls
 from forecast.polls.sheet import Sources
 from forecast.prediction import DRAWS, Forecast, predict
-from forecast.reading.table import Source
+from forecast.reading import values
+from forecast.reading.table import Source, Table
 from forecast.seats import Seats, seats_up, shipped_roster
 from historical_data import archive
 from historical_data.archive import CYCLES
@@ -68,11 +69,7 @@ def run(
     if whole is not None and listed is None:
         chosen = whole
     else:
-        named = listed.text("office").str.lower() if listed else sheet.questions["office"] if sheet else pd.Series([""])
-        wanted = "house" in offices or not offices
-        needs_house = (wanted and not listed and (named == "house").any()) or (not listed and "house" in offices)
-        may_use_house = (wanted or listed is not None) and named.str.contains("house|generic").any()
-        seats = _seats(cycle, house=needs_house or may_use_house, needed=needs_house)
+        seats = _seats_for(cycle, sheet, listed, offices)
         chosen = build_election(
             sheet, seats, cycle=cycle, as_of=day, races=listed, offices=offices, rated=fit.pollsters.index
         )
@@ -106,6 +103,15 @@ def _as_of(given: dt.date | str | None, cycle: int) -> dt.date:
         return pd.Timestamp(given).date() if given else min(dt.date.today(), election_day(cycle))
     except ValueError:
         raise ForecastError(f"The as-of date {given!r} cannot be read. Write it as 2026-10-31.") from None
+
+
+def _seats_for(cycle: int, sheet: Sheet | None, listed: Table | None, offices: tuple[str, ...]) -> Seats:
+    """A races file may give its own leans, and a generic ballot serves statewide races, so neither needs the House."""
+    if listed is not None:
+        return _seats(cycle, house=(listed.parse("office", values.office, "") == "house").any(), needed=False)
+    polled = set(sheet.questions["office"]) if sheet and not offices else set()
+    needed = "house" in (*offices, *polled)
+    return _seats(cycle, house=needed or "generic" in polled, needed=needed)
 
 
 def _seats(cycle: int, *, house: bool, needed: bool) -> Seats:

@@ -84,15 +84,7 @@ def differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
         for k, metric in enumerate(LOSSES):
             if len(both := members[~np.isnan(gap[members, k])]):
                 sizes = (len(np.unique(cycle[both])), len(both))
-                table.append(
-                    (
-                        *labels.values(),
-                        metric,
-                        *sizes,
-                        a[both, k].mean(),
-                        b[both, k].mean(),
-                        *(end[k] for end in result),
-                    )
-                )
+                means = (a[both, k].mean(), b[both, k].mean())
+                table.append((*labels.values(), metric, *sizes, *means, *(end[k] for end in result)))
     figures = ["n_cycles", "n_forecasts", "score", "baseline_score", "difference", "se", "low", "high"]
     return pd.DataFrame(table, columns=[*GROUP, "metric", *figures])

@@ -10,10 +10,12 @@ import pandas as pd
 
 import backtests
 from backtests.bands import band
+from backtests.metrics import LOSSES
 from forecast import fit_model, load_model, predict
 from historical_data import history, load
 
 ABLATIONS = {
+    "Sampling floor": "sampling.floor",
     "House effects": "house_effect",
     "Pollsters' records": "house_effect.past_lean+house_effect.past_noise+sampling.record",
     "Day effect": "day_effect",
@@ -49,9 +51,9 @@ def ablations(horizons: str, cycles: str, terms: dict[str, str]) -> None:
     rows = result.rows
     table = []
     for label, name in zip(terms, result.rivals, strict=True):
-        gaps = (rows[name][["log_score", "crps"]] - rows["standard"][["log_score", "crps"]]) * (1000, 1)
-        mean, se, *_ = band(gaps.to_numpy(), rows[name]["cycle"].to_numpy())
-        table.append((label, f"{mean[0]:+.1f} ± {se[0]:.1f}", f"{mean[1]:+.3f} ± {se[1]:.3f}"))
+        gaps = (rows[name][["log_score", "crps"]] - rows["standard"][["log_score", "crps"]]).to_numpy() * (1000, 1)
+        mean, se, *_ = band(gaps, rows[name]["cycle"].to_numpy())
+        table.append((label, f"{mean[0]:+.1f} ± {se[0]:.1f}", f"{mean[1]:+.4f} ± {se[1]:.4f}"))
     show(
         f"Ablations, {cycles}, {horizons} days out",
         pd.DataFrame(table, columns=["Without", "Log score × 1000", "CRPS"]),
@@ -74,34 +76,24 @@ def main() -> None:
     parser.add_argument("--final")
     parser.add_argument("--other")
     arguments = parser.parse_args()
-    shown = [
-        "cycle",
-        "office",
-        "days_out",
-        "n_races",
-        "brier",
-        "log_score",
-        "crps",
-        "abs_error",
-        "coverage_80",
-        "coverage_95",
-    ]
+    shown = ["cycle", "office", "days_out", "n_races", *LOSSES, "coverage_80", "coverage_95", "seats_coverage_80"]
 
     standard = backtests.backtest(against=arguments.final)
     for rival in list(standard.rivals)[1:]:
         versus(standard, rival)
-    show(
-        "All horizons",
-        standard.scores.query("cycle == 'all' and days_out == 'all'")[[*shown, "seats_coverage_80"]].round(4),
-    )
+    show("All horizons", standard.scores.query("cycle == 'all' and days_out == 'all'")[shown].round(4))
+    show("Coverage, and the band that the joint draws give", standard.coverage.query("days_out == 0").round(3))
     for cycles, horizons in (("2006-2020", "0,7,30,60"), ("2022-2024", "0,7,30,60"), ("2018-2024", "120,180")):
         scores = backtests.backtest(cycles=cycles, horizons=horizons).scores
-        show(cycles, scores.query("cycle == 'all' and office == 'all'")[[*shown, "seats_coverage_80"]].round(4))
+        show(cycles, scores.query("cycle == 'all' and office == 'all'")[shown].round(4))
     for given in filter(None, (arguments.final, arguments.other)):
         ratings = backtests.backtest("ratings", horizons=0, against=given)
         versus(ratings, "deluxe" if "deluxe" in ratings.rivals else list(ratings.rivals)[-1])
     ablations("0,7,30,60", "2006-2020", ABLATIONS)
-    ablations("120,180", "2018-2024", {"Change of pace": "day_effect.pace"})
+    far = backtests.compare(without=["day_effect.pace"], cycles="2018-2024", horizons="120,180").comparisons
+    show(
+        "A pure random walk, far out", far.query("office == 'all' and days_out == 'all' and metric == 'crps'").round(4)
+    )
     famous_misses()
 
 

@@ -4,24 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_TITLES = {
-    "jr",
-    "sr",
-    "ii",
-    "iii",
-    "iv",
-    "md",
-    "dr",
-    "mr",
-    "mrs",
-    "ms",
-    "lt",
-    "sen",
-    "senator",
-    "rep",
-    "gov",
-    "governor",
-}
+_SUFFIXES = {"jr", "sr", "ii", "iii", "iv", "md"}
+_TITLES = _SUFFIXES | {"dr", "mr", "mrs", "ms", "lt", "sen", "senator", "rep", "gov", "governor"}
 # Only the nicknames that change the initial: the others match by it.
 _FORMAL = {
     **dict.fromkeys(("bob", "bobby", "beto"), "robert"),

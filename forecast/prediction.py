@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,9 @@ from forecast.election import Snapshot
 from forecast.engine.correlation import correlation
 from forecast.engine.posterior import Posterior
 from forecast.errors import ForecastError
+from forecast.fates import fates
 from forecast.fit import Fit
+from forecast.notes import notes
 from forecast.odds import Odds, odds, race_table, solve
 from forecast.offices import OFFICES, election_day
 
@@ -68,8 +71,6 @@ class Forecast:
     @cached_property
     def polls(self) -> pd.DataFrame:
         """Each input row, with its fate in this forecast and the reason."""
-        from forecast.fates import fates
-
         return self._marked(fates(self.snapshot, self.fit.model, self.posterior.known))
 
     @property
@@ -84,16 +85,18 @@ class Forecast:
     @property
     def notes(self) -> list[str]:
         """What a reader must know about this forecast, in sentences."""
-        from forecast.notes import notes
-
         return notes(self)
 
     def given(self, winners: Mapping[str, str]) -> "Forecast":
         """The forecast on condition that these caucuses win these races: `{"2022-senate-PA": "DEM"}`."""
+        if not winners:
+            return self
         return replace(self, winners={**self.winners, **what_if.checked(winners, self.snapshot)})
 
     def shifted(self, points: float) -> "Forecast":
         """The forecast if every poll were `points` better for the Democrats; negative is for the Republicans."""
+        if not points:
+            return self
         return replace(self, snapshot=what_if.shifted(self.snapshot, points), poll_shift=self.poll_shift + points)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -103,8 +106,6 @@ class Forecast:
         return "\n".join([*self.notes, self.chambers.to_string(index=False, float_format="{:.3f}".format)])
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         closest = self.races.sort_values("p_dem", key=lambda p: (p - 0.5).abs()).head(10).iloc[:, :10]
         tables = (table.to_html(index=False, float_format="{:.3f}".format) for table in (self.chambers, closest))
         return "".join([*(f"<p>{escape(note)}</p>" for note in self.notes), *tables])

@@ -37,3 +37,11 @@ STATES = dict(
         for entry in entries.split(", ")
     )
 )
+
+# The abbreviations of newspapers, without their full stops, where they differ from the postal code.
+NEWSPAPER_STYLE = {
+    **{"AL": "ala", "AZ": "ariz", "AR": "ark", "CA": "calif", "CO": "colo", "CT": "conn", "DE": "del", "FL": "fla"},
+    **{"IL": "ill", "IN": "ind", "KS": "kan", "MA": "mass", "MI": "mich", "MN": "minn", "MS": "miss", "MT": "mont"},
+    **{"NE": "neb", "NV": "nev", "OK": "okla", "OR": "ore", "TN": "tenn", "TX": "tex", "WA": "wash", "WV": "wva"},
+    **{"WI": "wis", "WY": "wyo"},
+}

@@ -43,11 +43,8 @@ def _in_words(races: pd.DataFrame) -> pd.DataFrame:
         for name in ("p_dem", "p_rep", "p_other")
     }
     shown = races.assign(**words)
-    return (
-        shown.assign(p_other=shown["p_other"].where(races["p_other"] > 0.001))
-        if races["p_other"].max() > 0.001
-        else shown.drop(columns="p_other")
-    )
+    has_third = races["p_other"] > 0.001
+    return shown.assign(p_other=shown["p_other"].where(has_third)) if has_third.any() else shown.drop(columns="p_other")
 
 
 def _top(rows: pd.DataFrame, what: str, limit: float = MOST_ROWS) -> pd.DataFrame:
@@ -145,7 +142,7 @@ def ledger(rows: pd.DataFrame, form: str | None) -> None:
             {**({"file": ""} if rows["file"].nunique() > 1 else {}), "row": "", **read, "fate": "", "reason": ""},
         )
     reasons = (
-        rows.assign(reason=rows["reason"].str.replace(r"so \d+%", "so part", regex=True))
+        rows.assign(reason=rows["reason"].replace({r"so \d+%": "so part", r"^(column .*?): '.*'": r"\1"}, regex=True))
         .groupby(["fate", "reason"])
         .agg(rows=("row", "size"), first_row=("row", "first"))
     )
@@ -178,13 +175,8 @@ def evaluation(result: "Evaluation", main: str, form: str | None) -> None:
         table(scores[pooled["cycle"] & pooled["office"]], SCORES, title="By horizon")
     figures = dict.fromkeys(("score", "baseline_score", "difference", "low", "high"), ".4f")
     names = dict.fromkeys(("model", "baseline", "metric", "n_cycles", "n_forecasts"), "")
-    return (
-        table(
-            overall, names | figures, title="Differences on shared forecasts (negative is better), with 95% intervals"
-        )
-        if len(overall)
-        else None
-    )
+    title = "Differences on shared forecasts (negative is better), with 95% intervals"
+    return table(overall, names | figures, title=title) if len(overall) else None
 
 
 def pollsters(rows: pd.DataFrame, form: str | None) -> None:

@@ -22,8 +22,8 @@ def publish(folder: Path) -> None:
     with mpl.rc_context(STYLE):
         figure = Figure(figsize=(9.2, 3.4), layout="constrained")
         left, right = figure.subplots(1, 2)
-        reliability(evaluation, ax=left).set_title("Chances against outcomes, 2006–2024", loc="left", pad=24)
-        seats_against_truth(evaluation, "house", ax=right).set_title("House seats, on election day", loc="left", pad=24)
+        reliability(evaluation, ax=left).set_title("Chances against outcomes, 2006–2024", loc="left", pad=30)
+        seats_against_truth(evaluation, "house", ax=right).set_title("House seats, on election day", loc="left", pad=30)
         figure.savefig(folder / "record.png", dpi=110, metadata={"Software": None})
 
 

@@ -13,6 +13,7 @@ from forecast.errors import ForecastError
 from forecast.offices import OFFICES, election_day, generic_id, president_on
 from forecast.polls import Sheet, screen
 from forecast.polls.screening import dated
+from forecast.polls.sheet import PRIMARY
 from forecast.reading import values
 from forecast.reading.table import Table
 from forecast.seats import Seats
@@ -33,18 +34,20 @@ def build_election(
     Its races are those of the races file. Without one, they are all the seats that are up for each office that
     is polled or is in `offices`; a generic ballot polls the House.
     """
-    public = sheet.only(dated(sheet.questions, cycle=cycle, as_of=as_of)["reason"] == "") if sheet else None
+    public = primaries = None
+    if sheet:
+        in_time = dated(sheet.questions.assign(reason=""), cycle=cycle, as_of=as_of)["reason"] == ""
+        public, primaries = (sheet.only(in_time & (sheet.questions["reason"] == why)) for why in ("", PRIMARY))
     table = chosen_races(races, seats, cycle) if races else _seats_polled(sheet, public, seats, set(offices))
     if table.empty:
         raise ForecastError(
             f"No seat of these offices is up in {cycle}. Check --cycle, or list the races with --races."
         )
-    table, matchups = with_nominees(table, public, seats, generic_id(cycle))
+    table, matchups = with_nominees(table, public, primaries, seats, generic_id(cycle))
     notes = [seats.note] if seats.note else []
     notes += races.unread(["last_known_member"]) if races else []
-    if unscheduled := sorted(
-        set(table["race_id"]) - set(seats.races["race_id"]) - set(table["race_id"][table["office"] == "house"])
-    ):
+    statewide = table["race_id"][table["office"] != "house"]
+    if unscheduled := sorted(set(statewide) - set(seats.races["race_id"])):
         notes.append(f"Not on the schedule, but in your files: {', '.join(unscheduled)}. Check the state and the year.")
     if matchups:
         notes += ["The matchups, from each race's newest poll (to choose others, give --races):", *matchups]
@@ -85,11 +88,9 @@ def _seats_polled(sheet: Sheet | None, public: Sheet | None, seats: Seats, offic
         unforeseen["special"], unforeseen["race_id"].str.removesuffix("-special")
     )
     unknown = {"incumbent": "", "member": "", "holder": "", "senate_class": 0}
-    return (
-        pd.concat([scheduled, unforeseen.assign(**unknown)[scheduled.columns]], ignore_index=True)
-        if len(unforeseen)
-        else scheduled
-    )
+    if unforeseen.empty:
+        return scheduled
+    return pd.concat([scheduled, unforeseen.assign(**unknown)[scheduled.columns]], ignore_index=True)
 
 
 _REMEDIES = {

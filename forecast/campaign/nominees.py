@@ -1,7 +1,7 @@
 """Who is running, as far as the polls tell.
 
-A race's matchup is the one in its newest poll. If that poll has several, it is the one polled most often
-of late, with a poll's count halving every 60 days.
+A race's matchup is the one in its newest poll. If that poll has several, it is the one whose candidates do best
+in the polls of their primaries, and then the one polled most often of late, with a poll's count halving every 60 days.
 """
 
 from collections import Counter, defaultdict
@@ -31,20 +31,21 @@ class Matchup(NamedTuple):
 
 
 def with_nominees(
-    races: pd.DataFrame, sheet: Sheet | None, seats: Seats, generic_id: str
+    races: pd.DataFrame, sheet: Sheet | None, primaries: Sheet | None, seats: Seats, generic_id: str
 ) -> tuple[pd.DataFrame, list[str]]:
     """The races with candidates and incumbency filled in from the sheet, and a line for each matchup chosen.
 
     Names that the user gave are kept, and so are the archive's nominees if any poll asks about them.
     """
     lookup = Races(races, generic_id)
-    asked = _asked(sheet, lookup) if sheet else {}
+    asked, contested = (_asked(part, lookup) if part else {} for part in (sheet, primaries))
     rows, lines = [], []
     for race in races.to_dict("records"):
         given, questions = race.get("given", ()), asked.get(race["race_id"], [])
         named = {side: race[f"{side}_candidate"] for side in ("dem", "rep") if f"{side}_candidate" in given}
         on_record = race["dem_candidate"] and any(not lookup.read(ballot).reason for ballot, _, _ in questions)
-        if len(named) < 2 and not on_record and not race["certain"] and (matchup := _chosen(questions, named)):
+        undecided = len(named) < 2 and not on_record and not race["certain"]
+        if undecided and (matchup := _chosen(questions, contested.get(race["race_id"], []), named)):
             race |= {name: value for name, value in _candidates(matchup, race).items() if name not in given}
             lines.append(race["race_id"])
         if not on_record or "given" in race:
@@ -85,7 +86,7 @@ def _matchup(ballot: Ballot, percents: tuple[float, ...]) -> Matchup | None:
     return None
 
 
-def _chosen(questions: list[Question], named: dict[str, str]) -> Matchup | None:
+def _chosen(questions: list[Question], primaries: list[Question], named: dict[str, str]) -> Matchup | None:
     ends = defaultdict(list)
     spellings: list[Matchup] = []
     # Files sometimes mislabel an independent, so a candidate's party is the one that they are given most often.
@@ -103,10 +104,22 @@ def _chosen(questions: list[Question], named: dict[str, str]) -> Matchup | None:
     def merit(matchup: Matchup) -> tuple[Any, ...]:
         newest = max(ends[matchup])
         recent_polls = sum(0.5 ** ((newest - end).days / 60) for end in set(ends[matchup]))
+        deficit = _deficit(matchup.dem, primaries) + _deficit(matchup.rep, primaries)
         # Two of one party may be a primary, so they are the matchup only where no poll has one of each.
-        return matchup.dem_party != matchup.rep_party, newest, recent_polls, matchup
+        return matchup.dem_party != matchup.rep_party, newest, -deficit, recent_polls, matchup
 
     return max(ends, key=merit, default=None)
+
+
+def _deficit(name: str, primaries: list[Question]) -> float:
+    """How far the candidate trails their party's leader in the newest primary poll that names them, if any does."""
+    found = []
+    for ballot, percents, end in primaries:
+        field = [(answer, x) for answer, x in zip(ballot.answers, percents, strict=True) if answer.kind == "named"]
+        for answer, share in field:
+            if same_person(answer.option, name):
+                found.append((end, max(x for rival, x in field if rival.party == answer.party) - share))
+    return max(found)[1] if found else 0.0
 
 
 def _candidates(matchup: Matchup, race: dict[str, Any]) -> dict[str, Any]:
@@ -175,6 +188,5 @@ def _line(race: Any) -> str:
         mark = {"OTHER": "I"}.get(caucus := getattr(race, f"{side}_caucus"), caucus[0])
         return f"{getattr(race, f'{side}_candidate')} ({mark}{', incumbent' * (race.incumbent == side.upper())})"
 
-    return f"  {race.race_id}: {shown('dem')} against {shown('rep')}" + (
-        f", with {shown('other')}" if race.other_candidate else ""
-    )
+    third = f", with {shown('other')}" if race.other_candidate else ""
+    return f"  {race.race_id}: {shown('dem')} against {shown('rep')}{third}"

@@ -31,18 +31,8 @@ FROM_LEAN = ("rough_lean", *MEMBER)
 
 def races_table(seats: Seats) -> pd.DataFrame:
     """The seats as a file to edit, and to give back as `races`."""
-    shown = [
-        "office",
-        "state",
-        "district",
-        "special",
-        "dem_candidate",
-        "rep_candidate",
-        "other_candidate",
-        "holder",
-        "incumbent",
-        "lean",
-    ]
+    candidates = ["dem_candidate", "rep_candidate", "other_candidate"]
+    shown = ["office", "state", "district", "special", *candidates, "holder", "incumbent", "lean"]
     races = seats.races
     return races[shown].assign(
         district=races["district"].astype("Int64").replace(0, pd.NA),

@@ -12,6 +12,7 @@ from forecast.reading.table import Table, header_key
 
 SIDES = {"dem": "DEM", "rep": "REP", "other": "OTHER"}
 GENERIC = re.compile(r"(?i)generic|^(an? |the )?(democrat(ic)?|republican)( candidate| party)?$")
+_SHARE = re.compile(r"<?(\d*[.,]?\d+(E[+-]\d\d)?) ?%?[*†]*(\[.*\])?")
 
 
 def is_long(table: Table) -> bool:
@@ -39,9 +40,9 @@ def _kind(option: str) -> str:
     key = header_key(option)
     if NO_VOTE.fullmatch(key):
         return "no vote"
-    return (
-        "others" if SOMEONE_ELSE.fullmatch(key) or key == "other" else "generic" if GENERIC.search(option) else "named"
-    )
+    if SOMEONE_ELSE.fullmatch(key) or key == "other":
+        return "others"
+    return "generic" if GENERIC.search(option) else "named"
 
 
 def _named(table: Table, names: str | int, shares: str | int, party: pd.Series | str) -> pd.DataFrame:
@@ -102,12 +103,8 @@ def _percent_after(table: Table, column: int) -> bool:
 def _holds_shares(column: pd.Series) -> bool:
     """Mostly numbers up to 100, and not a running count."""
     cells = [cell for cell in column.iloc[:: max(1, len(column) // 2000)] if not values.is_blank(cell)]
-    numbers = [
-        float(m[1].replace(",", ".")) for c in cells if (m := re.fullmatch(r"<?(\d*[.,]?\d+) ?%?[*†]*(\[.*\])?", c))
-    ]
-    counts = len(numbers) > 2 and (
-        len(set(np.diff(numbers))) == 1 and abs(numbers[1] - numbers[0]) == 1 and min(numbers) <= 1
-    )
+    numbers = [values.number(found[1]) for cell in cells if (found := _SHARE.fullmatch(cell))]
+    counts = len(numbers) > 2 and set(np.diff(numbers)) in ({1}, {-1}) and min(numbers) <= 1
     return bool(cells) and sum(number <= 100 for number in numbers) >= len(cells) / 2 and not counts
 
 

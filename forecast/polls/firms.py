@@ -27,7 +27,7 @@ ALIASES = {
     "Harris Insights & Analytics": "HarrisX, Harris Poll",
     "Hart Research Associates/Public Opinion Strategies": "NBC/WSJ, NBC News/Wall St. Jrnl, "
     "NBC News/Wall Street Journal",
-    "Marist College": "Marist",
+    "Marist College": "Marist, McClatchy-Marist",
     "Monmouth University": "Monmouth",
     "Marquette University Law School": "Marquette, Marquette University, Marquette Law School",
     "Public Policy Institute of California": "PPIC",
@@ -40,7 +40,7 @@ ALIASES = {
     "TIPP Insights": "IBD/TIPP",
     "University of Massachusetts Lowell Center for Public Opinion": "UMass Lowell",
     "University of New Hampshire Survey Center": "UNH",
-    "University of Southern California Center for Economic and Social Research": "LA Times/USC, USC Dornsife",
+    "University of Southern California Dornsife Center for Economic and Social Research": "LA Times/USC, USC Dornsife",
     "We Ask America": "WeAskAmerica",
 }
 # Publishers that commission polls: beside a pollster's name, they do not make a new firm.

@@ -39,19 +39,15 @@ class Reading(NamedTuple):
 def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
     """The distinct ballots, and the number of each question's."""
     listed = defaultdict(list)
-    for question, *answer in sheet.answers[["question", "option", "party", "kind"]].to_numpy():
-        listed[question].append(Answer(*answer))
+    columns = (sheet.answers[name].tolist() for name in ("question", *Answer._fields))
+    for question, *answer in zip(*columns, strict=True):
+        listed[question].append(tuple(answer))
     numbers = sheet.questions[["district", "special", "senate_class"]].fillna(-1).astype(int)
-    distinct: dict[Ballot, int] = {}
-    rows = zip(
-        sheet.questions.index,
-        sheet.questions["office"],
-        sheet.questions["state"],
-        numbers.to_numpy().tolist(),
-        strict=True,
-    )
-    codes = [distinct.setdefault(Ballot(o, s, a, b, c, tuple(listed[q])), len(distinct)) for q, o, s, (a, b, c) in rows]
-    return np.array(codes, dtype=int), list(distinct)
+    seats = sheet.questions[["office", "state"]].join(numbers).itertuples(name=None)
+    distinct: dict[tuple[Any, ...], int] = {}
+    codes = [distinct.setdefault((*seat, tuple(listed[question])), len(distinct)) for question, *seat in seats]
+    found = [Ballot._make([*seat, tuple(map(Answer._make, answers))]) for *seat, answers in distinct]
+    return np.array(codes, dtype=int), found
 
 
 class Races:
@@ -75,22 +71,12 @@ class Races:
         elif ballot.special == 1 or (ballot.special == 0 and len(races) > 1):
             races = [race for race in races if race.special == ballot.special]
         if len(races) > 1:
-            named = [
-                r
-                for r in races
-                if any(
-                    _side(a, r) or same_person(a.option, getattr(r, "member", ""))
-                    for a in ballot.answers
-                    if a.kind == "named"
-                )
-            ]
+            named = [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
             races = named or [r for r in races if getattr(r, "senate_class", 0) == ballot.senate_class] or races
+        if len(races) > 1 and ballot.office == "house":
+            return "it names no district"
         if len(races) > 1:
-            return (
-                "it names no district"
-                if ballot.office == "house"
-                else "the state has two such races: add a special column"
-            )
+            return "the state has two such races: add a special column"
         return races[0] if races else "its race is not in this forecast"
 
     def read(self, ballot: Ballot) -> Reading:
@@ -125,6 +111,12 @@ def _side(answer: Answer, race: Any) -> str:
         if any(same_person(answer.option, name) for name in getattr(race, f"{side}_candidate").split(";"))
     ]
     return max(found, key=lambda side: side.upper() == answer.party, default="")
+
+
+def _runs_or_sits(answer: Answer, race: Any) -> bool:
+    return answer.kind == "named" and bool(
+        _side(answer, race) or same_person(answer.option, getattr(race, "member", ""))
+    )
 
 
 def _unnamed_side(answer: Answer, race: Any) -> str:

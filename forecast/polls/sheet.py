@@ -10,16 +10,16 @@ import pandas as pd
 
 from forecast.errors import ForecastError
 from forecast.polls.answers import answers, is_long
+from forecast.polls.contests import contests
 from forecast.polls.field_dates import GARBLED, field_dates
 from forecast.polls.headers import AVERAGE, FIELDS, NO_SHARE
 from forecast.reading import values
 from forecast.reading.table import Source, Table, header_key, read_tables, refuse_problems
-from forecast.states import STATES
 
 Sources: TypeAlias = Source | Iterable[Source]
 MOST_PERCENT = 110  # rounding never takes a question's shares past this
+PRIMARY = "it polls a primary"
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
-_CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +77,9 @@ def read_polls(
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
     notes = [f"Left out: {table.name}, row {row}, {text}" for table in tables for row, text in sorted(table.problems)]
-    parts = (
+    questions, shares, rows = (
         pd.concat([getattr(s, name) for s in sheets], ignore_index=True) for name in ("questions", "answers", "rows")
     )
-    questions, shares, rows = parts
     return Sheet(questions, shares, rows, (*notes, *(note for sheet in sheets for note in sheet.notes)))
 
 
@@ -170,26 +169,9 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
 
-    state, office = (table.parse(name, getattr(values, name), "") for name in ("state", "office"))
-    district = table.parse("district", values.district).astype(float)
-    district = district.fillna(
-        table.parse("state", lambda cell: float("".join(re.findall(r"\d\d?$", cell)) or "nan")).astype(float)
-    )
-    prefix = table.parse("district", lambda cell: "".join(re.findall(r"^([A-Z]{2})\W", cell.upper())), "")
-    prefix = prefix.where(prefix.isin(list(STATES)), "")
-    if (conflict := (prefix != "") & (state != "") & (prefix != state)).any():
-        table.complain(state.index[conflict], "district", "is not in the row's state.")
-    state = state.mask(state == "", prefix)
-    seat = table.parse("seat_name", header_key, "")
-    state, office = state.mask(state == "", defaults["state"]), office.mask(office == "", defaults["office"])
-    national = (
-        (state == values.NATIONAL) | (seat == "generic") | ((state == "") & district.isna() & ("state" in table.fields))
-    )
-    office = office.mask((office == "house") & national, "generic")
-
     stage = table.parse("stage", header_key, "")
     causes = {
-        "it polls a primary": stage.str.contains("primary|caucus") & (stage != "jungleprimary"),
+        PRIMARY: stage.str.contains("primary|caucus") & (stage != "jungleprimary"),
         "it polls a runoff or a recall": stage.isin(["runoff", "recall"]),
         "it polls one party's voters or another subgroup": (population == values.PARTY_VOTERS)
         | (table.parse("subpopulation", values.name, "") != ""),
@@ -201,20 +183,15 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
             "sample_size": size.astype(float),
             "population": population,
             "partisan": partisan.mask(partisan == "", marked),
-            "office": office,
-            "state": state,
-            "district": district.where(office.isin(["house", "president", ""])),
-            "special": table.parse("special", values.flag).astype(float),
-            "senate_class": seat.map(_CLASSES).astype(float),
-            "round": table.parse(
-                "round",
-                lambda cell: 99 if "final" in cell.lower() else values.whole(re.sub(r"(?i)round", "", cell).strip()),
-            )
-            .astype(float)
-            .fillna(1 + last_round),
+            **contests(table, defaults),
+            "round": table.parse("round", _round).astype(float).fillna(1 + last_round),
             "reason": np.select(list(causes.values()), list(causes), ""),
         }
     )
+
+
+def _round(cell: str) -> float:
+    return 99 if "final" in cell.lower() else values.whole(re.sub(r"(?i)round", "", cell).strip())
 
 
 def _question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) -> np.ndarray:

@@ -111,9 +111,8 @@ def read_tables(
     grids = {sheet: grid for sheet, grid in grids.items() if any(map(any, grid))}
     if not grids:
         raise ForecastError(f"{label} is empty. Give a table with a header row.")
-    grids = {sheet: g for sheet, g in grids.items() if max(map(fit, g[:HEADER_DEPTH])) > 1} or dict(
-        islice(grids.items(), 1)
-    )
+    headed = {sheet: grid for sheet, grid in grids.items() if max(map(fit, grid[:HEADER_DEPTH])) > 1}
+    grids = headed or dict(islice(grids.items(), 1))
     tables = [_table(f"{label} [{sheet}]" if len(grids) > 1 else label, grid, fit) for sheet, grid in grids.items()]
     for table in tables:
         keys = list(map(header_key, table.headers))
@@ -182,12 +181,10 @@ def _file_grids(path: Path, fit: Callable[[list[str]], int]) -> dict[str, list[l
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(path, data)
 
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    decoded = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise ForecastError(f"{path} is not a table but a binary file. Save it as CSV, TSV, xlsx or JSON.")
     if re.match(r'\s*(\[\s*[{\]]|\{\s*")', text):
         return {"": _records(path, text)}

@@ -3,9 +3,10 @@
 import html
 import math
 import re
+from typing import NamedTuple
 
 from forecast.names import plain
-from forecast.states import STATES
+from forecast.states import NEWSPAPER_STYLE, STATES
 
 NATIONAL = "US"
 ELSEWHERE = "elsewhere"
@@ -20,12 +21,13 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {spelling: value for value, spellings in table.items() for spelling in spellings.split()}
 
 
-_PLACES = {_key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)} | _spellings(
-    {
-        NATIONAL: "us usa unitedstates national nationwide nation generic",
-        ELSEWHERE: "dc districtofcolumbia washingtondc pr puertorico gu guam vi virginislands as americansamoa mp",
-    }
-)
+_PLACES = {
+    **{_key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)},
+    **{spelling: code for code, spelling in NEWSPAPER_STYLE.items()},
+    **_spellings({NATIONAL: "us usa unitedstates national nationwide nation generic"}),
+    **_spellings({ELSEWHERE: "dc districtofcolumbia washingtondc pr puertorico gu guam vi virginislands"}),
+    **_spellings({ELSEWHERE: "as americansamoa mp"}),
+}
 _OFFICES = _spellings(
     {
         "senate": "senate ussenate sen senator ussenator s",
@@ -96,6 +98,7 @@ def margin(cell: str) -> float:
 def sample(cell: str) -> tuple[float, str]:
     """A size, a population or both: `1,204`, `973 LV`, `n=600 (RV)`."""
     cell = re.sub(r"(?i)^(\d+(?:\.\d+)?)k\b", lambda thousands: f"{1000 * float(thousands[1]):.0f}", cell)
+    cell = re.sub(r"(?i)^\d[.,]\d+e\+?\d\d?$", lambda scientific: f"{number(scientific[0]):.0f}", cell)
     found = re.fullmatch(r"(?:n\s*=\s*|[~≈])?([-−+]?\d[\d.,' ]*)?\+?\s*\(?([^\d()]*)\)?", cell.lower())
     if not found:
         raise ValueError("is not a sample size, such as 800 or 800 LV.")
@@ -126,9 +129,8 @@ def state(cell: str) -> str:
     """A postal code. A district after the state, as in `NY-17` or `Maine CD-2`, is ignored."""
     if is_blank(cell):
         return ""
-    if found := _PLACES.get(_key(cell)) or _PLACES.get(
-        _key(re.sub(r"(?i)(?<=\w\w)[\s-]*(cd)?[\s-]*(\d+|-al)$", "", cell))
-    ):
+    without_district = re.sub(r"(?i)(?<=\w\w)[\s-]*(cd)?[\s-]*(\d+|-al)$", "", cell)
+    if found := _PLACES.get(_key(cell)) or _PLACES.get(_key(without_district)):
         return found
     raise ValueError("is not a state. Write its name or its postal code.")
 
@@ -150,6 +152,30 @@ def office(cell: str) -> str:
     if _key(cell) not in _OFFICES:
         raise ValueError("is not an office. Write senate, house, governor or generic.")
     return _OFFICES[_key(cell)]
+
+
+class Race(NamedTuple):
+    office: str = ""
+    state: str = ""
+    district: float = math.nan
+    special: float = math.nan
+
+
+_RACE_WORD = re.compile(r"senate|sen|governor|gov|house|special|us|cd|district|race|election|\d{4}|\d\d?(st|nd|rd|th)?")
+
+
+def race(cell: str) -> Race:
+    """An office, or a whole race: `GA Senate`, `Ohio Senate (special)`, `NY-17` or `2026-governor-AZ`."""
+    if is_blank(cell) or _key(cell) in _OFFICES:
+        return Race(office(cell))
+    text = re.sub(r"(?<=^\w\w)-al$|at.?large", " 1", plain(cell).replace(".", ""))
+    words = re.findall(r"[a-z]+|\d+[a-z]*", text)
+    place = _PLACES.get("".join(word for word in words if not _RACE_WORD.fullmatch(word)))
+    numbers = [int(found[1]) for word in words if (found := re.fullmatch(r"(\d\d?)\D*", word))]
+    offices = {_OFFICES[word] for word in words if word in _OFFICES} | ({"house"} if numbers else set())
+    if place not in STATES or len(offices) != 1 or len(numbers) > 1:
+        raise ValueError("is not an office. Write senate, house, governor or generic, or a race such as GA Senate.")
+    return Race(offices.pop(), place, numbers[0] if numbers else math.nan, 1 if "special" in words else math.nan)
 
 
 def party(cell: str) -> str:

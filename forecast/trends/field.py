@@ -100,10 +100,9 @@ def field(
         pollster=used["firm"], size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
     )
     shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
-    others = int((questions["reason"] == pairing).sum())
-    notes = [f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others."] * (
-        others > 0 and not matchup
-    )
+    notes = []
+    if not matchup and (questions["reason"] == pairing).any():
+        notes.append(f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others.")
     return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes))
 
 

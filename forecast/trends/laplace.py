@@ -124,9 +124,8 @@ def _importance(
         z = random.standard_normal((size // 2, d)) / np.sqrt(random.chisquare(DEGREES, (size // 2, 1)) / DEGREES)
         z = np.vstack([z, -z])
         points = centre + z @ root.T
-        logs = np.array([height(point) for point in points]) + (DEGREES + d) / 2 * np.log1p(
-            (z**2).sum(axis=1) / DEGREES
-        )
+        proposal = -(DEGREES + d) / 2 * np.log1p((z**2).sum(axis=1) / DEGREES)
+        logs = np.array([height(point) for point in points]) - proposal
         weights = np.exp(logs - logs.max())
         weights /= weights.sum()
         if 1 / np.sum(weights**2) >= max(2 * FEWEST_EFFECTIVE, n / 6):

@@ -110,9 +110,8 @@ class Trangucci(TrendModel):
             covariances.append(covariance := factor @ factor.T)
             density += 2 * log_first + 4 * log_left - 2 * np.log(covariance[1, 1]) - covariance.trace() / 2
         house, poll = covariances
-        return Prior(
-            rho, variance, variance / (1 - rho**2), np.array([1.2, 1.0]), np.full(2, 0.09), house, poll
-        ), float(density)
+        latent = Prior(rho, variance, variance / (1 - rho**2), np.array([1.2, 1.0]), np.full(2, 0.09), house, poll)
+        return latent, float(density)
 
     def shares(self, eta: Array, standing: Array) -> Array:
         return softmax(np.concatenate([eta, np.zeros_like(eta[..., :1])], axis=-1), axis=-1)

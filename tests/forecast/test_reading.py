@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecast import ForecastError, check_polls
+from forecast import ForecastError, check_polls, shipped_fit
 from forecast.names import same_person
 from forecast.polls import read_polls
-from forecast.polls.firms import match_pollsters
+from forecast.polls.firms import ALIASES, match_pollsters
 from forecast.reading import dates, table, values
 from tests.support import beside_mirror, poll_rows, run
 
@@ -29,6 +29,9 @@ VARIANTS = {
     "spaces": CLEAN.replace(",", " , ").encode(),
     "percent signs": CLEAN.replace("48.5,45", "48.5%,45%").replace("1200", '"1,200"').encode(),
     "fractions": CLEAN.replace("48.5,45", "0.485,0.45").replace("44,47.5", ".44,.475").encode(),
+    "scientific": CLEAN.replace("1200", "1.200E+03").encode(),
+    "newspaper states": CLEAN.replace("PA", "Pa.").replace("OH", "Ohio").encode(),
+    "one race column": CLEAN.replace("office,state", "race").replace("senate,", "Senate ").encode(),
     "state names": CLEAN.replace("PA", "pennsylvania").replace("OH", "Ohio").replace("senate", "U.S. Senate").encode(),
 }
 
@@ -67,6 +70,41 @@ def test_workbooks_records_and_frames_give_the_same_polls(save, tmp_path):
     records = save(json.dumps(pd.read_csv(save(CLEAN)).to_dict("records")), "polls.json")
     for source in (frame, tmp_path / "polls.xlsx", records):
         pd.testing.assert_frame_equal(polls_of(source), polls_of(save(CLEAN)))
+
+
+@given(st.text("−–’ñéłš€†0123456789 ", min_size=1, max_size=8))
+def test_utf_8_is_never_taken_for_windows_text(tmp_path_factory, text):
+    path = tmp_path_factory.mktemp("text") / "names.csv"
+    path.write_text(f"name,n\nx{text}x,1\n", encoding="utf-8")
+    assert table.read_tables(path, {"name": ("name",)})[0].text("name").item() == " ".join(f"x{text}x".split())
+
+
+@pytest.mark.parametrize(
+    ("cell", "read"),
+    [
+        ("GA Senate", {"office": "senate", "state": "GA"}),
+        ("U.S. Senate, S.C.", {"office": "senate", "state": "SC"}),
+        ("Fla. Senate (special)", {"office": "senate", "state": "FL", "special": 1}),
+        ("2026-governor-AL", {"office": "governor", "state": "AL"}),
+        ("Gov. West Virginia", {"office": "governor", "state": "WV"}),
+        ("NY-17", {"office": "house", "state": "NY", "district": 17}),
+        ("Maine 2nd District", {"office": "house", "state": "ME", "district": 2}),
+        ("AK-AL", {"office": "house", "state": "AK", "district": 1}),
+    ],
+)
+def test_a_race_in_one_cell(cell, read):
+    assert pd.Series(values.race(cell)._asdict()).dropna().to_dict() == read
+
+
+@pytest.mark.parametrize("cell", ["Ohio", "Ohio State Senate", "PA Senate 12", "GA Lt. Governor", "Texas mayor"])
+def test_a_race_that_is_not_clearly_ours_is_refused(cell):
+    with pytest.raises(ValueError, match="is not an office"):
+        values.race(cell)
+
+
+def test_a_race_in_another_state_than_its_row_is_refused():
+    with pytest.raises(ForecastError, match="row 2, column 'office': 'GA Senate' is not in the row's state"):
+        read_polls(poll_rows({"office": "GA Senate"}))
 
 
 def test_an_ambiguous_date_names_the_option_that_settles_it():
@@ -209,3 +247,7 @@ def test_every_sample_is_read_unedited():
     assert files
     for path in files:
         assert (check_polls(path)["fate"] == "used").mean() > 0.6, path.name
+
+
+def test_every_alias_names_a_rated_pollster():
+    assert set(ALIASES) <= set(shipped_fit().pollsters.index)

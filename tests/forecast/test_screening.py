@@ -106,6 +106,17 @@ def test_only_the_nominees_polls_count():
     assert margins(run(rows, as_of="2028-05-01")) == [30, 27]
 
 
+def test_primary_polls_choose_between_matchups_only_once_they_are_public():
+    rows = long_rows(
+        {"Ann Ash:DEM": 50, "Cy Cole:REP": 40, "end_date": "2028-02-01"},
+        {"Ann Ash:DEM": 50, "Cy Cole:REP": 41, "end_date": "2028-03-01"},
+        {"Bo Birch:DEM": 46, "Cy Cole:REP": 45, "end_date": "2028-03-01"},
+        {"Ann Ash:DEM": 30, "Bo Birch:DEM": 55, "stage": "primary", "end_date": "2028-04-01"},
+    )
+    assert margins(run(rows, as_of="2028-03-15")) == [10, 9]
+    assert margins(run(rows, as_of="2028-04-15")) == [1]
+
+
 @pytest.mark.parametrize("rounds", [({}, {}), ({"ranked_choice_round": 1}, {"ranked_choice_round": 2})])
 @pytest.mark.parametrize(("state", "expected"), [("AK", 4), ("PA", 3)])
 def test_one_ranked_choice_round_is_used(rounds, state, expected):
