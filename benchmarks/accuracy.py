@@ -51,12 +51,12 @@ def ablations(horizons: str, cycles: str, terms: dict[str, str]) -> None:
     rows = result.rows
     table = []
     for label, name in zip(terms, result.rivals, strict=True):
-        gaps = (rows[name][["log_score", "crps"]] - rows["standard"][["log_score", "crps"]]).to_numpy() * (1000, 1)
+        gaps = (rows[name][["log_score", "crps"]] - rows["standard"][["log_score", "crps"]]).to_numpy() * 1000
         mean, se, *_ = band(gaps, rows[name]["cycle"].to_numpy())
-        table.append((label, f"{mean[0]:+.1f} ± {se[0]:.1f}", f"{mean[1]:+.4f} ± {se[1]:.4f}"))
+        table.append((label, f"{mean[0]:+.1f} ± {se[0]:.1f}", f"{mean[1]:+.0f} ± {se[1]:.0f}"))
     show(
         f"Ablations, {cycles}, {horizons} days out",
-        pd.DataFrame(table, columns=["Without", "Log score × 1000", "CRPS"]),
+        pd.DataFrame(table, columns=["Without", "Log score × 1000", "CRPS × 1000"]),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from forecast.names import plain
 
@@ -50,6 +51,7 @@ _PUBLISHER = re.compile(
 )
 
 
+@lru_cache(maxsize=65536)
 def key(name: str) -> str:
     """A name without case, accents, punctuation, a sponsor's mark, or words such as `Tracking`."""
     text = re.sub(r"\(.*?\)", " ", plain(name)).replace("&", " and ")

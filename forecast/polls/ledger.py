@@ -36,6 +36,7 @@ def summarise(rows: pd.DataFrame) -> str:
     """A ledger in one line."""
     counts = rows["fate"].value_counts()
     fates = ", ".join(f"{counts.get(fate, 0):,} {fate}" for fate in ("used", "merged", "left out"))
-    reasons = rows.loc[rows["fate"] == "left out", "reason"].value_counts()
+    left_out = rows.loc[rows["fate"] == "left out", "reason"]
+    reasons = left_out.replace(".* is not a nominee", "it polls a non-nominee", regex=True).value_counts()
     commonest = f" ({reasons.iloc[0]:,} because {reasons.index[0]})" if len(reasons) else ""
     return f"{len(rows):,} poll row{'s' * (len(rows) != 1)}: {fates}{commonest}."

@@ -79,7 +79,7 @@ def tipping_chart(forecast: Forecast, office: str, *, n: int = 8, ax: Axes | Non
     ax = axes(ax, 2.5)
     top: pd.DataFrame = tipping_points(forecast, office).head(n)[::-1]
     bars = ax.barh([seat_name(race) for race in top["race_id"]], top["p_tipping"], color=GREY, height=0.65)
-    ax.bar_label(bars, [probability(p) for p in top["p_tipping"]], padding=4)
+    ax.bar_label(bars, [f"{p:.1%}" if 0.001 < p < 0.1 else probability(p) for p in top["p_tipping"]], padding=4)
     ax.set(xticks=[], xmargin=0.15)
     ax.spines["bottom"].set_visible(False)
     ax.tick_params(axis="y", length=0, labelcolor=INK)
