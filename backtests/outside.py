@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from backtests.fits import election
@@ -12,6 +13,7 @@ from forecast.notes import count
 from forecast.odds import QUANTILES
 from forecast.offices import OFFICES, election_day
 from forecast.reading import dates, values
+from forecast.reading.race_names import match_race
 from forecast.reading.table import Source, Table, header_key, read_tables, refuse_problems
 from historical_data.archive import CYCLES
 
@@ -37,7 +39,10 @@ def read_forecasts(
     own = own[["cycle", "office", "actual_margin", "dem_won"]].assign(contested=True)
     truth = pd.concat([*(outcomes(election(cycle, simulated=simulated)) for cycle in held), own])
     spelling = {race.lower(): race for race in truth.index}
-    rows = rows.drop(columns=truth.columns, errors="ignore").assign(race_id=rows["race_id"].str.lower().map(spelling))
+    ids = {
+        name: match_race(name, spelling, cycle) for name, cycle in set(zip(rows["race_id"], rows["cycle"], strict=True))
+    }
+    rows = rows.drop(columns=truth.columns, errors="ignore").assign(race_id=rows["race_id"].map(ids))
 
     notes = []
     if len(unknown := rows.index[rows["race_id"].isna()]):
@@ -68,7 +73,7 @@ def _rows(table: Table) -> pd.DataFrame:
     parts = table.text("race_id").str.lower().str.extract(r"^(\d{4})-([a-z]+)-")
     rows = pd.DataFrame(
         {
-            "race_id": table.text("race_id").str.replace(r"-0(\d)$", r"-\1", regex=True),
+            "race_id": table.text("race_id"),
             "cycle": pd.to_numeric(parts[0]).fillna(0).astype(int),
             "office": parts[1],
             "model": table.text("model"),
@@ -78,6 +83,7 @@ def _rows(table: Table) -> pd.DataFrame:
             **{name: table.parse(name, values.margin).astype(float) for name in _NUMBERS},
         }
     )
+    rows["dem_won"] = rows["dem_won"].fillna(np.sign(rows["actual_margin"]).map({1: 1, -1: 0}))
     if "forecast_date" in table.fields and "days_out" not in table.fields:
         spans = table.parse("forecast_date", dates.span, None)
         order = dates.choose_order(table, spans.dropna(), None)

@@ -12,11 +12,12 @@ from forecast.campaign.covariates import read_covariates
 from forecast.campaign.races_file import races_table, read_races
 from forecast.election import Election, Holdovers
 from forecast.errors import ForecastError
+from forecast.model import Model
 from forecast.offices import election_day, generic_id
 from forecast.polls import Sheet, read_polls
+from forecast.polls.contests import contests
 from forecast.polls.sheet import Sources
 from forecast.prediction import DRAWS, Forecast, predict
-from forecast.reading import values
 from forecast.reading.table import Source, Table
 from forecast.seats import Seats, seats_up, shipped_roster
 from historical_data import archive
@@ -74,8 +75,13 @@ def run(
             sheet, seats, cycle=cycle, as_of=day, races=listed, offices=offices, rated=fit.pollsters.index
         )
         if whole is not None:
-            chosen = replace(chosen, polls=whole.polls, ledger=whole.ledger, covariates=whole.covariates)
-    chosen = _with_extras(chosen, holdovers, covariates, date_order)
+            chosen = replace(chosen, polls=whole.polls, ledger=whole.ledger)
+        if cycle in CYCLES:
+            chosen = replace(chosen, covariates=archive.load(cycle).covariates)
+    if holdovers is not None:
+        chosen = replace(chosen, holdovers={"senate": parse_holdovers(holdovers)})
+    if covariates is not None:
+        chosen = _with_covariates(chosen, covariates, fit.model, date_order)
     if offices and not chosen.races["office"].isin(offices).any():
         raise ForecastError(f"There is no {' or '.join(offices)} race to forecast in {cycle}. Check --office.")
     return predict(chosen.as_of(day), fit, offices=offices, draws=draws, seed=seed)
@@ -108,7 +114,7 @@ def _as_of(given: dt.date | str | None, cycle: int) -> dt.date:
 def _seats_for(cycle: int, sheet: Sheet | None, listed: Table | None, offices: tuple[str, ...]) -> Seats:
     """A races file may give its own leans, and a generic ballot serves statewide races, so neither needs the House."""
     if listed is not None:
-        return _seats(cycle, house=(listed.parse("office", values.office, "") == "house").any(), needed=False)
+        return _seats(cycle, house=(contests(listed)["office"] == "house").any(), needed=False)
     polled = set(sheet.questions["office"]) if sheet and not offices else set()
     needed = "house" in (*offices, *polled)
     return _seats(cycle, house=needed or "generic" in polled, needed=needed)
@@ -135,12 +141,11 @@ def _seats(cycle: int, *, house: bool, needed: bool) -> Seats:
     return replace(seats, note=seats.note + missing)
 
 
-def _with_extras(
-    chosen: Election, holdovers: Holdovers | str | None, covariates: Source | None, date_order: str | None
-) -> Election:
-    if holdovers is not None:
-        chosen = replace(chosen, holdovers={"senate": parse_holdovers(holdovers)})
-    if covariates is not None:
-        own = read_covariates(covariates, [*chosen.races["race_id"], generic_id(chosen.cycle)], date_order=date_order)
-        chosen = replace(chosen, covariates=pd.concat([chosen.covariates, own]))
-    return chosen
+def _with_covariates(chosen: Election, source: Source, model: Model, date_order: str | None) -> Election:
+    ids = [*chosen.races["race_id"], generic_id(chosen.cycle)]
+    own = read_covariates(source, ids, cycle=chosen.cycle, date_order=date_order)
+    notes = [
+        f"The {model.name} model does not use your {name!r} values." + " Add --model ratings." * (name == "rating")
+        for name in sorted(set(own["name"]) - model.covariates())
+    ]
+    return replace(chosen, covariates=pd.concat([chosen.covariates, own]), notes=(*chosen.notes, *notes))

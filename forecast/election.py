@@ -11,6 +11,7 @@ import pandas as pd
 from forecast import tables
 from forecast.errors import ForecastError
 from forecast.offices import OFFICES
+from forecast.reading.race_names import match_race
 
 
 class Holdovers(NamedTuple):
@@ -62,11 +63,11 @@ class Snapshot:
         return replace(self, as_of=day, polls=polls[~gone], replaced=polls[gone], covariates=covariates)
 
     def find(self, race_id: str) -> str:
-        """The id of one of these races, given in any letter case, and with or without its year."""
+        """The id of one of these races, given in any letter case, without its year, or as `GA Senate`."""
         ids = {race.lower(): race for race in self.races["race_id"]}
-        wanted = race_id.strip().lower().removeprefix(f"{self.cycle}-")
-        if found := ids.get(f"{self.cycle}-{wanted}") or ids.get(f"{self.cycle}-{wanted}-special"):
+        if found := match_race(race_id, ids, self.cycle):
             return found
+        wanted = race_id.strip().lower().removeprefix(f"{self.cycle}-")
         if (office := wanted.partition("-")[0]) in OFFICES and office not in set(self.races["office"]):
             raise ForecastError(f"This forecast has no {office} races, since none is polled. Add --office {office}.")
         similar = ", ".join(ids[race] for race in get_close_matches(f"{self.cycle}-{wanted}", ids, cutoff=0))

@@ -73,9 +73,12 @@ class Model:
 
     def parameters(self) -> dict[str, Parameter]:
         """Every parameter, by name."""
-        day = dt.date(2000, 11, 7)
-        nothing = inputs(Election(day.year, day, "DEM", None, None).as_of(day))
-        return {p.name: p for e in self.equations(nothing) for p in (*e.linear, *e.spread)}
+        return {p.name: p for e in self.equations(_no_data()) for p in (*e.linear, *e.spread)}
+
+    def covariates(self) -> set[str]:
+        """The names of the dated covariates that its components read."""
+        self.equations(known := _no_data())
+        return known.polls.covariates_read | known.races.covariates_read | known.nation.covariates_read
 
     def check(self) -> None:
         """Raises ForecastError if `without` or `fixed` names something that the model does not have."""
@@ -104,6 +107,11 @@ class Model:
 
     def _keeps(self, parameter: Parameter) -> bool:
         return not any(_matches(parameter.name, pattern) for pattern in self.without)
+
+
+def _no_data() -> Inputs:
+    day = dt.date(2000, 11, 7)
+    return inputs(Election(day.year, day, "DEM", None, None).as_of(day))
 
 
 def _matches(name: str, pattern: str) -> bool:

@@ -30,6 +30,10 @@ def notes(forecast: "Forecast") -> list[str]:
         lines.append(f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old.")
     else:
         lines.append("It uses no polls.")
+    if "approval" in forecast.posterior.known.nation.covariates_read and not forecast.simulated:
+        approval = forecast.posterior.known.nation.covariate("approval")[0]
+        value = "not known, so the national mood is less sure" if np.isnan(approval) else f"{approval:+.0f}"
+        lines.append(f"The president's net approval (approve less disapprove) is {value}.")
     lines += snapshot.notes
     if blank := int(np.isnan(forecast.odds.mean).sum()):
         lines.append(f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank.")

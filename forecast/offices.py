@@ -3,6 +3,8 @@
 import datetime as dt
 from dataclasses import dataclass
 
+from forecast.names import surname
+
 
 @dataclass(frozen=True)
 class Office:
@@ -69,7 +71,7 @@ def voting_rules(cycle: int, office: str, state: str) -> dict[str, bool]:
     return {name: name == rule and cycle >= since for name in ("runoff", "ranked_choice")}
 
 
-# (state, office, surname): independents whose seats count for a party.
+# (state, office, surname): independents, and the caucus that their seats count for.
 CAUCUS = {
     ("VT", "senate", "sanders"): "DEM",
     ("VT", "house", "sanders"): "DEM",
@@ -78,4 +80,11 @@ CAUCUS = {
     ("AK", "senate", "murkowski"): "REP",
     ("MS", "senate", "musgrove"): "DEM",  # the ballot of 2008 had no party labels
     ("VA", "house", "goode"): "REP",
+    ("NE", "senate", "osborn"): "OTHER",  # files often list him as a Democrat
 }
+
+
+def caucus(state: str, office: str, name: str, party: str) -> str:
+    """Whose seat it is if this candidate wins: DEM, REP or OTHER. `party` is the label that a file gives them."""
+    known = CAUCUS.get((state, office, surname(name)))
+    return party if party in ("DEM", "REP") and known != "OTHER" else known or "OTHER"

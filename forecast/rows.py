@@ -28,6 +28,7 @@ class Rows:
 
     def __init__(self, size: int, column: Callable[[str], NDArray[Any]], covariates: pd.DataFrame) -> None:
         self._size, self._column, self._covariates = size, column, covariates
+        self.covariates_read: set[str] = set()
 
     def __len__(self) -> int:
         return self._size
@@ -43,6 +44,7 @@ class Rows:
 
     def covariate(self, name: str) -> NDArray[Any]:
         """The latest public value of a dated covariate for each row's race, or NaN."""
+        self.covariates_read.add(name)
         dated = self._covariates[self._covariates["name"] == name].sort_values("date", kind="stable")
         latest = dict(zip(dated["race_id"], dated["value"], strict=True))
         return np.array([latest.get(race, np.nan) for race in self.race_id], dtype=float)

@@ -116,7 +116,13 @@ def explain(
 
     forecast = backtests.run(polls, cycle=cycle, **settings).shifted(shift_polls)
     explanation = library.explain(forecast, race_id)
-    moves = library.what_moved(forecast, race_id, since) if since else None
+    moves = None
+    if since and polls and since <= forecast.snapshot.as_of:
+        settings["as_of"] = since
+        then = backtests.run(polls, cycle=cycle, **settings).shifted(shift_polls)
+        moves = library.what_moved(forecast, race_id, then)
+    elif since:
+        moves = library.what_moved(forecast, race_id, since)
     note(*(line for line in forecast.notes if not line.startswith(("  ", "The matchups"))))
     table = explanation.contributions if moves is None else moves
     table = table.assign(simulated=True) if forecast.simulated else table

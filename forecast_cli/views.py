@@ -97,6 +97,8 @@ def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> Non
         table(
             _top(polls, "polls", math.inf if whole else 12), {**about, **figures, "adjusted_for": ""}, title="Its polls"
         )
+        if (polls["weight"] < -0.005).any():
+            click.echo("A poll with a negative weight mainly shows how its pollster leans, or how opinion has moved.")
     if len(parts.fundamentals):
         title = f"Fundamentals: a pseudo-poll worth {parts.pseudo_poll_weight:.2f} polls of 600 voters"
         table(parts.fundamentals, {"term": "", "contribution": signed}, title=title)

@@ -126,15 +126,16 @@ def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.D
     bias += (state != "US") * _shared(state, TRUTH["general_bias.state"], random)
     noise = random.normal(0, np.hypot(TRUTH["sampling.scale"] * 100 / np.sqrt(size), TRUTH["sampling.floor"]))
 
-    middle = np.datetime64(election_day(cycle)) - days_out
+    day_long = np.timedelta64(1, "D")
+    middle = np.datetime64(election_day(cycle)) - days_out * day_long
     return pd.DataFrame(
         {
             "poll_id": np.arange(n),
             "race_id": truth["race_id"].to_numpy()[race],
             "pollster": [f"Simulated Pollster {k + 1}" for k in pollster],
-            "start_date": middle - 1,
-            "end_date": middle + 1,
-            "published": middle + 2,
+            "start_date": middle - day_long,
+            "end_date": middle + day_long,
+            "published": middle + 2 * day_long,
             "sample_size": size,
             "population": np.where(registered, "rv", "lv"),
             "partisan": np.array(["", "DEM", "REP"])[sponsor],

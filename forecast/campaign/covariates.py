@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.reading import dates, values
+from forecast.reading.race_names import match_race
 from forecast.reading.table import Source, Table, read_tables, refuse_problems
 
 FIELDS = {
@@ -30,22 +31,23 @@ def rating(cell: str) -> float:
         raise ValueError("is neither a number nor a rating such as Lean D.") from None
 
 
-def read_covariates(source: Source, ids: list[str], *, date_order: str | None = None) -> pd.DataFrame:
+def read_covariates(source: Source, ids: list[str], *, cycle: int, date_order: str | None = None) -> pd.DataFrame:
     """A table of `race_id, date` and either `rating`, or `name` and `value`. `ids` are the races that it may name."""
     tables = read_tables(source, FIELDS)
-    found = [_covariates(table, ids, date_order) for table in tables]
+    found = [_covariates(table, ids, cycle, date_order) for table in tables]
     refuse_problems(tables)
     return pd.concat(found)
 
 
-def _covariates(table: Table, ids: list[str], date_order: str | None) -> pd.DataFrame:
+def _covariates(table: Table, ids: list[str], cycle: int, date_order: str | None) -> pd.DataFrame:
     column = "rating" if "rating" in table.fields else "value"
     table.require("race_id", "date", column, *(["name"] if column == "value" else []))
     spans = table.parse("date", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), date_order)
+    spelt = {race.lower(): race for race in ids}
     rows = pd.DataFrame(
         {
-            "race_id": table.text("race_id").str.lower().map({race.lower(): race for race in ids}),
+            "race_id": table.parse("race_id", lambda cell: match_race(cell, spelt, cycle), None),
             "name": table.text("name").str.lower() if column == "value" else "rating",
             "date": dates.resolve(table, "date", spans, order, pd.Series(np.nan, spans.index))[1],
             "value": table.parse(column, rating).astype(float),

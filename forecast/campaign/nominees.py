@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from forecast import tables
-from forecast.names import same_person, surname
-from forecast.offices import CAUCUS
+from forecast.names import same_person
+from forecast.offices import caucus
 from forecast.polls.matchups import Answer, Ballot, Races, ballots
 from forecast.polls.sheet import Sheet
 from forecast.seats import MEMBER, Seats
@@ -21,6 +21,8 @@ TOP_TWO = ("CA", "WA")
 OPEN_BALLOT = ("AK", "LA")
 # The share, in percent, from which a candidate of neither party is named.
 NOTABLE = 5
+# A party's nominee under this share is no real candidate if an independent has twice that.
+TOKEN = 10
 
 
 class Matchup(NamedTuple):
@@ -48,6 +50,8 @@ def with_nominees(
         if undecided and (matchup := _chosen(questions, contested.get(race["race_id"], []), named)):
             race |= {name: value for name, value in _candidates(matchup, race).items() if name not in given}
             lines.append(race["race_id"])
+        if any(same_person(race["other_candidate"], race[f"{side}_candidate"]) for side in ("dem", "rep")):
+            race["other_candidate"] = ""
         if not on_record or "given" in race:
             race |= _third(questions, race) if not race["other_candidate"] else {}
         rows.append(race | _incumbency(race, seats))
@@ -74,7 +78,8 @@ def _asked(sheet: Sheet, lookup: Races) -> dict[str, list[Question]]:
 
 def _matchup(ballot: Ballot, percents: tuple[float, ...]) -> Matchup | None:
     ranked = sorted(zip(ballot.answers, percents, strict=True), key=lambda pair: -pair[1])
-    field = [answer for answer, _ in ranked if answer.kind == "named"]
+    independent = max((x for a, x in ranked if a.kind == "named" and a.party == "OTHER"), default=0)
+    field = [a for a, x in ranked if a.kind == "named" and not (x < TOKEN and independent >= 2 * TOKEN)]
     dem, rep, other = ([a.option for a in field if a.party == party] for party in ("DEM", "REP", "OTHER"))
     if dem and rep:
         allowed = len(dem + rep) == 2 or ballot.state in OPEN_BALLOT
@@ -123,14 +128,12 @@ def _deficit(name: str, primaries: list[Question]) -> float:
 
 
 def _candidates(matchup: Matchup, race: dict[str, Any]) -> dict[str, Any]:
-    def caucus(name: str, party: str) -> str:
-        return CAUCUS.get((race["state"], race["office"], surname(name)), party) if party == "OTHER" else party
-
+    seat = race["state"], race["office"]
     return {
         "dem_candidate": matchup.dem,
         "rep_candidate": matchup.rep,
-        "dem_caucus": caucus(matchup.dem, matchup.dem_party),
-        "rep_caucus": caucus(matchup.rep, matchup.rep_party),
+        "dem_caucus": caucus(*seat, matchup.dem, matchup.dem_party),
+        "rep_caucus": caucus(*seat, matchup.rep, matchup.rep_party),
         "certain": matchup.dem_party if matchup.dem_party == matchup.rep_party else "",
     }
 
@@ -185,7 +188,7 @@ def _incumbency(race: dict[str, Any], seats: Seats) -> dict[str, Any]:
 
 def _line(race: Any) -> str:
     def shown(side: str) -> str:
-        mark = {"OTHER": "I"}.get(caucus := getattr(race, f"{side}_caucus"), caucus[0])
+        mark = {"DEM": "D", "REP": "R", "OTHER": "I"}[getattr(race, f"{side}_caucus")]
         return f"{getattr(race, f'{side}_candidate')} ({mark}{', incumbent' * (race.incumbent == side.upper())})"
 
     third = f", with {shown('other')}" if race.other_candidate else ""

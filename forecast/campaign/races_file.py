@@ -7,12 +7,13 @@ import pandas as pd
 
 from forecast import tables
 from forecast.offices import OFFICES
+from forecast.polls.contests import contests
 from forecast.reading import values
 from forecast.reading.table import Source, Table, read_tables, refuse_problems
 from forecast.seats import MEMBER, Seats, identified
 
 FIELDS = {
-    "office": ("office", "officetype", "chamber"),
+    "office": ("office", "officetype", "chamber", "race", "raceid"),
     "state": ("state", "st"),
     "district": ("district", "cd", "seatnumber"),
     "special": ("special",),
@@ -44,13 +45,14 @@ def races_table(seats: Seats) -> pd.DataFrame:
 
 def read_races(source: Source) -> Table:
     table, *_ = read_tables(source, FIELDS)
-    table.require("office", "state")
+    table.require("office")
     return table
 
 
 def chosen_races(table: Table, seats: Seats, cycle: int) -> pd.DataFrame:
     """The file's races, with what it leaves blank taken from `seats`. `given` lists the columns that it fills."""
     said = _cells(table)
+    table.fields.setdefault("state", table.fields["office"])  # the cell to name in a complaint
     rows = []
     for row, cells in said.iterrows():
         given = {name: value for name, value in cells.items() if value == value and value is not None}
@@ -74,28 +76,30 @@ def chosen_races(table: Table, seats: Seats, cycle: int) -> pd.DataFrame:
 
 def _cells(table: Table) -> pd.DataFrame:
     """The parsed cells, with None where the file is silent."""
-    flags = ("special", "runoff", "ranked_choice")
+    seat = contests(table)
     cells = {
-        "office": table.parse("office", values.office, ""),
-        "state": table.parse("state", values.state, ""),
-        "district": table.parse("district", values.district),
+        **seat[["office", "state", "district"]],
+        "special": seat["special"].map({1: True, 0: False}),
         "lean": table.parse("lean", values.margin),
         "holder": table.parse("holder", _party, None),
         # A blank under this header says that the seat is open.
         "incumbent": table.parse("incumbent", _side, "" if "incumbent" in table.fields else None),
         "certain": table.parse("uncontested", _side, None),
-        **{name: table.parse(name, values.flag).map({1: True, 0: False}) for name in flags},
+        **{name: table.parse(name, values.flag).map({1: True, 0: False}) for name in ("runoff", "ranked_choice")},
         **{f"{side}_experience": table.parse(f"{side}_experience", _experience) for side in ("dem", "rep")},
     }
-    for side in ("dem", "rep", "other"):
+    for side in ("other", "dem", "rep"):
         named = table.parse(f"{side}_candidate", values.candidate, ("", ""))
         nobody = table.text(f"{side}_candidate").str.lower().str.strip("()").isin(NOBODY)
-        cells[f"{side}_candidate"] = named.map(lambda pair: pair[0] or None).mask(nobody, None)
+        name = named.map(lambda pair: pair[0] or None).mask(nobody, None)
         caucus = table.parse(f"{side}_caucus", _party, None)
-        cells[f"{side}_caucus"] = caucus.where(caucus.notna(), named.map(lambda pair: pair[1] or None))
+        caucus = caucus.where(caucus.notna(), named.map(lambda pair: pair[1] or None))
         if side != "other":
-            rival = "REP" if side == "dem" else "DEM"
-            cells["certain"] = cells["certain"].mask(nobody | (cells[f"{side}_caucus"] == rival), rival)
+            stands_in, rival = nobody & cells["other_candidate"].notna(), "REP" if side == "dem" else "DEM"
+            name = name.mask(stands_in, cells["other_candidate"])
+            caucus = caucus.mask(stands_in, cells["other_caucus"].fillna("OTHER"))
+            cells["certain"] = cells["certain"].mask((nobody & ~stands_in) | (caucus == rival), rival)
+        cells[f"{side}_candidate"], cells[f"{side}_caucus"] = name, caucus
     return pd.DataFrame(cells, dtype=object)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import ForecastError
-from forecast.polls.headers import FIELDS, ID_WORD, NO_SHARE, NO_VOTE, SOMEONE_ELSE
+from forecast.polls.headers import FIELDS, ID_OR_OPTION, ID_WORD, NO_SHARE, NO_VOTE, SOMEONE_ELSE
 from forecast.reading import values
 from forecast.reading.table import Table, header_key
 
@@ -53,13 +53,15 @@ def _named(table: Table, names: str | int, shares: str | int, party: pd.Series |
 
 
 def _wide(table: Table) -> list[pd.DataFrame]:
-    taken, found = set(table.fields.values()), []
+    taken: set[int | None] = set(table.fields.values())
+    found = []
     for side, party in SIDES.items():
         names, shares = table.fields.get(f"{side}_candidate"), table.fields.get(side)
-        if names is None and shares is not None and _percent_after(table, shares):
-            names, shares = shares, None
-        if shares is None and names is not None and _percent_after(table, names):
-            taken.add(shares := names + 1)
+        if names is None and shares is not None and (beside := _shares_beside(table, shares, side)) is not None:
+            names, shares = shares, beside
+        elif shares is None and names is not None:
+            shares = _shares_beside(table, names, side)
+        taken.add(shares)
         if shares is not None:
             header = table.headers[shares]
             part = _named(table, f"{side}_candidate" if names is None else names, shares, party)
@@ -68,6 +70,9 @@ def _wide(table: Table) -> list[pd.DataFrame]:
             part.loc[unnamed & (header_key(header) in (*FIELDS[side], "%")), "kind"] = "side"
             found.append(part)
     has_sides = len(found) > 1 and (found[0]["kind"] == "side").any()
+
+    has_parties = bool(found) or any(values.candidate(header)[1] in ("DEM", "REP") for header in table.headers)
+    sizes = [] if "sample_size" in table.fields else [k for k in table.cells if _in_thousands(table.text(k))]
 
     guessed = {}
     for column, header in enumerate(table.headers):
@@ -80,10 +85,15 @@ def _wide(table: Table) -> list[pd.DataFrame]:
             or any(key in keys for keys in FIELDS.values())
         ):
             continue
+        if key == "%" and column:
+            found.append(_named(table, column - 1, column, ""))
+            continue
         if not party and (word := re.fullmatch(r"(?i)(.+) (democratic|republican)", option)):
             option, party = word[1], values.party(word[2])
         sure = bool(party) or _kind(option) != "named"
-        if (sure or not has_sides) and _holds_shares(table.text(column)):
+        if key in ID_OR_OPTION and (has_parties or not _varies(table.text(column))):
+            continue
+        if (sure or not has_sides) and _holds_shares(table.text(column)) and sizes != [column]:
             shares_here = table.parse(column, values.share).astype(float)
             found.append(pd.DataFrame({"option": option, "party": party, "percent": shares_here, "kind": ""}))
             if not sure:
@@ -96,8 +106,24 @@ def _wide(table: Table) -> list[pd.DataFrame]:
     return _without_strays(table, found, guessed)
 
 
-def _percent_after(table: Table, column: int) -> bool:
-    return table.headers[column + 1 : column + 2] == ["%"]
+def _shares_beside(table: Table, names: int, side: str) -> int | None:
+    """The column after one of names, if it is headed `%` or, as in `Democrat, Dem %`, with the same side."""
+    after = "".join(map(header_key, table.headers[names + 1 : names + 2]))
+    return names + 1 if after == "%" or (after in FIELDS[side] and not _holds_shares(table.text(names))) else None
+
+
+def _in_thousands(column: pd.Series) -> bool:
+    """Whether it reads like 1.204, 950, 2.502: a lone such column counts respondents."""
+    cells = column[:200][column[:200] != ""]
+    return not cells.empty and cells.str.fullmatch(r"[1-9]\d?[.,]\d{3}|\d{3,5}").all() and not cells.str.isdigit().all()
+
+
+def _varies(column: pd.Series) -> bool:
+    """Whether it moves as shares do, and not always one way as ids do."""
+    numbers = pd.to_numeric(column, errors="coerce")
+    return len(column) < 4 or not (
+        numbers.is_unique and (numbers.is_monotonic_increasing or numbers.is_monotonic_decreasing)
+    )
 
 
 def _holds_shares(column: pd.Series) -> bool:

@@ -1,6 +1,7 @@
 """Which contest each row polls, however the file spreads that over its columns."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -12,34 +13,51 @@ from forecast.states import STATES
 _CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
 
 
-def contests(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
-    """`office`, `state`, `district`, `special` and `senate_class`, blank where neither file nor `defaults` says."""
-    races = table.parse("office", values.race, values.Race())
+def contests(table: Table, office: str = "", state: str = "") -> pd.DataFrame:
+    """`office`, `state`, `district`, `special`, `senate_class` and `cycle`, blank where nothing says.
+
+    What a row leaves unsaid comes from the name of its tab in a workbook, or else from `office` and `state`.
+    """
+    tab = _tab(table.tab)
+    defaults = {"office": tab.office or office, "state": tab.state or state}
+    races = table.parse("office", values.race, tab)
     named = pd.DataFrame(races.tolist(), races.index, list(values.Race._fields))
 
-    state = table.parse("state", values.state, "")
-    for column, stated in (("district", table.parse("district", _state_before, "")), ("office", named["state"])):
-        if (conflict := (stated != "") & (state != "") & (stated != state)).any():
-            table.complain(state.index[conflict], column, "is not in the row's state.")
-        state = state.mask(state == "", stated)
-    state = state.mask(state == "", defaults["state"])
+    states = table.parse("state", values.state, "")
+    in_cell = named["state"].where(table.text("office") != "", "")
+    for column, stated in (("district", table.parse("district", _state_before, "")), ("office", in_cell)):
+        if (conflict := (stated != "") & (states != "") & (stated != states)).any():
+            table.complain(states.index[conflict], column, "is not in the row's state.")
+        states = states.mask(states == "", stated)
+    states = states.mask(states == "", defaults["state"])
 
     district = table.parse("district", values.district).astype(float)
     district = district.fillna(table.parse("state", _district_after).astype(float)).fillna(named["district"])
 
     seat = table.parse("seat_name", header_key, "")
-    office = named["office"].astype(object).mask(named["office"] == "", defaults["office"])
-    nowhere = (state == "") & district.isna() & ("state" in table.fields)
-    office = office.mask((office == "house") & ((state == values.NATIONAL) | (seat == "generic") | nowhere), "generic")
+    offices = named["office"].astype(object).mask(named["office"] == "", defaults["office"])
+    nowhere = (states == "") & district.isna() & ("state" in table.fields)
+    offices = offices.mask(
+        (offices == "house") & ((states == values.NATIONAL) | (seat == "generic") | nowhere), "generic"
+    )
     return pd.DataFrame(
         {
-            "office": office,
-            "state": state,
-            "district": district.where(office.isin(["house", "president", ""])),
+            "office": offices,
+            "state": states,
+            "district": district.where(offices.isin(["house", "president", ""])),
             "special": table.parse("special", values.flag).astype(float).fillna(named["special"]),
             "senate_class": seat.map(_CLASSES).astype(float),
+            "cycle": named["cycle"],
         }
     )
+
+
+def _tab(name: str) -> values.Race:
+    with suppress(ValueError):
+        return values.race(name)
+    with suppress(ValueError):
+        return values.Race(state=place) if (place := values.state(name)) in STATES else values.Race()
+    return values.Race()
 
 
 def _state_before(district: str) -> str:

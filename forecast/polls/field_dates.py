@@ -12,7 +12,7 @@ LONGEST_FIELDWORK = 366
 GARBLED = ("ends before the poll starts.", "ends over a year after the poll starts.")
 
 
-def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
+def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
     """`start_date`, `end_date`, `published` (NaT if unknown) and `cycle` (NaN if the file does not say)."""
     years = table.parse("year", values.whole).astype(float)
     column: str = next((name for name in ("end_date", "dates", "start_date", "published") if name in table.fields), "")
@@ -33,7 +33,12 @@ def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> p
 
     stated = years
     if cycle is not None and years.isna().all() and any(end and not end[1].year for end in set(ends)):
-        years = _years_back(dates.resolve(table, column, ends, order, years.fillna(2000))[1], cycle)
+        years = _years_back(dates.resolve(table, column, ends, order, years.fillna(2000))[1], contest, cycle)
+        if earlier := int((years < cycle).sum()):
+            table.notes.append(
+                f"{table.name} has dates with no year. Their order puts {earlier} of them before {cycle}; "
+                "add a year column if that is wrong."
+            )
     start, end = dates.resolve(table, column, ends, order, years)
     start = dates.resolve(table, "start_date", starts, order, end.dt.year)[0].fillna(start)
     # Files that add the year to a printed range give both ends the same one, even across New Year.
@@ -52,12 +57,14 @@ def field_dates(table: Table, *, cycle: int | None, date_order: str | None) -> p
     return pd.DataFrame({"start_date": start, "end_date": end, "published": released, "cycle": named})
 
 
-def _years_back(undated: pd.Series, cycle: int) -> pd.Series:
-    """Years for dates that have none. A list in order of date steps back a year where it passes New Year."""
+def _years_back(undated: pd.Series, contest: pd.Series, cycle: int) -> pd.Series:
+    """Years for dates that have none. A contest's polls, if in order of date, step back a year at each New Year."""
     day = undated.dt.day_of_year.ffill().bfill().fillna(1)
-    newest_first = day if (day.diff() < 0).sum() >= (day.diff() > 0).sum() else day[::-1]
+    forward = day.groupby(contest).diff()
+    newest_first = (day if (forward < 0).sum() >= (forward > 0).sum() else day[::-1]).groupby(contest)
     step = newest_first.diff()
-    in_order = not step.between(31, 182).any()
     last_day = election_day(cycle).replace(year=2000).timetuple().tm_yday
-    back = (step > 182).cumsum() + (newest_first.iloc[0] > last_day) if in_order else (day > last_day)
+    if step.between(31, 182).any():
+        return cycle - (day > last_day)
+    back = (step > 182).groupby(contest).cumsum() + (newest_first.transform("first") > last_day)
     return (cycle - back).reindex(undated.index)

@@ -43,10 +43,12 @@ FIELDS = {name: tuple(keys.split()) for name, keys in _FIELDS.items()}
 
 # Columns that may hold numbers, and never a candidate's share.
 NO_SHARE = re.compile(
-    r"|#|no|nr|num|number|row|index|rank|ref|key|code|unnamed\d*|total|sum|net|diff|difference|week|wave|serial|days.*|.*(year|date|"
+    r"|#|nr|num|number|row|index|rank|key|code|unnamed\d*|total|sum|net|diff|difference|week|wave|serial|days.*|.*(year|date|"
     r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|lead|leading(by)?%?|"
-    r"(poll|survey|record|row|question|race|sponsor|pollster|candidate|uu)?(ids?|no|number|#)"
+    r"ids?|(poll|survey|record|row|question|race|sponsor|pollster|candidate|uu)(ids?|no|number|#)"
 )
+# Ids in some files, and in others a referendum's answer or a party.
+ID_OR_OPTION = ("no", "ref")
 # The same, by the last word of a header, where `David` must not pass for an id.
 ID_WORD = re.compile(r"(?i:[\W_]ids?)$|[a-z]I[dD]$")
 # Answers that are no vote for any candidate or party.

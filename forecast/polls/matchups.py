@@ -10,6 +10,9 @@ from forecast.names import same_person
 from forecast.polls.sheet import Sheet
 from forecast.reading.values import ELSEWHERE, NATIONAL
 
+# A ballot's `special` where its row does not say, though the file marks other rows of that state as special.
+UNMARKED = -2
+
 
 class Answer(NamedTuple):
     option: str
@@ -43,6 +46,8 @@ def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
     for question, *answer in zip(*columns, strict=True):
         listed[question].append(tuple(answer))
     numbers = sheet.questions[["district", "special", "senate_class"]].fillna(-1).astype(int)
+    marks = sheet.questions.groupby(["file", "office", "state"])["special"].transform("max") == 1
+    numbers.loc[marks & sheet.questions["special"].isna(), "special"] = UNMARKED
     seats = sheet.questions[["office", "state"]].join(numbers).itertuples(name=None)
     distinct: dict[tuple[Any, ...], int] = {}
     codes = [distinct.setdefault((*seat, tuple(listed[question])), len(distinct)) for question, *seat in seats]
@@ -73,10 +78,12 @@ class Races:
         if len(races) > 1:
             named = [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
             races = named or [r for r in races if getattr(r, "senate_class", 0) == ballot.senate_class] or races
+        if len(races) > 1 and ballot.special == UNMARKED:
+            races = [race for race in races if not race.special]
         if len(races) > 1 and ballot.office == "house":
             return "it names no district"
         if len(races) > 1:
-            return "the state has two such races: add a special column"
+            return "the state has two such races: say in a special column which this is"
         return races[0] if races else "its race is not in this forecast"
 
     def read(self, ballot: Ballot) -> Reading:
@@ -125,7 +132,9 @@ def _unnamed_side(answer: Answer, race: Any) -> str:
     if answer.party not in ("DEM", "REP"):
         return "other" if answer.kind == "side" else "minor"
     side = answer.party.lower()
-    return side if answer.kind == "side" or not getattr(race, f"{side}_candidate") else "absent"
+    if answer.kind == "side" or not getattr(race, f"{side}_candidate"):
+        return side
+    return "minor" if getattr(race, f"{side}_caucus") == "OTHER" else "absent"
 
 
 def _complete(race_id: str, sides: tuple[str, ...]) -> Reading:

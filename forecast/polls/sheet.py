@@ -19,6 +19,7 @@ from forecast.reading.table import Source, Table, header_key, read_tables, refus
 Sources: TypeAlias = Source | Iterable[Source]
 MOST_PERCENT = 110  # rounding never takes a question's shares past this
 PRIMARY = "it polls a primary"
+_ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
 
@@ -68,10 +69,12 @@ def read_polls(
         if not any(header_key(header) in map(header_key, table.headers) for table in tables):
             raise ForecastError(f"No file has the column {header!r} that is given for {name}. Check its spelling.")
     defaults = {"office": _option("office", office), "state": _option("state", state)}
-    sheets, offset = [], 0
     for k, table in enumerate(tables):
         if any(table.name == earlier.name for earlier in tables[:k]):
             table.name += f" ({k + 1})"
+    tables = [part.recognise(FIELDS, columns or {}) for table in tables for part in table.parts("pollster")]
+    sheets, offset = [], 0
+    for table in tables:
         sheets.append(_sheet(table, defaults, cycle, date_order, offset))
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
@@ -80,7 +83,7 @@ def read_polls(
     questions, shares, rows = (
         pd.concat([getattr(s, name) for s in sheets], ignore_index=True) for name in ("questions", "answers", "rows")
     )
-    return Sheet(questions, shares, rows, (*notes, *(note for sheet in sheets for note in sheet.notes)))
+    return Sheet(questions, shares, rows, (*notes, *dict.fromkeys(note for sheet in sheets for note in sheet.notes)))
 
 
 def _usable(table: Table) -> bool:
@@ -111,7 +114,10 @@ def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order
     table.cells = table.cells[reason[table.cells.index] == ""]
     if table.cells.empty:
         raise ForecastError(f"{table.name} has no row that is a poll. Check that its shares are numbers.")
-    about = _about(table, defaults).join(field_dates(table, cycle=cycle, date_order=date_order))
+    about = _about(table, defaults)
+    contest = about.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
+    days = field_dates(table, contest, cycle=cycle, date_order=date_order)
+    about = about.assign(**days.assign(cycle=days["cycle"].fillna(about["cycle"])))
     for row, problem in table.problems:
         reason[row] = problem
     about, shares = about[reason[about.index] == ""], shares[(reason[shares.index] == "").to_numpy()]
@@ -135,19 +141,19 @@ def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order
     # Long files are published with dozens of columns that nobody expects to count.
     options = tuple(shares["option"].unique())
     read = [h for h in table.headers if h.startswith(options) or h == "%" or NO_SHARE.fullmatch(header_key(h))]
-    return Sheet(questions.assign(file=table.name), shares, rows, () if is_long(table) else tuple(table.unread(read)))
+    notes = table.notes + ([] if is_long(table) else table.unread(read))
+    return Sheet(questions.assign(file=table.name), shares, rows, tuple(notes))
 
 
 def _no_poll(table: Table) -> pd.Series:
     """Why a row is not a poll at all, or nothing."""
     pollster = table.text("pollster")
     averages = [name for name in pollster.unique() if AVERAGE.search(name)]
-    repeats = pollster.str.casefold() == table.headers[table.fields["pollster"]].casefold()
     filled = (table.cells != "").sum(axis=1)
     # A note that spans the table is one cell, or the same text in each.
     spans = (filled == 1) | (table.cells.eq(pollster, axis=0).sum(axis=1) == filled)
     causes = {
-        "it repeats the header": repeats,
+        "it repeats the header": table.repeats_header("pollster"),
         "it is a note": spans,
         "it is an average or a result, not a poll": pollster.isin(averages),
     }
@@ -183,7 +189,7 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
             "sample_size": size.astype(float),
             "population": population,
             "partisan": partisan.mask(partisan == "", marked),
-            **contests(table, defaults),
+            **contests(table, **defaults),
             "round": table.parse("round", _round).astype(float).fillna(1 + last_round),
             "reason": np.select(list(causes.values()), list(causes), ""),
         }
@@ -191,7 +197,8 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
 
 
 def _round(cell: str) -> float:
-    return 99 if "final" in cell.lower() else values.whole(re.sub(r"(?i)round", "", cell).strip())
+    spelt = [number for word, number in _ROUNDS.items() if word in cell.lower()]
+    return spelt[0] if spelt else values.whole(re.sub(r"(?i)round|(?<=\d)(st|nd|rd|th)|choice", "", cell).strip())
 
 
 def _question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) -> np.ndarray:

@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -43,6 +43,32 @@ class Table:
     above: list[int] = field(default_factory=list)  # rows over the header that are more than a title
     fields: dict[str, int] = field(default_factory=dict)
     problems: list[tuple[int, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    tab: str = ""  # its sheet's name in a workbook
+
+    def recognise(self, names: Mapping[str, tuple[str, ...]], given: Mapping[str, str]) -> "Table":
+        """Fills `fields`, from the user's own headers and then from the usual ones."""
+        keys = list(map(header_key, self.headers))
+        self.fields = {name: keys.index(key) for name, header in given.items() if (key := header_key(header)) in keys}
+        for name, usual in names.items():
+            free = [keys.index(key) for key in usual if key in keys and keys.index(key) not in self.fields.values()]
+            if name not in self.fields and free:
+                self.fields[name] = free[0]
+        return self
+
+    def repeats_header(self, column: str) -> pd.Series:
+        """Whether each row has the column's own header in it."""
+        return self.text(column).str.casefold() == self.headers[self.fields[column]].casefold()
+
+    def parts(self, column: str) -> list["Table"]:
+        """The tables stacked in this one: each starts at a row that repeats the column's header among other ones."""
+        parts = [self]
+        for row in self.cells.index[self.repeats_header(column)] if column in self.fields else ():
+            last = parts[-1]
+            if (headers := list(last.cells.loc[row])) != last.headers:
+                parts[-1] = replace(last, cells=last.cells.loc[: row - 1])
+                parts.append(Table(self.name, headers, last.cells.loc[row:], tab=self.tab))
+        return [part for part in parts if len(part.cells)]
 
     def text(self, column: str | int) -> pd.Series:
         """A column by field or by number; all blank if the table has no such field."""
@@ -113,15 +139,10 @@ def read_tables(
         raise ForecastError(f"{label} is empty. Give a table with a header row.")
     headed = {sheet: grid for sheet, grid in grids.items() if max(map(fit, grid[:HEADER_DEPTH])) > 1}
     grids = headed or dict(islice(grids.items(), 1))
-    tables = [_table(f"{label} [{sheet}]" if len(grids) > 1 else label, grid, fit) for sheet, grid in grids.items()]
-    for table in tables:
-        keys = list(map(header_key, table.headers))
-        table.fields = {name: keys.index(key) for name, header in given.items() if (key := header_key(header)) in keys}
-        for name, usual in names.items():
-            free = [keys.index(key) for key in usual if key in keys and keys.index(key) not in table.fields.values()]
-            if name not in table.fields and free:
-                table.fields[name] = free[0]
-    return tables
+    return [
+        replace(_table(f"{label} [{tab}]" if len(grids) > 1 else label, grid, fit), tab=tab).recognise(names, given)
+        for tab, grid in grids.items()
+    ]
 
 
 def _table(name: str, grid: list[list[str]], fit: Callable[[list[str]], int]) -> Table:
@@ -183,8 +204,8 @@ def _file_grids(path: Path, fit: Callable[[list[str]], int]) -> dict[str, list[l
 
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
+    text = UnicodeDammit(data or b" ", user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    if text is None or any(control in text for control in "\0\1\2\3"):
         raise ForecastError(f"{path} is not a table but a binary file. Save it as CSV, TSV, xlsx or JSON.")
     if re.match(r'\s*(\[\s*[{\]]|\{\s*")', text):
         return {"": _records(path, text)}

@@ -26,7 +26,7 @@ _PLACES = {
     **{spelling: code for code, spelling in NEWSPAPER_STYLE.items()},
     **_spellings({NATIONAL: "us usa unitedstates national nationwide nation generic"}),
     **_spellings({ELSEWHERE: "dc districtofcolumbia washingtondc pr puertorico gu guam vi virginislands"}),
-    **_spellings({ELSEWHERE: "as americansamoa mp"}),
+    **_spellings({ELSEWHERE: "usvirginislands as americansamoa mp northernmarianaislands"}),
 }
 _OFFICES = _spellings(
     {
@@ -159,23 +159,29 @@ class Race(NamedTuple):
     state: str = ""
     district: float = math.nan
     special: float = math.nan
+    cycle: float = math.nan
 
 
-_RACE_WORD = re.compile(r"senate|sen|governor|gov|house|special|us|cd|district|race|election|\d{4}|\d\d?(st|nd|rd|th)?")
+_RACE_WORD = re.compile(
+    r"senate|sen|governor|gov|house|special|regular|us|cd|district|race|election|\d{4}|\d\d?(st|nd|rd|th)?"
+)
 
 
 def race(cell: str) -> Race:
     """An office, or a whole race: `GA Senate`, `Ohio Senate (special)`, `NY-17` or `2026-governor-AZ`."""
     if is_blank(cell) or _key(cell) in _OFFICES:
         return Race(office(cell))
-    text = re.sub(r"(?<=^\w\w)-al$|at.?large", " 1", plain(cell).replace(".", ""))
+    text = re.sub(r"(?:(?<=^\w\w)|(?<=house-\w\w))-al$|at.?large", " 1", plain(cell).replace(".", ""))
     words = re.findall(r"[a-z]+|\d+[a-z]*", text)
     place = _PLACES.get("".join(word for word in words if not _RACE_WORD.fullmatch(word)))
     numbers = [int(found[1]) for word in words if (found := re.fullmatch(r"(\d\d?)\D*", word))]
     offices = {_OFFICES[word] for word in words if word in _OFFICES} | ({"house"} if numbers else set())
     if place not in STATES or len(offices) != 1 or len(numbers) > 1:
         raise ValueError("is not an office. Write senate, house, governor or generic, or a race such as GA Senate.")
-    return Race(offices.pop(), place, numbers[0] if numbers else math.nan, 1 if "special" in words else math.nan)
+    is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text)
+    special = 1 if "special" in words else 0 if "regular" in words or is_id else math.nan
+    cycle = next((int(word) for word in words if re.fullmatch(r"\d{4}", word)), math.nan)
+    return Race(offices.pop(), place, numbers[0] if numbers else math.nan, special, cycle)
 
 
 def party(cell: str) -> str:

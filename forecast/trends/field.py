@@ -16,6 +16,8 @@ from forecast.polls.screening import because, dated
 from forecast.polls.surveys import DEFAULT_SAMPLE
 
 REST = "Other"
+NEWEST = 10  # polls
+WITHIN_REACH = 10  # points behind the leader
 MOST_OPTIONS = 40
 MOST_DAYS = 40 * 366
 
@@ -25,12 +27,16 @@ class Field:
     """`shares` has a column for each named option, in percent, blank where a poll did not ask it.
 
     `polls` has each row's `pollster`, `start_date`, `end_date`, and `size`, which counts fresh respondents only.
+    Of the newest polls' rest, `undecided` is the part that the file marks as no vote. `rival` is an option that
+    is folded into the rest though it could be ahead, if there is one.
     """
 
     polls: pd.DataFrame
     shares: pd.DataFrame
     ledger: pd.DataFrame
     notes: tuple[str, ...]
+    undecided: float
+    rival: str
 
     @property
     def rest(self) -> pd.Series:
@@ -103,7 +109,15 @@ def field(
     notes = []
     if not matchup and (questions["reason"] == pairing).any():
         notes.append(f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others.")
-    return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes))
+    recent = shares[-NEWEST:]
+    newest = answers[answers["question"].isin(recent.index)]
+    rest = (100 - recent.sum(axis=1)).clip(lower=0).sum()
+    undecided = min(newest["percent"][newest["kind"] == "no vote"].sum() / rest, 1) if rest else 0.0
+    folded = newest[newest["option"].isin(list(set(names) - set(order)))].groupby("option")["percent"].mean()
+    rival = "".join(folded[folded > recent.mean().max() - WITHIN_REACH].nlargest(1).index)
+    if rival:
+        notes.append(f"No chance of leading is given, since {rival} could be ahead and is not among --options.")
+    return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes), undecided, rival)
 
 
 def _usual_pair(votes: pd.DataFrame, standing: pd.Series) -> list[str]:

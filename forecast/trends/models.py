@@ -11,8 +11,10 @@ from forecast.terms import Array
 from forecast.trends.banded import Prior
 from forecast.trends.field import REST, Field
 
-# An option that no poll lists for this many days at either end of the span did not stand then.
+# An option did not stand at one end of the span if no poll lists it there for this many days, or if its absence
+# from several pollsters' polls would be less likely than this, at the rate at which it is otherwise asked.
 ABSENCE = 180
+UNLIKELY = 0.001
 
 
 class TrendModel(ABC):
@@ -155,9 +157,15 @@ class Walk(TrendModel):
 
 def _lifetimes(shares: pd.DataFrame, field: Field) -> Array:
     day = field.polls["end_date"].to_numpy("datetime64[D]").astype(int)
-    spans = np.array([(day[asked].min(), day[asked].max()) for asked in shares.notna().to_numpy().T], dtype=float)
-    spans[(spans[:, 0] - day.min() < ABSENCE) | (shares.columns == REST), 0] = -np.inf
-    spans[(day.max() - spans[:, 1] < ABSENCE) | (shares.columns == REST), 1] = np.inf
+    pollster = field.polls["pollster"].to_numpy()
+    spans = np.tile([-np.inf, np.inf], (shares.shape[1], 1))
+    for k, asked in enumerate(shares.notna().to_numpy().T):
+        first, last = day[asked].min(), day[asked].max()
+        skipped = 1 - (asked.sum() + 1) / (((first <= day) & (day <= last)).sum() + 2)
+        for end, (edge, beyond) in enumerate(((first, day < first), (last, day > last))):
+            unlikely = skipped ** beyond.sum() < UNLIKELY and len(set(pollster[beyond])) >= min(len(set(pollster)), 3)
+            if shares.columns[k] != REST and (unlikely or np.abs(day[beyond] - edge).max(initial=0) >= ABSENCE):
+                spans[k, end] = edge
     return spans
 
 

@@ -1,7 +1,7 @@
 """A fitted trend: daily shares, house effects, draws and chances."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from html import escape
@@ -16,6 +16,7 @@ from forecast.trends.field import REST, Field, find
 from forecast.trends.laplace import Diagnostic, Latent
 from forecast.trends.models import TrendModel
 
+FAR = 3  # points between a trend and its polls, on average, that call for a warning
 _CHUNK = 64  # days that are turned into shares at once
 
 
@@ -93,13 +94,19 @@ class Trend:
 
     def chance_of_lead(self, option: str, over: str | None = None) -> float:
         """The chance that the option gets more votes than another, or by default than every other named one."""
+        if self.field.rival and not over:
+            raise ForecastError(f"{self.field.rival} could be ahead. Add it to the options, or name one rival.")
         option = find(option, self.options)
         rivals = [find(over, self.options)] if over else [o for o in self.options if o not in (option, REST)]
         return float((self.vote[option] > self.vote[rivals].max(axis=1)).mean())
 
     def chance_above(self, option: str, threshold: float) -> float:
-        """The chance that the option's share of the vote passes a threshold, in percent."""
-        return float((self.vote[find(option, self.options)] > threshold).mean())
+        """The chance that the option's share of the vote passes a threshold, in percent.
+
+        Those whom the file marks as undecided or not voting cast no vote.
+        """
+        voting = 1 - self.field.undecided * self.vote.get(REST, 0) / 100
+        return float((self.vote[find(option, self.options)] > threshold * voting).mean())
 
     def standings(self, thresholds: Iterable[float] = ()) -> pd.DataFrame:
         """The last day's shares, largest first, with the chances of leading and of passing each threshold."""
@@ -107,7 +114,7 @@ class Trend:
         last = last[last["mean"] > 0].sort_values("mean", ascending=False, ignore_index=True)
         named = last["option"][last["option"] != REST]
         above = {f"p_above_{x:g}": named.map(partial(self.chance_above, threshold=x)) for x in thresholds}
-        return last.assign(p_lead=named.map(self.chance_of_lead), **above)
+        return last.assign(p_lead=np.nan if self.field.rival else named.map(self.chance_of_lead), **above)
 
     @property
     def notes(self) -> list[str]:
@@ -118,9 +125,23 @@ class Trend:
             f"The {self.name} model, on {count(len(polls), 'poll')} by {firms} "
             f"that ended from {polls['end_date'].min().date()} to {polls['end_date'].max().date()}.",
             *self.field.notes,
+            *self._caveats(),
             f"Chances are for {when}, with an error of {self.polling_error:.1f} points of margin shared by all polls.",
             str(self.diagnostic),
         ]
+
+    def _caveats(self) -> Iterator[str]:
+        for option, last in zip(self.options, self.model.lifetime[:, 1], strict=True):
+            if np.isfinite(last):
+                day = np.datetime64(int(last), "D")
+                yield f"{option} is taken to have left the contest: no poll lists it after {day}."
+        fitted = self.table.pivot(index="date", columns="option", values="mean").loc[self.field.polls["end_date"]]
+        gap = (fitted.set_axis(self.field.shares.index) - self.field.shares).mean().abs()
+        if gap.max() > FAR:
+            yield (
+                f"The trend of {gap.idxmax()} lies {gap.max():.0f} points from its average poll. Either the model's "
+                "priors do not suit this contest, or the polls differ much in what they ask."
+            )
 
     def _shares(self, days: Array, plus: Array | float = 0.0) -> Array:
         """By draw, day and option."""

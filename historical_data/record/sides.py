@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from forecast.names import surname
-from forecast.offices import CAUCUS
+from forecast.offices import caucus
 from historical_data.record.contests import Candidate, Contest, Count
 from historical_data.record.facts import MAIN_CHALLENGERS
 
@@ -25,9 +25,7 @@ class Sides:
     def caucus(self, candidate: Candidate | None) -> str:
         if candidate is None:
             return "OTHER"
-        return candidate.party or CAUCUS.get(
-            (self.contest.state, self.contest.office, surname(candidate.name)), "OTHER"
-        )
+        return caucus(self.contest.state, self.contest.office, candidate.name, candidate.party)
 
     @property
     def winner(self) -> Candidate | None:

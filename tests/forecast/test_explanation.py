@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from forecast import ForecastError, explain, over_time, predict, shipped_fit, what_moved
-from tests.support import DAY, election, small_fit, small_history
+from tests.support import DAY, election, poll_rows, race, run, small_fit, small_history
 
 MODELS = ["average", "textbook", "standard"]
 
@@ -45,10 +45,27 @@ def test_the_stated_polling_error_makes_a_tie(model):
 def test_the_news_adds_up_to_the_move(model):
     forecast = latest(model)
     days = over_time(forecast, (0, 20)).races.pivot(index="race_id", columns="date", values="margin_mean").dropna()
-    for race, (then, now) in days[::8].iterrows():
-        moves = what_moved(forecast, race, forecast.snapshot.date - dt.timedelta(20))
+    for race_id, (then, now) in days[::8].iterrows():
+        moves = what_moved(forecast, race_id, forecast.snapshot.date - dt.timedelta(20))
         assert moves["change"].sum() == pytest.approx(now - then, abs=1e-8)
         assert model != "standard" or "older polls" not in set(moves["cause"])
+
+
+def test_new_polls_alone_account_for_a_move_when_nothing_else_changed():
+    polls = [{"margin": 4, "days_out": 20}, {"margin": -3, "days_out": 5}, {"margin": 9, "pollster": "Firm 0"}]
+    polls.append({"margin": -6, "race_id": "2028-senate-OH"})
+    whole = election(polls, races=({}, {"state": "OH"}))
+    then, now = (predict(whole.as_of(DAY - dt.timedelta(back)), shipped_fit()) for back in (10, 0))
+    moves = what_moved(now, "senate-PA", then.snapshot.as_of)
+    assert sorted(moves["cause"]) == ["new poll", "new poll", "new poll elsewhere"]
+    assert moves["change"].sum() == pytest.approx(now.posterior.mean[0] - then.posterior.mean[0])
+
+
+def test_a_new_nominee_is_a_cause_of_its_own():
+    rows = poll_rows({"dem_candidate": "Ash", "dem": 55}, {"dem_candidate": "Birch", "end_date": "2028-10-25"})
+    then, now = (run(rows.assign(rep_candidate="Cole"), as_of=day) for day in ("2028-10-20", DAY))
+    moves = what_moved(now, "senate-PA", then).set_index("cause")["change"]
+    assert moves["matchups"] < -1 and moves.sum() == pytest.approx(race(now)["margin_mean"] - race(then)["margin_mean"])
 
 
 def test_a_changed_covariate_is_traced_to_the_fundamentals():

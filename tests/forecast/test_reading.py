@@ -85,7 +85,7 @@ def test_utf_8_is_never_taken_for_windows_text(tmp_path_factory, text):
         ("GA Senate", {"office": "senate", "state": "GA"}),
         ("U.S. Senate, S.C.", {"office": "senate", "state": "SC"}),
         ("Fla. Senate (special)", {"office": "senate", "state": "FL", "special": 1}),
-        ("2026-governor-AL", {"office": "governor", "state": "AL"}),
+        ("2026-governor-AL", {"office": "governor", "state": "AL", "special": 0, "cycle": 2026}),
         ("Gov. West Virginia", {"office": "governor", "state": "WV"}),
         ("NY-17", {"office": "house", "state": "NY", "district": 17}),
         ("Maine 2nd District", {"office": "house", "state": "ME", "district": 2}),

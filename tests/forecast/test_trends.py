@@ -148,3 +148,39 @@ def test_trangucci_matches_stan():
     assert len(both) == 226
     assert (both["mean_x"] - both["mean_y"]).abs().max() < 0.3
     assert (both["sd_x"] / both["sd_y"] - 1).abs().max() < 0.15
+
+
+def steady(n=30, **shares):
+    days = START + pd.to_timedelta(3 * np.arange(n), "D")
+    return pd.DataFrame({"pollster": [f"Firm {k % 5}" for k in range(n)], "date": days, "n": 1000, **shares})
+
+
+def test_a_candidate_who_withdraws_leaves_the_trend():
+    polls = steady(Amber=[30] * 15 + [47] * 15, Beige=[29] * 15 + [46] * 15, Cyan=[33] * 15 + [None] * 15)
+    result = trend(polls, matchup=["Amber", "Beige"])
+    assert last(result)[["Amber", "Beige", "Cyan"]].to_numpy() == pytest.approx([47, 46, 0], abs=1.5)
+    assert "Cyan is taken to have left" in "".join(result.notes)
+
+
+def test_a_candidate_who_is_seldom_asked_stays():
+    assert last(trend(steady(Amber=44, Beige=42, Cyan=[6, None, None, None, None] * 6)))["Cyan"] > 4
+
+
+def test_the_undecided_cast_no_vote():
+    result = trend(steady(Amber=42, Beige=28, Cyan=4, Undecided=26))
+    assert result.chance_above("Amber", 100 * 42 / 74) == pytest.approx(0.5, abs=0.1)
+
+
+def test_no_lead_is_claimed_over_a_hidden_leader():
+    polls = steady(Amber=42, Beige=30, Cyan=12, Dun=8)
+    hidden, shown = (trend(polls, options=options) for options in (["Cyan", "Dun"], ["Amber", "Beige"]))
+    assert hidden.standings()["p_lead"].isna().all() and hidden.chance_of_lead("Cyan", over="Dun") > 0.9
+    assert shown.chance_of_lead("Amber") > 0.9
+
+
+def test_priors_that_overrule_the_polls_are_flagged():
+    polls = steady(Amber=30, Beige=13)
+    assert ["from its average poll" in "".join(trend(polls, model=m).notes) for m in ("trangucci", "standard")] == [
+        True,
+        False,
+    ]

@@ -1,9 +1,11 @@
 import pandas as pd
 import pytest
 
+import backtests
 from forecast.seats import shipped_roster
 from historical_data import archive, sources
-from tests.support import beside_mirror
+from historical_data.covariates import read_approval
+from tests.support import beside_mirror, poll_rows
 
 pytestmark = pytest.mark.archive
 
@@ -58,6 +60,33 @@ def test_polls_are_dated_and_oriented(cycle):
     )
     polled = both[both["size"] > 2]
     assert polled["mean"].corr(polled["margin"]) > 0.85
+
+
+def test_approval_rests_only_on_polls_that_had_ended(monkeypatch):
+    raw, day = sources.read("approval"), pd.Timestamp("2022-10-04")
+    honest = read_approval((2022,)).set_index("date")["value"]
+    later = pd.to_datetime(raw["poll_end"]) >= day
+    monkeypatch.setattr(sources, "read", lambda name: raw.assign(approval=raw["approval"].mask(later, 0)))
+    scrambled = read_approval((2022,)).set_index("date")["value"]
+    assert scrambled[:day].equals(honest[:day]) and scrambled.iloc[-1] < honest.iloc[-1] - 10
+
+
+def test_older_polls_count_only_some_days_after_their_middle():
+    election = archive.load(2010)
+    polls = election.polls.query("race_id != '2010-generic'")
+    early = polls[polls["published"] < pd.Timestamp(election.date)]
+    assert (early["published"] - early["start_date"]).min() >= pd.Timedelta(days=4)
+
+
+def test_main_independents_count_for_neither_party(races):
+    assert set(races.loc[["2014-senate-KS", "2022-senate-UT", "2024-senate-NE"], "dem_caucus"]) == {"OTHER"}
+
+
+def test_your_own_polls_of_an_archive_year_keep_its_approval():
+    polls = poll_rows({"start_date": "2022-10-14", "end_date": "2022-10-16"})
+    notes = [backtests.run(given, cycle=2022).notes for given in (polls, None)]
+    ours, theirs = ([line for line in lines if "approval" in line] for lines in notes)
+    assert ours == theirs and "is -" in ours[0]
 
 
 def test_the_archived_forecasts_agree_with_the_reference():
