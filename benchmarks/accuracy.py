@@ -83,6 +83,9 @@ def main() -> None:
         versus(standard, rival)
     show("All horizons", standard.scores.query("cycle == 'all' and days_out == 'all'")[shown].round(4))
     show("Coverage, and the band that the joint draws give", standard.coverage.query("days_out == 0").round(3))
+    final = standard.rows["standard"].query("days_out == 0")
+    polled = final.groupby([final["office"] == "house", final["n_polls"] > 0])["coverage_80"].agg(["size", "mean"])
+    show("80% coverage, by whether in the House and whether polled", polled.round(3).reset_index())
     for cycles, horizons in (("2006-2020", "0,7,30,60"), ("2022-2024", "0,7,30,60"), ("2018-2024", "120,180")):
         scores = backtests.backtest(cycles=cycles, horizons=horizons).scores
         show(cycles, scores.query("cycle == 'all' and office == 'all'")[shown].round(4))
