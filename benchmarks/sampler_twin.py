@@ -15,6 +15,8 @@ from forecast.engine.equation import Equation
 from forecast.engine.posterior import Posterior
 
 CHAINS, WARM_UP, BATCH, ENOUGH = 2, 300, 25, 400
+# Short chains overstate their effective size, so the comparison with the exact answer waits for this many draws.
+COMPARED = 1_500
 numpyro.set_host_device_count(CHAINS)
 
 
@@ -51,7 +53,7 @@ def model(solved: Posterior) -> None:
 
 
 def sample(solved: Posterior) -> Sampled:
-    """Runs until every margin has an effective sample size of 400."""
+    """Times the run to an effective sample size of 400 for every margin, and then goes on, for the comparison."""
     kernel = NUTS(lambda: model(solved))
     start = jax.vmap(lambda key: kernel.init(key, WARM_UP, None, (), {}))(jax.random.split(jax.random.key(0), CHAINS))
     theta_of = kernel.postprocess_fn((), {})
@@ -64,14 +66,16 @@ def sample(solved: Posterior) -> Sampled:
         return jax.lax.scan(step, state, length=BATCH)
 
     compiled = jax.pmap(advance).lower(start).compile()
-    began, state, batches, ess = time.perf_counter(), start, [], np.zeros(1)
+    began, state, batches, timed = time.perf_counter(), start, [], None
     for _ in range(WARM_UP // BATCH):
         state, _ = compiled(state)
-    while ess.min() < ENOUGH:
+    while timed is None or len(batches) * BATCH * CHAINS < COMPARED:
         state, batch = compiled(state)
         batches.append(batch)
         theta, diverging = (np.concatenate(part, axis=1) for part in zip(*batches, strict=True))
-        ess = np.abs(effective_sample_size(theta))
-    seconds = time.perf_counter() - began
+        n = theta[..., 0].size
+        ess = np.minimum(np.abs(effective_sample_size(theta)), n * np.log10(n))  # Stan's cap
+        if timed is None and ess.min() >= ENOUGH:
+            timed = time.perf_counter() - began
     z = (theta.mean(axis=(0, 1)) - solved.mean) / (solved.sd / np.sqrt(ess))
-    return Sampled(seconds, theta[..., 0].size, ess.min(), int(diverging.sum()), z, theta.std(axis=(0, 1)) / solved.sd)
+    return Sampled(timed, n, ess.min(), int(diverging.sum()), z, theta.std(axis=(0, 1)) / solved.sd)

@@ -58,6 +58,8 @@ class Explanation:
         ways = {"its own polls": self.flip, "every poll of the election": self.flip_everywhere}
         shifts = [f"{abs(x):.1f} points in {where}" for where, x in ways.items() if abs(x) < 100]
         trailing = "Republican" if self.mean > 0 else "Democratic"
+        if abs(self.mean) < 0.05:
+            return "It is a tie already."
         if not shifts:
             return "No shift in the polls could make it a tie."
         return f"It would be a tie after a shift toward the {trailing} side of {', or of '.join(shifts)}."
