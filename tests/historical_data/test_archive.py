@@ -9,6 +9,9 @@ from tests.support import beside_mirror, poll_rows
 
 pytestmark = pytest.mark.archive
 
+# Landslides whose few polls fell on both sides, and on average on the loser's. Any other would be a reversed sign.
+TURNED = {2008: {"2008-house-FL-16", "2008-house-PA-12"}, 2014: {"2014-house-NY-24"}}
+
 
 @pytest.fixture(scope="module")
 def races():
@@ -60,6 +63,8 @@ def test_polls_are_dated_and_oriented(cycle):
     )
     polled = both[both["size"] > 2]
     assert polled["mean"].corr(polled["margin"]) > 0.85
+    clear = polled[polled["margin"].abs() > 15]
+    assert set(clear.index[clear["mean"] * clear["margin"] < 0]) == TURNED.get(cycle, set())
 
 
 def test_approval_rests_only_on_polls_that_had_ended(monkeypatch):
