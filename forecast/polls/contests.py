@@ -19,7 +19,6 @@ def contests(table: Table, office: str = "", state: str = "") -> pd.DataFrame:
     What a row leaves unsaid comes from the name of its tab in a workbook, or else from `office` and `state`.
     """
     tab = _tab(table.tab)
-    defaults = {"office": tab.office or office, "state": tab.state or state}
     races = table.parse("office", values.race, tab)
     named = pd.DataFrame(races.tolist(), races.index, list(values.Race._fields))
 
@@ -29,13 +28,13 @@ def contests(table: Table, office: str = "", state: str = "") -> pd.DataFrame:
         if (conflict := (stated != "") & (states != "") & (stated != states)).any():
             table.complain(states.index[conflict], column, "is not in the row's state.")
         states = states.mask(states == "", stated)
-    states = states.mask(states == "", defaults["state"])
+    states = states.mask(states == "", tab.state or state)
 
     district = table.parse("district", values.district).astype(float)
     district = district.fillna(table.parse("state", _district_after).astype(float)).fillna(named["district"])
 
     seat = table.parse("seat_name", header_key, "")
-    offices = named["office"].astype(object).mask(named["office"] == "", defaults["office"])
+    offices = named["office"].astype(object).mask(named["office"] == "", tab.office or office)
     nowhere = (states == "") & district.isna() & ("state" in table.fields)
     offices = offices.mask(
         (offices == "house") & ((states == values.NATIONAL) | (seat == "generic") | nowhere), "generic"

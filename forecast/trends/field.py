@@ -27,7 +27,7 @@ class Field:
     """`shares` has a column for each named option, in percent, blank where a poll did not ask it.
 
     `polls` has each row's `pollster`, `start_date`, `end_date`, and `size`, which counts fresh respondents only.
-    Of the newest polls' rest, `undecided` is the part that the file marks as no vote. `rival` is an option that
+    `no_vote` is the percent of each poll that the file marks as undecided or not voting. `rival` is an option that
     is folded into the rest though it could be ahead, if there is one.
     """
 
@@ -35,13 +35,19 @@ class Field:
     shares: pd.DataFrame
     ledger: pd.DataFrame
     notes: tuple[str, ...]
-    undecided: float
+    no_vote: pd.Series
     rival: str
 
     @property
     def rest(self) -> pd.Series:
         """What each poll leaves for the undecided and for everyone else."""
         return (100 - self.shares.sum(axis=1)).round(9).clip(lower=0)
+
+    @property
+    def undecided(self) -> float:
+        """The part of the newest polls' rest that is no vote."""
+        rest = self.rest.tail(NEWEST).sum()
+        return min(self.no_vote.tail(NEWEST).sum() / rest, 1) if rest else 0.0
 
 
 def find(name: str, options: Sequence[str]) -> str:
@@ -109,15 +115,16 @@ def field(
     notes = []
     if not matchup and (questions["reason"] == pairing).any():
         notes.append(f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others.")
-    recent = shares[-NEWEST:]
-    newest = answers[answers["question"].isin(recent.index)]
-    rest = (100 - recent.sum(axis=1)).clip(lower=0).sum()
-    undecided = min(newest["percent"][newest["kind"] == "no vote"].sum() / rest, 1) if rest else 0.0
-    folded = newest[newest["option"].isin(list(set(names) - set(order)))].groupby("option")["percent"].mean()
-    rival = "".join(folded[folded > recent.mean().max() - WITHIN_REACH].nlargest(1).index)
-    if rival:
+    no_vote = answers[answers["kind"] == "no vote"].groupby("question")["percent"].sum().reindex(shares.index)
+    if rival := _rival(answers[answers["option"].isin(list(set(names) - set(order)))], shares.tail(NEWEST)):
         notes.append(f"No chance of leading is given, since {rival} could be ahead and is not among --options.")
-    return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes), undecided, rival)
+    return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes), no_vote, rival)
+
+
+def _rival(folded: pd.DataFrame, newest: pd.DataFrame) -> str:
+    """The strongest of the `folded` answers in the newest polls, if it is within reach of their leader."""
+    support = folded[folded["question"].isin(newest.index)].groupby("option")["percent"].mean()
+    return support.idxmax() if support.max() > newest.mean().max() - WITHIN_REACH else ""
 
 
 def _usual_pair(votes: pd.DataFrame, standing: pd.Series) -> list[str]:
