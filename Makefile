@@ -36,10 +36,10 @@ wheel: $(VENV)/installed-dev
 	env/bin/forecast backtest --cycles midterms $(if $(FORECAST_MIRROR),,--simulated) --out backtest >/dev/null
 
 parameters: $(VENV)/installed
-	$(BIN)/python -m backtests.shipping
+	$(BIN)/python -m scripts.ship
 
 publish: $(VENV)/installed
-	$(BIN)/python -m reports.publish reports/published
+	$(BIN)/python -m scripts.publish reports/published
 
 benchmark: $(VENV)/installed
 	$(BIN)/pip install --quiet --editable '.[benchmark]'

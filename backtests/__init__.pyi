@@ -1,9 +1,9 @@
 from .backtesting import backtest as backtest
-from .backtesting import score as score
-from .evaluation import Evaluation as Evaluation
-from .fits import fit as fit
-from .fits import pollsters as pollsters
-from .metrics import METRICS as METRICS
+from .judging import score as score
+from .pollster_ratings import pollsters as pollsters
+from .refitting import fit as fit
 from .runs import races as races
 from .runs import run as run
+from .scoring.evaluation import Evaluation as Evaluation
+from .scoring.metrics import METRICS as METRICS
 from .sweeps import compare as compare

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 
 from backtests import plans
-from backtests.evaluation import Evaluation
-from backtests.fits import ModelSource, election, fits_before, resolve
-from backtests.outside import read_forecasts
+from backtests.refitting import ModelSource, election, fits_before, resolve
 from backtests.rivals import baselines, caveats
+from backtests.scoring.evaluation import Evaluation
+from backtests.scoring.outside import read_forecasts
 from backtests.walk_forward import walk_forward
-from forecast.prediction import DRAWS
-from forecast.reading.table import Source
-from historical_data.archive import CYCLES
+from forecast.readers.cells.grid import Source
+from forecast.results.prediction import DRAWS
 
 
 def backtest(
@@ -46,19 +45,3 @@ def backtest(
         notes=(*caveats(walk.predictions), *notes),
         simulated=simulated,
     )
-
-
-def score(forecasts: Source, *, offices: Iterable[str] = (), simulated: bool = False) -> Evaluation:
-    """The record of anyone's forecasts: `race_id, p_dem`, and optionally `days_out`, margins and `model`.
-
-    It is set against the poll average and FiveThirtyEight, and against any further models in the table.
-    """
-    tables, notes = read_forecasts(forecasts, offices=offices, simulated=simulated)
-    (name, own), *others = tables.items()
-    rivals = dict(others)
-    cycles = set(own["cycle"]) & set(CYCLES[1:])
-    if cycles and (horizons := {days for days in own["days_out"] if days in plans.DEFAULT_HORIZONS}):
-        plan = plans.plan(cycles, horizons, offices, DRAWS, 0)
-        elections = [election(cycle, simulated=simulated) for cycle in plan.cycles]
-        rivals = baselines(elections, plan, name=name) | rivals
-    return Evaluation(name, own, rivals=rivals, notes=tuple(notes), simulated=simulated)

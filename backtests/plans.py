@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from forecast.elections.offices import OFFICES
 from forecast.errors import ForecastError
-from forecast.offices import OFFICES
 from historical_data.archive import CYCLES
 
 DEFAULT_CYCLES = tuple(cycle for cycle in CYCLES if cycle >= 2006)

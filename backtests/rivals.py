@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from backtests.fits import fits_before
 from backtests.plans import Plan
+from backtests.refitting import fits_before
 from backtests.walk_forward import forecasts, outcomes, races
-from forecast.election import Election
-from forecast.model_files import load_model
+from forecast.elections.election import Election
+from forecast.models.model_files import load_model
 from historical_data.archive import fivethirtyeight
 
 FIVETHIRTYEIGHT = "FiveThirtyEight"

@@ -6,20 +6,21 @@ from dataclasses import replace
 
 import pandas as pd
 
-from backtests.fits import ModelSource, election, fit_before
-from forecast.campaign.building import build_election, parse_holdovers
-from forecast.campaign.covariates import read_covariates
-from forecast.campaign.races_file import races_table, read_races
-from forecast.election import Election, Holdovers
+from backtests.refitting import ModelSource, election, fit_before
+from forecast.elections.calendar import election_day
+from forecast.elections.election import Election, Holdovers
+from forecast.elections.offices import generic_id
+from forecast.elections.seats import Seats, seats_up, shipped_roster
 from forecast.errors import ForecastError
-from forecast.model import Model
-from forecast.offices import election_day, generic_id
-from forecast.polls import Sheet, read_polls
-from forecast.polls.contests import contests
-from forecast.polls.sheet import Sources
-from forecast.prediction import DRAWS, Forecast, predict
-from forecast.reading.table import Source, Table
-from forecast.seats import Seats, seats_up, shipped_roster
+from forecast.models.model import Model
+from forecast.readers.campaign.building import build_election, parse_holdovers
+from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.campaign.races_file import races_table, read_races
+from forecast.readers.cells.grid import Source, Table
+from forecast.readers.polls import Sheet, read_polls
+from forecast.readers.polls.contests import contests
+from forecast.readers.polls.sheet import Sources
+from forecast.results.prediction import DRAWS, Forecast, predict
 from historical_data import archive
 from historical_data.archive import CYCLES
 from historical_data.sources import ArchiveUnavailable

@@ -10,14 +10,14 @@ import joblib
 import pandas as pd
 
 from backtests import plans, variants
-from backtests.evaluation import Evaluation
-from backtests.fits import ModelSource, cache_key, election, fit_each, fits_before, resolve
+from backtests.refitting import ModelSource, cache_key, election, fit_each, fits_before, resolve
 from backtests.rivals import caveats
+from backtests.scoring.evaluation import Evaluation
 from backtests.walk_forward import Walk, walk_forward
-from forecast.election import Election
+from forecast.elections.election import Election
 from forecast.errors import ForecastError
-from forecast.fit import Fit
-from forecast.model import Model
+from forecast.models.fit import Fit
+from forecast.models.model import Model
 from historical_data import cache
 from historical_data.archive import CYCLES
 

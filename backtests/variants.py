@@ -7,8 +7,8 @@ from math import prod
 from typing import Any
 
 from forecast.errors import ForecastError
-from forecast.model import Model
-from forecast.model_files import OPTIONS
+from forecast.models.model import Model
+from forecast.models.model_files import OPTIONS
 
 MOST_VARIANTS = 1_000
 

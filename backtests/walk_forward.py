@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from backtests.calibration import chance_spread
 from backtests.plans import Plan
-from forecast.chambers import chambers
-from forecast.election import Election
-from forecast.fit import Fit
-from forecast.prediction import Forecast, predict
+from backtests.scoring.calibration import chance_spread
+from forecast.elections.election import Election
+from forecast.models.fit import Fit
+from forecast.results.chambers import chambers
+from forecast.results.prediction import Forecast, predict
 
 
 class Walk(NamedTuple):

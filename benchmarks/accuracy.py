@@ -9,8 +9,8 @@ import datetime as dt
 import pandas as pd
 
 import backtests
-from backtests.bands import band
-from backtests.metrics import LOSSES
+from backtests.scoring.bands import band
+from backtests.scoring.metrics import LOSSES
 from forecast import fit_model, load_model, predict
 from historical_data import history, load
 

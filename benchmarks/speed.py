@@ -17,7 +17,7 @@ import pandas as pd
 
 import backtests
 from forecast import Forecast, Snapshot, check_polls, explain, over_time, predict
-from forecast.states import STATES
+from forecast.elections.states import STATES
 from historical_data import sources
 
 

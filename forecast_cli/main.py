@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from forecast.errors import ForecastError
-from forecast_cli import archive, elections, research, trends
+from forecast_cli.commands import backtest, check, compare, data, explain, fit, pollsters, races, run, score, trend
 from forecast_cli.text import printable
 
 
@@ -27,10 +27,10 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
-        *(elections.run, elections.explain, elections.check, elections.races),
-        *(research.backtest, research.score, research.compare, research.fit, research.pollsters),
-        trends.trend,
-        archive.data,
+        *(run.run, explain.explain, check.check, races.races),
+        *(backtest.backtest, score.score, compare.compare, fit.fit, pollsters.pollsters),
+        trend.trend,
+        data.data,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100},
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from forecast.offices import OFFICES
+from forecast.elections.offices import OFFICES
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 FILE = click.Path(path_type=Path, readable=False)

@@ -5,18 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from forecast.election import Election
+from forecast.elections.election import Election
 from forecast.errors import ForecastError
 from historical_data import cache
 
 CYCLES = tuple(range(1998, 2026, 2))
 
 # All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
-_PARSING = (
-    "historical_data",
-    *(f"forecast/{name}" for name in ("polls", "reading", "campaign", "election.py", "tables.py")),
-    *(f"forecast/{name}.py" for name in ("names", "offices", "states")),
-)
+_PARSING = ("historical_data", "forecast/readers", "forecast/elections")
 
 
 def load(cycle: int) -> Election:

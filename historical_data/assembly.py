@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from forecast import tables
-from forecast.election import Election
-from forecast.offices import election_day, president_on
+from forecast.elections import tables
+from forecast.elections.calendar import election_day, president_on
+from forecast.elections.election import Election
 from historical_data.covariates import read_approval, read_ratings
 from historical_data.polls.generic_average import read_average
 from historical_data.polls.last_weeks import read_last_weeks

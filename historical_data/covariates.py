@@ -4,8 +4,9 @@ import datetime as dt
 
 import pandas as pd
 
-from forecast.campaign.covariates import rating
-from forecast.offices import election_day, generic_id
+from forecast.elections.calendar import election_day
+from forecast.elections.offices import generic_id
+from forecast.readers.campaign.covariates import rating
 from historical_data import sources
 
 # The ratings are undated, so they count from election eve, unless their day is known.

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from forecast.names import same_person
-from forecast.states import STATES
+from forecast.elections.names import same_person
+from forecast.elections.states import STATES
 from historical_data import sources
 
 # The file has the two candidates' names the wrong way round.

@@ -9,11 +9,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from forecast.election import Election, Holdovers
-from forecast.offices import election_day, generic_id, race_id
-from forecast.states import STATES
-from forecast.tables import COVARIATES
-from forecast.terms import Array
+from forecast.components.terms import Array
+from forecast.elections.calendar import election_day
+from forecast.elections.election import Election, Holdovers
+from forecast.elections.offices import generic_id, race_id
+from forecast.elections.states import STATES
+from forecast.elections.tables import COVARIATES
 
 # The standard model's parameters, where they are not zero or one.
 TRUTH = {

@@ -27,8 +27,11 @@ class Source(NamedTuple):
     sha256: str
 
 
-_PINNED = tomllib.loads((Path(__file__).parent / "data" / "sources.toml").read_text(encoding="utf-8"))
-SOURCES = {name: Source(**entry) for name, entry in _PINNED.items()}
+SOURCES = {
+    name: Source(**entry)
+    for listing in sorted((Path(__file__).parent / "data").glob("*.toml"))
+    for name, entry in tomllib.loads(listing.read_text(encoding="utf-8")).items()
+}
 
 
 def file_name(name: str) -> str:

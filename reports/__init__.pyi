@@ -1,4 +1,3 @@
-from .calibration_page import calibration_report as calibration_report
 from .figures.calibration import coverage as coverage
 from .figures.calibration import differences as differences
 from .figures.calibration import pit_histogram as pit_histogram
@@ -19,5 +18,6 @@ from .figures.races import margin_distribution as margin_distribution
 from .figures.races import race_polls as race_polls
 from .figures.trends import house_effects as house_effects
 from .figures.trends import trend_ribbons as trend_ribbons
-from .forecast_page import forecast_report as forecast_report
-from .trend_page import trend_report as trend_report
+from .pages.calibration import calibration_report as calibration_report
+from .pages.forecast import forecast_report as forecast_report
+from .pages.trend import trend_report as trend_report

@@ -2,7 +2,7 @@
 
 import math
 
-from forecast.states import STATES
+from forecast.elections.states import STATES
 
 
 def probability(p: float, *, certain: bool = False) -> str:

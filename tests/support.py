@@ -11,9 +11,9 @@ import pytest
 
 import backtests
 from forecast import Election, fit_model, load_model
-from forecast.fit import Fit
-from forecast.pollsters import RECORD
-from forecast.third_candidates import THIRD
+from forecast.models.fit import Fit
+from forecast.models.pollster_records import RECORD
+from forecast.models.third_candidates import THIRD
 from historical_data import simulated_history
 
 DAY = dt.date(2028, 11, 7)

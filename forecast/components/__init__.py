@@ -8,8 +8,8 @@ from forecast.components.general_bias import GeneralBias
 from forecast.components.house_effect import HouseEffect
 from forecast.components.ratings import Ratings
 from forecast.components.sampling import Sampling
+from forecast.components.terms import Component
 from forecast.components.understatement import Understatement
-from forecast.terms import Component
 
 COMPONENTS: dict[str, type[Component]] = {
     "sampling": Sampling,

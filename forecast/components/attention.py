@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Noise, Scale, Shift, Term, or_zero, side
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Noise, Scale, Shift, Term, or_zero, side
 
 LABEL = "Polled districts run closer"
 

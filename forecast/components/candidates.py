@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Effect, Scale, Shift, Term, or_zero, side
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, or_zero, side
 
 FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)

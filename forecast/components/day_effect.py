@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecast.rows import Rows
-from forecast.terms import Array, Coefficient, Component, Effect, Scale, Term
+from forecast.components.rows import Rows
+from forecast.components.terms import Array, Coefficient, Component, Effect, Scale, Term
 
 NATIONAL = Scale("day_effect.national", "National drift over 30 days", 1.5)
 RACE = Scale("day_effect.race", "A race's own drift over 30 days", 2.5)

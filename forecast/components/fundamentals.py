@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecast.offices import OFFICES
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Effect, Noise, Scale, Shift, Slope, Term, or_zero, side
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Effect, Noise, Scale, Shift, Slope, Term, or_zero, side
+from forecast.elections.offices import OFFICES
 
 MIDTERM = Coefficient("fundamentals.midterm", "Midterm, for the president's party", -4, doubt=4)
 APPROVAL = Coefficient("fundamentals.approval", "President's net approval", 0.1, doubt=0.15)
@@ -37,7 +37,7 @@ class Fundamentals(Component):
     def races(self, races: Rows) -> Iterator[Term]:
         incumbent, record = side(races.incumbent), or_zero(races.incumbent_excess)
         widen = {ROUGH: races.rough_lean, HOSTILE: np.maximum(-incumbent * races.lean, 0) / 20}
-        for office in OFFICES:
+        for office in (name for name, kind in OFFICES.items() if not kind.electoral_college):
             here, name = races.office == office, f"fundamentals.{office}"
             yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 0.8, doubt=0.3), here * races.lean)
             yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, doubt=8), here * incumbent)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from forecast.rows import Rows
-from forecast.terms import Component, Effect, Scale, Term
+from forecast.components.rows import Rows
+from forecast.components.terms import Component, Effect, Scale, Term
 
 NATIONAL = Scale("general_bias.national", "National polling bias", 2.5, doubt=0.4)
 STATE = Scale("general_bias.state", "State polling bias", 2.0)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Effect, Scale, Shift, Term, side
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, side
 
 SHARED = Scale("house_effect.shared", "House effect in all of a pollster's races", 2.0)
 RACE = Scale("house_effect.race", "House effect in one race", 1.5)

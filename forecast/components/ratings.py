@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Shift, Slope, Term, or_zero, side
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, or_zero, side
 
 KNOWN = "What the rating already knows"
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Noise, Scale, Term
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Noise, Scale, Term
 
 SCALE = Scale("sampling.scale", "Sampling error, relative to a simple random sample's", 1.0, doubt=0.2)
 FLOOR = Scale("sampling.floor", "Error that no sample size removes", 1.5)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from forecast.rows import Rows
-from forecast.terms import Coefficient, Component, Shift, Slope, Term, side
+from forecast.components.rows import Rows
+from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, side
 
 MARGIN = Coefficient("understatement.margin", "Polls understate large leads", doubt=0.2)
 LEAN = Coefficient("understatement.lean", "Undecided voters follow the lean", doubt=0.1)

@@ -18,8 +18,8 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
+from forecast.components.terms import Array
 from forecast.errors import ForecastError
-from forecast.terms import Array
 
 MOST_CELLS = 200_000_000
 

@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from forecast.components.terms import Array, Coefficient, Effect, Noise, Parameter, Scale, Shift, Slope, Term
 from forecast.engine.covariance import Covariance, Structure
 from forecast.errors import ForecastError
-from forecast.terms import Array, Coefficient, Effect, Noise, Parameter, Scale, Shift, Slope, Term
 
 Values = Mapping[str, float]
 

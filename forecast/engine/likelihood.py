@@ -12,10 +12,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forecast.components.terms import Array, Parameter, Scale
 from forecast.engine.equation import Equation, Values, unconstrained
 from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
-from forecast.terms import Array, Parameter, Scale
 
 # Stop once a further step would move the estimates by about a twentieth of a standard error.
 TOLERANCE = 0.05**2

@@ -15,12 +15,12 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import block_diag
 
+from forecast.components.rows import Inputs
+from forecast.components.terms import Array
 from forecast.engine.covariance import Covariance, invert
 from forecast.engine.equation import Equation, Values
 from forecast.engine.threads import one_thread
-from forecast.model import Equations, Model
-from forecast.rows import Inputs
-from forecast.terms import Array
+from forecast.models.model import Equations, Model
 
 # The sampling variance of the margin in a 600-voter poll, whose weight is 1.
 UNIT_VARIANCE = 100**2 / 600

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from forecast.terms import Array
+from forecast.components.terms import Array
 
 
 class Prior(NamedTuple):

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from forecast.elections.names import plain, same_person
 from forecast.errors import ForecastError
-from forecast.names import plain, same_person
-from forecast.polls import Sheet
-from forecast.polls.checking import final_versions, leaders
-from forecast.polls.ledger import ledger
-from forecast.polls.screening import because, dated
-from forecast.polls.surveys import DEFAULT_SAMPLE
+from forecast.readers.polls import Sheet
+from forecast.readers.polls.checking import final_versions, leaders
+from forecast.readers.polls.ledger import ledger
+from forecast.readers.polls.screening import because, dated
+from forecast.readers.polls.surveys import DEFAULT_SAMPLE
 
 REST = "Other"
 NEWEST = 10  # polls

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from forecast.components.terms import Array
 from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
-from forecast.terms import Array
 from forecast.trends.banded import Layout, Readings, solve
 from forecast.trends.models import TrendModel
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
+from forecast.components.terms import Array
 from forecast.errors import ForecastError
-from forecast.terms import Array
 from forecast.trends.banded import Prior
 from forecast.trends.field import REST, Field
 

@@ -9,12 +9,12 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from forecast.components.terms import Array
 from forecast.errors import ForecastError
-from forecast.notes import count
-from forecast.terms import Array
 from forecast.trends.field import REST, Field, find
 from forecast.trends.laplace import Diagnostic, Latent
 from forecast.trends.models import TrendModel
+from forecast.wording import count
 
 FAR = 3  # points between a trend and its polls, on average, that call for a warning
 _CHUNK = 64  # days that are turned into shares at once

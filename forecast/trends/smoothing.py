@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from forecast import shipped
 from forecast.errors import ForecastError
-from forecast.polls.sheet import Sources, read_polls
-from forecast.reading import values
+from forecast.models import shipped
+from forecast.readers.cells import values
+from forecast.readers.polls.sheet import Sources, read_polls
 from forecast.trends.banded import Layout
 from forecast.trends.field import Field, field
 from forecast.trends.laplace import infer

@@ -6,8 +6,9 @@ It was computed in 2020. Each day's figure supersedes the last, so a forecast re
 import numpy as np
 import pandas as pd
 
-from forecast.offices import election_day, generic_id
-from forecast.polls.screening import because
+from forecast.elections.calendar import election_day
+from forecast.elections.offices import generic_id
+from forecast.readers.polls.screening import because
 from historical_data import sources
 
 POLLSTER = "Generic-ballot average"

@@ -7,10 +7,11 @@ columns serve only to tell which race a row is of.
 import numpy as np
 import pandas as pd
 
-from forecast.names import same_person
-from forecast.offices import election_day, generic_id
-from forecast.polls.screening import because
-from forecast.states import STATES
+from forecast.elections.calendar import election_day
+from forecast.elections.names import same_person
+from forecast.elections.offices import generic_id
+from forecast.elections.states import STATES
+from forecast.readers.polls.screening import because
 from historical_data import sources
 from historical_data.polls.whole_campaigns import FIRST_CYCLE
 from historical_data.record import Record

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecast.polls import Screened, read_polls, screen
+from forecast.readers.polls import Screened, read_polls, screen
 from historical_data import sources
 
 FIRST_CYCLE = 2018

@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from forecast.offices import election_day
+from forecast.elections.calendar import election_day
 from historical_data.record.contests import Candidate
 from historical_data.record.facts import SWITCHES
 from historical_data.record.leans import Leans

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from forecast.names import same_person, surname
-from forecast.offices import election_day
-from forecast.states import STATES
+from forecast.elections.calendar import election_day
+from forecast.elections.names import same_person, surname
+from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.record.contests import Candidate, Contest, Count
 

@@ -8,8 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from forecast.election import Holdovers
-from forecast.offices import election_day, generic_id, race_id, voting_rules
+from forecast.elections.calendar import election_day
+from forecast.elections.election import Holdovers
+from forecast.elections.laws import voting_rules
+from forecast.elections.offices import generic_id, race_id
 from historical_data.record.contests import Contest
 from historical_data.record.facts import CORRECTED_MARGINS, OPEN_GOVERNORSHIPS_1998, UNELECTED
 from historical_data.record.leans import Leans

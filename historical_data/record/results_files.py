@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from forecast.states import STATES
+from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.record.contests import Candidate, Contest, Count
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from forecast.names import surname
-from forecast.offices import caucus
+from forecast.elections.laws import caucus
+from forecast.elections.names import surname
 from historical_data.record.contests import Candidate, Contest, Count
 from historical_data.record.facts import MAIN_CHALLENGERS
 

@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from backtests import calibration
-from backtests.evaluation import Evaluation
-from forecast.offices import OFFICES
+from backtests.scoring import calibration
+from backtests.scoring.evaluation import Evaluation
+from forecast.elections.offices import OFFICES
 from reports.figures.style import DEM, FAINT, GREY, INK, axes, figure
 from reports.formats import METRIC_NAMES
 

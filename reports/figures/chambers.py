@@ -5,10 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from forecast.chambers import chambers
-from forecast.prediction import Forecast
-from forecast.timeline import Timeline, over_time
-from forecast.tipping import tipping_points
+from forecast.results.chambers import chambers
+from forecast.results.prediction import Forecast
+from forecast.results.timeline import Timeline, over_time
+from forecast.results.tipping import tipping_points
 from reports.figures.style import DEM, GREY, INK, REP, axes, date_axis, figure
 from reports.formats import probability, seat_name
 

@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from scipy.special import ndtri
 
-from backtests import evidence
-from backtests.evaluation import Evaluation
-from forecast.tails import fleishman
+from backtests.scoring import evidence
+from backtests.scoring.evaluation import Evaluation
+from forecast.models.tails import fleishman
 from reports.figures.calibration import nearest, years
 from reports.figures.style import DEM, GREY, INK, MARGINS, REP, axes, figure
 from reports.formats import shortened

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from forecast.offices import OFFICES
-from forecast.prediction import Forecast
+from forecast.elections.offices import OFFICES
+from forecast.results.prediction import Forecast
 from reports.figures.style import DEM, GREY, INK, OTHER, REP, axes, figure
 from reports.formats import probability
 

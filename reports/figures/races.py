@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from forecast.explanation import explain
-from forecast.prediction import Forecast
-from forecast.timeline import Timeline, over_time
+from forecast.results.explanation import explain
+from forecast.results.prediction import Forecast
+from forecast.results.timeline import Timeline, over_time
 from reports.figures.style import DEM, FAINT, GREY, INK, MARGINS, REP, axes, date_axis, figure
 from reports.formats import signed
 

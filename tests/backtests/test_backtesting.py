@@ -10,7 +10,7 @@ import pytest
 import backtests
 from backtests import sweeps
 from forecast import ForecastError, fit_model, load_model, predict, shipped_fit
-from forecast.model_files import MODELS
+from forecast.models.model_files import MODELS
 from historical_data import archive
 from tests.support import beside_mirror, small_history
 
@@ -47,7 +47,7 @@ def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_pat
     day = archive.load(cycle).date - dt.timedelta(days_out)
     blind = {election.cycle: scrambled(election, day) for election in archive.history()}
     monkeypatch.setattr(archive, "load", blind.get)
-    monkeypatch.setattr("backtests.fits.cache_key", lambda *_, **__: None)
+    monkeypatch.setattr("backtests.refitting.cache_key", lambda *_, **__: None)
     after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500).predictions
     assert not honest["actual_margin"].equals(after["actual_margin"])
     outcome = ["actual_margin", "dem_won"]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import backtests
-from forecast.seats import shipped_roster
+from forecast.elections.seats import shipped_roster
 from historical_data import archive, sources
 from historical_data.covariates import read_approval
 from tests.support import beside_mirror, poll_rows

@@ -1,0 +1,97 @@
+"""The score of each forecast. Every metric is a function of a predictions table, and NaN where it cannot be had.
+
+Reference: T. Gneiting and A. E. Raftery (2007), "Strictly proper scoring rules, prediction, and estimation".
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from forecast.components.terms import Array
+from forecast.models.tails import Cubic, fleishman
+from forecast.results.odds import LEAST_CHANCE
+
+INTERVALS = {80: ("margin_p10", "margin_p90"), 95: ("margin_p2.5", "margin_p97.5")}
+
+
+def brier(rows: pd.DataFrame) -> pd.Series:
+    """`(p - outcome)²`: 0 is perfect, and a coin scores 0.25."""
+    return (rows["p_dem"] - rows["dem_won"]) ** 2
+
+
+def log_score(rows: pd.DataFrame) -> pd.Series:
+    """Minus the log of the probability given to what happened. A miss with p = 0 is scored at 1 in 10,000."""
+    return -np.log((1 - (rows["p_dem"] - rows["dem_won"]).abs()).clip(lower=LEAST_CHANCE))
+
+
+def favourite_won(rows: pd.DataFrame) -> pd.Series:
+    """1 if the likelier outcome happened, and a half for a toss-up."""
+    return (1 + np.sign(0.5 - (rows["p_dem"] - rows["dem_won"]).abs())) / 2
+
+
+def error(rows: pd.DataFrame) -> pd.Series:
+    """The forecast margin less the actual one: positive overrates the Democrat."""
+    return rows["margin_mean"] - rows["actual_margin"]
+
+
+def abs_error(rows: pd.DataFrame) -> pd.Series:
+    return error(rows).abs()
+
+
+def coverage(rows: pd.DataFrame, level: int) -> pd.Series:
+    """1 if the central interval holds the actual margin."""
+    low, high = (rows[column] for column in INTERVALS[level])
+    inside = (low <= rows["actual_margin"]) & (rows["actual_margin"] <= high)
+    return inside.astype(float).where((low + high + rows["actual_margin"]).notna())
+
+
+def pit(rows: pd.DataFrame) -> pd.Series:
+    """The forecast's chance of a margin below the actual one. A calibrated forecaster's are uniform."""
+    return _standardised(rows, Cubic.cdf)
+
+
+def crps(rows: pd.DataFrame) -> pd.Series:
+    """`E|X - y| - ½ E|X - X'|` in points: the absolute error, for a whole distribution."""
+    return rows["margin_sd"] * _standardised(rows, _cubic_crps)
+
+
+def _cubic_crps(cubic: Cubic, x: Array) -> Array:
+    """The closed form for a symmetric cubic, from the normal's partial moments."""
+    z = cubic.inverse(x)
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    distance = x * (2 * ndtr(z) - 1) + 2 * density * (cubic.b + cubic.d * (z**2 + 2))
+    return distance - (cubic.b + 2.5 * cubic.d) / np.sqrt(np.pi)
+
+
+def _standardised(rows: pd.DataFrame, score: Callable[[Cubic, Array], Array]) -> pd.Series:
+    x = (-error(rows) / rows["margin_sd"]).to_numpy()
+    kurtosis = rows["kurtosis"].fillna(0).to_numpy()
+    scored = np.full(len(rows), np.nan)
+    for value in np.unique(kurtosis):
+        scored[kurtosis == value] = score(fleishman(value), x[kurtosis == value])
+    return pd.Series(scored, rows.index)
+
+
+METRICS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
+    "brier": brier,
+    "log_score": log_score,
+    "crps": crps,
+    "abs_error": abs_error,
+    "error": error,
+    "favourite_won": favourite_won,
+    "coverage_80": partial(coverage, level=80),
+    "coverage_95": partial(coverage, level=95),
+    "pit": pit,
+}
+LOSSES = ("brier", "log_score", "crps", "abs_error")
+_OPTIONAL = ("margin_mean", "margin_sd", "kurtosis", *INTERVALS[80], *INTERVALS[95])
+
+
+def scored(predictions: pd.DataFrame) -> pd.DataFrame:
+    """The contested races that have a forecast, with a column for each metric."""
+    rows = predictions.assign(**{name: np.nan for name in _OPTIONAL if name not in predictions})
+    rows = rows[rows["contested"] & (rows["p_dem"].notna() | rows["margin_mean"].notna())]
+    return rows.assign(**{name: metric(rows) for name, metric in METRICS.items()}).reset_index(drop=True)

@@ -1,0 +1,1 @@
+"""What an election is: its tables, its offices and seats, and a history of them."""

@@ -1,0 +1,24 @@
+"""When elections are held, and who is president."""
+
+import datetime as dt
+
+# The day on which each party took the White House.
+PRESIDENCIES = (
+    (dt.date(1993, 1, 20), "DEM"),
+    (dt.date(2001, 1, 20), "REP"),
+    (dt.date(2009, 1, 20), "DEM"),
+    (dt.date(2017, 1, 20), "REP"),
+    (dt.date(2021, 1, 20), "DEM"),
+    (dt.date(2025, 1, 20), "REP"),
+)
+
+
+def president_on(day: dt.date) -> str:
+    """The party of the president, and so of the vice-president, who sits on `day`."""
+    return next((party for start, party in reversed(PRESIDENCIES) if start <= day), "REP")
+
+
+def election_day(cycle: int) -> dt.date:
+    """The Tuesday after the first Monday in November."""
+    earliest = dt.date(cycle, 11, 2)
+    return earliest + dt.timedelta(days=(1 - earliest.weekday()) % 7)

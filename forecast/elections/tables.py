@@ -1,0 +1,122 @@
+"""The columns of an election's tables. Each maps a name to its dtype and to what a missing column means.
+
+Margins, leans and excesses are Democrat minus Republican, in points of all votes.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecast.errors import ForecastError
+
+Schema = Mapping[str, tuple[str, Any]]
+REQUIRED = object()
+DATE = "datetime64[s]"
+
+RACES: Schema = {
+    "race_id": ("str", REQUIRED),
+    "office": ("str", REQUIRED),
+    "state": ("str", REQUIRED),
+    "district": ("int64", 0),  # 0 for a statewide office; an at-large House seat is 1
+    "special": ("bool", False),
+    "seats": ("int64", 1),  # what the race counts for in its chamber: electoral votes, for the president
+    # A summed race's margin is the mean, weighted by `turnout`, of its office's other races in its state. Where the
+    # state is US, it is that of all of them.
+    "summed": ("bool", False),
+    "turnout": ("float64", 1.0),  # the votes cast here in the election before
+    "date": (DATE, pd.NaT),  # the day that decides it, where that is not the election's
+    # The two sides of the margin and the best-placed third candidate. A side with several candidates, as in
+    # a jungle primary, lists them with "; " between.
+    "dem_candidate": ("str", ""),
+    "rep_candidate": ("str", ""),
+    "other_candidate": ("str", ""),
+    # Whose seat it is if that candidate wins: DEM, REP or OTHER.
+    "dem_caucus": ("str", "DEM"),
+    "rep_caucus": ("str", "REP"),
+    "other_caucus": ("str", "OTHER"),
+    "certain": ("str", ""),  # DEM or REP where the race is uncontested or has one party only
+    "runoff": ("bool", False),  # the law requires a majority, whether or not a runoff came to be held
+    "ranked_choice": ("bool", False),
+    "open_ballot": ("bool", False),  # a party may have several candidates in the first round, as in a jungle primary
+    "holder": ("str", ""),  # the party that has the seat
+    "unknown_holder": ("bool", False),  # the seat was last filled in an election that the history has not seen
+    "incumbent": ("str", ""),  # the side, DEM or REP, on which the sitting member runs
+    "first_term": ("bool", False),  # the incumbent has won this office once
+    "appointed": ("bool", False),  # the incumbent has never won it
+    # The highest office that each side's candidate won earlier: 0 none, 1 the House, 2 statewide.
+    "dem_experience": ("int64", 0),
+    "rep_experience": ("int64", 0),
+    # 1 in the home state of the Democrats' candidate for president or vice-president, and -1 in the Republicans'.
+    "home_state": ("int64", 0),
+    "running_mate_state": ("int64", 0),
+    "lean": ("float64", REQUIRED),  # the last presidential margin here, less the nation's
+    "rough_lean": ("bool", False),  # the lean was measured on other district lines
+    # A past race's excess is its margin, less its lean, less that year's national House margin.
+    "incumbent_excess": ("float64", np.nan),  # in the incumbent's own last contested race for this office
+    "incumbent_was": ("int64", 0),  # who was the incumbent in that race
+}
+
+POLLS: Schema = {
+    "poll_id": ("int64", -1),  # ties the poll to its input rows in the ledger
+    "race_id": ("str", REQUIRED),  # a race's, or `generic_id(cycle)`
+    "pollster": ("str", REQUIRED),  # the rated name where there is one
+    "start_date": (DATE, REQUIRED),
+    "end_date": (DATE, REQUIRED),
+    "published": (DATE, REQUIRED),  # the first day on which a forecast may use it
+    "superseded": (DATE, pd.NaT),  # the day on which a better version of it was published
+    "sample_size": ("float64", REQUIRED),
+    "fresh": ("float64", 1.0),  # the part of its sample that the pollster's earlier releases had not used
+    "population": ("str", "lv"),  # lv, rv or a
+    "partisan": ("str", ""),  # the sponsor's side: DEM, REP or nothing
+    "margin": ("float64", REQUIRED),
+    # Shares in percent, where the source has them. `other` is the race's `other_candidate`.
+    "dem": ("float64", np.nan),
+    "rep": ("float64", np.nan),
+    "other": ("float64", np.nan),
+}
+
+# Races as they stood before a change of nominee. Each row takes its race's place on the days before `until`.
+FORMER_RACES: Schema = {**RACES, "until": (DATE, REQUIRED)}
+
+# One row for each race, and one for `generic_id(cycle)` that has a margin alone.
+RESULTS: Schema = {
+    "race_id": ("str", REQUIRED),
+    "margin": ("float64", REQUIRED),  # November's: party sums, or the last ranked-choice round
+    "winner": ("str", ""),  # the caucus that ended up with the seat: DEM, REP or OTHER
+    "other_margin": ("float64", np.nan),  # `other_candidate` less the stronger of the two sides
+    "runoff_margin": ("float64", np.nan),
+}
+
+# Anything else with a date on it: expert ratings (`rating`, from -3 for safe Republican to 3), fundraising.
+COVARIATES: Schema = {
+    "race_id": ("str", REQUIRED),
+    "name": ("str", REQUIRED),
+    "date": (DATE, REQUIRED),  # when the value became public
+    "value": ("float64", REQUIRED),
+}
+
+# One row for each row of the input files.
+LEDGER: Schema = {
+    "file": ("str", REQUIRED),
+    "row": ("int64", REQUIRED),  # as a spreadsheet numbers it
+    "pollster": ("str", ""),  # as the file spells it
+    "fate": ("str", REQUIRED),  # used, merged or left out
+    "reason": ("str", ""),
+    "race_id": ("str", ""),
+    "rated_as": ("str", ""),  # the rated pollster that the name was matched to
+    "poll_id": ("int64", -1),  # the poll that the row became, or was merged into
+}
+
+
+def conform(table: pd.DataFrame | None, schema: Schema) -> pd.DataFrame:
+    """`table` with the schema's columns first, typed and filled with their defaults; None is an empty one."""
+    table = pd.DataFrame(columns=list(schema)) if table is None else table.reset_index(drop=True)
+    absent = {name: default for name, (_, default) in schema.items() if name not in table}
+    if missing := [name for name, default in absent.items() if default is REQUIRED]:
+        raise ForecastError(f"The table lacks {', '.join(missing)}. Add these columns.")
+    text = {name: default for name, (dtype, default) in schema.items() if dtype == "str"}
+    blanks = {name: default for name, default in text.items() if default is not REQUIRED}
+    typed = table.assign(**absent).astype({name: dtype for name, (dtype, _) in schema.items()}).fillna(blanks)
+    return typed[[*schema, *table.columns.difference(list(schema), sort=False)]]

@@ -1,0 +1,118 @@
+"""Models by name, from TOML files, and as plain data."""
+
+import hashlib
+import importlib
+import json
+import runpy
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+from typing import Any
+
+from forecast.components import COMPONENTS
+from forecast.components.terms import Component
+from forecast.errors import ForecastError
+from forecast.models.model import Model
+
+BUILT_IN = Path(__file__).parent.parent / "data"
+MODELS = ("average", "textbook", "standard", "ratings")
+OPTIONS = tuple(f.name for f in fields(Model) if f.name not in ("name", "components", "without", "fixed"))
+
+
+def load_model(source: str | Path | Model) -> Model:
+    """A built-in model by name, or the one that a TOML file describes."""
+    if isinstance(source, Model):
+        source.check()
+        return source
+    path = BUILT_IN / f"{source}.toml" if source in MODELS else Path(source)
+    if not path.is_file():
+        raise ForecastError(f"There is no model {str(source)!r}. Name a file, or one of {', '.join(MODELS)}.")
+    try:
+        description = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return from_description({"name": path.stem, **description}, folder=path.parent)
+    except ValueError as problem:
+        raise ForecastError(f"{path}: {problem}") from None
+
+
+def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:
+    """The model that a file's contents describe. Paths in it are relative to `folder`."""
+    kinds = {"name": str, "extends": str, "components": dict, "without": list, "fixed": dict}
+    for key, value in description.items():
+        if key not in (*kinds, *OPTIONS):
+            raise ForecastError(f"{key!r} is no setting. Choose from: {', '.join((*kinds, *OPTIONS))}.")
+        if not isinstance(value, kinds.get(key, object)):
+            shape = {str: "text in quotes", dict: "a table", list: "a list in brackets"}[kinds[key]]
+            raise ForecastError(f"{key} is {value!r}. It must be {shape}.")
+    parent = description.get("extends")
+    if parent is not None and parent not in MODELS:
+        raise ForecastError(f"A model cannot extend {parent!r}. Choose from: {', '.join(MODELS)}.")
+    base = load_model(parent) if parent else Model("", {})
+    added = dict(_component(key, options, folder) for key, options in description.get("components", {}).items())
+    model = replace(
+        base,
+        name=description["name"],
+        components={**base.components, **added},
+        without=(*base.without, *map(str, description.get("without", ()))),
+        fixed={**base.fixed, **_dotted(description.get("fixed", {}))},
+        **{key: description[key] for key in OPTIONS if key in description},
+    )
+    if not model.components:
+        raise ForecastError('The model has no components. List some, or add extends = "standard".')
+    model.check()
+    return model
+
+
+def describe(model: Model) -> dict[str, Any]:
+    """The model as plain data, which `from_description` reads back."""
+    return {
+        "name": model.name,
+        "components": {key: asdict(component) for key, component in model.components.items()},
+        **{key: getattr(model, key) for key in OPTIONS},
+        "without": list(model.without),
+        "fixed": dict(model.fixed),
+    }
+
+
+def fingerprint(model: Model) -> str | None:
+    """A hash of all that the model does, or None if it has a component whose code is in no named file."""
+    digest = hashlib.sha256(json.dumps(describe(model) | {"name": ""}, default=repr).encode())
+    for key in model.components:
+        if key not in COMPONENTS:
+            place = key.rpartition(":")[0]
+            if not place.endswith(".py"):
+                return None
+            digest.update(type(model.components[key]).__dict__["source_digest"])
+    return digest.hexdigest()
+
+
+def _component(key: str, options: Any, folder: Path) -> tuple[str, Component]:
+    """A component by its built-in name, as `file.py:Class`, or as `module:Class`."""
+    place, _, name = key.rpartition(":")
+    kind: Any = COMPONENTS.get(key)
+    if place.endswith(".py"):
+        path = (folder / place).resolve()
+        if not path.is_file():
+            raise ForecastError(f"The component's file {path} does not exist. Correct the path.")
+        key, kind = f"{path}:{name}", runpy.run_path(str(path)).get(name)
+        if isinstance(kind, type):
+            kind.source_digest = hashlib.sha256(path.read_bytes()).digest()  # type: ignore[attr-defined]
+    elif place:
+        try:
+            kind = getattr(importlib.import_module(place), name, None)
+        except ImportError as problem:
+            raise ForecastError(f"The component {key!r} cannot be imported: {problem}.") from None
+    if not (isinstance(kind, type) and issubclass(kind, Component)):
+        raise ForecastError(f"There is no component {key!r}. Use file.py:Class, or: {', '.join(COMPONENTS)}.")
+    allowed = [f.name for f in fields(kind)]
+    if not isinstance(options, dict) or set(options) - set(allowed):
+        raise ForecastError(f"{key} has the options {options!r}. It takes: {', '.join(allowed) or 'none'}.")
+    return key, kind(**options)
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads an unquoted `a.b = 1` as nested tables; this joins the names again."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat

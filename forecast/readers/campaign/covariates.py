@@ -1,0 +1,64 @@
+"""A user's dated ratings and other values."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from forecast.readers.cells import dates, values
+from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.readers.cells.race_names import match_race
+
+FIELDS = {
+    "race_id": ("raceid", "race"),
+    "name": ("name", "covariate", "variable"),
+    "date": ("date", "published", "asof"),
+    "value": ("value",),
+    "rating": ("rating",),
+}
+_STRENGTH = {"tilt": 0.5, "lean": 1.0, "likely": 2.0, "safe": 3.0, "solid": 3.0}
+
+
+def rating(cell: str) -> float:
+    """A number, or a rating in words on the scale from -3 for `Safe R` to 3 for `Safe D`."""
+    if re.fullmatch(r"toss.?up", cell.lower()):
+        return 0.0
+    if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.side(found[2]):
+        return _STRENGTH[found[1]] * (1 if values.party(found[2]) == "DEM" else -1)
+    try:
+        return values.number(cell)
+    except ValueError:
+        raise ValueError("is neither a number nor a rating such as Lean D.") from None
+
+
+def read_covariates(source: Source, ids: list[str], *, cycle: int, date_order: str | None = None) -> pd.DataFrame:
+    """A table of `race_id, date` and either `rating`, or `name` and `value`. `ids` are the races that it may name."""
+    tables = read_tables(source, FIELDS)
+    found = [_covariates(table, ids, cycle, date_order) for table in tables]
+    refuse_problems(tables)
+    return pd.concat(found)
+
+
+def _covariates(table: Table, ids: list[str], cycle: int, date_order: str | None) -> pd.DataFrame:
+    column = "rating" if "rating" in table.fields else "value"
+    table.require("race_id", "date", column, *(["name"] if column == "value" else []))
+    spans = table.parse("date", dates.span, None)
+    order = dates.choose_order(table, spans.dropna(), date_order)
+    spelt = {race.lower(): race for race in ids}
+    rows = pd.DataFrame(
+        {
+            "race_id": table.parse("race_id", lambda cell: match_race(cell, spelt, cycle), None),
+            "name": table.text("name").str.lower() if column == "value" else "rating",
+            "date": dates.resolve(table, "date", spans, order, pd.Series(np.nan, spans.index))[1],
+            "value": table.parse(column, rating).astype(float),
+        }
+    )
+    table.complain(
+        rows.index[rows["race_id"].isna()], "race_id", f"is no race in this forecast. Write it like {ids[0]}."
+    )
+    table.complain(rows.index[(rows["name"] == "rating") & (rows["value"].abs() > 3)], column, "is not from -3 to 3.")
+    for needed in ("date", column):
+        table.complain(
+            rows.index[table.text(needed).map(values.is_blank)], needed, "is blank. Fill it, or delete the row."
+        )
+    return rows

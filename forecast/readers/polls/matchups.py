@@ -1,0 +1,143 @@
+"""Which race a question polls, and which of its answers stand on which side of the margin."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.elections.names import same_person
+from forecast.readers.cells.values import ELSEWHERE, NATIONAL
+from forecast.readers.polls.sheet import Sheet
+
+# A ballot's `special` where its row does not say, though the file marks other rows of that state as special.
+UNMARKED = -2
+
+
+class Answer(NamedTuple):
+    option: str
+    party: str
+    kind: str
+
+
+class Ballot(NamedTuple):
+    """What a question asks, without its figures. Numbers that the file does not give are -1."""
+
+    office: str
+    state: str
+    district: int
+    special: int
+    senate_class: int
+    answers: tuple[Answer, ...]
+
+
+class Reading(NamedTuple):
+    """A ballot's race and each answer's side (`dem`, `rep`, `other`, `minor` or nothing), or why it has none."""
+
+    race_id: str = ""
+    sides: tuple[str, ...] = ()
+    reason: str = ""
+
+
+def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
+    """The distinct ballots, and the number of each question's."""
+    listed = defaultdict(list)
+    columns = (sheet.answers[name].tolist() for name in ("question", *Answer._fields))
+    for question, *answer in zip(*columns, strict=True):
+        listed[question].append(tuple(answer))
+    numbers = sheet.questions[["district", "special", "senate_class"]].fillna(-1).astype(int)
+    marks = sheet.questions.groupby(["file", "office", "state"])["special"].transform("max") == 1
+    numbers.loc[marks & sheet.questions["special"].isna(), "special"] = UNMARKED
+    seats = sheet.questions[["office", "state"]].join(numbers).itertuples(name=None)
+    distinct: dict[tuple[Any, ...], int] = {}
+    codes = [distinct.setdefault((*seat, tuple(listed[question])), len(distinct)) for question, *seat in seats]
+    found = [Ballot._make([*seat, tuple(map(Answer._make, answers))]) for *seat, answers in distinct]
+    return np.array(codes, dtype=int), found
+
+
+class Races:
+    """A table of races, for looking up ballots."""
+
+    def __init__(self, races: pd.DataFrame, generic_id: str) -> None:
+        self.generic_id = generic_id
+        self.by_state = defaultdict(list)
+        for race in races.itertuples():
+            self.by_state[race.office, race.state].append(race)
+
+    def find(self, ballot: Ballot) -> Any:
+        """The ballot's race, or as text the reason that it has none."""
+        if not ballot.office or not ballot.state:
+            return f"it names no {'state' if ballot.office else 'office'}"
+        if ballot.office == "president" or ballot.state in (ELSEWHERE, NATIONAL):
+            return "it polls no state's Senate, House or governor's race"
+        races = self.by_state[ballot.office, ballot.state]
+        if ballot.office == "house" and ballot.district >= 0:
+            races = [race for race in races if race.district == max(ballot.district, 1)]
+        elif ballot.special == 1 or (ballot.special == 0 and len(races) > 1):
+            races = [race for race in races if race.special == ballot.special]
+        if len(races) > 1:
+            named = [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
+            races = named or [r for r in races if getattr(r, "senate_class", 0) == ballot.senate_class] or races
+        if len(races) > 1 and ballot.special == UNMARKED:
+            races = [race for race in races if not race.special]
+        if len(races) > 1 and ballot.office == "house":
+            return "it names no district"
+        if len(races) > 1:
+            return "the state has two such races: say in a special column which this is"
+        return races[0] if races else "its race is not in this forecast"
+
+    def read(self, ballot: Ballot) -> Reading:
+        if ballot.office == "generic":
+            if ballot.state not in ("", NATIONAL):
+                return Reading(reason="it is one state's generic ballot")
+            sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
+            return _complete(self.generic_id, sides)
+        race = self.find(ballot)
+        if isinstance(race, str):
+            return Reading(reason=race)
+        if race.certain:
+            return Reading(race.race_id, reason="its race is uncontested or has one party only")
+        sides = tuple(_side(answer, race) or _unnamed_side(answer, race) for answer in ballot.answers)
+        if "absent" in sides:
+            return Reading(race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
+        if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
+            return Reading(race.race_id, reason="its candidates' parties are the other way round in the races file")
+        several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
+        if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.state == "LA"):
+            return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")
+        return _complete(race.race_id, sides)
+
+
+def _side(answer: Answer, race: Any) -> str:
+    """The side whose candidate the answer names. Between namesakes, the party decides."""
+    if answer.kind != "named":
+        return ""
+    found = [
+        side
+        for side in ("dem", "rep", "other")
+        if any(same_person(answer.option, name) for name in getattr(race, f"{side}_candidate").split(";"))
+    ]
+    return max(found, key=lambda side: side.upper() == answer.party, default="")
+
+
+def _runs_or_sits(answer: Answer, race: Any) -> bool:
+    return answer.kind == "named" and bool(
+        _side(answer, race) or same_person(answer.option, getattr(race, "member", ""))
+    )
+
+
+def _unnamed_side(answer: Answer, race: Any) -> str:
+    if answer.kind in ("no vote", "others"):
+        return ""
+    if answer.party not in ("DEM", "REP"):
+        return "other" if answer.kind == "side" else "minor"
+    side = answer.party.lower()
+    if answer.kind == "side" or not getattr(race, f"{side}_candidate"):
+        return side
+    return "minor" if getattr(race, f"{side}_caucus") == "OTHER" else "absent"
+
+
+def _complete(race_id: str, sides: tuple[str, ...]) -> Reading:
+    if "dem" in sides and "rep" in sides:
+        return Reading(race_id, sides)
+    return Reading(race_id, reason="it lacks the Democratic or the Republican side")

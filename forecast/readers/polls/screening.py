@@ -1,0 +1,107 @@
+"""From what files say to the polls of one election, with every row accounted for."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.elections import tables
+from forecast.elections.calendar import election_day
+from forecast.elections.offices import generic_id
+from forecast.readers.polls.firms import firms
+from forecast.readers.polls.ledger import ledger
+from forecast.readers.polls.matchups import Races, ballots
+from forecast.readers.polls.sheet import Sheet
+from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
+
+# A candidate who is not in the race and draws this many percent makes the question one about another race.
+SPOILER = 15
+
+
+class Screened(NamedTuple):
+    polls: pd.DataFrame
+    ledger: pd.DataFrame
+
+
+def dated(questions: pd.DataFrame, *, cycle: int | None, as_of: dt.date | None) -> pd.DataFrame:
+    """The questions with `published` filled in, and a `reason` for those of another election or a later day.
+
+    A poll with no publication date counts from the day after its fieldwork.
+    """
+    end = questions["end_date"]
+    published = questions["published"].fillna(end + pd.Timedelta(days=1)).clip(lower=end)
+    causes = {}
+    if cycle is not None:
+        day, previous = (pd.Timestamp(election_day(year)) for year in (cycle, cycle - 2))
+        causes["it polls another year's election"] = questions["cycle"].fillna(cycle) != cycle
+        causes[f"it is dated after the election of {day.date()}"] = published > day
+        causes["it is over two years older than the election"] = end <= previous
+    if as_of is not None:
+        causes[f"it is dated after the as-of date, {as_of}"] = published > pd.Timestamp(as_of)
+    return questions.assign(published=published, reason=because(questions["reason"], causes))
+
+
+def because(reason: pd.Series, causes: dict[str, pd.Series]) -> pd.Series:
+    """The reasons, with the first cause that holds for each row that has none."""
+    for cause, holds in causes.items():
+        reason = reason.mask((reason == "") & holds, cause)
+    return reason
+
+
+def screen(
+    sheet: Sheet, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None, rated: Iterable[str] = ()
+) -> Screened:
+    """The polls of these races, and the ledger of the sheet's rows.
+
+    Of one survey's questions it takes likely voters, else registered voters, else adults; then the last
+    round under ranked choice, and elsewhere the fullest ballot.
+    """
+    rated = set(rated)
+    questions = dated(sheet.questions, cycle=cycle, as_of=as_of)
+    codes, distinct = ballots(sheet)
+    lookup = Races(races, generic_id(cycle))
+    readings = [lookup.read(ballot) for ballot in distinct]
+    answers = sheet.answers.sort_values("question", kind="stable")
+    side = np.array(
+        [s for code in codes for s in readings[code].sides or [""] * len(distinct[code].answers)], dtype=object
+    )
+    shares = {
+        name: answers["percent"].where(side == name).groupby(answers["question"]).sum(min_count=1)
+        for name in ("dem", "rep", "other")
+    }
+    spoiler = answers["percent"].where(side == "minor", 0).groupby(answers["question"]).max()
+    n_candidates = pd.Series(side != "", answers.index).groupby(answers["question"]).sum()
+
+    questions = questions.assign(race_id=[readings[code].race_id for code in codes], **shares)
+    questions["reason"] = questions["reason"].mask(
+        questions["reason"] == "", np.array([readings[code].reason for code in codes], dtype=object)
+    )
+    decided = answers["percent"].where(side != "", 0).groupby(answers["question"]).sum()
+    causes = {
+        "a candidate with a large share is not in the race": spoiler >= SPOILER,
+        "one side is under 10 percent and a third of voters are missing, as after a lost digit": (
+            (np.minimum(shares["dem"], shares["rep"]) < 10) & (decided < 67)
+        ),
+    }
+    questions["reason"] = because(questions["reason"], causes)
+    questions["firm"] = questions["pollster"].map(firms(questions["pollster"], rated))
+    ranked = questions["race_id"].isin(races["race_id"][races["ranked_choice"]])
+    preference = (questions["round"] - 10 * n_candidates) * np.where(ranked, -1, 1)
+    usable = questions.assign(
+        contest=questions["race_id"], first=shares["dem"], second=shares["rep"], preference=preference
+    )
+    usable = usable[usable["reason"] == ""]
+    fates = deduplicate(usable)
+
+    kept = usable.join(fates[["superseded", "fresh"]])[fates["kept"] == fates.index]
+    polls = kept.assign(
+        poll_id=kept.index,
+        pollster=kept["firm"],
+        sample_size=kept["sample_size"].fillna(DEFAULT_SAMPLE),
+        population=kept["population"].replace("", "lv"),
+        margin=kept["dem"] - kept["rep"],
+    )
+    polls = polls.sort_values(["race_id", "end_date", "pollster", "published"])[list(tables.POLLS)]
+    return Screened(tables.conform(polls, tables.POLLS), ledger(sheet, questions, fates, rated))

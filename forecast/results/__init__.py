@@ -1,0 +1,1 @@
+"""A forecast, and what is asked of it."""

@@ -1,0 +1,56 @@
+"""What a fit expects of each rated pollster."""
+
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+
+from forecast.components.rows import inputs
+from forecast.components.terms import Array
+from forecast.elections.calendar import election_day
+from forecast.elections.election import Election
+from forecast.elections.offices import generic_id
+from forecast.models.fit import Fit
+
+
+def pollster_table(fit: Fit) -> pd.DataFrame:
+    """One row for each pollster, the most prolific first.
+
+    `house_effect` is its expected lean against the field in the next election, toward the Democrats, and
+    `house_effect_se` the doubt about that expectation. `house_effect_sd` is how far its lean in one election
+    strays from it. `weight` is that of its 600-voter poll, with its noise and its house effect counted,
+    against an unrated pollster's; `weight_low` and `weight_high` are a 95% interval.
+    """
+    record = fit.pollsters.sort_values("n_polls", ascending=False, kind="stable")
+    lean, house, total = _expected(fit, record)
+
+    def moved(name: str, standard_errors: float) -> tuple[Array, Array, Array]:
+        return _expected(fit, record.assign(**{name: record[name] + standard_errors * record[f"{name}_se"]}))
+
+    weights = [total[-1] / variance[:-1] for variance in (total, *(moved("past_noise", z)[2] for z in (1.96, -1.96)))]
+    table = record[["n_polls", "last_cycle"]].assign(
+        house_effect=(lean - lean[-1])[:-1],
+        house_effect_se=np.abs(moved("past_lean", 1)[0] - lean)[:-1],
+        house_effect_sd=np.sqrt(house[:-1]),
+        weight=weights[0],
+        weight_low=np.min(weights, axis=0),
+        weight_high=np.max(weights, axis=0),
+    )
+    return (table.assign(simulated=True) if fit.simulated else table).reset_index()
+
+
+def _expected(fit: Fit, record: pd.DataFrame) -> tuple[Array, Array, Array]:
+    """The mean, house variance and total own variance of one poll by each pollster, and last by an unrated one.
+
+    They are read off the model's equation, so that they hold for any components.
+    """
+    cycle = fit.through + 2
+    day: dt.date = election_day(cycle)
+    dates = dict.fromkeys(("start_date", "end_date", "published"), pd.Timestamp(day))
+    poll = {"race_id": generic_id(cycle), "sample_size": 600, "margin": 0.0, **dates}
+    polls = pd.DataFrame({"pollster": [*record.index, ""], **poll})
+    equation = fit.model.equations(inputs(Election(cycle, day, "DEM", None, polls).as_of(day), record)).polls
+    noise, effects = equation.variances(fit.values)
+    is_own = np.bincount(equation.loadings.col, minlength=len(effects)) == 1
+    house = equation.z.power(2) @ (effects * is_own)
+    return equation.shifts @ equation.coefficients(fit.values), house, house + noise.sum(axis=0)

@@ -1,0 +1,27 @@
+"""`forecast fit`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forecast_cli import options
+from forecast_cli.text import note
+
+
+@click.command()
+@click.option("--through", type=int, default=2024, help="The last election to fit on.")
+@options.model
+@options.simulated
+@options.output
+def fit(model: str, out: Path | None, form: str | None, **settings: Any) -> None:
+    """Calibrate the model, and write a parameter file for --model."""
+    import backtests
+    from forecast_cli import output, terminal
+
+    fitted = backtests.fit(model, **settings)
+    note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoff_sd:.1f} points.")
+    if out:
+        output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model])
+    table = fitted.parameters.reset_index()[["parameter", "value", "se", "label"]]
+    terminal.show(table.assign(simulated=True) if fitted.simulated else table, form)

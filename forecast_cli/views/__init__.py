@@ -1,0 +1,1 @@
+"""What each command shows in a terminal: a digest, or with --format its whole main table."""

@@ -1,0 +1,50 @@
+"""A forecast's races and chambers."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from forecast_cli.terminal import Formats, show, table
+from reports.formats import margin, probability
+
+if TYPE_CHECKING:
+    from forecast.results.prediction import Forecast
+from forecast_cli.views.digest import top
+
+RACES: Formats = {
+    "race_id": "",
+    "days_out": "",
+    **dict.fromkeys(("p_dem", "p_rep", "p_other"), ""),
+    **dict.fromkeys(("margin_mean", "margin_p10", "margin_p90", "actual_margin"), margin),
+    "n_polls": "",
+    "pseudo_poll_weight": ".2f",
+    "prior_share": ".0%",
+}
+
+
+def in_words(races: pd.DataFrame) -> pd.DataFrame:
+    """The probabilities as text. The chance of a third party shows only where there is one."""
+    certain = races["margin_mean"].isna()
+    words = {
+        name: [probability(p, certain=c) for p, c in zip(races[name], certain, strict=True)]
+        for name in ("p_dem", "p_rep", "p_other")
+    }
+    shown = races.assign(**words)
+    has_third = races["p_other"] > 0.001
+    return shown.assign(p_other=shown["p_other"].where(has_third)) if has_third.any() else shown.drop(columns="p_other")
+
+
+def forecast(result: "Forecast", form: str | None) -> None:
+    if form in ("csv", "json"):
+        return show(result.races, form)
+    closest = result.races.sort_values(
+        "p_dem", key=lambda _: result.races[["p_dem", "p_rep", "p_other"]].max(axis=1), kind="stable"
+    )
+    races = result.races if form else top(closest, "races, the closest first")
+    table(in_words(races), RACES, title="Races" + " (SIMULATED)" * result.simulated)
+    seats = {"dem_seats_mean": ".1f", "dem_seats_p10": "", "dem_seats_p90": "", "seats": ""}
+    return table(
+        result.chambers,
+        {"office": "", "p_dem_control": probability, "p_rep_control": probability, **seats},
+        title="Seats",
+    )

@@ -1,0 +1,18 @@
+"""A trend's last shares."""
+
+from typing import TYPE_CHECKING
+
+from forecast_cli.terminal import show, table
+from reports.formats import probability
+
+if TYPE_CHECKING:
+    from forecast.trends.result import Trend
+
+
+def trend(result: "Trend", thresholds: tuple[float, ...], form: str | None) -> None:
+    if form:
+        return show(result.table, form)
+    last = result.standings(thresholds)
+    chances = dict.fromkeys(last.columns[5:], probability)
+    figures = dict.fromkeys(("mean", "sd", "p2.5", "p97.5"), ".1f")
+    return table(last, {"option": "", **figures, **chances}, title=f"Shares on {result.dates[-1].date()}")

@@ -1,0 +1,1 @@
+"""Regenerating what the repository ships and publishes."""

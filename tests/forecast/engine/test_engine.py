@@ -1,0 +1,107 @@
+"""The engine against the dense formula, numerical derivatives and statsmodels."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse, stats
+
+from forecast import Coefficient, Effect, Noise, Scale, Shift, predict
+from forecast.engine.covariance import Covariance, Structure
+from forecast.engine.equation import Equation
+from forecast.engine.likelihood import Observed, log_likelihood, maximise
+from forecast.models.estimation import decided, observe
+from tests.support import dense, small_fit, small_history
+
+
+@given(st.integers(0, 10**6), st.integers(0, 40), st.integers(1, 6), st.integers(0, 25))
+def test_the_factorisation_equals_the_dense_matrix(seed, n, n_races, n_effects):
+    random = np.random.default_rng(seed)
+    race = random.integers(n_races, size=n)
+    z = random.normal(size=(n, n_effects)) * (random.random((n, n_effects)) < 0.4)
+    z[:, ::2] *= race[:, None] == random.integers(n_races, size=z[:, ::2].shape[1])
+    noise, effects, slope, y = *(random.uniform(0.2, 3, k) for k in (n, n_effects, n)), random.normal(size=(n, 2))
+    k = np.diag(noise) + z * effects @ z.T
+    inverse, h = np.linalg.inv(k), (race[:, None] == np.arange(n_races)) * slope[:, None]
+
+    factorised = Covariance(Structure(race, sparse.coo_array(z)), noise, effects)
+    precision, explained = factorised.diagonals()
+    assert factorised.log_determinant == pytest.approx(np.linalg.slogdet(k)[1])
+    assert np.allclose(factorised.solve(y), inverse @ y)
+    assert np.allclose(factorised.information(slope, n_races), h.T @ inverse @ h)
+    assert np.allclose(precision, inverse.diagonal())
+    assert np.allclose(explained, effects * np.diag(z.T @ inverse @ z))
+
+
+def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
+    past, fit = small_history()[-1], small_fit("standard")
+    solved, v = predict(past.as_of(past.date), fit).posterior, fit.values
+    polls, prior = solved.known.polls, solved.equations.races
+
+    def same(x):
+        return x[:, None] == x
+
+    knots = np.array([0, 2, 4, 7, 11, 16, 22, 30, 40, 52, 67, 90, 120, 165])
+    covered = np.clip((polls.days_out[:, None] - knots[:-1]) / np.diff(knots), 0, 1)
+    walk = covered * np.diff(knots) / 30 * ((knots[1:] + knots[:-1]) / 30) ** (2 * v["day_effect.pace"]) @ covered.T
+    local = np.outer(polls.office != "generic", polls.office != "generic")
+    house = v["house_effect.shared"] ** 2 + v["house_effect.race"] ** 2 * same(polls.race)
+    noise = v["sampling.scale"] ** 2 * 100**2 / polls.sample_size + v["sampling.floor"] ** 2
+    k = (
+        np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise))
+        + house * same(polls.pollster) * np.exp(2 * v["house_effect.past_noise"] * polls.past_noise)
+        + walk * (v["day_effect.national"] ** 2 + v["day_effect.race"] ** 2 * same(polls.race) * local)
+        + v["general_bias.national"] ** 2
+        + v["general_bias.state"] ** 2 * same(polls.state) * local
+        + v["general_bias.race"] ** 2 * same(polls.race)
+    )
+    mood = np.append(prior.slopes @ prior.coefficients(v), 1)
+    nation = solved.equations.nation
+    mean = np.append(prior.shifts @ prior.coefficients(v), 0) + mood * (nation.shifts @ nation.coefficients(v))
+    covariance = np.pad(dense(prior, v), (0, 1)) + np.outer(mood, mood) * v["fundamentals.mood"] ** 2
+    h = (polls.race[:, None] == np.arange(len(mean))) * solved.slope[:, None]
+    gain = covariance @ h.T @ np.linalg.inv(h @ covariance @ h.T + k)
+
+    assert np.abs(solved.mean - mean - gain @ (solved.adjusted - h @ mean)).max() < 1e-8
+    assert np.abs(solved.covariance - covariance + gain @ h @ covariance).max() < 1e-8
+
+
+@pytest.mark.parametrize("table", ["polls", "races", "nation"])
+def test_the_likelihood_and_its_gradient(table):
+    past, fit = small_history()[-1], small_fit("standard")
+    truth = past.results.set_index("race_id")["margin"]
+    observed = observe(fit.model, decided(past.as_of(past.date), truth, fit.pollsters), truth)[table]
+    value, gradient, _ = log_likelihood(observed, fit.values)
+    normal = stats.multivariate_normal(cov=dense(observed.equation, fit.values))
+    assert value == pytest.approx(normal.logpdf(observed.residual(fit.values)), abs=1e-7)
+
+    for parameter, slope in zip((*observed.equation.linear, *observed.equation.spread), gradient, strict=True):
+        x = fit.values[parameter.name]
+        up, down = (x * np.exp(h) if isinstance(parameter, Scale) else x + h for h in (1e-5, -1e-5))
+        ends = [log_likelihood(observed, {**fit.values, parameter.name: end})[0] for end in (up, down)]
+        assert slope == pytest.approx((ends[0] - ends[1]) / 2e-5, abs=1e-4)
+
+
+def test_crossed_variance_components_agree_with_statsmodels():
+    random = np.random.default_rng(1)
+    race, firm, x = random.integers(25, size=400), random.integers(12, size=400), random.normal(size=400)
+    y = 1 + 2 * x + random.normal(0, 3, 25)[race] + random.normal(0, 2, 12)[firm] + random.normal(0, 1.5, 400)
+    flat = {"doubt": 1e4}
+    terms = [
+        Shift(Coefficient("constant", "", **flat)),
+        Shift(Coefficient("x", "", **flat), x),
+        Effect(Scale("race", "", 1, **flat), by=(race,)),
+        Effect(Scale("firm", "", 1, **flat), by=(firm,)),
+        Noise(Scale("noise", "", 1, **flat)),
+    ]
+    observed = Observed(Equation(race, [("", term) for term in terms]), y, 0 * y)
+    ours = maximise([(observed, 1.0)], fixed={}, start={})["value"]
+
+    rows = pd.DataFrame({"y": y, "x": x, "race": race, "firm": firm, "all": 1})
+    parts = {"firm": "0 + C(firm)", "race": "0 + C(race)"}
+    theirs = sm.MixedLM.from_formula("y ~ x", rows, groups="all", vc_formula=parts).fit(reml=False)
+    assert log_likelihood(observed, ours.to_dict())[0] == pytest.approx(theirs.llf, abs=2e-3)
+    expected = [*theirs.fe_params, *np.sqrt([*theirs.vcomp, theirs.scale])]
+    assert list(ours[["constant", "x", "firm", "race", "noise"]]) == pytest.approx(expected, rel=0.015)
