@@ -21,3 +21,4 @@ from .figures.trends import trend_ribbons as trend_ribbons
 from .pages.calibration import calibration_report as calibration_report
 from .pages.forecast import forecast_report as forecast_report
 from .pages.trend import trend_report as trend_report
+from .printing import figure_files as figure_files

@@ -1,8 +1,13 @@
 """Numbers as a reader should see them."""
 
+import datetime as dt
 import math
+from collections.abc import Mapping
 
+from forecast.elections.offices import OFFICES, Office
 from forecast.elections.states import STATES
+
+OTHER_PLACES = {"DC": "District of Columbia", "US": "United States"}
 
 
 def probability(p: float, *, certain: bool = False) -> str:
@@ -29,18 +34,34 @@ def signed(points: float) -> str:
 METRIC_NAMES = {"brier": "Brier score", "log_score": "log score", "crps": "CRPS", "abs_error": "margin error"}
 
 
-def seat_name(race_id: str) -> str:
-    """`Pennsylvania`, `Oklahoma special` or `NY-17`."""
-    _, office, state, *rest = race_id.split("-")
-    if office == "house":
-        return "-".join([state, *rest])
-    return " ".join([STATES[state].name if state in STATES else state, *rest])
+def day(date: dt.date) -> str:
+    """`8 November 2022`."""
+    return f"{date.day} {date:%B %Y}"
 
 
-def race_name(race_id: str) -> str:
-    """`Pennsylvania Senate`, `Arizona governor` or `NY-17`."""
-    suffixes = {"senate": " Senate", "governor": " governor"}
-    return seat_name(race_id) + suffixes.get(race_id.split("-")[1], "")
+def place_name(code: str) -> str:
+    """A state's name. A user's own place is left as they wrote it."""
+    return STATES[code].name if code in STATES else OTHER_PLACES.get(code, code)
+
+
+def _office_and_seat(race_id: str, offices: Mapping[str, Office]) -> tuple[Office, str]:
+    rest = race_id.partition("-")[2]
+    key = max((key for key in offices if rest.startswith(f"{key}-")), key=len, default=rest.partition("-")[0])
+    return offices.get(key, Office(key, key)), rest.removeprefix(f"{key}-")
+
+
+def seat_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
+    """`Pennsylvania`, `Oklahoma special`, `NY-17` or `ME-2`."""
+    _, seat = _office_and_seat(race_id, offices)
+    place = seat.removesuffix("-special")
+    return place_name(place) + " special" * (place != seat)
+
+
+def race_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
+    """`Pennsylvania Senate`, `Arizona governor` or `NY-17`. Give an election's `offices` if it has its own."""
+    office, _ = _office_and_seat(race_id, offices)
+    title = office.title if office in OFFICES.values() else office.title or office.label
+    return f"{seat_name(race_id, offices)} {title}".strip()
 
 
 def shortened(name: str, width: int = 24) -> str:

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
 import matplotlib as mpl
 from markupsafe import Markup, escape
@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-DEM, REP, OTHER, INK, GREY, FAINT = "#1f5fa8", "#c2352b", "#7a5c00", "#1d2129", "#5f6672", "#dfe3e8"
+DEM, REP, OTHER, INK, GREY, FAINT = "#1f5fa8", "#b93128", "#7a5c00", "#1d2129", "#5a616d", "#dfe3e8"
 WIDTH = 4.6  # inches: legible when a phone shrinks it, and two fit side by side on a desk
 STYLE: Any = {
     "font.size": 10,
@@ -34,6 +34,14 @@ STYLE: Any = {
 }
 MARGINS = FuncFormatter(lambda x, _: "Even" if x == 0 else f"{'D' if x > 0 else 'R'}+{abs(x):g}")
 P = ParamSpec("P")
+
+
+class Chart(NamedTuple):
+    """A figure with the words that go above it, on a page or in a file of its own."""
+
+    ax: Axes
+    title: str
+    caption: str = ""
 
 
 def figure(draw: Callable[P, Axes]) -> Callable[P, Axes]:
@@ -65,10 +73,10 @@ def date_axis(ax: Axes) -> None:
 
 def svg(ax: Axes, description: str) -> Markup:
     """The figure as markup for a page, with its text as text, and `description` for those who cannot see it."""
-    drawn = io.StringIO()
+    drawn, unsigned = io.StringIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
     with mpl.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts set the text, not matplotlib's
-        ax.figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))  # type: ignore[union-attr]
+        ax.figure.savefig(drawn, format="svg", transparent=True, metadata=unsigned)  # type: ignore[union-attr]
     text = drawn.getvalue()
     text = re.sub(
         r' id="(?:figure|axes|patch|text|line2d|[xy]tick|legend|matplotlib|\w*Collection)[\w.]*"|<style.*?</style>',
@@ -76,6 +84,19 @@ def svg(ax: Axes, description: str) -> Markup:
         text[text.index("<svg") :],
         flags=re.S,
     )
-    text = re.sub(r"(?<=\d\.\d\d)\d+(?=[^<>]*>)", "", text).replace('target="_blank"', "")
-    role = "group" if "<a " in text else "img"
-    return Markup(text.replace("<svg", f'<svg role="{role}" aria-label="{escape(description)}"', 1))
+    text = re.sub(r"(?<=\d\.\d\d)\d+(?=[^<>]*>)", "", text)
+    return Markup(_themed(text).replace("<svg", f'<svg role="img" aria-label="{escape(description)}"', 1))
+
+
+def _themed(markup: str) -> str:
+    """Gives every colour a twin for the dark theme: the same hue, with light and dark exchanged.
+
+    A vivid colour stays light, so that yellow does not turn brown.
+    """
+    colour = re.compile(r"(?<=: )#([0-9a-f]{6})(?=[^<>]*>)")
+    twins = "".join(
+        f"--c{code}:oklch(from #{code} max(1.21 - l, min(5 * c, 0.74)) c h);"
+        for code in sorted(set(colour.findall(markup)))
+    )
+    style = f"<style>@media screen and (prefers-color-scheme: dark){{svg{{{twins}}}}}</style>"
+    return colour.sub(r"var(--c\1,#\1)", markup).replace("</svg>", style + "</svg>")

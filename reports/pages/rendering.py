@@ -4,13 +4,19 @@ import math
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from reports import formats
-from reports.figures.style import svg
 
 
 def _number(value: float, form: str) -> str:
     return "" if math.isnan(value) else format(value, form).replace("-", "−")
+
+
+def _svg(ax: Any, description: str) -> Markup:
+    from reports.figures.style import svg  # the forecast page draws its own charts, and need not wait for matplotlib
+
+    return svg(ax, description)
 
 
 def render(template: str, **context: Any) -> str:
@@ -21,8 +27,9 @@ def render(template: str, **context: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {f.__name__: f for f in (formats.probability, formats.margin, formats.signed, formats.race_name)}
+    shared = (formats.probability, formats.margin, formats.signed, formats.day, formats.race_name)
+    pages.filters |= {f.__name__: f for f in shared}
     pages.filters["number"] = _number
     pages.filters["component"] = lambda key: key.rpartition(":")[2].replace("_", " ")
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return pages.get_template(template).render(svg=svg, **context)
+    return pages.get_template(template).render(svg=_svg, **context)

@@ -1,7 +1,5 @@
 """The pages, in a real browser."""
 
-import os
-import shutil
 from dataclasses import replace
 
 import pandas as pd
@@ -15,35 +13,6 @@ from reports.formats import probability
 from tests.support import poll_rows, run, small_fit, small_history
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $\\x$"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")):
-        pytest.skip("needs a browser: install chromium, or name one in FORECAST_BROWSER")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page at a phone's width. Afterwards, any error, dialog, request or sideways scroll fails the test."""
-    page, faults = browser.new_page(viewport={"width": 375, "height": 800}), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda fault: faults.append(str(fault)))
-    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
-
-    def open_page(html, anchor=""):
-        (tmp_path / "report.html").write_text(html, encoding="utf-8")
-        page.goto((tmp_path / "report.html").as_uri() + anchor)
-        return page
-
-    yield open_page
-    assert not faults and page.locator("img").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    page.close()
 
 
 @pytest.fixture(scope="module")

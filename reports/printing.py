@@ -1,0 +1,94 @@
+"""Charts as files of their own, ready for print."""
+
+import io
+import re
+import textwrap
+import warnings
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from backtests.scoring.evaluation import Evaluation
+from forecast.errors import ForecastError
+from forecast.results.prediction import Forecast
+from forecast.trends.result import Trend
+from reports.figures.forecast_charts import forecast_charts
+from reports.figures.style import GREY, STYLE, Chart
+from reports.formats import day
+from reports.pages import calibration, trend
+
+# Each format's metadata, without the time of writing, so that the same inputs give the same bytes.
+FORMATS: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
+DOTS_PER_INCH = 300
+TITLE_POINTS, NOTE_POINTS = 12, 8
+
+
+def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> dict[str, bytes]:
+    """Every chart of a report as a file's name and contents, with its title, date and source.
+
+    Parameters
+    ----------
+    subject : Forecast, Evaluation or Trend
+        What the charts show.
+    form : {"svg", "png", "pdf"}
+        The files' format. A PNG has 300 dots to the inch; the others keep their text as text.
+
+    Examples
+    --------
+    >>> import backtests, reports
+    >>> forecast = backtests.run(cycle=2022, simulated=True, offices="governor", draws=1000)
+    >>> sorted(reports.figure_files(forecast, "pdf"))
+    ['governor-map.pdf', 'governor-seats.pdf']
+    """
+    if (form := form.lower().lstrip(".")) not in FORMATS:
+        raise ForecastError(f"Figures cannot be written as {form!r}. Choose from: {', '.join(FORMATS)}.")
+    charts, source = _charts_and_source(subject)
+    files: dict[str, bytes] = {}
+    for name, chart in charts.items():
+        # A name may hold a user's words, which must not become a path or collide with another's.
+        stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:80]
+        if f"{stem}.{form}" in files:
+            stem += f"-{len(files) + 1}"
+        files[f"{stem}.{form}"] = _printed(chart, source, form)
+    return files
+
+
+def _charts_and_source(subject: Forecast | Evaluation | Trend) -> tuple[dict[str, Chart], str]:
+    if isinstance(subject, Forecast):
+        snapshot = subject.snapshot
+        what_ifs = [line for line in subject.notes if line.startswith("What if")]
+        source = f"Source: election-forecast, {subject.fit.model.name} model of polls and fundamentals."
+        dated = f"Forecast of the {snapshot.cycle} election, as of {day(snapshot.as_of)}."
+        return forecast_charts(subject), " ".join([*what_ifs, dated, source])
+    if isinstance(subject, Evaluation):
+        cycles = subject.rows[subject.name]["cycle"]
+        years = " to ".join(map(str, sorted({cycles.min(), cycles.max()})))
+        source = f"Elections of {years}. Source: election-forecast, scoring “{subject.name}” against the results."
+        return calibration.calibration_charts(subject), source
+    if isinstance(subject, Trend):
+        polls = subject.field.polls
+        source = f"Polls to {day(polls['end_date'].max())}. Source: election-forecast, from {len(polls):,} polls."
+        return trend.trend_charts(subject), source
+    raise ForecastError(f"A {type(subject).__name__} has no charts. Give a Forecast, an Evaluation or a Trend.")
+
+
+def _printed(chart: Chart, source: str, form: str) -> bytes:
+    """The words go above and below the figure as it stands, and the file grows to hold them."""
+    figure, written = chart.ax.figure, io.BytesIO()
+    assert isinstance(figure, Figure)
+    width, height = figure.get_size_inches() * 72
+
+    def write(text: str, y: float, points: float, **style: Any) -> float:
+        lines = textwrap.wrap(text, int(width / (points * (0.64 if "weight" in style else 0.54))))
+        figure.text(0.01, y / height, "\n".join(lines), size=points, **style)
+        return len(lines) * points * 1.25
+
+    with mpl.rc_context({**STYLE, "pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        caption = write(chart.caption, height + 4, NOTE_POINTS + 0.5, color=GREY, va="bottom")
+        write(chart.title, height + 7 + caption, TITLE_POINTS, weight="bold", va="bottom")
+        write(source, -4, NOTE_POINTS - 1, color=GREY, va="top")
+        metadata = {"Title": chart.title, **FORMATS[form]}
+        figure.savefig(written, format=form, dpi=DOTS_PER_INCH, bbox_inches="tight", pad_inches=0.15, metadata=metadata)
+    return written.getvalue()
