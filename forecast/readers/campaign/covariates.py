@@ -1,16 +1,19 @@
 """A user's dated ratings and other values."""
 
 import re
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
+from forecast.elections.offices import OFFICES, Office
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.readers.cells.race_names import match_race
 
 FIELDS = {
     "race_id": ("raceid", "race"),
+    "cycle": ("cycle", "electionyear", "year"),
     "name": ("name", "covariate", "variable"),
     "date": ("date", "published", "asof"),
     "value": ("value",),
@@ -31,30 +34,46 @@ def rating(cell: str) -> float:
         raise ValueError("is neither a number nor a rating such as Lean D.") from None
 
 
-def read_covariates(source: Source, ids: list[str], *, cycle: int, date_order: str | None = None) -> pd.DataFrame:
-    """A table of `race_id, date` and either `rating`, or `name` and `value`. `ids` are the races that it may name."""
+def read_covariates(
+    source: Source,
+    ids: Iterable[str],
+    *,
+    cycle: int | None = None,
+    date_order: str | None = None,
+    offices: Mapping[str, Office] = OFFICES,
+) -> pd.DataFrame:
+    """A table of `race_id, date` and either `rating`, or `name` and `value`.
+
+    `ids` are the races that it may name, of any years. A name with no year takes the row's `cycle`, or else this one.
+    """
     tables = read_tables(source, FIELDS)
-    found = [_covariates(table, ids, cycle, date_order) for table in tables]
+    spelt = {race.lower(): race for race in ids}
+    found = [_covariates(table, spelt, cycle, date_order, offices) for table in tables]
     refuse_problems(tables)
-    return pd.concat(found)
+    return pd.concat(found, ignore_index=True)
 
 
-def _covariates(table: Table, ids: list[str], cycle: int, date_order: str | None) -> pd.DataFrame:
+def _covariates(
+    table: Table, ids: dict[str, str], cycle: int | None, date_order: str | None, offices: Mapping[str, Office]
+) -> pd.DataFrame:
     column = "rating" if "rating" in table.fields else "value"
     table.require("race_id", "date", column, *(["name"] if column == "value" else []))
     spans = table.parse("date", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), date_order)
-    spelt = {race.lower(): race for race in ids}
+    named = list(zip(table.text("race_id"), table.parse("cycle", values.whole, cycle).fillna(0), strict=True))
+    races = {(name, year): match_race(name, ids, int(year), offices) for name, year in set(named)}
     rows = pd.DataFrame(
         {
-            "race_id": table.parse("race_id", lambda cell: match_race(cell, spelt, cycle), None),
+            "race_id": [races[name] for name in named],
             "name": table.text("name").str.lower() if column == "value" else "rating",
             "date": dates.resolve(table, "date", spans, order, pd.Series(np.nan, spans.index))[1],
             "value": table.parse(column, rating).astype(float),
         }
     )
     table.complain(
-        rows.index[rows["race_id"].isna()], "race_id", f"is no race in this forecast. Write it like {ids[0]}."
+        rows.index[rows["race_id"].isna()],
+        "race_id",
+        f"is no race in this forecast. Write it like {next(iter(ids.values()))}.",
     )
     table.complain(rows.index[(rows["name"] == "rating") & (rows["value"].abs() > 3)], column, "is not from -3 to 3.")
     for needed in ("date", column):

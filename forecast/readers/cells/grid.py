@@ -89,8 +89,8 @@ class Table:
         return pd.Series(values[codes], self.cells.index, dtype=object)
 
     def complain(self, rows: Any, column: str | int, remedy: str) -> None:
-        number = self.fields[column] if isinstance(column, str) else column
         for row in rows:
+            number = self.fields[column] if isinstance(column, str) else column
             self.problems.append(
                 (row, f"column {self.headers[number]!r}: {self.cells.at[row, number][:60]!r} {remedy}")
             )

@@ -3,9 +3,11 @@
 import html
 import math
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from forecast.elections.names import plain
+from forecast.elections.offices import OFFICES, Office
 from forecast.elections.states import NEWSPAPER_STYLE, STATES
 
 NATIONAL = "US"
@@ -25,13 +27,14 @@ _PLACES = {
     **{_key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)},
     **{spelling: code for code, spelling in NEWSPAPER_STYLE.items()},
     **_spellings({NATIONAL: "us usa unitedstates national nationwide nation generic"}),
-    **_spellings({ELSEWHERE: "dc districtofcolumbia washingtondc pr puertorico gu guam vi virginislands"}),
+    **_spellings({"DC": "dc districtofcolumbia washingtondc", ELSEWHERE: "pr puertorico gu guam vi virginislands"}),
     **_spellings({ELSEWHERE: "usvirginislands as americansamoa mp northernmarianaislands"}),
 }
 _OFFICES = _spellings(
     {
         "senate": "senate ussenate sen senator ussenator s",
-        "house": "house ushouse houseofrepresentatives ushouseofrepresentatives congress congressional h",
+        "house": "house ushouse houseofrepresentatives ushouseofrepresentatives congress congressional h "
+        "representative usrepresentative",
         "governor": "governor governors gov gubernatorial g",
         "generic": "generic genericballot national genericcongressionalballot",
         "president": "president uspresident presidential pres p",
@@ -139,19 +142,34 @@ def district(cell: str) -> float:
     """The number in `17`, `NY-17` or `17th`; 1 for an at-large seat."""
     if re.search(r"(?i)at.?large|(^|-)al$", cell):
         return 1
-    if found := re.fullmatch(r"\D*?(?<![^\w ])-?(\d{1,2})(\.0)?\D*", cell) if cell[0] != "-" else None:
+    if found := re.fullmatch(r"\D*?(?<![^\w ])-?(\d{1,3})(\.0)?\D*", cell) if cell[0] != "-" else None:
         return int(found[1])
     if is_blank(cell) or _key(cell) in _PLACES or _key(cell) in ("state", "statewide"):
         return math.nan
     raise ValueError("is not a district. Write its number.")
 
 
-def office(cell: str) -> str:
+def place(cell: str) -> str:
+    """Where a race for a user's own office is: a state's postal code, or else the text itself."""
+    return code if len(code := _PLACES.get(_key(cell), "")) == 2 else name(cell)
+
+
+def office(cell: str, offices: Mapping[str, Office] = OFFICES) -> str:
     if is_blank(cell):
         return ""
-    if _key(cell) not in _OFFICES:
-        raise ValueError("is not an office. Write senate, house, governor or generic.")
-    return _OFFICES[_key(cell)]
+    if found := _own_offices(offices).get(_key(cell)) or _OFFICES.get(_key(cell)):
+        return found
+    raise ValueError(f"is not an office. Write {', '.join(offices)} or generic.")
+
+
+def is_own(office: str, offices: Mapping[str, Office]) -> bool:
+    """Whether the user defined this office."""
+    return office in offices and offices[office] != OFFICES.get(office)
+
+
+def _own_offices(offices: Mapping[str, Office]) -> dict[str, str]:
+    own = [key for key in offices if is_own(key, offices)]
+    return {_key(spelling): key for key in own for spelling in (offices[key].label, key) if _key(spelling)}
 
 
 class Race(NamedTuple):
@@ -162,26 +180,44 @@ class Race(NamedTuple):
     cycle: float = math.nan
 
 
-_RACE_WORD = re.compile(
-    r"senate|sen|governor|gov|house|special|regular|us|cd|district|race|election|\d{4}|\d\d?(st|nd|rd|th)?"
+_RACE_WORDS = re.compile(r"(?i)\b(special|regular|general|cd|district|race|election|ballot|for|(19|20)\d\d)\b")
+_FEDERAL_OFFICE = re.compile(
+    r"(?i)\b(senat(e|or)|sen|governor|gov|gubernatorial|house|representative|president(ial)?|pres|generic)\b"
 )
 
 
-def race(cell: str) -> Race:
-    """An office, or a whole race: `GA Senate`, `Ohio Senate (special)`, `NY-17` or `2026-governor-AZ`."""
-    if is_blank(cell) or _key(cell) in _OFFICES:
-        return Race(office(cell))
-    text = re.sub(r"(?:(?<=^\w\w)|(?<=house-\w\w))-al$|at.?large", " 1", plain(cell).replace(".", ""))
-    words = re.findall(r"[a-z]+|\d+[a-z]*", text)
-    place = _PLACES.get("".join(word for word in words if not _RACE_WORD.fullmatch(word)))
-    numbers = [int(found[1]) for word in words if (found := re.fullmatch(r"(\d\d?)\D*", word))]
-    offices = {_OFFICES[word] for word in words if word in _OFFICES} | ({"house"} if numbers else set())
-    if place not in STATES or len(offices) != 1 or len(numbers) > 1:
-        raise ValueError("is not an office. Write senate, house, governor or generic, or a race such as GA Senate.")
-    is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text)
-    special = 1 if "special" in words else 0 if "regular" in words or is_id else math.nan
-    cycle = next((int(word) for word in words if re.fullmatch(r"\d{4}", word)), math.nan)
-    return Race(offices.pop(), place, numbers[0] if numbers else math.nan, special, cycle)
+def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = "house") -> Race:
+    """An office, or a whole race: `GA Senate`, `Ohio Senate (special)`, `2026-governor-AZ` or `Assembly 12`.
+
+    A district with no office, as in `NY-17`, is one of the office `numbered`.
+    """
+    own = _own_offices(offices)
+    if is_blank(cell) or _key(cell) in own or _key(cell) in _OFFICES:
+        return Race(office(cell, offices))
+    text = re.sub(r"(?i)(?:(?<=^\w\w)|(?<=house-\w\w))-al$|at.?large", " 1", cell.replace("_", " "))
+    spellings = (r"\b" + r"\W*".join(key) + r"\b" for key in sorted(own, key=len, reverse=True))
+    named = re.search("(?i)" + "|".join(spellings), text) if own else None
+    named = named or _FEDERAL_OFFICE.search(text)
+    found = office(named[0], offices) if named else numbered
+    rest = _RACE_WORDS.sub(" ", text.replace(named[0], " ", 1) if named else text)
+    # An own office's place may have a number in it, as `12A` and `Ward 3 East` do, so its district comes last.
+    digits = (
+        r"\b(\d{1,3})(st|nd|rd|th)?\W*$" if is_own(found, offices) else r"(?:\b|(?<=[a-z]{2}))(\d\d?)(st|nd|rd|th)?\b"
+    )
+    seat = re.search(digits, rest, re.IGNORECASE)
+    rest = (rest[: seat.start()] + rest[seat.end() :] if seat else rest).strip(" -–,:()")
+    if is_own(found, offices):
+        where = place(" ".join(rest.split()))
+    else:
+        where = _PLACES.get(_key(re.sub(r"(?i)\bu\.?s\b", "", rest)) or _key(rest), "" if not rest else ELSEWHERE)
+        kind = offices.get(found) or OFFICES.get(found)
+        misnumbered = seat and not (kind and (kind.districts or kind.electoral_college))
+        if where == ELSEWHERE or misnumbered or not (named or (seat and where)):
+            raise ValueError(f"is not an office. Write {', '.join(offices)} or generic, or a race such as GA Senate.")
+    is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text.lower())
+    special = 1 if "special" in text.lower() else 0 if "regular" in text.lower() or is_id else math.nan
+    year = re.search(r"\b(19|20)\d\d\b", text)
+    return Race(found, where, int(seat[1]) if seat else math.nan, special, int(year[0]) if year else math.nan)
 
 
 def party(cell: str) -> str:

@@ -13,7 +13,7 @@ GARBLED = ("ends before the poll starts.", "ends over a year after the poll star
 
 
 def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
-    """`start_date`, `end_date`, `published` (NaT if unknown) and `cycle` (NaN if the file does not say)."""
+    """`start_date`, `end_date`, `published`, `election_date` and `cycle`, the last three blank if unsaid."""
     years = table.parse("year", values.whole).astype(float)
     column: str = next((name for name in ("end_date", "dates", "start_date", "published") if name in table.fields), "")
     if column:
@@ -54,7 +54,12 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_ord
     # A year column that differs from the dates' own year can only be the election's.
     named = table.parse("cycle", values.whole).astype(float).fillna(stated if (stated > end.dt.year).any() else np.nan)
     released = dates.resolve(table, "published", published, order, end.dt.year)[1]
-    return pd.DataFrame({"start_date": start, "end_date": end, "published": released, "cycle": named})
+    voting = dates.resolve(table, "election_date", table.parse("election_date", dates.span, None), order, end.dt.year)[
+        1
+    ]
+    return pd.DataFrame(
+        {"start_date": start, "end_date": end, "published": released, "election_date": voting, "cycle": named}
+    )
 
 
 def _years_back(undated: pd.Series, contest: pd.Series, cycle: int) -> pd.Series:

@@ -11,6 +11,7 @@ _FIELDS = {
     "dates": "dates date datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
     "fieldperiod datesconducted dateconducted polldate surveydates",
     "published": "published publishdate publisheddate publicationdate datepublished createdat released releasedate",
+    "election_date": "electiondate electionday",
     "year": "year",
     "month": "month",
     "day": "day",
@@ -20,6 +21,9 @@ _FIELDS = {
     "subpopulation": "subpopulation",
     "partisan": "partisan partisanaffiliation sponsorparty",
     "office": "office officetype race racetype chamber",
+    "race_id": "raceid",
+    "topic": "polltype",
+    "subject": "subject",
     "state": "state stateabbrev statecode statepo statename st",
     "district": "district seatnumber cd districtnumber dist",
     "special": "special specialelection isspecial",

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from forecast.elections.offices import OFFICES, Office
+from forecast.elections.tables import POLLS
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
@@ -19,6 +21,7 @@ from forecast.readers.polls.headers import AVERAGE, FIELDS, NO_SHARE
 Sources: TypeAlias = Source | Iterable[Source]
 MOST_PERCENT = 110  # rounding never takes a question's shares past this
 PRIMARY = "it polls a primary"
+RUNOFF = "it polls a runoff"
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
@@ -29,22 +32,24 @@ class Sheet:
 
     questions: one row for each question that was asked, with `file`, `pollster`, `start_date`, `end_date`,
         `published`, `sample_size`, `population`, `partisan`, `cycle`, `office`, `state`, `district`,
-        `special`, `senate_class` and `round`, blank where the file does not say; and the `reason`, if any, for
-        which no forecast can use it.
+        `special`, `senate_class`, `election_date` and `round`, blank where the file does not say; its `stage`
+        (general, primary, jungle primary, runoff or recall); and the `reason`, if any, to leave it out.
     answers: `question`, `option`, `party`, `percent` and `kind`.
     rows: each input row's `file`, `row`, `pollster`, and its `question`, or -1 and the `reason` that it has none.
+    extras: the files' other columns, such as `methodology`, by question.
     """
 
     questions: pd.DataFrame
     answers: pd.DataFrame
     rows: pd.DataFrame
     notes: tuple[str, ...] = ()
+    extras: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def only(self, keep: pd.Series) -> "Sheet":
         """These questions, with their answers and rows."""
         questions = self.questions[keep]
         answers, rows = (t[t["question"].isin(questions.index)] for t in (self.answers, self.rows))
-        return Sheet(questions, answers, rows.reset_index(drop=True), self.notes)
+        return Sheet(questions, answers, rows.reset_index(drop=True), self.notes, self.extras)
 
 
 def read_polls(
@@ -55,6 +60,7 @@ def read_polls(
     state: str | None = None,
     cycle: int | None = None,
     date_order: str | None = None,
+    offices: Mapping[str, Office] = OFFICES,
     strict: bool = True,
 ) -> Sheet:
     """Reads files or DataFrames. `columns` maps fields to headers; `office` and `state` fill what is unsaid.
@@ -68,14 +74,14 @@ def read_polls(
     for name, header in (columns or {}).items():
         if not any(header_key(header) in map(header_key, table.headers) for table in tables):
             raise ForecastError(f"No file has the column {header!r} that is given for {name}. Check its spelling.")
-    defaults = {"office": _option("office", office), "state": _option("state", state)}
+    office, state = _defaults(office or "", state or "", offices)
     for k, table in enumerate(tables):
         if any(table.name == earlier.name for earlier in tables[:k]):
             table.name += f" ({k + 1})"
     tables = [part.recognise(FIELDS, columns or {}) for table in tables for part in table.parts("pollster")]
     sheets, offset = [], 0
     for table in tables:
-        sheets.append(_sheet(table, defaults, cycle, date_order, offset))
+        sheets.append(_sheet(table, office, state, offices, cycle, date_order, offset))
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
@@ -83,7 +89,8 @@ def read_polls(
     questions, shares, rows = (
         pd.concat([getattr(s, name) for s in sheets], ignore_index=True) for name in ("questions", "answers", "rows")
     )
-    return Sheet(questions, shares, rows, (*notes, *dict.fromkeys(note for sheet in sheets for note in sheet.notes)))
+    notes += dict.fromkeys(note for sheet in sheets for note in sheet.notes)
+    return Sheet(questions, shares, rows, tuple(notes), pd.concat([sheet.extras for sheet in sheets]))
 
 
 def _usable(table: Table) -> bool:
@@ -92,14 +99,25 @@ def _usable(table: Table) -> bool:
     return garbled and len(table.problems) <= len(table.cells) / 100
 
 
-def _option(name: str, given: str | None) -> str:
+def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:
+    given = office
     try:
-        return getattr(values, name)(given) if given else ""
+        office, given = values.office(office, offices), state
+        anywhere = values.is_own(office, offices) if office else any(values.is_own(key, offices) for key in offices)
+        return office, values.place(state) if anywhere else values.state(state)
     except ValueError as problem:
         raise ForecastError(f"{given!r} {problem}") from None
 
 
-def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order: str | None, offset: int) -> Sheet:
+def _sheet(
+    table: Table,
+    office: str,
+    state: str,
+    offices: Mapping[str, Office],
+    cycle: int | None,
+    date_order: str | None,
+    offset: int,
+) -> Sheet:
     if "pollster" not in table.fields:
         raise ForecastError(
             f"{table.name} has no column of pollsters. Its columns are: {', '.join(table.headers)[:300]}. "
@@ -114,7 +132,7 @@ def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order
     table.cells = table.cells[reason[table.cells.index] == ""]
     if table.cells.empty:
         raise ForecastError(f"{table.name} has no row that is a poll. Check that its shares are numbers.")
-    about = _about(table, defaults)
+    about = _about(table).join(contests(table, office, state, offices))
     contest = about.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
     days = field_dates(table, contest, cycle=cycle, date_order=date_order)
     about = about.assign(**days.assign(cycle=days["cycle"].fillna(about["cycle"])))
@@ -142,7 +160,22 @@ def _sheet(table: Table, defaults: dict[str, str], cycle: int | None, date_order
     options = tuple(shares["option"].unique())
     read = [h for h in table.headers if h.startswith(options) or h == "%" or NO_SHARE.fullmatch(header_key(h))]
     notes = table.notes + ([] if is_long(table) else table.unread(read))
-    return Sheet(questions.assign(file=table.name), shares, rows, tuple(notes))
+    return Sheet(questions.assign(file=table.name), shares, rows, tuple(notes), _extras(table, question, options))
+
+
+def _extras(table: Table, question: pd.Series, options: tuple[str, ...]) -> pd.DataFrame:
+    """Each question's first cell in the columns that were not read: numbers where all are, and else text."""
+    first = question.drop_duplicates()
+    found = {}
+    for column, header in enumerate(table.headers):
+        name = re.sub(r"\W+", "_", header.lower()).strip("_")
+        if name and name not in POLLS and column not in table.fields.values() and not header.startswith(options):
+            codes, cells = pd.factorize(table.text(column)[first.index])
+            try:
+                found[name] = np.array([values.number(cell) for cell in cells])[codes]
+            except ValueError:
+                found[name] = cells.to_numpy()[codes]
+    return pd.DataFrame(found, first.to_numpy())
 
 
 def _no_poll(table: Table) -> pd.Series:
@@ -160,7 +193,7 @@ def _no_poll(table: Table) -> pd.Series:
     return pd.Series(np.select(list(causes.values()), list(causes), ""), pollster.index, dtype=object)
 
 
-def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
+def _about(table: Table) -> pd.DataFrame:
     spelt = table.parse("pollster", values.name, "")
     table.complain(spelt.index[spelt == ""], "pollster", "is blank. Name the pollster.")
     rated = table.parse("rated_name", values.name, "")
@@ -175,12 +208,13 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
 
-    stage = table.parse("stage", header_key, "")
+    stage = table.parse("stage", _stage, "general")
     causes = {
-        PRIMARY: stage.str.contains("primary|caucus") & (stage != "jungleprimary"),
-        "it polls a runoff or a recall": stage.isin(["runoff", "recall"]),
+        PRIMARY: stage == "primary",
         "it polls one party's voters or another subgroup": (population == values.PARTY_VOTERS)
         | (table.parse("subpopulation", values.name, "") != ""),
+        "it polls a recall": stage == "recall",
+        RUNOFF: stage == "runoff",
     }
     last_round = table.parse("reallocated", values.flag) == 1
     return pd.DataFrame(
@@ -189,11 +223,18 @@ def _about(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
             "sample_size": size.astype(float),
             "population": population,
             "partisan": partisan.mask(partisan == "", marked),
-            **contests(table, **defaults),
+            "stage": stage,
             "round": table.parse("round", _round).astype(float).fillna(1 + last_round),
             "reason": np.select(list(causes.values()), list(causes), ""),
         }
     )
+
+
+def _stage(cell: str) -> str:
+    """A party's primary runoff is a primary."""
+    key = header_key(cell).replace("caucus", "primary")
+    stages = ("jungle primary", "primary", "runoff", "recall")
+    return next((stage for stage in stages if header_key(stage) in key), "general")
 
 
 def _round(cell: str) -> float:
