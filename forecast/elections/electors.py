@@ -1,0 +1,132 @@
+"""The Electoral College: its places, what one election leaves known of them, and the next one's races.
+
+A table of places has a row for each state, DC, Maine's and Nebraska's districts, and the nation:
+
+- `state`, `district`, `summed`, `seats`, `turnout` and `lean`, as in `tables.RACES`;
+- `earlier_lean`, the lean one election before, and the last election's `last_home_state` and
+  `last_running_mate_state`, whose boosts are still in `lean`;
+- `known_through`, the year of that election; `holder` and `member`, the party and the person who won it; and
+  `may_run`, whether that person may be elected again.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from forecast.elections import tables
+from forecast.elections.election import Election
+from forecast.elections.offices import OFFICES, race_id
+
+SHIPPED = Path(__file__).parent.parent / "data" / "electors.csv"
+PROFILES = SHIPPED.with_name("demographics.csv")
+
+OFFICE = next(name for name, office in OFFICES.items() if office.electoral_college)
+TERM = OFFICES[OFFICE].term
+NATION = "US"
+# Elections whose winner was not the incumbent, and yet began a second term.
+COMEBACKS = {2024}
+# What a place's last result tells, and so stays as it was where there is none.
+_LEARNT = ["lean", "earlier_lean", "last_home_state", "last_running_mate_state"]
+
+
+def shipped_places() -> pd.DataFrame:
+    """The places as the archive's last presidential election left them."""
+    return pd.read_csv(SHIPPED, keep_default_na=False)
+
+
+@cache
+def profiles() -> pd.DataFrame:
+    """Each place's loadings on a few demographic factors, indexed by `PA` or `ME-2`.
+
+    No loading is negative and each row has length one, so the product of two rows is a correlation from 0 to 1.
+    """
+    return pd.read_csv(PROFILES, index_col="place")
+
+
+def presidential_races(cycle: int, places: pd.DataFrame, president: str = "") -> pd.DataFrame:
+    """The races of `cycle`, with no candidates yet: `tickets.nominate` names them.
+
+    `president` is the White House's party. It is needed only if `places` has missed an election since.
+    """
+    current = places["known_through"] == cycle - TERM
+    holder = pd.Series(president or places["holder"].where(current, ""), places.index)
+    sitting = current & places["may_run"] & (holder == places["holder"])
+    races = places.drop(columns=["known_through", "may_run"]).assign(
+        race_id=[race_id(cycle, OFFICE, *place) for place in zip(places["state"], places["district"], strict=True)],
+        office=OFFICE,
+        holder=holder,
+        unknown_holder=holder == "",
+        incumbent=holder.where(sitting, ""),
+        member=places["member"].where(sitting, ""),
+    )
+    return tables.conform(races, tables.RACES)
+
+
+def assumptions(cycle: int, places: pd.DataFrame) -> str:
+    """A note on what the races of `cycle` rest on."""
+    known = int(places["known_through"].max())
+    note = f"Presidential leans and turnout are from the vote of {known}."
+    # A census first reapportions the electors two years later.
+    if (cycle - 2) // 10 > (known - 2) // 10:
+        note += f" Electoral votes are those of {known}, though a census has moved some: give `seats` in a races file."
+    return note
+
+
+def places_after(election: Election) -> pd.DataFrame:
+    """The places as a finished presidential election leaves them.
+
+    Turnout comes from the results' column `votes`. A place keeps its turnout where there is no such figure, and its
+    leans where it has no result.
+    """
+    races = election.races[election.races["office"] == OFFICE].set_index("race_id")
+    results = election.results.set_index("race_id").reindex(races.index, columns=["margin", "winner", "votes"])
+    turnout = _turnout(races, results["votes"].astype(float))
+    margin = _with_sums(races, results["margin"], turnout)
+    nation = margin[races["state"] == NATION].mean()
+    before = races.reindex(columns=_LEARNT).fillna({"earlier_lean": races["lean"]}).fillna(0)
+    learnt = pd.concat(
+        [margin - nation, races["lean"], races["home_state"], races["running_mate_state"]], axis=1, keys=_LEARNT
+    )
+    learnt = learnt[learnt["lean"].notna()].combine_first(before).loc[races.index, _LEARNT]
+
+    won = races["seats"].groupby(results["winner"]).sum().reindex(["DEM", "REP"], fill_value=0)
+    holder = won.idxmax() if won.max() > races["seats"].sum() / 2 else ""
+    ticket = races.iloc[0]
+    places = races[["state", "district", "summed", "seats"]].assign(
+        turnout=turnout,
+        **learnt.astype(dict.fromkeys(_LEARNT[2:], int)),
+        known_through=election.cycle,
+        holder=holder,
+        member=ticket[f"{holder.lower()}_candidate"] if holder else "",
+        may_run=holder not in ("", ticket["incumbent"]) and election.cycle not in COMEBACKS,
+    )
+    return places.reset_index(drop=True)
+
+
+def _turnout(races: pd.DataFrame, votes: pd.Series) -> pd.Series:
+    """Districts are scaled to add up to their state, and the nation is the sum of the states."""
+    turnout, state = votes.fillna(races["turnout"]), races["state"]
+    whole = turnout[(races["district"] == 0) & (state != NATION)]
+    districts = turnout[races["district"] > 0]
+    share = districts / districts.groupby(state).transform("sum")
+    of_state = state.map(whole.groupby(state).sum()).fillna(whole.sum())
+    return of_state * share.reindex(races.index, fill_value=1.0)
+
+
+def _with_sums(races: pd.DataFrame, margin: pd.Series, turnout: pd.Series) -> pd.Series:
+    """The margins, with a summed race that has none worked out from its parts.
+
+    A part with no result is taken to have swung as the others did.
+    """
+    margin = margin.copy()
+    for race, state in (
+        races.loc[races["summed"] & margin.isna(), "state"].sort_values(key=lambda s: s == NATION).items()
+    ):
+        inside = (races["district"] == 0) if state == NATION else (races["state"] == state)
+        parts = races.index[inside].drop(race)
+        if len(known := margin[parts].dropna().index):
+            swing = np.average((margin - races["lean"])[known], weights=turnout[known])
+            margin[race] = np.average(margin.fillna(races["lean"] + swing)[parts], weights=turnout[parts])
+    return margin

@@ -1,0 +1,5 @@
+"""The presidential elections: races, results, polls and growth."""
+
+from historical_data.president.joining import with_president
+
+__all__ = ["with_president"]
