@@ -22,3 +22,8 @@ def election_day(cycle: int) -> dt.date:
     """The Tuesday after the first Monday in November."""
     earliest = dt.date(cycle, 11, 2)
     return earliest + dt.timedelta(days=(1 - earliest.weekday()) % 7)
+
+
+def third_saturday_of_november(cycle: int) -> dt.date:
+    earliest = dt.date(cycle, 11, 15)
+    return earliest + dt.timedelta(days=(5 - earliest.weekday()) % 7)

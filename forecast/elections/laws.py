@@ -1,23 +1,77 @@
-"""Which races need a majority, and whom independents caucus with."""
+"""How each state elects, and whom independents caucus with. These tables are model-labelled."""
 
+import datetime as dt
+from dataclasses import dataclass
+
+from forecast.elections.calendar import third_saturday_of_november
 from forecast.elections.names import surname
-from forecast.elections.offices import OFFICES
 
-# (state, office): the year from which the winner needs a majority, and how one is found.
-MAJORITY_RULES = {
-    **{("GA", office): (1992, "runoff") for office in ("senate", "house", "governor")},
-    **{("AK", office): (2022, "ranked_choice") for office in OFFICES},
-    ("LA", "governor"): (1975, "runoff"),
-    ("MS", "governor"): (2023, "runoff"),
-    ("ME", "senate"): (2018, "ranked_choice"),
-    ("ME", "house"): (2018, "ranked_choice"),
-}
+
+@dataclass(frozen=True)
+class Law:
+    """How a race is decided, where that is not by a plurality among the parties' nominees in November.
+
+    runoff: the winner needs a majority, and failing one the top two meet again.
+    ranked_choice: a majority is found by ranked ballots.
+    open_ballot: a party may have several candidates in the first round.
+    top_two: an earlier round sends on its top two, who may be of one party.
+    saturdays: both rounds have days of their own.
+    note: what a reader of the forecast should be told.
+    """
+
+    runoff: bool = False
+    ranked_choice: bool = False
+    open_ballot: bool = False
+    top_two: bool = False
+    saturdays: bool = False
+    note: str = ""
+
+    def rounds(self, day: dt.date) -> tuple[dt.date, dt.date]:
+        """The first and the last day on which the race is forecast, in an election that is otherwise held on `day`."""
+        if not self.saturdays:
+            return day, day
+        second = third_saturday_of_november(day.year)
+        return second - dt.timedelta(weeks=5), second
+
+
+ALWAYS = 9999
+CONGRESS_AND_GOVERNOR = ("senate", "house", "governor")
+VERMONT = (
+    "If nobody wins a majority for governor of Vermont, its legislature chooses. It has chosen the leader "
+    "every time since 1853, so the leader is taken to win."
+)
+
+# The state, the offices, the first and the last year, and the law.
+LAWS = (
+    ("AK", CONGRESS_AND_GOVERNOR, 2022, ALWAYS, Law(ranked_choice=True, open_ballot=True)),
+    ("AK", ("president",), 2024, ALWAYS, Law(ranked_choice=True)),
+    ("CA", CONGRESS_AND_GOVERNOR, 2012, ALWAYS, Law(top_two=True)),
+    ("GA", CONGRESS_AND_GOVERNOR, 1992, ALWAYS, Law(runoff=True)),
+    ("LA", ("governor",), 1975, ALWAYS, Law(runoff=True, open_ballot=True, saturdays=True)),
+    ("LA", ("senate", "house"), 1978, 2006, Law(runoff=True, open_ballot=True)),
+    ("LA", ("senate",), 2012, 2024, Law(runoff=True, open_ballot=True)),
+    ("LA", ("house",), 2012, 2026, Law(runoff=True, open_ballot=True)),
+    ("ME", ("senate", "house"), 2018, ALWAYS, Law(ranked_choice=True)),
+    ("ME", ("president",), 2020, ALWAYS, Law(ranked_choice=True)),
+    ("MS", ("governor",), 2023, ALWAYS, Law(runoff=True)),
+    ("VT", ("governor",), 1793, ALWAYS, Law(note=VERMONT)),
+    ("WA", CONGRESS_AND_GOVERNOR, 2008, ALWAYS, Law(top_two=True)),
+)
+PLURALITY = Law()
+
+
+def law(cycle: int, office: str, state: str) -> Law:
+    """The law under which the state fills that office in that year."""
+    for place, offices, first, last, found in LAWS:
+        if place == state and office in offices and first <= cycle <= last:
+            return found
+    return PLURALITY
 
 
 def voting_rules(cycle: int, office: str, state: str) -> dict[str, bool]:
-    """A race's `runoff` and `ranked_choice` columns, by its state's standing law."""
-    since, rule = MAJORITY_RULES.get((state, office), (cycle, ""))
-    return {name: name == rule and cycle >= since for name in ("runoff", "ranked_choice")}
+    """A race's `runoff`, `ranked_choice` and `open_ballot` columns, by its state's law."""
+    found = law(cycle, office, state)
+    return {"runoff": found.runoff, "ranked_choice": found.ranked_choice, "open_ballot": found.open_ballot}
 
 
 # (state, office, surname): independents, and the caucus that their seats count for.

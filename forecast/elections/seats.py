@@ -77,7 +77,9 @@ def identified(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """The races with their ids and their states' voting rules."""
     seats = races[["office", "state", "district", "special"]].to_numpy()
     rules = pd.DataFrame(
-        [voting_rules(cycle, office, state) for office, state, *_ in seats], races.index, ["runoff", "ranked_choice"]
+        [voting_rules(cycle, office, state) for office, state, *_ in seats],
+        races.index,
+        ["runoff", "ranked_choice", "open_ballot"],
     )
     return tables.conform(
         races.assign(race_id=[race_id(cycle, *seat) for seat in seats], **rules), tables.RACES

@@ -119,6 +119,7 @@ def _race(race: Sides, memory: Memory) -> dict[str, Any]:
         "certain": race.certain,
         "runoff": (c.jungle or rules["runoff"]) and on_ballot > 2,
         "ranked_choice": rules["ranked_choice"],
+        "open_ballot": c.jungle or rules["open_ballot"],
         "holder": c.holder if c.holder in members else memory.holder(*place),
         "incumbent": incumbent,
         "appointed": bool(appointed),

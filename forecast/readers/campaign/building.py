@@ -101,7 +101,7 @@ _REMEDIES = {
     "it names no district": "Add a district column.",
     "it lacks the Democratic or the Republican side": "Name the parties with --column dem=HEADER "
     "--column rep=HEADER. A main independent's share goes in the column of the party that has no candidate.",
-    "it polls no state's Senate, House or governor's race": "For other contests, use `forecast trend`.",
+    "it polls no state's race": "For other contests, use `forecast trend`.",
 }
 
 

@@ -1,17 +1,22 @@
 """Which race a question polls, and which of its answers stand on which side of the margin."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections.names import same_person
-from forecast.readers.cells.values import ELSEWHERE, NATIONAL
+from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.states import STATES
+from forecast.readers.cells.values import NATIONAL
 from forecast.readers.polls.sheet import Sheet
 
 # A ballot's `special` where its row does not say, though the file marks other rows of that state as special.
 UNMARKED = -2
+NOT_FORECAST = "its race is not in this forecast"
+NO_SUCH_PLACE = "it polls no state's race"
 
 
 class Answer(NamedTuple):
@@ -58,36 +63,35 @@ def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
 class Races:
     """A table of races, for looking up ballots."""
 
-    def __init__(self, races: pd.DataFrame, generic_id: str) -> None:
+    def __init__(self, races: pd.DataFrame, generic_id: str, offices: Mapping[str, Office] = OFFICES) -> None:
         self.generic_id = generic_id
-        self.by_state = defaultdict(list)
+        self.offices = offices
+        self.by_office: dict[str, dict[str, list[Any]]] = defaultdict(dict)
         for race in races.itertuples():
-            self.by_state[race.office, race.state].append(race)
+            self.by_office[race.office].setdefault(race.state, []).append(race)
 
     def find(self, ballot: Ballot) -> Any:
         """The ballot's race, or as text the reason that it has none."""
-        if not ballot.office or not ballot.state:
-            return f"it names no {'state' if ballot.office else 'office'}"
-        if ballot.office == "president" or ballot.state in (ELSEWHERE, NATIONAL):
-            return "it polls no state's Senate, House or governor's race"
-        races = self.by_state[ballot.office, ballot.state]
-        if ballot.office == "house" and ballot.district >= 0:
-            races = [race for race in races if race.district == max(ballot.district, 1)]
-        elif ballot.special == 1 or (ballot.special == 0 and len(races) > 1):
-            races = [race for race in races if race.special == ballot.special]
-        if len(races) > 1:
-            named = [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
-            races = named or [r for r in races if getattr(r, "senate_class", 0) == ballot.senate_class] or races
-        if len(races) > 1 and ballot.special == UNMARKED:
-            races = [race for race in races if not race.special]
-        if len(races) > 1 and ballot.office == "house":
-            return "it names no district"
-        if len(races) > 1:
-            return "the state has two such races: say in a special column which this is"
-        return races[0] if races else "its race is not in this forecast"
+        if not ballot.office:
+            return "it names no office"
+        by_state = self.by_office[ballot.office]
+        office = self.offices.get(ballot.office, Office(ballot.office))
+        state = ballot.state
+        if not state and office.electoral_college:
+            state = NATIONAL
+        elif not state and ballot.office not in OFFICES and len(by_state) == 1:
+            (state,) = by_state  # a legislature's polls seldom name its state
+        if state not in by_state:
+            if not state:
+                return "it names no state"
+            return NO_SUCH_PLACE if state not in STATES and not office.electoral_college else NOT_FORECAST
+        races = by_state[state]
+        if office.districts or office.electoral_college:
+            return _in_district(ballot, races, office)
+        return _statewide(ballot, races)
 
     def read(self, ballot: Ballot) -> Reading:
-        if ballot.office == "generic":
+        if ballot.office == GENERIC:
             if ballot.state not in ("", NATIONAL):
                 return Reading(reason="it is one state's generic ballot")
             sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
@@ -103,9 +107,39 @@ class Races:
         if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
             return Reading(race.race_id, reason="its candidates' parties are the other way round in the races file")
         several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
-        if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.state == "LA"):
+        if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.open_ballot):
             return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")
         return _complete(race.race_id, sides)
+
+
+def _in_district(ballot: Ballot, races: list[Any], office: Office) -> Any:
+    if office.electoral_college:
+        races = [race for race in races if race.district == max(ballot.district, 0)]
+    elif ballot.district >= 0:
+        races = [race for race in races if race.district == max(ballot.district, 1)]
+    elif len(races) > 1:
+        races = _with_its_candidates(ballot, races) or races
+    if len(races) > 1:
+        return "it names no district"
+    return races[0] if races else NOT_FORECAST
+
+
+def _statewide(ballot: Ballot, races: list[Any]) -> Any:
+    """A state may have a special election beside its regular one."""
+    if ballot.special == 1 or (ballot.special == 0 and len(races) > 1):
+        races = [race for race in races if race.special == ballot.special]
+    if len(races) > 1:
+        of_its_class = [race for race in races if getattr(race, "senate_class", 0) == ballot.senate_class]
+        races = _with_its_candidates(ballot, races) or of_its_class or races
+    if len(races) > 1 and ballot.special == UNMARKED:
+        races = [race for race in races if not race.special]
+    if len(races) > 1:
+        return "the state has two such races: say in a special column which this is"
+    return races[0] if races else NOT_FORECAST
+
+
+def _with_its_candidates(ballot: Ballot, races: list[Any]) -> list[Any]:
+    return [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
 
 
 def _side(answer: Answer, race: Any) -> str:

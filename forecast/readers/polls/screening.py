@@ -1,7 +1,7 @@
 """From what files say to the polls of one election, with every row accounted for."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
-from forecast.elections.offices import generic_id
+from forecast.elections.laws import law
+from forecast.elections.offices import OFFICES, Office, generic_id
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.matchups import Races, ballots
@@ -18,6 +19,13 @@ from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
 
 # A candidate who is not in the race and draws this many percent makes the question one about another race.
 SPOILER = 15
+RUNOFF = "it polls a runoff"
+OLDEST = pd.Timedelta(weeks=104)
+# A file's election date may be a little off, but a special election is weeks before the regular one.
+SAME_ELECTION = pd.Timedelta(weeks=2)
+# The columns of a sheet's questions that serve to screen them. Any other goes on to the polls.
+SCREENED_BY = ("file", "cycle", "office", "state", "district", "special", "senate_class", "round", "reason", "stage",
+               "election_date")  # fmt: skip
 
 
 class Screened(NamedTuple):
@@ -25,22 +33,41 @@ class Screened(NamedTuple):
     ledger: pd.DataFrame
 
 
-def dated(questions: pd.DataFrame, *, cycle: int | None, as_of: dt.date | None) -> pd.DataFrame:
+def dated(
+    questions: pd.DataFrame, *, cycle: int | None, as_of: dt.date | None, day: dt.date | None = None
+) -> pd.DataFrame:
     """The questions with `published` filled in, and a `reason` for those of another election or a later day.
 
-    A poll with no publication date counts from the day after its fieldwork.
+    A poll with no publication date counts from the day after its fieldwork. `day` is the election's, where
+    that is not November's.
     """
     end = questions["end_date"]
     published = questions["published"].fillna(end + pd.Timedelta(days=1)).clip(lower=end)
+    runoff = questions.reindex(columns=["stage"])["stage"] == "runoff"
+    reason = questions["reason"].mask(runoff & questions["reason"].str.startswith(RUNOFF), "")
     causes = {}
     if cycle is not None:
-        day, previous = (pd.Timestamp(election_day(year)) for year in (cycle, cycle - 2))
+        first, last = _rounds(questions, day or election_day(cycle))
+        vote = pd.to_datetime(questions.reindex(columns=["election_date"])["election_date"])
+        # Where both rounds are forecast, the second one's polls count once the first is over.
+        causes[RUNOFF] = runoff & ((first == last) | (end <= first))
         causes["it polls another year's election"] = questions["cycle"].fillna(cycle) != cycle
-        causes[f"it is dated after the election of {day.date()}"] = published > day
-        causes["it is over two years older than the election"] = end <= previous
+        causes["it polls an earlier election for the seat, such as a special one"] = vote < first - SAME_ELECTION
+        for deciding in last.unique():
+            causes[f"it is dated after the election of {deciding.date()}"] = (last == deciding) & (published > last)
+        causes["it is over two years older than the election"] = end <= first - OLDEST
+    else:
+        causes[RUNOFF] = runoff
     if as_of is not None:
         causes[f"it is dated after the as-of date, {as_of}"] = published > pd.Timestamp(as_of)
-    return questions.assign(published=published, reason=because(questions["reason"], causes))
+    return questions.assign(published=published, reason=because(reason, causes))
+
+
+def _rounds(questions: pd.DataFrame, day: dt.date) -> tuple[pd.Series, pd.Series]:
+    """The days of the first and of the last round of each question's race."""
+    codes, seats = pd.factorize(pd.MultiIndex.from_frame(questions[["office", "state"]]))
+    days = np.array([law(day.year, *seat).rounds(day) for seat in seats], "datetime64[s]").reshape(-1, 2)
+    return pd.Series(days[codes, 0], questions.index), pd.Series(days[codes, 1], questions.index)
 
 
 def because(reason: pd.Series, causes: dict[str, pd.Series]) -> pd.Series:
@@ -51,7 +78,14 @@ def because(reason: pd.Series, causes: dict[str, pd.Series]) -> pd.Series:
 
 
 def screen(
-    sheet: Sheet, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None, rated: Iterable[str] = ()
+    sheet: Sheet,
+    races: pd.DataFrame,
+    *,
+    cycle: int,
+    as_of: dt.date | None = None,
+    day: dt.date | None = None,
+    offices: Mapping[str, Office] = OFFICES,
+    rated: Iterable[str] = (),
 ) -> Screened:
     """The polls of these races, and the ledger of the sheet's rows.
 
@@ -59,9 +93,10 @@ def screen(
     round under ranked choice, and elsewhere the fullest ballot.
     """
     rated = set(rated)
-    questions = dated(sheet.questions, cycle=cycle, as_of=as_of)
+    races = tables.conform(races, tables.RACES)
+    questions = dated(sheet.questions, cycle=cycle, as_of=as_of, day=day)
     codes, distinct = ballots(sheet)
-    lookup = Races(races, generic_id(cycle))
+    lookup = Races(races, generic_id(cycle), offices)
     readings = [lookup.read(ballot) for ballot in distinct]
     answers = sheet.answers.sort_values("question", kind="stable")
     side = np.array(
@@ -103,5 +138,7 @@ def screen(
         population=kept["population"].replace("", "lv"),
         margin=kept["dem"] - kept["rep"],
     )
-    polls = polls.sort_values(["race_id", "end_date", "pollster", "published"])[list(tables.POLLS)]
+    further = sheet.questions.columns.difference([*SCREENED_BY, *tables.POLLS], sort=False)
+    polls = polls.sort_values(["race_id", "end_date", "pollster", "published"])
+    polls = polls[[*polls.columns.intersection(list(tables.POLLS)), *further]]
     return Screened(tables.conform(polls, tables.POLLS), ledger(sheet, questions, fates, rated))
