@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from backtests import plans
-from backtests.refitting import ModelSource, election, fits_before, resolve
+from backtests.refitting import ModelSource, fits_before, resolve
 from backtests.rivals import baselines, caveats
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.outside import read_forecasts
 from backtests.walk_forward import walk_forward
 from forecast.readers.cells.grid import Source
 from forecast.results.prediction import DRAWS
+from historical_data.histories import HistorySource, choose_history
 
 
 def backtest(
@@ -19,7 +20,10 @@ def backtest(
     horizons: plans.Horizons = plans.DEFAULT_HORIZONS,
     offices: Iterable[str] = (),
     against: Source | None = None,
+    history: HistorySource = None,
+    archive: bool = True,
     simulated: bool = False,
+    trust: bool = False,
     draws: int = DRAWS,
     seed: int = 0,
 ) -> Evaluation:
@@ -27,13 +31,14 @@ def backtest(
 
     The record is set against the poll average, FiveThirtyEight, and the forecasts in `against`, if any.
     """
-    plan, chosen = plans.plan(cycles, horizons, offices, draws, seed), resolve(model)
-    outside, notes = read_forecasts(against, simulated=simulated) if against is not None else ({}, [])
-    elections = [election(cycle, simulated=simulated) for cycle in plan.cycles]
-    fits = fits_before(chosen, plan.cycles, simulated=simulated)
+    past = choose_history(history, archive, simulated)
+    plan, chosen = plans.plan(cycles, horizons, offices, draws, seed, past), resolve(model, trust)
+    outside, notes = read_forecasts(against, simulated=past.simulated) if against is not None else ({}, [])
+    elections = [past.election(cycle) for cycle in plan.cycles]
+    fits = fits_before(chosen, plan.cycles, past)
     walk = walk_forward(elections, fits, plan)
     name = fits[0].model.name
-    rivals = baselines(elections, plan, name=name)
+    rivals = baselines(elections, plan, name=name, history=past)
     rivals |= {f"{rival} (given)" if rival in (name, *rivals) else rival: table for rival, table in outside.items()}
     return Evaluation(
         name,
@@ -42,6 +47,6 @@ def backtest(
         chambers=walk.chambers,
         spread=walk.spread,
         fits=dict(zip(plan.cycles, fits, strict=True)),
-        notes=(*caveats(walk.predictions), *notes),
-        simulated=simulated,
+        notes=(*past.notes, *caveats(walk.predictions), *notes),
+        simulated=past.simulated,
     )

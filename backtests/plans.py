@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from forecast.elections.offices import OFFICES
+from forecast.elections.history import History, years_in_words
 from forecast.errors import ForecastError
-from historical_data.archive import CYCLES
+from historical_data.histories import choose_history
 
-DEFAULT_CYCLES = tuple(cycle for cycle in CYCLES if cycle >= 2006)
+DEFAULT_CYCLES = "all"
 DEFAULT_HORIZONS = (0, 7, 30, 60)
-LONGEST_HORIZON = 365
+LONGEST_HORIZON = 1461  # four years, the longest wait for a president or a governor
 
 Cycles = str | int | Iterable[int]
 Horizons = str | int | Iterable[int]
@@ -25,33 +25,62 @@ class Plan:
     seed: int
 
 
-def plan(cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int, seed: int) -> Plan:
-    """`cycles` may be text such as `2006-2020`, `2018,2022` or `midterms`, and `horizons` such as `0,7,30`."""
-    chosen = (offices,) if isinstance(offices, str) else tuple(offices)
-    return Plan(_cycles(cycles), _horizons(horizons), chosen or tuple(OFFICES), draws, seed)
+def plan(
+    cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int, seed: int, history: History | None = None
+) -> Plan:
+    """`cycles` may be text such as `2006-2020`, `2018,2022`, `midterms` or `all`, and `horizons` such as `0,7,30`."""
+    history = history or choose_history()
+    chosen = known_offices(offices, history) or tuple(history.offices)
+    return Plan(_cycles(cycles, history), _horizons(horizons), chosen, int(draws), int(seed))
+
+
+def known_offices(offices: Iterable[str] | str, history: History) -> tuple[str, ...]:
+    """The offices named, each of which must be built in or be one of the history's own."""
+    chosen = tuple(name.strip().lower() for name in ((offices,) if isinstance(offices, str) else offices))
+    for name in chosen:
+        if name not in history.offices:
+            raise ForecastError(f"There is no office {name!r}. Choose from: {', '.join(history.offices)}.")
+    return chosen
+
+
+def usual_cycles(history: History) -> tuple[int, ...]:
+    """All but the first third of the elections, or the first four, which are kept for the first fit to learn from."""
+    return history.cycles[min(max(len(history.cycles) // 3, 1), 4) :]
 
 
 def _items(given: Cycles) -> list[str]:
-    return [str(item).strip().lower() for item in (str(given).split(",") if isinstance(given, str | int) else given)]
+    items = given if isinstance(given, Iterable) and not isinstance(given, str) else str(given).split(",")
+    return [str(item).strip().lower() for item in items]
 
 
-def _cycles(given: Cycles) -> tuple[int, ...]:
+def _cycles(given: Cycles, history: History) -> tuple[int, ...]:
+    first, *testable = history.cycles
+    if not testable:
+        raise ForecastError(
+            f"The history has one election, {first}, and a backtest needs an earlier one to fit on. Add another."
+        )
     cycles: set[int] = set()
     for item in _items(given):
-        span = re.fullmatch(r"(\d{4})(?:\s*-\s*(\d{4}))?", item)
-        if item in ("all", "midterms"):
-            found = [cycle for cycle in DEFAULT_CYCLES if item == "all" or cycle % 4 == 2]
-        else:
-            found = [year for year in range(int(span[1]), int(span[2] or span[1]) + 1) if year % 2 == 0] if span else []
-        if not found or not set(found) <= set(CYCLES[1:]):
+        if not (found := _years(item, history)):
             raise ForecastError(
-                f"The cycles {item!r} cannot be backtested. Give even years from {CYCLES[1]} to {CYCLES[-1]}, "
-                "such as 2018,2022 or 2006-2020, or the word midterms."
+                f"The cycles {item!r} cannot be backtested. Choose among {years_in_words(tuple(testable))}: "
+                f"give years, a range such as {testable[0]}-{testable[-1]}, or the word midterms."
             )
         cycles.update(found)
     if not cycles:
         raise ForecastError("No cycle was given. Name at least one.")
     return tuple(sorted(cycles))
+
+
+def _years(item: str, history: History) -> list[int]:
+    """The history's years that a word, a year or a range stands for. None, if a range reaches outside it."""
+    if item in ("all", "midterms"):
+        return [cycle for cycle in usual_cycles(history) if item == "all" or cycle % 4 == 2]
+    if not (span := re.fullmatch(r"(\d{4})(?:\s*-\s*(\d{4}))?", item)):
+        return []
+    start, end = int(span[1]), int(span[2] or span[1])
+    inside = history.cycles[0] < start and end <= history.cycles[-1] + 1
+    return [cycle for cycle in history.cycles if inside and start <= cycle <= end]
 
 
 def _horizons(given: Horizons) -> tuple[int, ...]:

@@ -7,20 +7,20 @@ from functools import cache
 from pathlib import Path
 
 from forecast.elections.election import Election
+from forecast.elections.history import History
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit, from_stored, load_fit
 from forecast.models.model import Model
 from forecast.models.model_files import MODELS, fingerprint, load_model
 from forecast.models.shipped import shipped_fit
-from historical_data import archive
-from historical_data import simulated as simulation
-from historical_data.archive import CYCLES
+from historical_data.archive import archived_history
 from historical_data.cache import cached, source_digest
+from historical_data.histories import HistorySource, choose_history
 
 ModelSource = str | Path | Model | Fit
 
 
-def resolve(source: ModelSource) -> Model | Fit:
+def resolve(source: ModelSource, trust: bool = False) -> Model | Fit:
     """A model by name or TOML file, or a fit by its JSON parameter file."""
     if isinstance(source, Fit):
         return source
@@ -31,43 +31,57 @@ def resolve(source: ModelSource) -> Model | Fit:
 
 
 def election(cycle: int, *, simulated: bool = False) -> Election:
-    return simulation.simulated_election(cycle) if simulated else archive.load(cycle)
+    return choose_history(simulated=simulated).election(cycle)
 
 
-def fit(model: ModelSource = "standard", *, through: int = CYCLES[-1], simulated: bool = False) -> Fit:
-    """The model fitted on every election from the archive's first up to the year `through`."""
-    chosen = resolve(model)
-    if not CYCLES[0] <= through <= CYCLES[-1] + 1:
-        raise ForecastError(f"The archive cannot be fitted through {through}. Choose {CYCLES[0]} to {CYCLES[-1]}.")
-    return fits_before(chosen.model if isinstance(chosen, Fit) else chosen, [through + 1], simulated=simulated)[0]
+def fit(
+    model: ModelSource = "standard",
+    *,
+    through: int | None = None,
+    history: HistorySource = None,
+    archive: bool = True,
+    simulated: bool = False,
+    trust: bool = False,
+) -> Fit:
+    """The model fitted on every election from the history's first up to the year `through`."""
+    past, chosen = choose_history(history, archive, simulated), resolve(model, trust)
+    first, last = past.cycles[0], past.cycles[-1]
+    through = last if through is None else int(through)
+    if not first <= through <= last + 1:
+        raise ForecastError(f"The history cannot be fitted through {through}. Choose {first} to {last}.")
+    return fits_before(chosen.model if isinstance(chosen, Fit) else chosen, [through + 1], past)[0]
 
 
-def fit_before(cycle: int, model: ModelSource = "standard", *, simulated: bool = False) -> Fit:
-    """The fit that may forecast `cycle`: the shipped one for a later election, else one on earlier cycles alone."""
-    chosen = resolve(model)
-    if isinstance(chosen, Model) and cycle > CYCLES[-1] and not simulated:
+def fit_before(
+    cycle: int,
+    model: ModelSource = "standard",
+    history: History | None = None,
+    trust: bool = False,
+    *,
+    simulated: bool = False,
+) -> Fit:
+    """The fit that may forecast `cycle`: the shipped one if it saw the same elections, else one made on them."""
+    history, chosen = history or choose_history(simulated=simulated), resolve(model, trust)
+    if isinstance(chosen, Model) and cycle > history.cycles[-1] and history.digest == archived_history().digest:
         for name in MODELS:
             if fingerprint(chosen) == fingerprint(load_model(name)):
                 return replace(shipped_fit(name), model=chosen)
-    return fits_before(chosen, [cycle], simulated=simulated)[0]
+    return fits_before(chosen, [cycle], history)[0]
 
 
-def fits_before(model: Model | Fit, cycles: Sequence[int], *, simulated: bool) -> list[Fit]:
+def fits_before(model: Model | Fit, cycles: Sequence[int], history: History) -> list[Fit]:
     """For each cycle, the model fitted on the cycles before it. A fit that is given stands for all of them."""
     if isinstance(model, Fit):
-        if model.simulated and not simulated:
+        if model.simulated and not history.simulated:
             raise ForecastError("These parameters were fitted on simulated data. Refit without --simulated.")
         return [model] * len(cycles)
-    if min(cycles) <= CYCLES[0]:
-        raise ForecastError(f"No election before {min(cycles)} is on hand to fit on. Choose a later one.")
-    last_seen = [max(past for past in CYCLES if past < cycle) for cycle in cycles]
+    last_seen = [history.last_before(cycle) for cycle in cycles]
 
     @cache
     def chain() -> dict[int, Fit]:
-        history = [election(cycle, simulated=simulated) for cycle in CYCLES if cycle <= max(last_seen)]
-        return fit_each(model, history)
+        return fit_each(model, history.before(max(cycles)))
 
-    key = cache_key(model, simulated=simulated)
+    key = cache_key(model, history)
     if key is None:
         return [chain()[through] for through in last_seen]
 
@@ -88,7 +102,7 @@ def fit_each(model: Model, history: Sequence[Election]) -> dict[int, Fit]:
     return {one.through: one for one in fits(model, history)}
 
 
-def cache_key(model: Model, *, simulated: bool) -> str | None:
+def cache_key(model: Model, history: History) -> str | None:
     """Changes with the model, the code and the data. None where the model's code cannot be hashed."""
     digest = fingerprint(model)
-    return digest and f"{digest[:20]}-{source_digest('forecast', 'historical_data')}{'-simulated' * simulated}"
+    return digest and f"{digest[:20]}-{source_digest('forecast')}-{history.digest}"

@@ -10,16 +10,17 @@ import joblib
 import pandas as pd
 
 from backtests import plans, variants
-from backtests.refitting import ModelSource, cache_key, election, fit_each, fits_before, resolve
+from backtests.refitting import ModelSource, cache_key, fit_each, resolve
 from backtests.rivals import caveats
 from backtests.scoring.evaluation import Evaluation
 from backtests.walk_forward import Walk, walk_forward
 from forecast.elections.election import Election
+from forecast.elections.history import History
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from historical_data import cache
-from historical_data.archive import CYCLES
+from historical_data.histories import HistorySource, choose_history
 
 # Seat totals matter less in a sweep than its speed, and race figures are exact at any number of draws.
 SWEEP_DRAWS = 4_000
@@ -33,7 +34,10 @@ def compare(
     cycles: plans.Cycles = plans.DEFAULT_CYCLES,
     horizons: plans.Horizons = plans.DEFAULT_HORIZONS,
     offices: Iterable[str] = (),
+    history: HistorySource = None,
+    archive: bool = True,
     simulated: bool = False,
+    trust: bool = False,
     jobs: int = -1,
     scheduler: str | None = None,
     seed: int = 0,
@@ -44,15 +48,18 @@ def compare(
     The work goes to `jobs` processes (all cores by default), or to the Dask cluster at `scheduler`.
     `on_done` is called with the name of each model that had to be computed.
     """
-    plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed)
-    entrants = _entrants([models] if isinstance(models, ModelSource) else models, without, grid or {})
-    keys = {name: _key(entrant, plan, simulated) for name, entrant in entrants.items()}
+    past = choose_history(history, archive, simulated)
+    plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed, past)
+    entrants = _entrants(
+        [resolve(m, trust) for m in ([models] if isinstance(models, ModelSource) else models)], without, grid or {}
+    )
+    keys = {name: _key(entrant, plan, past) for name, entrant in entrants.items()}
     walks: dict[str, Any] = {name: cache.lookup("sweeps", key) if key else None for name, key in keys.items()}
 
     if pending := [name for name, walk in walks.items() if walk is None]:
-        history = [replace(election(c, simulated=simulated), ledger=None) for c in CYCLES if c <= plan.cycles[-1]]
+        elections = [replace(election, ledger=None) for election in past.before(plan.cycles[-1] + 1)]
         with _workers(jobs if len(pending) > 1 else 1, scheduler) as parallel:
-            for name, walk in parallel(joblib.delayed(_walk)(n, entrants[n], history, plan) for n in pending):
+            for name, walk in parallel(joblib.delayed(_walk)(n, entrants[n], elections, plan) for n in pending):
                 walks[name] = cache.store("sweeps", key, walk) if (key := keys[name]) else walk
                 on_done(name)
 
@@ -68,15 +75,14 @@ def compare(
         chambers=pd.concat([w.chambers for w in named.values()], ignore_index=True),
         spread=walk.spread,
         notes=tuple(caveats(walk.predictions)),
-        simulated=simulated,
+        simulated=past.simulated,
         tournament=True,
     )
 
 
 def _entrants(
-    models: Iterable[ModelSource], without: Iterable[str], grid: Mapping[str, Sequence[Any]]
+    chosen: Sequence[Model | Fit], without: Iterable[str], grid: Mapping[str, Sequence[Any]]
 ) -> dict[str, Model | Fit]:
-    chosen = [resolve(model) for model in models]
     if not chosen:
         raise ForecastError("No model was given. Name at least one.")
     first = chosen[0].model if isinstance(chosen[0], Fit) else chosen[0]
@@ -87,18 +93,18 @@ def _entrants(
     return entrants
 
 
-def _key(entrant: Model | Fit, plan: plans.Plan, simulated: bool) -> str | None:
-    model = isinstance(entrant, Model) and cache_key(entrant, simulated=simulated)
+def _key(entrant: Model | Fit, plan: plans.Plan, history: History) -> str | None:
+    model = isinstance(entrant, Model) and cache_key(entrant, history)
     return hashlib.sha256(f"{model} {plan} {cache.source_digest('backtests')}".encode()).hexdigest() if model else None
 
 
 def _walk(name: str, entrant: Model | Fit, history: list[Election], plan: plans.Plan) -> tuple[str, Walk]:
     """A worker's job. It is sent all that it needs, so it may run on a machine with no archive and no cache."""
     if isinstance(entrant, Fit):
-        fits = fits_before(entrant, plan.cycles, simulated=history[0].simulated)
+        fits = [entrant] * len(plan.cycles)
     else:
         through = fit_each(entrant, history[:-1])
-        fits = [through[cycle - 2] for cycle in plan.cycles]
+        fits = [through[max(year for year in through if year < cycle)] for cycle in plan.cycles]
     return name, walk_forward([e for e in history if e.cycle in plan.cycles], fits, plan)
 
 

@@ -30,8 +30,10 @@ def pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -
 
 
 def _offices(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
-    choice = click.Choice(list(OFFICES), case_sensitive=False)
-    return tuple(choice.convert(name.strip(), option, ctx) for item in given for name in item.split(","))
+    """With --history, which is parsed first, an office may be one of the user's own, and the library checks it."""
+    names = [name.strip().lower() for item in given for name in item.split(",")]
+    choice = click.Choice(list(OFFICES))
+    return tuple(name if ctx.params.get("history") else choice.convert(name, option, ctx) for name in names)
 
 
 def date(*names: str, help: str) -> Decorator:
@@ -53,10 +55,27 @@ office = click.option(
     multiple=True,
     callback=_offices,
     metavar="|".join(OFFICES),
-    help="Only this office. Repeatable.",
+    help="Only this office, which may be one of your history's own. Repeatable.",
 )
 seed = click.option("--seed", type=click.IntRange(min=0), default=0, help="Seed of the draws.")
 simulated = click.option("--simulated", is_flag=True, help="Use an invented history in place of the archive.")
+history = together(
+    click.option(
+        "--history",
+        type=FILE,
+        is_eager=True,
+        metavar="DIR",
+        help="Add your own finished elections to the archive: a folder with a subfolder for each year.",
+    ),
+    click.option(
+        "--no-archive",
+        "archive",
+        is_flag=True,
+        callback=lambda ctx, option, given: not given,
+        help="Use the elections of --history alone.",
+    ),
+)
+trust = click.option("--trust", is_flag=True, help="Let a parameter file run the Python that it names.")
 output = together(
     click.option(
         "--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write the files here."
@@ -85,6 +104,8 @@ reading = together(
 )
 state = click.option("--state", help="The state of polls that name none.")
 span = together(
-    click.option("--cycles", default="2006-2024", help="Years, ranges, or the word midterms."),
+    click.option(
+        "--cycles", default="all", help="Years, ranges, or the word midterms. The archive's all is 2006-2024."
+    ),
     click.option("--horizons", default="0,7,30,60", help="Days before the election."),
 )

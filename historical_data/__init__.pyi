@@ -3,6 +3,7 @@ from .archive import fivethirtyeight as fivethirtyeight
 from .archive import history as history
 from .archive import ledger as ledger
 from .archive import load as load
+from .histories import choose_history as choose_history
 from .simulated import simulated_election as simulated_election
 from .simulated import simulated_history as simulated_history
 from .sources import ArchiveUnavailable as ArchiveUnavailable

@@ -6,13 +6,19 @@ from typing import Any
 import pandas as pd
 
 from forecast.elections.election import Election
+from forecast.elections.history import History
 from forecast.errors import ForecastError
 from historical_data import cache
 
 CYCLES = tuple(range(1998, 2026, 2))
+EARLY: tuple[int, ...] = ()
 
 # All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
 _PARSING = ("historical_data", "forecast/readers", "forecast/elections")
+
+
+def archived_history() -> History:
+    return History(CYCLES, lambda cycle: _part(str(cycle)), roster, cache.source_digest(*_PARSING), early=EARLY)
 
 
 def load(cycle: int) -> Election:

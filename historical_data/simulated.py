@@ -12,9 +12,12 @@ import pandas as pd
 from forecast.components.terms import Array
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election, Holdovers
+from forecast.elections.history import History
 from forecast.elections.offices import generic_id, race_id
 from forecast.elections.states import STATES
 from forecast.elections.tables import COVARIATES
+from forecast.errors import ForecastError
+from historical_data.cache import source_digest
 
 # The standard model's parameters, where they are not zero or one.
 TRUTH = {
@@ -38,6 +41,7 @@ TRUTH = {
     "fundamentals.house.sd": 6.0,
     "fundamentals.governor.sd": 11.0,
 }
+CYCLES = tuple(range(1998, 2026, 2))
 INCUMBENCY = 6.0
 POLLSTERS = 40
 CAMPAIGN = 150  # days
@@ -45,7 +49,16 @@ POLLS_PER_RACE = {"senate": 14, "governor": 10, "house": 2, "generic": 80}
 _STATES = np.array(list(STATES))
 
 
-def simulated_history(cycles: Iterable[int] = range(1998, 2026, 2), *, house_seats: int = 435) -> list[Election]:
+def invented_history() -> History:
+    """What `simulated=True` puts in the archive's place."""
+
+    def roster(before: int) -> pd.DataFrame:
+        raise ForecastError("--simulated invents its own polls and races. Leave it out to forecast from your files.")
+
+    return History(CYCLES, simulated_election, roster, f"simulated-{source_digest('historical_data')}", simulated=True)
+
+
+def simulated_history(cycles: Iterable[int] = CYCLES, *, house_seats: int = 435) -> list[Election]:
     return [simulated_election(cycle, house_seats=house_seats) for cycle in cycles]
 
 

@@ -7,28 +7,81 @@ import pandas as pd
 
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, Office
+from forecast.errors import ForecastError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class History:
     """Finished elections. The archive, the simulation and a user's folder are three sources of one.
 
-    cycles: the years whose races it holds, in order.
-    election: gives the election of one of those years, or of one of the `early` ones.
-    roster: gives every seat, with its lean and its holder, as it stood before a year.
-    digest: changes whenever any of its data does.
-    early: earlier years of which only the national votes and some polls are known. They are fitted on, never forecast.
+    Parameters
+    ----------
+    cycles
+        The years whose races it holds, in order.
+    load
+        Gives the election of one of those years, or of one of the `early` ones. Nothing is read until it is called.
+    roster
+        Gives every seat, with its lean and its holder, as it stood before a year.
+    digest
+        Changes whenever any of its data does.
+    early
+        Earlier years of which only the national votes and some polls are known. They are fitted on, never forecast.
+    own
+        The years that came from a user's folder.
+    offices
+        The built-in offices and the user's own, by name.
+    notes
+        Sentences that a user should read, such as which of the archive's years were replaced.
+    simulated
+        Whether any of it is invented.
+
+    Examples
+    --------
+    >>> from historical_data import choose_history
+    >>> history = choose_history(simulated=True)
+    >>> history.last_before(2004), history.election(2002).cycle
+    (2002, 2002)
     """
 
     cycles: tuple[int, ...]
-    election: Callable[[int], Election]
+    load: Callable[[int], Election]
     roster: Callable[[int], pd.DataFrame]
     digest: str
     early: tuple[int, ...] = ()
+    own: tuple[int, ...] = ()
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[str, ...] = ()
     simulated: bool = False
 
+    def __repr__(self) -> str:
+        kind = "simulated history" if self.simulated else "history"
+        return f"<{kind} of {len(self.cycles)} elections, {self.cycles[0]} to {self.cycles[-1]}>"
+
+    def election(self, cycle: int) -> Election:
+        """That year's races, polls and results."""
+        if cycle not in (*self.early, *self.cycles):
+            raise ForecastError(
+                f"The history has {years_in_words(self.cycles)}, and not {cycle}. "
+                "For a coming election, give your own poll files; add a finished one with --history."
+            )
+        return self.load(int(cycle))
+
     def before(self, cycle: int) -> list[Election]:
         """Every election before that year, oldest first."""
-        return [self.election(year) for year in (*self.early, *self.cycles) if year < cycle]
+        return [self.load(year) for year in sorted((*self.early, *self.cycles)) if year < cycle]
+
+    def last_before(self, cycle: int) -> int:
+        """The year of the latest election before this one."""
+        if cycle <= self.cycles[0]:
+            raise ForecastError(
+                f"No election before {cycle} is on hand to fit on, since the history starts in {self.cycles[0]}. "
+                "Choose a later year, or add an earlier election with --history."
+            )
+        return max(year for year in self.cycles if year < cycle)
+
+
+def years_in_words(years: tuple[int, ...]) -> str:
+    """`the even years from 1998 to 2024` where that is all of them, and otherwise a list."""
+    if len(years) > 3 and years == tuple(range(years[0], years[-1] + 1, 2)):
+        return f"the {'odd' if years[0] % 2 else 'even'} years from {years[0]} to {years[-1]}"
+    return ", ".join(map(str, years))

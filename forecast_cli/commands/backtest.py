@@ -14,7 +14,9 @@ from forecast_cli.commands.delivery import deliver
 @options.span
 @click.option("--against", type=options.FILE, metavar="FILE", help="Anyone's forecasts, to compare with.")
 @options.office
+@options.history
 @options.simulated
+@options.trust
 @options.seed
 @options.output
 def backtest(out: Path | None, form: str | None, **settings: Any) -> None:

@@ -30,7 +30,9 @@ from forecast_cli.text import note
 @click.option("--jobs", type=click.IntRange(min=1), help="How many processes.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.office
+@options.history
 @options.simulated
+@options.trust
 @options.seed
 @options.output
 def compare(

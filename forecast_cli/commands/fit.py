@@ -10,9 +10,11 @@ from forecast_cli.text import note
 
 
 @click.command()
-@click.option("--through", type=int, default=2024, help="The last election to fit on.")
+@click.option("--through", type=int, help="The last election to fit on.  [default: the latest]")
 @options.model
+@options.history
 @options.simulated
+@options.trust
 @options.output
 def fit(model: str, out: Path | None, form: str | None, **settings: Any) -> None:
     """Calibrate the model, and write a parameter file for --model."""

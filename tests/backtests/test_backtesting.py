@@ -46,9 +46,9 @@ def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_pat
     honest = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500).predictions
     day = archive.load(cycle).date - dt.timedelta(days_out)
     blind = {election.cycle: scrambled(election, day) for election in archive.history()}
-    monkeypatch.setattr(archive, "load", blind.get)
-    monkeypatch.setattr("backtests.refitting.cache_key", lambda *_, **__: None)
-    after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500).predictions
+    real = archive.archived_history()
+    history = replace(real, load=lambda year: blind.get(year) or real.load(year), digest=f"scrambled-{day}")
+    after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500, history=history).predictions
     assert not honest["actual_margin"].equals(after["actual_margin"])
     outcome = ["actual_margin", "dem_won"]
     pd.testing.assert_frame_equal(honest.drop(columns=outcome), after.drop(columns=outcome), check_exact=True)

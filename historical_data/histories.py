@@ -1,0 +1,34 @@
+"""The history that a call's `history`, `archive` and `simulated` options choose."""
+
+from pathlib import Path
+
+from forecast.elections.history import History
+from forecast.errors import ForecastError
+from historical_data.archive import archived_history
+from historical_data.simulated import invented_history
+
+HistorySource = History | str | Path | None
+
+
+def choose_history(history: HistorySource = None, archive: bool = True, simulated: bool = False) -> History:
+    """The elections to fit on and to test against. Nothing is downloaded until one of them is asked for.
+
+    Parameters
+    ----------
+    history
+        A folder of your own finished elections, with a subfolder for each year. A `History` is used as it is.
+    archive
+        Whether the folder's elections are added to the archive's, or used alone.
+    simulated
+        Whether an invented history takes the archive's place.
+
+    Examples
+    --------
+    >>> choose_history()
+    <history of 14 elections, 1998 to 2024>
+    """
+    if isinstance(history, History):
+        return history
+    if history is None and not archive:
+        raise ForecastError("--no-archive leaves no election at all. Give your own with --history DIR.")
+    return invented_history() if simulated else archived_history()
