@@ -36,6 +36,12 @@ def _offices(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
     return tuple(name if ctx.params.get("history") else choice.convert(name, option, ctx) for name in names)
 
 
+def _figures(ctx: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    if given and not ctx.params.get("out"):
+        raise click.UsageError("--figures needs --out, to say where.")
+    return given
+
+
 def date(*names: str, help: str) -> Decorator:
     return click.option(
         *names, type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help=help,
@@ -78,7 +84,11 @@ history = together(
 trust = click.option("--trust", is_flag=True, help="Let a parameter file run the Python that it names.")
 output = together(
     click.option(
-        "--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write the files here."
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        is_eager=True,
+        metavar="DIR",
+        help="Write the files here.",
     ),
     click.option(
         "--format",
@@ -86,6 +96,12 @@ output = together(
         type=click.Choice(["table", "csv", "json"], case_sensitive=False),
         help="Print the whole main table in this form.",
     ),
+)
+figures = click.option(
+    "--figures",
+    type=click.Choice(["svg", "png", "pdf"], case_sensitive=False),
+    callback=_figures,
+    help="Also write each of the report's charts to --out, as a file of this kind.",
 )
 reading = together(
     click.option(

@@ -10,6 +10,7 @@ from forecast.errors import ForecastError
 from forecast_cli.text import inert, note
 
 DECIMALS = 6
+MOST_NAMED = 7  # files, in the note that says what was written
 
 
 def csv(table: pd.DataFrame) -> str:
@@ -26,8 +27,10 @@ def json(table: pd.DataFrame) -> str:
     return table.assign(**dates).to_json(orient="records", double_precision=DECIMALS, indent=1) + "\n"
 
 
-def write(folder: Path, files: Mapping[str, pd.DataFrame | str], *, inputs: Iterable[str | Path | None] = ()) -> None:
-    """Writes tables as CSV, and text as it is. Earlier files are replaced only once all the new ones are whole."""
+def write(
+    folder: Path, files: Mapping[str, pd.DataFrame | str | bytes], *, inputs: Iterable[str | Path | None] = ()
+) -> None:
+    """Writes tables as CSV, and the rest as it is. Earlier files are replaced only once all the new ones are whole."""
     sources = [Path(source) for source in inputs if source and Path(source).exists()]
     for name in files:
         target = folder / name
@@ -38,9 +41,9 @@ def write(folder: Path, files: Mapping[str, pd.DataFrame | str], *, inputs: Iter
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
         for name, content in files.items():
-            Path(staging, name).write_text(
-                content if isinstance(content, str) else csv(content), encoding="utf-8", newline=""
-            )
+            text = csv(content) if isinstance(content, pd.DataFrame) else content
+            Path(staging, name).write_bytes(text.encode() if isinstance(text, str) else text)
         for name in files:
             Path(staging, name).replace(folder / name)
-    note(f"Wrote {', '.join(str(folder / name) for name in files)}")
+    paths = ", ".join(str(folder / name) for name in files)
+    note(f"Wrote {paths}" if len(files) <= MOST_NAMED else f"Wrote {len(files)} files in {folder}")
