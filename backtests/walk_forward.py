@@ -9,6 +9,8 @@ import pandas as pd
 
 from backtests.plans import Plan
 from backtests.scoring.calibration import chance_spread
+from backtests.scoring.metrics import count_crps, scored_chambers, scored_nations
+from backtests.scoring.outcomes import outcomes, seat_outcomes
 from forecast.elections.election import Election
 from forecast.models.fit import Fit
 from forecast.results.chambers import chambers
@@ -16,34 +18,34 @@ from forecast.results.prediction import Forecast, predict
 
 
 class Walk(NamedTuple):
+    """The tables of one model's backtest. `Evaluation` describes them."""
+
     predictions: pd.DataFrame
     chambers: pd.DataFrame
     spread: pd.DataFrame
+    national: pd.DataFrame = pd.DataFrame(columns=["model"])
+    joint: pd.DataFrame = pd.DataFrame(columns=["model"])
+
+    def named(self, model: str) -> "Walk":
+        return Walk(*(table.assign(model=model) for table in self))
 
 
 def walk_forward(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan) -> Walk:
     """Each election at each horizon, by the fit that goes with it."""
-    parts = []
+    steps = []
     for election, fit in zip(elections, fits, strict=True):
-        truth = outcomes(election)
+        truth, seats = outcomes(election), seat_outcomes(election)
         for forecast in forecasts(election, fit, plan):
-            parts.append((races(forecast, truth), _seats(forecast, truth), chance_spread(forecast)))
-    return Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True)))
+            predictions = races(forecast, truth)
+            totals, nations = _chambers(forecast, seats), _nations(forecast, election)
+            steps.append(Walk(predictions, totals, chance_spread(forecast), nations, _joint(forecast, predictions)))
+    return Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*steps, strict=True))).named(fit.model.name)
 
 
 def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[Forecast]:
     for days_out in plan.horizons:
         snapshot = election.as_of(election.date - dt.timedelta(days_out))
         yield predict(snapshot, fit, offices=plan.offices, draws=plan.draws, seed=plan.seed)
-
-
-def outcomes(election: Election) -> pd.DataFrame:
-    """By race id: `cycle`, `office`, `actual_margin`, `dem_won`, and `contested` if it counts toward skill."""
-    results = election.results.set_index("race_id").reindex(election.races["race_id"])
-    contested = election.races["certain"].to_numpy() == ""
-    won = (results["winner"] == "DEM").astype(int)
-    known = {"actual_margin": results["margin"].where(contested), "dem_won": won, "contested": contested}
-    return pd.DataFrame({"cycle": election.cycle, "office": election.races["office"].to_numpy(), **known})
 
 
 def races(forecast: Forecast, truth: pd.DataFrame) -> pd.DataFrame:
@@ -53,14 +55,35 @@ def races(forecast: Forecast, truth: pd.DataFrame) -> pd.DataFrame:
     return table.assign(model=forecast.fit.model.name)
 
 
-def _seats(forecast: Forecast, truth: pd.DataFrame) -> pd.DataFrame:
-    races, counted = forecast.snapshot.races, chambers(forecast.snapshot)
-    won = (races["seats"] * truth["dem_won"].to_numpy()).groupby(races["office"]).sum()
-    rows = []
-    for office, low, high in forecast.chambers[["office", "dem_seats_p10", "dem_seats_p90"]].to_numpy():
-        actual, drawn = counted[office].holdovers.dem + won[office], counted[office].totals(forecast.draws)
-        cdf = np.bincount(drawn, minlength=actual + 1).cumsum() / len(drawn)
-        crps = ((cdf - (np.arange(len(cdf)) >= actual)) ** 2).sum()
-        rows.append((actual, abs(drawn.mean() - actual), crps, float(low <= actual <= high)))
-    columns = ["actual_dem_seats", "seats_abs_error", "seats_crps", "seats_coverage_80"]
-    return forecast.chambers.join(pd.DataFrame(rows, columns=columns)).assign(model=forecast.fit.model.name)
+def _chambers(forecast: Forecast, seats: pd.DataFrame) -> pd.DataFrame:
+    table, counted = forecast.chambers.join(seats, on="office"), chambers(forecast.snapshot)
+    crps = [
+        np.nan if row.undecided_seats else count_crps(counted[row.office].totals(forecast.draws), row.actual_dem_seats)
+        for row in table.itertuples()
+    ]
+    return scored_chambers(table.assign(seats_crps=np.array(crps, dtype=float)))
+
+
+def _nations(forecast: Forecast, election: Election) -> pd.DataFrame:
+    if not hasattr(forecast, "nations"):
+        return pd.DataFrame(columns=["model"])
+    actual = election.results.set_index("race_id")["margin"].rename("actual_margin")
+    table = forecast.nations.assign(cycle=election.cycle, days_out=forecast.snapshot.days_out)
+    return scored_nations(table.join(actual, on="race_id"))
+
+
+def _joint(forecast: Forecast, predictions: pd.DataFrame) -> pd.DataFrame:
+    """Minus the log density of the actual margins: of all the races together, and of each office's."""
+    if not hasattr(forecast, "log_density"):
+        return pd.DataFrame(columns=["model"])
+    snapshot = forecast.snapshot
+    summed = predictions["race_id"].isin(snapshot.races["race_id"][snapshot.races["summed"]])
+    rows = predictions[predictions["contested"] & ~summed].dropna(subset=["actual_margin", "margin_mean"])
+    margins = rows.set_index("race_id")["actual_margin"]
+    parts = {"all": margins, **dict(list(margins.groupby(rows["office"].to_numpy())))}
+    table = [
+        (snapshot.cycle, office, snapshot.days_out, len(part), -forecast.log_density(part))
+        for office, part in parts.items()
+        if len(part)
+    ]
+    return pd.DataFrame(table, columns=["cycle", "office", "days_out", "n_races", "joint_log_score"])

@@ -20,14 +20,18 @@ class Band(NamedTuple):
 
 
 def band(values: Array, cycle: Array) -> Band:
-    """The mean of each column of `values`, without its NaNs, with the error that its cycles' spread implies.
-
-    The standard error is the jackknife's, leaving out one cycle at a time, which allows for cycles of very
-    different sizes. Copying every race leaves it unchanged.
-    """
+    """The mean of each column of `values`, without its NaNs, with the error that its cycles' spread implies."""
     member = np.unique(cycle)[:, None] == cycle
     known = ~np.isnan(values)
-    sums, counts = member @ np.where(known, values, 0.0), member @ known.astype(float)
+    return jackknife(member @ np.where(known, values, 0.0), member @ known.astype(float))
+
+
+def jackknife(sums: Array, counts: Array) -> Band:
+    """The band of a mean, from the sum and the number of its values in each cycle (a row).
+
+    The standard error comes from leaving out one cycle at a time, which allows for cycles of very
+    different sizes. Copying every race leaves it unchanged.
+    """
     present = counts > 0
     n = present.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):

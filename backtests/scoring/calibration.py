@@ -19,7 +19,7 @@ def reliability(rows: pd.DataFrame) -> pd.DataFrame:
 
     `low` and `high` are a pointwise 95% band from leaving out one cycle at a time, blank below five cycles.
     """
-    rows = rows.dropna(subset="p_dem")
+    rows = rows.dropna(subset="brier")
     p, won, cycle = (rows[name].to_numpy(float) for name in ("p_dem", "dem_won", "cycle"))
     observed, cycles = _isotonic(p, won), np.unique(cycle)
     half = np.full(len(GRID), np.nan)

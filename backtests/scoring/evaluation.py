@@ -1,6 +1,6 @@
 """Forecasts beside their outcomes, with their scores."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -8,11 +8,16 @@ from html import escape
 import pandas as pd
 
 from backtests.scoring.calibration import coverage_table
+from backtests.scoring.groups import GROUP
 from backtests.scoring.metrics import scored
 from backtests.scoring.scores import differences, shared, summarise
 from backtests.scoring.verdict import verdict
+from backtests.scoring.wholes import whole_differences, whole_summary, wholes
+from backtests.walk_forward import Walk
+from forecast.elections.history import History
 from forecast.models.fit import Fit
 
+_NO_MODEL = pd.DataFrame(columns=["model"])
 _NO_SPREAD = pd.DataFrame(columns=["cycle", "office", "days_out", "level", "variance"])
 
 
@@ -28,12 +33,45 @@ class Evaluation:
     name: str
     predictions: pd.DataFrame
     rivals: Mapping[str, pd.DataFrame] = field(default_factory=dict)
-    chambers: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["model"]))
+    chambers: pd.DataFrame = field(default_factory=_NO_MODEL.copy)
     spread: pd.DataFrame = field(default_factory=_NO_SPREAD.copy)
+    national: pd.DataFrame = field(default_factory=_NO_MODEL.copy)
+    joint: pd.DataFrame = field(default_factory=_NO_MODEL.copy)
     fits: Mapping[int, Fit] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     simulated: bool = False
     tournament: bool = False
+    history: History | None = None
+
+    @classmethod
+    def of(
+        cls,
+        walks: Mapping[str, Walk],
+        history: History,
+        *,
+        rivals: Mapping[str, pd.DataFrame] | None = None,
+        fits: Mapping[int, Fit] | None = None,
+        notes: Iterable[str] = (),
+        tournament: bool = False,
+    ) -> "Evaluation":
+        """The record of the first of these backtests, with the others among its rivals."""
+        named = {name: walk.named(name) for name, walk in walks.items()}
+        (name, first), *others = named.items()
+        every = Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*named.values(), strict=True)))
+        return cls(
+            name,
+            first.predictions,
+            rivals={**{other: walk.predictions for other, walk in others}, **(rivals or {})},
+            chambers=every.chambers,
+            spread=first.spread,
+            national=every.national,
+            joint=every.joint,
+            fits=fits or {},
+            notes=tuple(notes),
+            simulated=history.simulated,
+            tournament=tournament,
+            history=history,
+        )
 
     @cached_property
     def rows(self) -> dict[str, pd.DataFrame]:
@@ -44,19 +82,28 @@ class Evaluation:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Mean scores by cycle, office and horizon. Rivals have rows only in a tournament; see `comparisons`."""
-        tables = {
-            name: summarise(self.rows[name], self.chambers[self.chambers["model"] == name])
-            for name in (self.rows if self.tournament else [self.name])
-        }
+        tables = {}
+        for name in self.rows if self.tournament else [self.name]:
+            tables[name] = summarise(self.rows[name])
+            if len(wholes := self._wholes(name)):
+                tables[name] = tables[name].merge(whole_summary(wholes), on=GROUP, how="left")
         return self._marked(pd.concat(tables, names=["model"]).reset_index(level=0))
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         """Each `model`'s losses less its `baseline`'s, on the forecasts that both made."""
         pairs = [(rival, self.name) if self.tournament else (self.name, rival) for rival in self.rivals]
-        tables = {pair: differences(self.rows[pair[0]], self.rows[pair[1]]) for pair in pairs}
+        tables = {pair: self._differences(*pair) for pair in pairs}
         none = {("", ""): differences(self.rows[self.name][:0], self.rows[self.name][:0])} if not pairs else {}
         return self._marked(pd.concat(tables | none, names=["model", "baseline"]).reset_index(level=[0, 1]))
+
+    def _differences(self, model: str, baseline: str) -> pd.DataFrame:
+        by_race = differences(self.rows[model], self.rows[baseline])
+        ours, theirs = self._wholes(model), self._wholes(baseline)
+        return pd.concat([by_race, whole_differences(ours, theirs)]) if len(ours) and len(theirs) else by_race
+
+    def _wholes(self, name: str) -> pd.DataFrame:
+        return wholes(*(table[table["model"] == name] for table in (self.chambers, self.joint)))
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
@@ -65,7 +112,7 @@ class Evaluation:
     @property
     def verdict(self) -> list[str]:
         """The findings in plain sentences."""
-        return verdict(self)
+        return verdict(self.name, self.rows, self.comparisons, simulated=self.simulated, tournament=self.tournament)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         return (table.assign(simulated=True) if self.simulated else table).reset_index(drop=True)

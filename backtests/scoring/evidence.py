@@ -10,8 +10,9 @@ from backtests.refitting import election
 from backtests.scoring.bands import band
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.metrics import METRICS, scored
+from backtests.scoring.outcomes import outcomes
 from backtests.scoring.scores import shared
-from backtests.walk_forward import outcomes, races
+from backtests.walk_forward import races
 from forecast.models.estimation import decided, observe
 from forecast.models.fit import Fit
 from forecast.results.prediction import predict

@@ -87,11 +87,41 @@ METRICS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
     "pit": pit,
 }
 LOSSES = ("brier", "log_score", "crps", "abs_error")
+MARGIN_METRICS = ("error", "abs_error", "crps", "coverage_80", "coverage_95")
 _OPTIONAL = ("margin_mean", "margin_sd", "kurtosis", *INTERVALS[80], *INTERVALS[95])
 
 
 def scored(predictions: pd.DataFrame) -> pd.DataFrame:
-    """The contested races that have a forecast, with a column for each metric."""
-    rows = predictions.assign(**{name: np.nan for name in _OPTIONAL if name not in predictions})
-    rows = rows[rows["contested"] & (rows["p_dem"].notna() | rows["margin_mean"].notna())]
+    """The contested races that have a forecast and an outcome, with a column for each metric."""
+    rows = _completed(predictions).astype({"dem_won": float})
+    chance = rows["p_dem"].notna() & rows["dem_won"].notna()
+    margin = rows["margin_mean"].notna() & rows["actual_margin"].notna()
+    rows = rows[rows["contested"] & (chance | margin)]
     return rows.assign(**{name: metric(rows) for name, metric in METRICS.items()}).reset_index(drop=True)
+
+
+def scored_nations(nations: pd.DataFrame) -> pd.DataFrame:
+    """The forecasts of national votes whose result is known, with a column for each metric of a margin."""
+    rows = nations.dropna(subset=["margin_mean", "actual_margin"])
+    return rows.assign(**{name: METRICS[name](_completed(rows)) for name in MARGIN_METRICS})
+
+
+def scored_chambers(chambers: pd.DataFrame) -> pd.DataFrame:
+    """Forecasts of chambers, with the scores of their seat totals and of their chances of control."""
+    actual = chambers["actual_dem_seats"].astype(float).where(chambers["undecided_seats"] == 0)
+    inside = (chambers["dem_seats_p10"] <= actual) & (actual <= chambers["dem_seats_p90"])
+    return chambers.assign(
+        seats_abs_error=(chambers["dem_seats_mean"] - actual).abs(),
+        seats_coverage_80=inside.astype(float).where((actual + chambers["dem_seats_p10"]).notna()),
+        control_brier=(chambers["p_dem_control"] - chambers["dem_control"].astype(float)) ** 2,
+    )
+
+
+def count_crps(drawn: Array, actual: int) -> float:
+    """The CRPS of draws of a whole number, such as a seat total."""
+    cdf = np.bincount(drawn, minlength=actual + 1).cumsum() / len(drawn)
+    return float(((cdf - (np.arange(len(cdf)) >= actual)) ** 2).sum())
+
+
+def _completed(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(**{name: np.nan for name in _OPTIONAL if name not in rows})

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from backtests.refitting import election
-from backtests.walk_forward import outcomes
+from backtests.scoring.outcomes import outcomes
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import OFFICES
 from forecast.errors import ForecastError

@@ -1,29 +1,30 @@
 """An evaluation's findings, in plain sentences."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from backtests.scoring.bands import FEWEST_CYCLES, band
 from forecast.wording import count
 
-if TYPE_CHECKING:
-    from backtests.scoring.evaluation import Evaluation
-
 NAMES = {"average": "the poll average"}
 
 
-def verdict(evaluation: "Evaluation") -> list[str]:
-    rows = evaluation.rows[evaluation.name]
-    lines = ["SIMULATED data: this shows the method at work, not its accuracy."] if evaluation.simulated else []
+def verdict(
+    name: str, scored: Mapping[str, pd.DataFrame], comparisons: pd.DataFrame, *, simulated: bool, tournament: bool
+) -> list[str]:
+    rows = scored[name]
+    lines = ["SIMULATED data: this shows the method at work, not its accuracy."] if simulated else []
     nearest = rows["days_out"].min()
-    final = rows[(rows["days_out"] == nearest) & rows["p_dem"].notna()]
+    final = rows[(rows["days_out"] == nearest) & rows["brier"].notna()]
     if len(final):
         expected = np.maximum(final["p_dem"], 1 - final["p_dem"]).mean()
         lines.append(
             f"{_when(nearest).capitalize()}, the favourite won {final['favourite_won'].mean():.1%} of "
             f"{count(len(final), 'contested race')} in {count(final['cycle'].nunique(), 'election')}; "
-            f"{evaluation.name} expected {expected:.1%}. Its Brier score was {final['brier'].mean():.4f}."
+            f"{name} expected {expected:.1%}. Its Brier score was {final['brier'].mean():.4f}."
         )
     if rows["coverage_80"].notna().any():
         covered = band(rows["coverage_80"].to_numpy(), rows["cycle"].to_numpy())
@@ -35,13 +36,13 @@ def verdict(evaluation: "Evaluation") -> list[str]:
             judgement = f"they were too {'narrow' if covered.mean < 0.8 else 'wide'}"
         lines.append(f"Its 80% intervals held the actual margin {covered.mean:.1%} of the time: {judgement}.")
 
-    overall = evaluation.comparisons.query("cycle == 'all' and office == 'all' and metric == 'brier'")
-    for rival in evaluation.rivals:
+    overall = comparisons.query("cycle == 'all' and office == 'all' and metric == 'brier'")
+    for rival in list(scored)[1:]:
         pair = overall[(overall["model"] == rival) | (overall["baseline"] == rival)]
         if pair.empty:
             lines.append(f"{rival} gave no probability for any of these races at these horizons.")
         else:
-            lines.append(_comparison(pair.iloc[0 if evaluation.tournament else 1]))
+            lines.append(_comparison(pair.iloc[0 if tournament else 1]))
     return lines
 
 
