@@ -9,6 +9,7 @@ from forecast.elections import tables
 from forecast.elections.calendar import election_day, president_on
 from forecast.elections.election import Election
 from historical_data.covariates import read_approval, read_ratings
+from historical_data.fundraising import read_money
 from historical_data.polls.generic_average import read_average
 from historical_data.polls.last_weeks import read_last_weeks
 from historical_data.polls.whole_campaigns import read_campaigns
@@ -24,7 +25,8 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
     older = pd.concat([older, read_average(older[older["fate"] == "used"])], ignore_index=True)
     older["rated_as"] = older["pollster"]
     campaigns, odd_rows = read_campaigns(record.races, rated)
-    covariates = pd.concat([read_ratings(record.races), read_approval(tuple(cycles))])
+    money, nominees = read_money(record.races)
+    covariates = pd.concat([read_ratings(record.races), read_approval(tuple(cycles)), money])
 
     def of(table: pd.DataFrame, cycle: int, schema: tables.Schema) -> pd.DataFrame:
         return table.loc[table["cycle"] == cycle, table.columns.intersection(list(schema))]
@@ -49,5 +51,6 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
     return parts | {
         "unplaced": tables.conform(unplaced, tables.LEDGER),
         "rosters": record.rosters,
+        "nominees": nominees,
         "published": read_published(record.races),
     }

@@ -32,11 +32,14 @@ def read_last_weeks(record: Record) -> pd.DataFrame:
         ],
         ignore_index=True,
     )
+    covered = {"the whole-campaign files cover its election": rows["cycle"] >= FIRST_CYCLE}
+    return as_polls(rows.assign(reason=because(rows["reason"], covered)))
+
+
+def as_polls(rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows with `cycle, race_id, pollster, survey, days_out, reason`, given their dates, `poll_id` and `fate`."""
     day = pd.to_datetime(rows["cycle"].map(lambda cycle: election_day(int(cycle)), na_action="ignore"))
     middle = day - pd.to_timedelta(rows["days_out"], unit="D")
-    rows["reason"] = because(
-        rows["reason"], {"the whole-campaign files cover its election": rows["cycle"] >= FIRST_CYCLE}
-    )
     # Versions of one survey, and a question that both files have, stand as the first of them.
     usable = rows[rows["reason"] == ""]
     first = usable.index.to_series().groupby([usable["race_id"], usable["survey"]]).transform("first")

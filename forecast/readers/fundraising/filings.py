@@ -1,0 +1,128 @@
+"""The FEC's "all candidates" and "candidate summary" downloads, read into one table of filers."""
+
+import re
+import tempfile
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from forecast.errors import ForecastError
+from forecast.readers.cells import dates, values
+from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+
+# Each field's headers: in the candidate summary since 2018, in the older one, and in the FEC's description of
+# "all candidates".
+FIELDS = {
+    "fec_id": ("candid", "canid"),
+    "name": ("candname", "cannam"),
+    "status": ("candincumbentchallengeropenseat", "canincchaopesea", "candici"),
+    "party": ("candpartyaffiliation", "canparaff", "candptyaffiliation"),
+    "raised": ("individualcontribution", "indcon", "ttlindivcontrib"),
+    "cash": ("cashonhandcop", "casonhancloofper", "cohcop"),
+    "state": ("candofficest", "canoffsta"),
+    "district": ("candofficedist", "canoffdis", "candofficedistrict"),
+    "through": ("coverageenddate", "covenddat", "cvgenddt"),
+}
+# "All candidates" has no header, so its fields are known by their places.
+PLACES = dict(fec_id=0, name=1, status=2, party=4, cash=10, raised=17, state=18, district=19, through=27)
+# An id starts with the office. Presidential candidates are not read.
+FEDERAL_OFFICES = {"H": "house", "S": "senate"}
+MOST_UNZIPPED = 20_000_000  # bytes; the FEC's files have under two million
+_ID = re.compile(r"[HSP]\d[A-Z\d]{7}")
+_REMEDY = 'Give the FEC\'s "all candidates" or "candidate summary" file, as it was downloaded.'
+
+
+def read_filers(source: Source) -> pd.DataFrame:
+    """One row for each candidate for Congress.
+
+    Its columns are `fec_id, name, office, state, district, party, sitting`, the dollars `raised` from individuals,
+    the `cash` on hand, the last day that these run `through`, the day on which that report was `due`, and whether
+    the campaign is `behind` most others in its reports. Those who have not reported have no dates.
+    """
+    table = _table(source)
+    table.cells = table.cells[~table.text("fec_id").str.startswith("P")]
+    ids = table.text("fec_id")
+    table.complain(ids.index[~ids.str.fullmatch(_ID)], "fec_id", "is not a candidate's id, such as H8NY15148.")
+    spans = table.parse("through", dates.span, None)
+    order = dates.choose_order(table, spans.dropna(), None)
+    through = dates.resolve(table, "through", spans, order, pd.Series(np.nan, spans.index))[1]
+    filers = pd.DataFrame(
+        {
+            "fec_id": ids,
+            "name": table.text("name"),
+            "office": ids.str[:1].map(FEDERAL_OFFICES),
+            "state": table.text("state"),
+            "district": table.parse("district", values.whole).astype(float).fillna(0).astype(int),
+            "party": table.parse("party", _party, "OTHER"),
+            "sitting": table.text("status").str.startswith("I"),
+            # Refunds can take a total below nothing.
+            "raised": table.parse("raised", _dollars, 0.0).astype(float).clip(lower=0),
+            "cash": table.parse("cash", _dollars, 0.0).astype(float),
+            "through": through,
+            "due": due_dates(through),
+        }
+    )
+    refuse_problems([table])
+    if through.isna().all():
+        raise ForecastError(f"{table.name} has no report of a candidate for Congress. {_REMEDY}")
+    # After the third quarter's reports, a campaign that files no more has lost, and is not late.
+    expected = min(usual(through), pd.Timestamp(cycle_of(filers), 9, 30))
+    return filers.assign(behind=through < expected)
+
+
+def usual(days: pd.Series) -> pd.Timestamp:
+    """The median of a file's dates, which a few mistyped ones cannot move."""
+    return days.quantile(0.5, interpolation="lower")
+
+
+def cycle_of(filers: pd.DataFrame) -> int:
+    year = usual(filers["through"]).year
+    return year + year % 2
+
+
+def due_dates(through: pd.Series) -> pd.Series:
+    """When reports that end on these days are due.
+
+    The year's last is due on 31 January, and the other quarters' after 15 days. One before a primary or an election
+    ends 20 days before the vote and is due 12 days before it.
+    """
+    days = np.select([through.dt.is_year_end, through.dt.is_quarter_end], [31, 15], 20 - 12)
+    return through + pd.to_timedelta(days, unit="D")
+
+
+def _table(source: Source) -> Table:
+    zipped = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".zip" and Path(source).is_file()
+    table = _unzipped(Path(source)) if zipped else read_tables(source, FIELDS)[0]
+    if len(table.headers) > PLACES["through"] and _ID.fullmatch(table.headers[0]):
+        first = pd.DataFrame([table.headers], [table.cells.index[0] - 1], dtype=object)
+        headers = [str(place + 1) for place in range(len(table.headers))]
+        return replace(table, headers=headers, cells=pd.concat([first, table.cells]), fields=dict(PLACES))
+    if missing := [name for name in FIELDS if name not in table.fields]:
+        raise ForecastError(f"{table.name} has none of the FEC's columns for {', '.join(missing)}. {_REMEDY}")
+    return table
+
+
+def _unzipped(path: Path) -> Table:
+    """The FEC serves "all candidates" as one text file in a zip."""
+    try:
+        with zipfile.ZipFile(path) as packed, tempfile.TemporaryDirectory() as folder:
+            if len(files := packed.infolist()) != 1 or files[0].file_size > MOST_UNZIPPED:
+                raise ForecastError(f"{path} does not hold just one file of the FEC's size. {_REMEDY}")
+            return replace(read_tables(packed.extract(files[0], folder), FIELDS)[0], name=str(path))
+    except zipfile.BadZipFile:
+        raise ForecastError(f"{path} is damaged, or is not a zip file. Download it again.") from None
+
+
+def _dollars(cell: str) -> float:
+    """`1234.5`, `$1,234.50`, or `($1,234.50)` for a negative sum."""
+    if not (found := re.fullmatch(r"([-(]?)\$?(-?)((?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?)\)?", cell)) or not found[3]:
+        raise ValueError("is not a sum of dollars, such as 1234.50.")
+    return float(found[3].replace(",", "")) * (-1 if found[1] or found[2] else 1)
+
+
+def _party(cell: str) -> str:
+    """North Dakota's Democrats file as the Nonpartisan League."""
+    return "DEM" if cell.upper() == "DNL" else values.party(cell) or "OTHER"

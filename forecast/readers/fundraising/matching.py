@@ -1,0 +1,165 @@
+"""Which filer each nominee is, and what it means when there is none."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from forecast.elections.offices import OFFICES
+from forecast.readers.fundraising.filings import FEDERAL_OFFICES
+from forecast.readers.fundraising.likeness import (
+    reversed_name,
+    same_given_name,
+    same_initial,
+    same_surname,
+    similar_surname,
+    split_name,
+)
+
+MATCHED, ASSUMED, ABSENT, UNKNOWN = "matched", "assumed", "absent", "unknown"
+# A nominee who is not found may be a filer under another name. That matters only if the filer raised this much.
+REAL_MONEY = 50_000
+# Retiring members go on filing. One is taken to be retiring if a rival in the party has raised this many times more.
+OUTRAISED = 3
+
+
+class Nominee(NamedTuple):
+    """`race` is a row of the races. `name` is empty where the side's nominee is not known."""
+
+    race: Any
+    side: str
+    name: str
+
+
+class Match(NamedTuple):
+    fate: str
+    reason: str
+    filer: Any = None
+
+
+class Fit(NamedTuple):
+    rank: tuple[int, bool]  # lowest is best: the grounds' place, then whether the filer lists another seat
+    grounds: str
+    filer: Any
+
+
+def match_nominees(races: pd.DataFrame, filers: pd.DataFrame) -> list[tuple[Nominee, Match]]:
+    """Each nominee in a contested race for Congress, with their filer or the reason that they have none."""
+    by_state = defaultdict(list)
+    for filer in filers.itertuples():
+        by_state[filer.state].append(filer)
+    return [pair for state, own in races.groupby("state", sort=False) for pair in _state(own, by_state[state])]
+
+
+def _state(races: pd.DataFrame, filers: list[Any]) -> Iterator[tuple[Nominee, Match]]:
+    nominees = [
+        Nominee(race, side, name.strip())
+        for race in races.itertuples()
+        for side in ("DEM", "REP")
+        for name in getattr(race, f"{side.lower()}_candidate").split(";")
+    ]
+    index = defaultdict(list)
+    for filer in filers:
+        for key in {*chain(*split_name(filer.name)), _seat(filer)}:
+            index[key].append(filer)
+    found = [_fits(nominee, index) if nominee.name else [] for nominee in nominees]
+    # Two nominees may fit one filer, who is then the one who fits better.
+    best = {fit.filer.fec_id: fit.rank for fit in sorted(chain(*found), key=lambda fit: fit.rank, reverse=True)}
+    free = [filer for filer in filers if filer.fec_id not in best]
+    seats = Counter(map(_seat, races.itertuples()))
+    for nominee, fits in zip(nominees, found, strict=True):
+        if nominee.race.certain or nominee.race.office not in FEDERAL_OFFICES.values():
+            continue
+        if own := [fit for fit in fits if fit.rank == best[fit.filer.fec_id]]:
+            # One person can have several ids, which often repeat one committee's money: so the largest, not the sum.
+            fit = min(own, key=lambda fit: (pd.isna(fit.filer.through), fit.rank[0], -fit.filer.raised))
+            yield nominee, Match(MATCHED, fit.grounds, fit.filer)
+        elif nominee.name:
+            yield nominee, _unmatched(nominee, free)
+        else:
+            yield nominee, _likeliest(nominee, free, filers, alone=seats[_seat(nominee.race)] == 1)
+
+
+def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
+    """`index` lists the filers under each word of their names, and under their seats."""
+    name, race = split_name(nominee.name), nominee.race
+    near = {filer.Index: filer for key in (*name.family, *name.given[1:], _seat(race)) for filer in index[key]}
+    fits = []
+    for filer in near.values():
+        theirs, here = split_name(filer.name), _seat(filer) == _seat(race)
+        surname, given = same_surname(name, theirs), same_given_name(name, theirs)
+        if not (surname or (here and ((given and similar_surname(name, theirs)) or reversed_name(name, theirs)))):
+            continue
+        party, office = filer.party == nominee.side, filer.office == race.office
+        rival = filer.party not in (nominee.side, "OTHER")
+        initial = given or same_initial(name, theirs)
+        grounds = {
+            "by name": surname and office and ((given and (here or not rival)) or (initial and here and not rival)),
+            "by surname, party and seat": surname and here and party and not _another_senator(filer, nominee),
+            "by a member's surname, initial and party": surname and initial and party and office and filer.sitting,
+            "by a similar name, party and seat": not surname and party,
+        }
+        fits += [Fit((rank, not here), why, filer) for rank, (why, holds) in enumerate(grounds.items()) if holds][:1]
+    return fits
+
+
+def _seat(row: Any) -> tuple[str, int]:
+    """A filer's or a race's, within its state. The FEC numbers an at-large seat 0."""
+    return row.office, max(row.district, 1) if row.office not in OFFICES or OFFICES[row.office].districts else 0
+
+
+def _another_senator(filer: Any, nominee: Nominee) -> bool:
+    """Senators who are not up for election file too."""
+    return filer.sitting and OFFICES[filer.office].staggered and nominee.race.incumbent != nominee.side
+
+
+def _unmatched(nominee: Nominee, free: list[Any]) -> Match:
+    """Those who raise under $5,000 need not file, so absence means little money unless the match may have failed."""
+    lone = ";" not in getattr(nominee.race, f"{nominee.side.lower()}_candidate")
+    if lone and nominee.race.incumbent == nominee.side:
+        return Match(UNKNOWN, "a sitting member must have filed, but no name fits")
+    name = split_name(nominee.name)
+    for filer in sorted(free, key=lambda filer: -filer.raised):
+        here = _seat(filer) == _seat(nominee.race) and not _another_senator(filer, nominee)
+        namesake = same_surname(name, split_name(filer.name))
+        if namesake and filer.party == nominee.side and same_given_name(name, split_name(filer.name)):
+            return Match(UNKNOWN, "the nominee has reported only for another office")
+        could_be = ((here and lone) or namesake) if filer.party == nominee.side else (here and namesake)
+        if could_be and filer.raised >= REAL_MONEY:
+            return Match(UNKNOWN, f"no name fits, but it could be {filer.name}")
+    return Match(ABSENT, "not in the file, so taken to have raised nothing")
+
+
+def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone: bool) -> Match:
+    """For a side with no named nominee: the sitting member, or else the party's best-funded filer for the seat."""
+    race = nominee.race
+    field = [f for f in free if f.party == nominee.side and _seat(f) == _seat(race) and not f.behind]
+    field = [filer for filer in field if not _moved_on(filer, everyone)]
+    staggered = OFFICES[race.office].staggered
+    if race.incumbent == nominee.side:
+        member = split_name(name if isinstance(name := getattr(race, "member", ""), str) else "")
+        sitting = [f for f in field if same_surname(member, split_name(f.name)) or (f.sitting and not staggered)]
+        rivals = [filer.raised for filer in field if not filer.sitting]
+        if running := [filer for filer in sitting if OUTRAISED * filer.raised >= max(rivals, default=0)]:
+            return Match(ASSUMED, "the sitting member", max(running, key=lambda filer: filer.raised))
+        if not field or (staggered and not sitting and any(filer.sitting for filer in field)):
+            return Match(UNKNOWN, "no nominee is named, and the sitting member is not found")
+    if not alone:
+        return Match(UNKNOWN, "no nominee is named, and the file does not say for which of two seats a filer runs")
+    if field := [filer for filer in field if not (staggered and filer.sitting)]:
+        return Match(ASSUMED, "the party's best-funded filer", max(field, key=lambda filer: filer.raised))
+    return Match(ABSENT, "nobody of the party has filed, so it is taken to have raised nothing")
+
+
+def _moved_on(filer: Any, filers: list[Any]) -> bool:
+    """Whether the same person has raised as much for a higher office."""
+    name = split_name(filer.name)
+    return any(
+        OFFICES[other.office].experience > OFFICES[filer.office].experience
+        and other.raised >= filer.raised > 0
+        and same_surname(name, split_name(other.name))
+        and same_given_name(name, split_name(other.name))
+        for other in filers
+    )
