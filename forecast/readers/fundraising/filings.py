@@ -27,7 +27,17 @@ FIELDS = {
     "through": ("coverageenddate", "covenddat", "cvgenddt"),
 }
 # "All candidates" has no header, so its fields are known by their places.
-PLACES = dict(fec_id=0, name=1, status=2, party=4, cash=10, raised=17, state=18, district=19, through=27)
+PLACES = {
+    "fec_id": 0,
+    "name": 1,
+    "status": 2,
+    "party": 4,
+    "cash": 10,
+    "raised": 17,
+    "state": 18,
+    "district": 19,
+    "through": 27,
+}
 # An id starts with the office. Presidential candidates are not read.
 FEDERAL_OFFICES = {"H": "house", "S": "senate"}
 MOST_UNZIPPED = 20_000_000  # bytes; the FEC's files have under two million
