@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from forecast.elections.states import STATES
 from historical_data import sources
+from historical_data.president.returns import CODES
 
 FACTORS = 5
 # Each trait is scaled between these quantiles, so that no one place, such as DC or Hawaii, sets its scale.
@@ -14,9 +14,8 @@ RANGE = (0.05, 0.95)
 def read_traits() -> pd.DataFrame:
     """Race, education, religion and density by place. A district has its state's share of white evangelicals."""
     rows = sources.read("state_demographics").query("state != 'National'")
-    codes = {state.name: code for code, state in STATES.items()} | {"District of Columbia": "DC"}
     name, _, district = (part for _, part in rows["state"].str.partition(" CD").items())
-    state = name.map(codes)
+    state = name.map(CODES)
     evangelicals = sources.read("white_evangelicals").set_index("state")["pct_white_evangel"]
     traits = {
         # The file does not cross race with education, so this takes them as independent.

@@ -5,6 +5,7 @@ import pandas as pd
 from forecast.elections.electors import NATION, OFFICE
 from forecast.elections.names import same_person
 from forecast.elections.offices import race_id
+from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
 
@@ -12,6 +13,7 @@ from historical_data.president.facts import FIELDS, LOCAL_THIRDS
 SPLIT = {"ME": 2, "NE": 3}
 # How FiveThirtyEight's files spell those districts.
 DISTRICT_CODES = {f"{state[0]}{k}": f"{state}-{k}" for state, count in SPLIT.items() for k in range(1, count + 1)}
+CODES = {state.name: code for code, state in STATES.items()} | {"District of Columbia": "DC"}
 _NO_VOTE = "Blank|Void|Spoiled|Overvote|Undervote"
 _SIDES = ["dem", "rep", "other"]
 
