@@ -14,18 +14,14 @@ from forecast.elections.offices import OFFICES, Office, generic_id
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.matchups import Races, ballots
-from forecast.readers.polls.sheet import Sheet
+from forecast.readers.polls.sheet import RUNOFF, Sheet
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
 
 # A candidate who is not in the race and draws this many percent makes the question one about another race.
 SPOILER = 15
-RUNOFF = "it polls a runoff"
 OLDEST = pd.Timedelta(weeks=104)
 # A file's election date may be a little off, but a special election is weeks before the regular one.
 SAME_ELECTION = pd.Timedelta(weeks=2)
-# The columns of a sheet's questions that serve to screen them. Any other goes on to the polls.
-SCREENED_BY = ("file", "cycle", "office", "state", "district", "special", "senate_class", "round", "reason", "stage",
-               "election_date")  # fmt: skip
 
 
 class Screened(NamedTuple):
@@ -43,21 +39,18 @@ def dated(
     """
     end = questions["end_date"]
     published = questions["published"].fillna(end + pd.Timedelta(days=1)).clip(lower=end)
-    runoff = questions.reindex(columns=["stage"])["stage"] == "runoff"
-    reason = questions["reason"].mask(runoff & questions["reason"].str.startswith(RUNOFF), "")
+    reason = questions["reason"]
     causes = {}
     if cycle is not None:
         first, last = _rounds(questions, day or election_day(cycle))
-        vote = pd.to_datetime(questions.reindex(columns=["election_date"])["election_date"])
+        vote = questions["election_date"]
         # Where both rounds are forecast, the second one's polls count once the first is over.
-        causes[RUNOFF] = runoff & ((first == last) | (end <= first))
+        reason = reason.mask((reason == RUNOFF) & (first < last) & (end > first), "")
         causes["it polls another year's election"] = questions["cycle"].fillna(cycle) != cycle
         causes["it polls an earlier election for the seat, such as a special one"] = vote < first - SAME_ELECTION
         for deciding in last.unique():
             causes[f"it is dated after the election of {deciding.date()}"] = (last == deciding) & (published > last)
         causes["it is over two years older than the election"] = end <= first - OLDEST
-    else:
-        causes[RUNOFF] = runoff
     if as_of is not None:
         causes[f"it is dated after the as-of date, {as_of}"] = published > pd.Timestamp(as_of)
     return questions.assign(published=published, reason=because(reason, causes))
@@ -138,7 +131,6 @@ def screen(
         population=kept["population"].replace("", "lv"),
         margin=kept["dem"] - kept["rep"],
     )
-    further = sheet.questions.columns.difference([*SCREENED_BY, *tables.POLLS], sort=False)
     polls = polls.sort_values(["race_id", "end_date", "pollster", "published"])
-    polls = polls[[*polls.columns.intersection(list(tables.POLLS)), *further]]
+    polls = polls[polls.columns.intersection(list(tables.POLLS))].join(sheet.extras)
     return Screened(tables.conform(polls, tables.POLLS), ledger(sheet, questions, fates, rated))
