@@ -1,17 +1,17 @@
 """The archive's dated covariates."""
 
 import datetime as dt
+from collections.abc import Sequence
 
 import pandas as pd
 
 from forecast.elections.calendar import election_day
-from forecast.elections.offices import generic_id
+from forecast.readers.approval import for_election, read_approval_polls, weekly_approval
 from forecast.readers.campaign.covariates import rating
 from historical_data import sources
 
 # The ratings are undated, so they count from election eve, unless their day is known.
 RATED_ON = {2024: dt.date(2024, 10, 24)}
-RELEASE_LAG = 3  # days from the end of an approval poll to its release
 
 
 def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
@@ -30,14 +30,13 @@ def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def read_approval(cycles: tuple[int, ...]) -> pd.DataFrame:
-    """The president's net approval, weekly: the mean of the polls released in the 45 days before."""
-    raw = sources.read("approval")
-    released = (pd.to_datetime(raw["poll_end"]) + pd.Timedelta(days=RELEASE_LAG)).to_numpy()
-    net = raw["approval"] - raw["disapproval"]
-    rows = []
-    for cycle in cycles:
-        for day in pd.date_range(end=election_day(cycle), periods=80, freq="7D"):
-            recent = (released <= day) & (released > day - pd.Timedelta(days=45))
-            rows.append((cycle, generic_id(cycle), "approval", day, net[recent].mean()))
-    return pd.DataFrame(rows, columns=["cycle", "race_id", "name", "date", "value"]).dropna()
+def approval_readings() -> pd.DataFrame:
+    """The president's weekly net approval since 1974, which the package also ships."""
+    polls = pd.concat(read_approval_polls(sources.fetch(name)) for name in ("approval", "approval_since_2025"))
+    return weekly_approval(polls).query("date >= '1974'").reset_index(drop=True)
+
+
+def read_approval(cycles: Sequence[int]) -> pd.DataFrame:
+    """The readings of the two years before each election, with their `cycle`."""
+    readings = approval_readings()
+    return pd.concat(for_election(readings, cycle, election_day(cycle)).assign(cycle=cycle) for cycle in cycles)
