@@ -8,49 +8,71 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day, president_on
 from forecast.elections.election import Election
+from forecast.readers.polls import Screened
 from historical_data.covariates import read_approval, read_ratings
 from historical_data.fundraising import read_money
+from historical_data.national_vote import EARLY_CYCLES, read_national_vote
 from historical_data.polls.generic_average import read_average
 from historical_data.polls.last_weeks import read_last_weeks
-from historical_data.polls.whole_campaigns import read_campaigns
+from historical_data.polls.upshot import read_upshot
+from historical_data.polls.whole_campaigns import FIRST_CYCLE, read_campaigns
 from historical_data.published import read_published
-from historical_data.record import read_record
+from historical_data.record import Record, read_record
 
 
 def assemble(cycles: Sequence[int]) -> dict[str, Any]:
-    """Each cycle's `Election` under its year, and the `rosters`, the `published` forecasts and the `unplaced` rows."""
+    """Each cycle's `Election` under its year, the early ones too, and the tables that belong to no one year.
+
+    Those are the ledger's `unplaced` rows, the `rosters`, the `nominees` with their money, and `published` forecasts.
+    """
+    years = (*EARLY_CYCLES, *cycles)
     record = read_record(cycles)
-    older = read_last_weeks(record)
-    rated = set(older["pollster"])
-    older = pd.concat([older, read_average(older[older["fate"] == "used"])], ignore_index=True)
-    older["rated_as"] = older["pollster"]
-    campaigns, odd_rows = read_campaigns(record.races, rated)
+    polls, ledger = _polls(record, years)
+    results = pd.concat([read_national_vote(), record.results])
     money, nominees = read_money(record.races)
-    covariates = pd.concat([read_ratings(record.races), read_approval(tuple(cycles)), money])
+    covariates = pd.concat([read_ratings(record.races), read_approval(years), money])
 
-    def of(table: pd.DataFrame, cycle: int, schema: tables.Schema) -> pd.DataFrame:
-        return table.loc[table["cycle"] == cycle, table.columns.intersection(list(schema))]
+    def of(table: pd.DataFrame, cycle: int, *columns: str) -> pd.DataFrame:
+        return table.loc[table["cycle"] == cycle, table.columns.intersection(columns)]
 
-    parts: dict[str, Any] = {}
-    for cycle in cycles:
-        old_polls = of(older[older["fate"] == "used"], cycle, tables.POLLS)
-        polls, ledger = campaigns.get(cycle) or (old_polls, of(older, cycle, tables.LEDGER))
-        parts[str(cycle)] = Election(
+    elections = {
+        cycle: Election(
             cycle=cycle,
             date=election_day(cycle),
             president=president_on(election_day(cycle)),
-            races=of(record.races, cycle, tables.RACES),
-            polls=polls,
-            results=of(record.results, cycle, tables.RESULTS),
-            covariates=of(covariates, cycle, tables.COVARIATES),
-            ledger=ledger,
-            holdovers={"senate": record.holdovers[cycle]},
+            races=of(record.races, cycle, *tables.RACES),
+            polls=of(polls, cycle, *tables.POLLS, "methodology"),
+            results=of(results, cycle, *tables.RESULTS),
+            covariates=of(covariates, cycle, *tables.COVARIATES),
+            ledger=of(ledger, cycle, *tables.LEDGER),
+            holdovers={"senate": record.holdovers[cycle]} if cycle in cycles else {},
         )
-    placed = older["cycle"].isin([cycle for cycle in cycles if cycle not in campaigns])
-    unplaced = pd.concat([older.loc[~placed, list(tables.LEDGER)], odd_rows]).fillna({"poll_id": -1})
-    return parts | {
-        "unplaced": tables.conform(unplaced, tables.LEDGER),
+        for cycle in years
+    }
+    placed = pd.concat(election.ledger for election in elections.values())
+    every = pd.concat([placed, ledger[list(tables.LEDGER)]]).drop_duplicates(["file", "row"])
+    return {str(cycle): election for cycle, election in elections.items()} | {
+        "unplaced": tables.conform(every[len(placed) :], tables.LEDGER),
         "rosters": record.rosters,
         "nominees": nominees,
         "published": read_published(record.races),
     }
+
+
+def _polls(record: Record, years: Sequence[int]) -> Screened:
+    """Every source's polls and ledger. Both have a `cycle`, which is blank for a row that belongs to no election."""
+    last_weeks = _split(read_last_weeks(record))
+    upshot = read_upshot(record.races, last_weeks.polls, years)
+    average = _split(read_average(pd.concat([last_weeks.polls, upshot.polls])))
+    campaigns = read_campaigns(record.races, set(last_weeks.ledger["pollster"]))
+    parts = (last_weeks, upshot, average, campaigns)
+    polls, ledger = (pd.concat(part, ignore_index=True) for part in zip(*parts, strict=True))
+    polls["methodology"] = polls["methodology"].mask(polls["methodology"] == "")
+    return Screened(polls, tables.conform(ledger.fillna({"poll_id": -1}), tables.LEDGER))
+
+
+def _split(rows: pd.DataFrame) -> Screened:
+    """For a source in which each row is at most one poll."""
+    ledger = rows.assign(rated_as=rows["pollster"], cycle=rows["cycle"].where(rows["cycle"] < FIRST_CYCLE))
+    polls = rows[rows["fate"] == "used"].filter(["cycle", *tables.POLLS, "methodology"])
+    return Screened(tables.conform(polls, tables.POLLS), ledger[[*tables.LEDGER, "cycle"]])

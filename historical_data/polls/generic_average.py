@@ -1,4 +1,4 @@
-"""The daily generic-ballot average, which stands in before 2018 until a cycle's first generic-ballot poll.
+"""The daily generic-ballot average, which stands in before 2018 where the archive has no generic-ballot polls.
 
 It was computed in 2020. Each day's figure supersedes the last, so a forecast reads it once, as one noisy poll.
 """
@@ -15,20 +15,30 @@ POLLSTER = "Generic-ballot average"
 SAMPLE_SIZE = 2_000
 # An average trails its polls, so it is dated this many days before it is read.
 AGE = 14
-FIRST_DAY_OUT = 400
+FIRST_DAY_OUT = 700
+# Pollsters seldom paused for this long, so a longer gap is taken for one in the archive.
+LONGEST_PAUSE = pd.Timedelta(days=60)
+
+
+def cycle_after(days: pd.Series) -> pd.Series:
+    """The year of the next even year's election, counting the day itself."""
+    even = days.dt.year + days.dt.year % 2
+    return even + 2 * (days > pd.to_datetime(even.map(election_day)))
 
 
 def read_average(polls: pd.DataFrame) -> pd.DataFrame:
     """One row for each day of the file, with the columns of a poll and of the ledger, and its `cycle`."""
     raw = sources.read("generic_average")
     day = pd.to_datetime(raw["modeldate"]) + pd.Timedelta(days=1)
-    cycle = day.dt.year + day.dt.year % 2
+    cycle = cycle_after(day)
     race_id = cycle.map(generic_id)
-    first_poll = race_id.map(polls.groupby("race_id")["published"].min())
+    days = pd.DataFrame({"race_id": race_id, "day": day}).reset_index()
+    earlier = days.merge(polls[["race_id", "published"]].drop_duplicates()).query("published <= day")
+    last_poll = earlier.groupby("index")["published"].max().reindex(raw.index)
     days_out = (pd.to_datetime(cycle.map(election_day)) - day).dt.days
     causes = {
-        "it is outside the campaigns": first_poll.isna() | (days_out > FIRST_DAY_OUT),
-        "generic-ballot polls were public by then": day >= first_poll,
+        "it is outside the campaigns": ~race_id.isin(polls["race_id"]) | (days_out > FIRST_DAY_OUT),
+        "there were recent generic-ballot polls": day - last_poll <= LONGEST_PAUSE,
         "the same day is entered twice": day.duplicated(),
     }
     reason = because(pd.Series("", raw.index), causes)

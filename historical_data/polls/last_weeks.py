@@ -90,6 +90,7 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
             "days_out": (pd.to_datetime(raw["electiondate"]) - pd.to_datetime(raw["polldate"])).dt.days,
             "sample_size": raw["samplesize"],
             "partisan": raw["partisan"].map(_SPONSORS),
+            "methodology": raw["methodology"],
             "margin": shares["dem"] - shares["rep"],
             **shares,
             "reason": because(pd.Series("", raw.index), causes).mask(
@@ -134,6 +135,7 @@ def last_61_days(raw: pd.DataFrame, near: pd.DataFrame, record: Record) -> pd.Da
             "days_out": raw["days_before_election"],
             "sample_size": raw["sample_size"],
             "partisan": raw["partisan"].map(_SPONSORS),
+            "methodology": raw["methodology"],
             "margin": sign * raw["pred_margin"],
             "reason": because(inherited, causes),
         }

@@ -13,16 +13,22 @@ FIRST_CYCLE = 2018
 NAMES = ("senate_polls", "senate_polls_2024", "house_polls", "governor_polls", "generic_polls")
 
 
-def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> tuple[dict[int, Screened], pd.DataFrame]:
-    """Each cycle's polls, and the ledger of the rows that belong to no cycle.
+def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> Screened:
+    """The polls and the ledger, with a `cycle` wherever a row belongs to one.
 
     A poll counts from the day on which it was entered. That is late for those entered in bulk, and never early.
     """
     sheet = read_polls([sources.fetch(name) for name in NAMES], strict=False)
     sheet = replace(sheet, rows=sheet.rows.assign(file=sheet.rows["file"].map(lambda path: Path(path).name)))
+    # The files' other columns include pollsters' grades of 2024, which would leak the future.
+    sheet = replace(sheet, extras=sheet.extras[["methodology"]])
     cycles = [cycle for cycle in races["cycle"].unique().tolist() if cycle >= FIRST_CYCLE]
     year = sheet.questions["cycle"]
     screened = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
     rest = sheet.rows[~sheet.rows["question"].isin(year.index[year.isin(cycles)])]
     reason = rest["reason"].replace("", "it polls an odd year's election")
-    return screened, rest.assign(fate="left out", reason=reason).drop(columns="question")
+    odd = rest.assign(fate="left out", reason=reason).drop(columns="question")
+    return Screened(
+        pd.concat(part.polls.assign(cycle=cycle) for cycle, part in screened.items()),
+        pd.concat([*(part.ledger.assign(cycle=cycle) for cycle, part in screened.items()), odd]),
+    )
