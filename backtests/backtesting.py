@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from backtests import plans
-from backtests.refitting import ModelSource, fits_before, resolve
-from backtests.rivals import baselines, caveats
+from backtests import plans, rivals
+from backtests.keys import Keys
+from backtests.refitting import ModelSource, check_usable, fits_in_turn, model_of, resolve, with_covariates
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.outside import read_forecasts
-from backtests.walk_forward import walk_forward
+from backtests.trials import Trial, run_trials
 from forecast.readers.cells.grid import Source
 from forecast.results.prediction import DRAWS
 from historical_data.histories import HistorySource, choose_history
@@ -18,35 +18,61 @@ def backtest(
     *,
     cycles: plans.Cycles = plans.DEFAULT_CYCLES,
     horizons: plans.Horizons = plans.DEFAULT_HORIZONS,
-    offices: Iterable[str] = (),
+    offices: Iterable[str] | str = (),
     against: Source | None = None,
+    covariates: Source | None = None,
     history: HistorySource = None,
     archive: bool = True,
     simulated: bool = False,
     trust: bool = False,
     draws: int = DRAWS,
     seed: int = 0,
+    jobs: int = -1,
 ) -> Evaluation:
     """Refits the model before each cycle, and forecasts that cycle from what was public at each horizon.
 
     The record is set against the poll average, FiveThirtyEight, and the forecasts in `against`, if any.
+
+    Parameters
+    ----------
+    model
+        A built-in model's name, a model file, a parameter file, a `Model` or a `Fit`.
+    cycles
+        Years, or text such as `2006-2020`, `2018,2022` or `midterms`. `all` leaves out the history's first third,
+        and at most four elections, for the first fit to learn from.
+    horizons
+        Days before the election.
+    offices
+        Only these offices.
+    against
+        A file or DataFrame of anyone's forecasts.
+    covariates
+        A file or DataFrame of dated values for the races of any years: `race_id, name, date, value`.
+    history, archive, simulated
+        Which elections, as in `historical_data.choose_history`.
+    trust
+        Whether a parameter file may run the Python that it names.
+    draws, seed
+        How many elections to simulate for the seat totals, and from which seed.
+    jobs
+        How many processes to use, or -1 for one on each core. The results are the same.
+
+    Examples
+    --------
+    >>> record = backtest("textbook", cycles=2000, horizons=0, simulated=True, draws=500)
+    >>> record.fits[2000].through
+    1998
     """
-    past = choose_history(history, archive, simulated)
-    plan, chosen = plans.plan(cycles, horizons, offices, draws, seed, past), resolve(model, trust)
-    outside, notes = read_forecasts(against, simulated=past.simulated) if against is not None else ({}, [])
-    elections = [past.election(cycle) for cycle in plan.cycles]
-    fits = fits_before(chosen, plan.cycles, past)
-    walk = walk_forward(elections, fits, plan)
-    name = fits[0].model.name
-    rivals = baselines(elections, plan, name=name, history=past)
-    rivals |= {f"{rival} (given)" if rival in (name, *rivals) else rival: table for rival, table in outside.items()}
-    return Evaluation(
-        name,
-        walk.predictions,
-        rivals=rivals,
-        chambers=walk.chambers,
-        spread=walk.spread,
-        fits=dict(zip(plan.cycles, fits, strict=True)),
-        notes=(*past.notes, *caveats(walk.predictions), *notes),
-        simulated=past.simulated,
-    )
+    chosen = resolve(model, trust)
+    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen])
+    check_usable(chosen, past)
+    plan, name, keys = plans.plan(cycles, horizons, offices, draws, seed, past), model_of(chosen).name, Keys(past)
+    outside, notes = read_forecasts(against, simulated=simulated) if against is not None else ({}, [])
+    trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
+    outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs)
+    walk = outcomes.pop(name)
+    others = {rival: theirs.predictions for rival, theirs in outcomes.items()} | rivals.published(plan, past)
+    others |= {f"{rival} (given)" if rival in (name, *others) else rival: table for rival, table in outside.items()}
+    fits = dict(zip(plan.cycles, fits_in_turn(chosen, plan.cycles, keys), strict=True))
+    notes = [*past.notes, *rivals.caveats(walk.predictions, plan, past), *notes]
+    return Evaluation.of({name: walk}, past, rivals=others, fits=fits, notes=notes)

@@ -1,11 +1,12 @@
-"""Fits on the archive, cached, and the choice of the fit that may forecast a cycle."""
+"""Fits on a history, cached, and the choice of the fit that may forecast a cycle."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
+from backtests.keys import Keys
+from backtests.progress import progress
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
@@ -13,21 +14,35 @@ from forecast.models.fit import Fit, from_stored, load_fit
 from forecast.models.model import Model
 from forecast.models.model_files import MODELS, fingerprint, load_model
 from forecast.models.shipped import shipped_fit
+from forecast.readers.cells.grid import Source
+from historical_data import cache
 from historical_data.archive import archived_history
-from historical_data.cache import cached, source_digest
 from historical_data.histories import HistorySource, choose_history
 
 ModelSource = str | Path | Model | Fit
 
 
 def resolve(source: ModelSource, trust: bool = False) -> Model | Fit:
-    """A model by name or TOML file, or a fit by its JSON parameter file."""
+    """A model by name or TOML file, or a fit by its JSON parameter file, which runs no Python without `trust`."""
     if isinstance(source, Fit):
         return source
     if isinstance(source, Model) or source in MODELS or not Path(source).is_file():
         return load_model(source)
-    is_json = Path(source).read_bytes().lstrip().startswith(b"{")
+    is_json = Path(source).read_bytes().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
     return load_fit(source) if is_json else load_model(source)
+
+
+def model_of(entrant: Model | Fit) -> Model:
+    return entrant.model if isinstance(entrant, Fit) else entrant
+
+
+def with_covariates(history: History, source: Source | None, entrants: Sequence[Model | Fit]) -> History:
+    """The history with a user's dated values, and a note on any that none of the models reads."""
+    if source is None:
+        return history
+    from forecast.readers.history.signals import add_covariates
+
+    return add_covariates(history, source, read=set().union(*(model_of(one).covariates() for one in entrants)))
 
 
 def election(cycle: int, *, simulated: bool = False) -> Election:
@@ -38,18 +53,39 @@ def fit(
     model: ModelSource = "standard",
     *,
     through: int | None = None,
+    covariates: Source | None = None,
     history: HistorySource = None,
     archive: bool = True,
     simulated: bool = False,
     trust: bool = False,
 ) -> Fit:
-    """The model fitted on every election from the history's first up to the year `through`."""
-    past, chosen = choose_history(history, archive, simulated), resolve(model, trust)
+    """Fits a model on every election from the history's first up to a year.
+
+    Parameters
+    ----------
+    model
+        A built-in model's name, a model file, a parameter file, a `Model` or a `Fit`.
+    through
+        The last year to fit on. By default it is the history's latest.
+    covariates
+        A file or DataFrame of dated values for the races of any years: `race_id, name, date, value`.
+    history, archive, simulated
+        Which elections, as in `historical_data.choose_history`.
+    trust
+        Whether a parameter file may run the Python that it names.
+
+    Examples
+    --------
+    >>> fit("textbook", through=2000, simulated=True)
+    <textbook, fitted on simulated elections through 2000>
+    """
+    chosen = model_of(resolve(model, trust))
+    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen])
     first, last = past.cycles[0], past.cycles[-1]
     through = last if through is None else int(through)
     if not first <= through <= last + 1:
         raise ForecastError(f"The history cannot be fitted through {through}. Choose {first} to {last}.")
-    return fits_before(chosen.model if isinstance(chosen, Fit) else chosen, [through + 1], past)[0]
+    return _fit_with_progress(chosen, through + 1, past)
 
 
 def fit_before(
@@ -66,43 +102,68 @@ def fit_before(
         for name in MODELS:
             if fingerprint(chosen) == fingerprint(load_model(name)):
                 return replace(shipped_fit(name), model=chosen)
-    return fits_before(chosen, [cycle], history)[0]
+    return _fit_with_progress(chosen, cycle, history)
 
 
-def fits_before(model: Model | Fit, cycles: Sequence[int], history: History) -> list[Fit]:
-    """For each cycle, the model fitted on the cycles before it. A fit that is given stands for all of them."""
-    if isinstance(model, Fit):
-        if model.simulated and not history.simulated:
-            raise ForecastError("These parameters were fitted on simulated data. Refit without --simulated.")
-        return [model] * len(cycles)
-    last_seen = [history.last_before(cycle) for cycle in cycles]
-
-    @cache
-    def chain() -> dict[int, Fit]:
-        return fit_each(model, history.before(max(cycles)))
-
-    key = cache_key(model, history)
-    if key is None:
-        return [chain()[through] for through in last_seen]
-
-    def stored(through: int) -> str:
-        return cached("fits", f"{key}-{through}", lambda: chain()[through].to_json())
-
-    texts = [stored(through) for through in last_seen]
-    if chain.cache_info().currsize:
-        for through in chain():
-            stored(through)
-    return [from_stored(json.loads(text), model) for text in texts]
+def _fit_with_progress(entrant: Model | Fit, cycle: int, history: History) -> Fit:
+    keys = Keys(history)
+    if not on_hand(entrant, [cycle], keys):
+        steps = [*(year for year in history.cycles[1:] if year < cycle), cycle]
+        with progress("Fitting", len(steps), "elections") as bar:
+            for _ in fits_in_turn(entrant, steps, keys):
+                bar.update()
+    return next(fits_in_turn(entrant, [cycle], keys))
 
 
-def fit_each(model: Model, history: Sequence[Election]) -> dict[int, Fit]:
-    """The fit through each election, by year."""
+def check_usable(entrant: Model | Fit, history: History) -> None:
+    if isinstance(entrant, Fit) and entrant.simulated and not history.simulated:
+        raise ForecastError("These parameters were fitted on simulated data. Refit without --simulated.")
+
+
+def fits_in_turn(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> Iterator[Fit]:
+    """For each cycle in order, the model fitted on the elections before it. A given fit stands for all of them."""
+    history = keys.history
+    check_usable(entrant, history)
+    if isinstance(entrant, Fit):
+        yield from [entrant] * len(cycles)
+        return
+    links = None
+    for through in map(history.last_before, cycles):
+        text = _stored(entrant, through, keys)
+        while text is None:
+            links = links or chain(entrant, history.before(cycles[-1]))
+            year, made = next(links)
+            keep(entrant, {year: made}, keys)
+            text = made if year == through else None
+        yield restored(text, entrant)
+
+
+def on_hand(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> bool:
+    """Whether these cycles need no fitting."""
+    return isinstance(entrant, Fit) or all(_stored(entrant, keys.history.last_before(c), keys) for c in cycles)
+
+
+def chain(model: Model, elections: Sequence[Election]) -> Iterator[tuple[int, str]]:
+    """Each year, and the parameter file of the fit through it.
+
+    Every fit is used as read back from that text, so that a cached one gives the same digits as a new one.
+    """
     from forecast.models.estimation import fits
 
-    return {one.through: one for one in fits(model, history)}
+    return ((one.through, one.to_json()) for one in fits(model, elections))
 
 
-def cache_key(model: Model, history: History) -> str | None:
-    """Changes with the model, the code and the data. None where the model's code cannot be hashed."""
-    digest = fingerprint(model)
-    return digest and f"{digest[:20]}-{source_digest('forecast')}-{history.digest}"
+def restored(text: str, model: Model) -> Fit:
+    return from_stored(json.loads(text), model)
+
+
+def keep(entrant: Model | Fit, texts: Mapping[int, str], keys: Keys) -> None:
+    for through, text in texts.items():
+        keys.made[id(entrant), through] = text
+        if key := keys.fit(model_of(entrant), through):
+            cache.store("fits", key, text)
+
+
+def _stored(model: Model, through: int, keys: Keys) -> str | None:
+    key = keys.fit(model, through)
+    return keys.made.get((id(model), through)) or (key and cache.lookup("fits", key))

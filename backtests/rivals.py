@@ -4,16 +4,22 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from backtests.keys import Keys
 from backtests.plans import Plan
-from backtests.refitting import fits_before
-from backtests.walk_forward import forecasts, outcomes, races
+from backtests.scoring.outcomes import outcomes
+from backtests.trials import Trial, run_trials
+from backtests.walk_forward import Walk, forecasts, races
 from forecast.elections.election import Election
 from forecast.elections.history import History
+from forecast.models.fit import Fit
 from forecast.models.model_files import load_model
 from historical_data.archive import fivethirtyeight
 from historical_data.histories import choose_history
 
+AVERAGE = "average"
 FIVETHIRTYEIGHT = "FiveThirtyEight"
+# With fewer elections behind it, a fit is mostly its priors.
+FEW_ELECTIONS = 3
 
 
 def baselines(
@@ -21,30 +27,48 @@ def baselines(
 ) -> dict[str, pd.DataFrame]:
     """The poll average, and FiveThirtyEight's forecasts where the archive has any, for the forecaster `name`."""
     history = history or choose_history(simulated=elections[0].simulated)
-    truths = [outcomes(election) for election in elections]
-    fits = fits_before(load_model("average"), plan.cycles, history)
-    average = [
-        races(forecast, truth)
-        for election, fit, truth in zip(elections, fits, truths, strict=True)
-        for forecast in forecasts(election, fit, plan)
-    ]
-    rivals = {"average": pd.concat(average, ignore_index=True)}
-    if not history.simulated and set(history.cycles) - set(history.own):
-        published = fivethirtyeight()
-        like_ours = published["model"].isin(["classic", "only"]) & published["days_out"].isin(plan.horizons)
-        theirs = published[like_ours].join(pd.concat(truths), on="race_id", how="inner")
-        if len(theirs := theirs[theirs["office"].isin(plan.offices)]):
-            rivals[FIVETHIRTYEIGHT] = theirs
-    return {rival: table for rival, table in rivals.items() if rival != name}
+    average = run_trials({AVERAGE: poll_average(plan)}, Keys(history))[AVERAGE].predictions
+    return {rival: table for rival, table in ({AVERAGE: average} | published(plan, history)).items() if rival != name}
 
 
-def caveats(predictions: pd.DataFrame) -> list[str]:
-    """Where the archive has next to no polls, so that a horizon tests the fundamentals alone."""
+def poll_average(plan: Plan) -> Trial:
+    return Trial(load_model(AVERAGE), plan, _races_alone)
+
+
+def _races_alone(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan) -> Walk:
+    """A baseline is compared on its races' figures, which are exact and need no draws."""
+    tables = []
+    for election, fit in zip(elections, fits, strict=True):
+        truth = outcomes(election)
+        tables += [races(forecast, truth) for forecast in forecasts(election, fit, plan)]
+    return Walk(pd.concat(tables, ignore_index=True), pd.DataFrame(), pd.DataFrame())
+
+
+def published(plan: Plan, history: History) -> dict[str, pd.DataFrame]:
+    """FiveThirtyEight's forecasts of the plan's races, if the history stands on the archive and it has any."""
+    if history.simulated or history.own == history.cycles:
+        return {}
+    theirs = fivethirtyeight()
+    like_ours = theirs["model"].isin(["classic", "only"]) & theirs["days_out"].isin(plan.horizons)
+    truth = pd.concat(outcomes(history.election(cycle)) for cycle in plan.cycles)
+    theirs = theirs[like_ours].join(truth, on="race_id", how="inner")
+    theirs = theirs[theirs["office"].isin(plan.offices)]
+    return {FIVETHIRTYEIGHT: theirs} if len(theirs) else {}
+
+
+def caveats(predictions: pd.DataFrame, plan: Plan, history: History) -> list[str]:
+    """Where a horizon tests the fundamentals alone, and where a fit had little to learn from."""
     contested = predictions[predictions["contested"]]
     polled = (contested["n_polls"] > 0).groupby([contested["days_out"], contested["cycle"]]).mean()
     bare = polled[polled < 0.02].reset_index().groupby("days_out")["cycle"].agg(lambda c: ", ".join(map(str, c)))
-    return [
-        f"{days_out} days out, the archive has next to no race polls for {cycles}: "
+    notes = [
+        f"{days_out} days out, the {'history' if history.own else 'archive'} has next to no race polls for {cycles}: "
         "those forecasts rest on the fundamentals."
         for days_out, cycles in bare.items()
     ]
+    if thin := [str(cycle) for cycle in plan.cycles if history.cycles.index(cycle) < FEW_ELECTIONS]:
+        notes.append(
+            f"Fewer than {FEW_ELECTIONS} elections come before {', '.join(thin)}, "
+            "so those forecasts rest mostly on the model's weak priors."
+        )
+    return notes

@@ -38,6 +38,18 @@ def write(
             raise ForecastError(f"{target} is a folder. Choose another place with --out.")
         if target.exists() and any(target.samefile(source) for source in sources):
             raise ForecastError(f"{target} is one of the inputs, and would be overwritten. Choose another --out.")
+    try:
+        _replace(folder, files)
+    except OSError as problem:
+        cause = (problem.strerror or str(problem)).lower()
+        raise ForecastError(
+            f"Nothing could be written in {folder}: {cause}. Choose another place with --out."
+        ) from None
+    paths = ", ".join(str(folder / name) for name in files)
+    note(f"Wrote {paths}" if len(files) <= MOST_NAMED else f"Wrote {len(files)} files in {folder}")
+
+
+def _replace(folder: Path, files: Mapping[str, pd.DataFrame | str | bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
         for name, content in files.items():
@@ -45,5 +57,3 @@ def write(
             Path(staging, name).write_bytes(text.encode() if isinstance(text, str) else text)
         for name in files:
             Path(staging, name).replace(folder / name)
-    paths = ", ".join(str(folder / name) for name in files)
-    note(f"Wrote {paths}" if len(files) <= MOST_NAMED else f"Wrote {len(files)} files in {folder}")

@@ -1,6 +1,7 @@
 """The real elections. The first use downloads and parses the sources; later ones read the cache."""
 
 from functools import lru_cache
+from importlib.resources import files
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,8 @@ CYCLES = tuple(range(1998, 2026, 2))
 EARLY: tuple[int, ...] = ()
 
 # All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
-_PARSING = ("historical_data", "forecast/readers", "forecast/elections")
+_TABLES = sorted(str(file) for file in (files("forecast") / "data").iterdir() if file.name.endswith(".csv"))
+_PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLES)
 
 
 def archived_history() -> History:
@@ -70,6 +72,12 @@ def _read(name: str, place: str) -> Any:
     """`place` keeps two caches' contents apart in memory."""
     if (found := cache.lookup(_folder(), name)) is not None:
         return found
+    return _parsed(place)[name]
+
+
+@lru_cache(maxsize=1)
+def _parsed(place: str) -> dict[str, Any]:
+    """Kept in memory too, since a read-only cache would otherwise have each part parse all the sources again."""
     from historical_data.assembly import assemble
 
-    return {key: cache.store(_folder(), key, part) for key, part in assemble(CYCLES).items()}[name]
+    return {key: cache.store(_folder(), key, part) for key, part in assemble(CYCLES).items()}

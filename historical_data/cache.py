@@ -1,6 +1,8 @@
 """Results kept on disk between commands. Any number of processes may share the cache."""
 
+import errno
 import hashlib
+import logging
 import os
 import pickle
 import tempfile
@@ -11,9 +13,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+import scipy
 from platformdirs import user_cache_path
 
+from forecast.errors import ForecastError
+
 T = TypeVar("T")
+_PROJECT = Path(__file__).parent.parent
 
 
 def cache_folder() -> Path:
@@ -29,12 +35,17 @@ def lookup(kind: str, key: str) -> Any:
 
 
 def store(kind: str, key: str, value: T) -> T:
-    """Stores the value. It appears whole or not at all."""
+    """Stores the value, unless the cache is read-only. It appears whole or not at all."""
     folder = cache_folder() / kind
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as staging:
-        Path(staging, key).write_bytes(pickle.dumps(value))
-        Path(staging, key).replace(folder / key)
+    if not writable(folder):
+        return value
+    try:
+        with tempfile.TemporaryDirectory(dir=folder) as staging:
+            Path(staging, key).write_bytes(pickle.dumps(value))
+            Path(staging, key).replace(folder / key)
+    except OSError as problem:
+        refuse_if_full(problem)
+        raise
     return value
 
 
@@ -43,12 +54,40 @@ def cached(kind: str, key: str, compute: Callable[[], T]) -> T:
     return store(kind, key, compute()) if found is None else found
 
 
+def writable(folder: Path) -> bool:
+    """Makes a folder of the cache, and says whether files can be put in it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as problem:
+        refuse_if_full(problem)
+        _say_read_only(cache_folder())
+        return False
+    return True
+
+
+def refuse_if_full(problem: OSError) -> None:
+    if problem.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        raise ForecastError(
+            f"There is no room left in the cache, {cache_folder()}. "
+            "Free some space there, or set FORECAST_CACHE to a folder on another disk."
+        ) from None
+
+
+@cache
+def _say_read_only(folder: Path) -> None:
+    logging.getLogger(__name__).warning(
+        f"The cache {folder} cannot be written to, so this work will not be kept. FORECAST_CACHE names another."
+    )
+
+
 @cache
 def source_digest(*places: str) -> str:
-    """A hash of these files and folders of this project, and of the versions of the libraries that they use."""
-    digest = hashlib.sha256(f"{np.__version__} {pd.__version__}".encode())
-    for place in places:
-        path = Path(__file__).parent.parent / place
-        for file in [path] if path.is_file() else sorted([*path.rglob("*.py"), *path.rglob("*.toml")]):
-            digest.update(file.read_bytes())
+    """A hash of these files and folders of this project, data included, and of the libraries' versions."""
+    digest = hashlib.sha256(f"{np.__version__} {pd.__version__} {scipy.__version__}".encode())
+    for path in (_PROJECT / place for place in places):
+        # A path that does not exist is no folder, so it is read, and raises.
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if not file.is_dir() and file.parent.name != "__pycache__":
+                digest.update(file.name.encode() + hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()[:16]

@@ -14,6 +14,7 @@ from forecast_cli.commands.delivery import deliver
 @options.span
 @click.option("--against", type=options.FILE, metavar="FILE", help="Anyone's forecasts, to compare with.")
 @options.office
+@options.past_covariates
 @options.history
 @options.simulated
 @options.trust
@@ -24,4 +25,10 @@ def backtest(out: Path | None, form: str | None, **settings: Any) -> None:
     import backtests
 
     evaluation = backtests.backtest(**settings)
-    deliver(evaluation, ("predictions", "chambers", "scores"), out, form, [settings["against"], settings["model"]])
+    deliver(
+        evaluation,
+        ("predictions", "chambers", "scores"),
+        out,
+        form,
+        [settings["against"], settings["model"], settings["covariates"]],
+    )

@@ -30,6 +30,7 @@ from forecast_cli.text import note
 @click.option("--jobs", type=click.IntRange(min=1), help="How many processes.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.office
+@options.past_covariates
 @options.history
 @options.simulated
 @options.trust
@@ -51,4 +52,4 @@ def compare(
     evaluation = backtests.compare(
         models or "standard", grid=values, jobs=jobs or -1, on_done=lambda name: note(f"Finished {name}"), **settings
     )
-    deliver(evaluation, ("scores",), out, form, list(models))
+    deliver(evaluation, ("scores",), out, form, [*models, settings["covariates"]])

@@ -12,18 +12,32 @@ from forecast_cli.text import note
 @click.command()
 @click.option("--through", type=int, help="The last election to fit on.  [default: the latest]")
 @options.model
+@options.past_covariates
 @options.history
 @options.simulated
 @options.trust
 @options.output
-def fit(model: str, out: Path | None, form: str | None, **settings: Any) -> None:
+def fit(
+    model: str,
+    through: int | None,
+    covariates: Path | None,
+    trust: bool,
+    out: Path | None,
+    form: str | None,
+    **source: Any,
+) -> None:
     """Calibrate the model, and write a parameter file for --model."""
     import backtests
+    from backtests.refitting import resolve, with_covariates
     from forecast_cli import output, terminal
+    from historical_data import choose_history
 
-    fitted = backtests.fit(model, **settings)
+    chosen = resolve(model, trust)
+    past = with_covariates(choose_history(**source), covariates, [chosen])
+    fitted = backtests.fit(chosen, through=through, history=past)
+    note(*past.notes)
     note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoff_sd:.1f} points.")
     if out:
-        output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model])
+        output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model, covariates])
     table = fitted.parameters.reset_index()[["parameter", "value", "se", "label"]]
     terminal.show(table.assign(simulated=True) if fitted.simulated else table, form)

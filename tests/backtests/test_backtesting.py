@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import backtests
-from backtests import sweeps
+from backtests.keys import Keys
 from forecast import ForecastError, fit_model, load_model, predict, shipped_fit
 from forecast.models.model_files import MODELS
 from historical_data import archive
@@ -136,7 +136,7 @@ def test_an_interrupted_sweep_resumes(monkeypatch, tmp_path):
 def test_processes_and_dask_workers_give_the_local_results(monkeypatch):
     from distributed import LocalCluster
 
-    monkeypatch.setattr(sweeps, "_key", lambda *_: None)
+    monkeypatch.setattr(Keys, "fit", lambda *_: None)
     local = backtests.compare(**SWEEP, jobs=1).scores
     pd.testing.assert_frame_equal(backtests.compare(**SWEEP, jobs=2).scores, local, check_exact=True)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:

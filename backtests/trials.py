@@ -1,0 +1,125 @@
+"""Running backtests on every core. Each is cached as soon as it is done, and so is each fit on the way."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future, as_completed
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from backtests import workers
+from backtests.keys import Keys
+from backtests.plans import Plan
+from backtests.progress import progress
+from backtests.refitting import chain, fits_in_turn, keep, on_hand, restored
+from backtests.walk_forward import Walk, walk_forward
+from forecast.elections.election import Election
+from forecast.models.fit import Fit
+from forecast.models.model import Model
+from historical_data import cache
+
+Jobs = dict[Future[Any], str]
+
+
+class Trial(NamedTuple):
+    """A model to refit before each of the plan's cycles, or a fit to use for all of them."""
+
+    entrant: Model | Fit
+    plan: Plan
+    walk: Callable[[Sequence[Election], Sequence[Fit], Plan], Walk] = walk_forward
+
+
+def run_trials(
+    trials: Mapping[str, Trial],
+    keys: Keys,
+    *,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    on_done: Callable[[str], None] = lambda name: None,
+) -> dict[str, Walk]:
+    """Each trial's backtest on the history of `keys`. `on_done` is told the name of each that had to be computed."""
+    named = {
+        name: keys.backtest(entrant, plan, walk.__name__) if isinstance(entrant, Model) else None
+        for name, (entrant, plan, walk) in trials.items()
+    }
+    walks = {name: cache.lookup("backtests", key) if key else None for name, key in named.items()}
+    if pending := {name: trials[name] for name, walk in walks.items() if walk is None}:
+        with progress("Backtesting", sum(len(trial.plan.cycles) for trial in pending.values()), "elections") as bar:
+            for name, walk in _computed(pending, keys, jobs, scheduler, bar.update):
+                walks[name] = cache.store("backtests", key, walk) if (key := named[name]) else walk
+                bar.clear()
+                on_done(name)
+    return walks
+
+
+def _computed(
+    trials: Mapping[str, Trial], keys: Keys, jobs: int, scheduler: str | None, tick: Callable[[int], Any]
+) -> Iterator[tuple[str, Walk]]:
+    cores = min(workers.usable_cores(jobs), sum(len(trial.plan.cycles) for trial in trials.values()))
+    if cores == 1 and not scheduler:
+        for name, trial in trials.items():
+            steps = []
+            for election, fit in _steps(trial, keys):
+                steps.append(trial.walk([election], [fit], trial.plan))
+                tick(1)
+            yield name, _joined(steps)
+        return
+    with workers.cluster(scheduler) if scheduler else workers.processes(cores) as pool:
+        whole, by_cycle = _submit(trials, keys, pool, remote=bool(scheduler), tick=tick)
+        waiting = Counter(by_cycle.values())
+        for job in as_completed([*whole, *by_cycle]):
+            if job in whole:
+                name = whole.pop(job)
+                fits, walk = job.result()
+                keep(trials[name].entrant, fits, keys)
+                tick(len(trials[name].plan.cycles))
+                yield name, walk
+            else:
+                waiting[name := by_cycle[job]] -= 1
+                if not waiting[name]:
+                    yield name, _joined([part.result() for part in by_cycle if by_cycle[part] == name])
+
+
+def _submit(
+    trials: Mapping[str, Trial], keys: Keys, pool: Executor, *, remote: bool, tick: Callable[[int], Any]
+) -> tuple[Jobs, Jobs]:
+    """The jobs that are a whole trial, and those that are one cycle of one.
+
+    Each fit starts from the one before, so a model's fits are one job. With few models that would leave cores idle,
+    so this process fits the first itself, and hands out each cycle as soon as its fit is ready.
+    """
+    unfitted = [name for name, trial in trials.items() if not on_hand(trial.entrant, trial.plan.cycles, keys)]
+    fitted = [name for name in trials if name not in unfitted]
+    split = [] if remote else [*fitted, *unfitted[: len(unfitted) <= 2]]
+    whole: Jobs = {}
+    if others := [name for name in trials if name not in split]:
+        last = max(trials[name].plan.cycles[-1] for name in others)
+        elections = [replace(election, ledger=None) for election in keys.history.before(last + 1)]
+        whole = {pool.submit(_fit_and_walk, trials[name], elections): name for name in others}
+    by_cycle: Jobs = {}
+    for name in split:
+        for election, fit in _steps(trials[name], keys):
+            by_cycle[job := pool.submit(trials[name].walk, [election], [fit], trials[name].plan)] = name
+            job.add_done_callback(lambda _: tick(1))
+    return whole, by_cycle
+
+
+def _steps(trial: Trial, keys: Keys) -> Iterator[tuple[Election, Fit]]:
+    cycles = trial.plan.cycles
+    return zip(map(keys.history.election, cycles), fits_in_turn(trial.entrant, cycles, keys), strict=True)
+
+
+def _fit_and_walk(trial: Trial, elections: list[Election]) -> tuple[dict[int, str], Walk]:
+    """A worker's job. It is sent all that it needs, so it may run on a machine with no archive and no cache."""
+    entrant, plan, walk = trial
+    tested = [election for election in elections if election.cycle in plan.cycles]
+    if isinstance(entrant, Fit):
+        return {}, walk(tested, [entrant] * len(tested), plan)
+    texts = dict(chain(entrant, [election for election in elections if election.cycle < plan.cycles[-1]]))
+    fits = [restored(texts[max(year for year in texts if year < cycle)], entrant) for cycle in plan.cycles]
+    return texts, walk(tested, fits, plan)
+
+
+def _joined(steps: Sequence[Walk]) -> Walk:
+    return Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*steps, strict=True)))

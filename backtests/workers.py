@@ -1,0 +1,45 @@
+"""Where a backtest's jobs run: in processes of this machine, or on a Dask cluster."""
+
+import multiprocessing
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+
+from forecast.errors import ForecastError
+
+
+def usable_cores(jobs: int) -> int:
+    """`jobs`, or every core for -1. Someone else's worker may start no process of its own."""
+    import joblib
+
+    if multiprocessing.current_process().daemon:
+        return 1
+    return jobs if jobs > 0 else max(joblib.cpu_count() + 1 + jobs, 1)
+
+
+@contextmanager
+def processes(count: int) -> Iterator[Executor]:
+    """Loky's workers, which can be sent a component that no module defines."""
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    # A fork has the libraries loaded already, and shares their memory. Only on Linux is it safe.
+    pool = ProcessPoolExecutor(count, context=multiprocessing.get_context("fork") if sys.platform == "linux" else None)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def cluster(scheduler: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ForecastError("--scheduler needs Dask. Install this package with its `dask` extra.") from None
+    try:
+        client = Client(scheduler, timeout=10)
+    except (OSError, ValueError) as problem:
+        raise ForecastError(f"No Dask scheduler answers at {scheduler}: {problem}. Check the address.") from None
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,46 @@
+"""A user's own dated values, added to the elections of a history."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from forecast.elections.election import Election
+from forecast.elections.history import History
+from forecast.elections.offices import generic_id
+from forecast.readers.campaign.covariates import FIELDS, read_covariates
+from forecast.readers.cells.grid import Source, read_tables
+
+
+def add_covariates(history: History, source: Source, *, read: Collection[str]) -> History:
+    """`read` has the names that some model reads. A value takes the place of the history's own of the same day."""
+    elections = history.before(history.cycles[-1] + 1)
+    held = {race: e for e in elections for race in (*e.races["race_id"], generic_id(e.cycle))}
+    years = {str(election.cycle) for election in elections}
+    # A file may go on to the coming election, whose races nothing here can check.
+    named = pd.concat(table.text("race_id") for table in read_tables(source, FIELDS))
+    later = [race for race in named.unique() if race[:4].isdecimal() and race[:4] not in years]
+    given = read_covariates(source, [*held, *later], offices=history.offices)
+    rows = given[given["race_id"].isin(list(held))]
+
+    notes = [
+        f"No model here uses your {name!r} values. "
+        f'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
+        for name in sorted(set(rows["name"]) - set(read))
+    ]
+    if len(given) > len(rows):
+        notes.append(
+            f"Left out of your covariates, as of years that the history lacks: {len(given) - len(rows):,} rows."
+        )
+    if late := sum(day.date() > held[race].date for race, day in zip(rows["race_id"], rows["date"], strict=True)):
+        notes.append(f"Dated after their election, and so in no forecast of it: {late:,} rows of your covariates.")
+
+    @cache
+    def load(cycle: int) -> Election:
+        election, own = history.load(cycle), rows[rows["race_id"].str.startswith(f"{cycle}-")]
+        return replace(election, covariates=pd.concat([election.covariates, own])) if len(own) else election
+
+    digest = hashlib.sha256((history.digest + rows.to_csv(index=False)).encode()).hexdigest()
+    return replace(history, load=load, digest=digest, notes=(*history.notes, *notes))
