@@ -1,5 +1,6 @@
 from .archive import CYCLES as CYCLES
 from .archive import fivethirtyeight as fivethirtyeight
+from .archive import fundraising_matches as fundraising_matches
 from .archive import history as history
 from .archive import ledger as ledger
 from .archive import load as load

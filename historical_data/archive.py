@@ -12,7 +12,7 @@ from forecast.errors import ForecastError
 from historical_data import cache
 
 CYCLES = tuple(range(1998, 2026, 2))
-EARLY: tuple[int, ...] = ()
+EARLY = tuple(range(1976, 1998, 2))  # national votes and polls only
 
 # All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
 _TABLES = sorted(str(file) for file in (files("forecast") / "data").iterdir() if file.name.endswith(".csv"))
@@ -20,11 +20,21 @@ _PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLE
 
 
 def archived_history() -> History:
-    return History(CYCLES, lambda cycle: _part(str(cycle)), roster, cache.source_digest(*_PARSING), early=EARLY)
+    return History(CYCLES, lambda cycle: _part(str(cycle)), roster, cache.source_digest(*_PARSING))
 
 
 def load(cycle: int) -> Election:
-    """One even year's races, polls and results."""
+    """One even year's races, polls and results.
+
+    Parameters
+    ----------
+    cycle
+        An even year from 1998 to 2024.
+
+    Examples
+    --------
+    >>> load(2022).results  # doctest: +SKIP
+    """
     if cycle not in CYCLES:
         raise ForecastError(
             f"The archive has the even years from {CYCLES[0]} to {CYCLES[-1]}, and not {cycle}. "
@@ -34,12 +44,28 @@ def load(cycle: int) -> Election:
 
 
 def history(through: int = CYCLES[-1]) -> list[Election]:
+    """The archive's elections from 1998, oldest first.
+
+    Parameters
+    ----------
+    through
+        The last year to include.
+
+    Examples
+    --------
+    >>> history(through=2020)[-1]  # doctest: +SKIP
+    """
     return [load(cycle) for cycle in CYCLES if cycle <= through]
 
 
 def ledger() -> pd.DataFrame:
-    """Every row of every poll source, with its fate and the reason."""
-    parts = [*(election.ledger for election in history()), _part("unplaced")]
+    """Every row of every poll source, with its fate and the reason.
+
+    Examples
+    --------
+    >>> ledger()["fate"].value_counts()  # doctest: +SKIP
+    """
+    parts = [*(_part(str(cycle)).ledger for cycle in (*EARLY, *CYCLES)), _part("unplaced")]
     return pd.concat(parts).sort_values(["file", "row"], ignore_index=True)
 
 
@@ -51,8 +77,23 @@ def roster(before: int) -> pd.DataFrame:
 
 
 def fivethirtyeight() -> pd.DataFrame:
-    """FiveThirtyEight's forecasts that the archive holds: `race_id, model, days_out, p_dem, margin_mean`."""
+    """FiveThirtyEight's forecasts that the archive holds: `race_id, model, days_out, p_dem, margin_mean`.
+
+    Examples
+    --------
+    >>> fivethirtyeight().query("days_out == 0")  # doctest: +SKIP
+    """
     return _part("published").copy()
+
+
+def fundraising_matches() -> pd.DataFrame:
+    """Each nominee's match in each of the FEC's files, or why there is none.
+
+    Examples
+    --------
+    >>> fundraising_matches().query("cycle == 2022")  # doctest: +SKIP
+    """
+    return _part("nominees").copy()
 
 
 def is_parsed() -> bool:
