@@ -1,13 +1,8 @@
 """What became of each row of a poll file."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from forecast_cli.terminal import show, table
-
-if TYPE_CHECKING:
-    pass
 from forecast_cli.views.digest import MOST_ROWS, top
 
 

@@ -19,6 +19,7 @@ FIELDS = {
     "value": ("value",),
     "rating": ("rating",),
 }
+LIMITS = {"rating": 3, "approval": 100}
 _STRENGTH = {"tilt": 0.5, "lean": 1.0, "likely": 2.0, "safe": 3.0, "solid": 3.0}
 
 
@@ -29,7 +30,7 @@ def rating(cell: str) -> float:
     if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.side(found[2]):
         return _STRENGTH[found[1]] * (1 if values.party(found[2]) == "DEM" else -1)
     try:
-        return values.number(cell)
+        return values.amount(cell)
     except ValueError:
         raise ValueError("is neither a number nor a rating such as Lean D.") from None
 
@@ -60,23 +61,33 @@ def _covariates(
     table.require("race_id", "date", column, *(["name"] if column == "value" else []))
     spans = table.parse("date", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), date_order)
-    named = list(zip(table.text("race_id"), table.parse("cycle", values.whole, cycle).fillna(0), strict=True))
-    races = {(name, year): match_race(name, ids, int(year), offices) for name, year in set(named)}
+    years = table.parse("cycle", values.whole).astype(float).fillna(cycle or 0)
+
+    def race(name: str, year: float) -> str:
+        if found := match_race(name, ids, int(year), offices):
+            return found
+        raise ValueError(f"is no race in this forecast. Write it like {next(iter(ids.values()))}.")
+
     rows = pd.DataFrame(
-        {
-            "race_id": [races[name] for name in named],
-            "name": table.text("name").str.lower() if column == "value" else "rating",
-            "date": dates.resolve(table, "date", spans, order, pd.Series(np.nan, spans.index))[1],
-            "value": table.parse(column, rating).astype(float),
-        }
+        {"race_id": table.apply(race, table.text("race_id"), years, blame="race_id", failed="")}
+    ).assign(
+        name=table.text("name").str.lower() if column == "value" else "rating",
+        date=dates.resolve(table, "date", spans, order, years * np.nan)[1],
+        value=table.parse(column, rating).astype(float),
     )
-    table.complain(
-        rows.index[rows["race_id"].isna()],
-        "race_id",
-        f"is no race in this forecast. Write it like {next(iter(ids.values()))}.",
+    for name, limit in LIMITS.items():
+        table.complain(
+            rows.index[(rows["name"] == name) & (rows["value"].abs() > limit)],
+            column,
+            f"is not from -{limit} to {limit}.",
+        )
+    cells = table.text(column)
+    commas = (
+        cells.str.fullmatch(r"[^,]*,(\d\d?|\d{4,})\D*|\W*0,.*|.*\.\d{3}\..*").groupby(rows["name"]).transform("any")
     )
-    table.complain(rows.index[(rows["name"] == "rating") & (rows["value"].abs() > 3)], column, "is not from -3 to 3.")
-    for needed in ("date", column):
+    doubtful = commas & cells.str.fullmatch(r"\W*[1-9]\d{0,2}[.,]\d{3}")
+    table.complain(rows.index[doubtful], column, "is ambiguous among decimal commas. Write it like 2125 or 2,1250.")
+    for needed in ("date", column, *(["name"] if column == "value" else [])):
         table.complain(
             rows.index[table.text(needed).map(values.is_blank)], needed, "is blank. Fill it, or delete the row."
         )

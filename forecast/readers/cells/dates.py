@@ -41,10 +41,8 @@ def span(cell: str) -> Span | None:
     ends = re.split(r"\s*[–—&]\s*|\s+(?:-|to|and|through)\s+", text)
     if len(ends) == 1 and text.count("-") == 1 and not re.fullmatch(r"\d+-[a-z]+|[a-z]+-\d+", text):
         ends = text.split("-")
-    if len(ends) > 2:
-        raise ValueError(_NOT_A_DATE)
     first, last = _written(ends[0]), _written(ends[-1])
-    if first.month is None and last.month is None:
+    if len(ends) > 2 or (first.month is None and last.month is None):
         raise ValueError(_NOT_A_DATE)
     return first, last
 
@@ -125,17 +123,10 @@ def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
 
 def resolve(table: Table, column: str, spans: pd.Series, order: str, years: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The first and last days of a column of spans, with each one that does not exist noted as a problem."""
-    codes, distinct = pd.factorize(pd.Series(list(zip(spans, years.fillna(0), strict=True))))
-    found: list[tuple[dt.date | None, dt.date | None]] = []
-    failures = {}
-    for k, (written, year) in enumerate(distinct):
-        try:
-            found.append(days(written, order, int(year) or None) if written else (None, None))
-        except ValueError as problem:
-            found.append((None, None))
-            failures[k] = str(problem)
-    for row, code in zip(spans.index, codes, strict=True) if failures else ():
-        if code in failures:
-            table.complain([row], column, failures[code])
-    ends = pd.DataFrame(found, columns=[0, 1]).astype("datetime64[s]").iloc[codes].set_axis(spans.index)
+
+    def read(written: Span | None, year: float) -> tuple[dt.date, dt.date] | tuple[None, None]:
+        return days(written, order, int(year) or None) if written else (None, None)
+
+    codes, distinct = pd.factorize(table.apply(read, spans, years.fillna(0), blame=column, failed=(None, None)))
+    ends = pd.DataFrame(list(distinct), columns=[0, 1]).astype("datetime64[s]").iloc[codes].set_axis(spans.index)
     return ends[0], ends[1]

@@ -19,42 +19,43 @@ def _key(cell: str) -> str:
     return re.sub(r"[\W_]", "", plain(cell))
 
 
-def _spellings(table: dict[str, str]) -> dict[str, str]:
+def _spellings(**table: str) -> dict[str, str]:
     return {spelling: value for value, spellings in table.items() for spelling in spellings.split()}
 
 
 _PLACES = {
     **{_key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)},
     **{spelling: code for code, spelling in NEWSPAPER_STYLE.items()},
-    **_spellings({NATIONAL: "us usa unitedstates national nationwide nation generic"}),
-    **_spellings({"DC": "dc districtofcolumbia washingtondc", ELSEWHERE: "pr puertorico gu guam vi virginislands"}),
-    **_spellings({ELSEWHERE: "usvirginislands as americansamoa mp northernmarianaislands"}),
+    **_spellings(US="us usa unitedstates national nationwide nation generic", DC="dc districtofcolumbia washingtondc"),
+    **_spellings(
+        elsewhere="pr puertorico gu guam vi virginislands usvirginislands as americansamoa mp northernmarianaislands"
+    ),
 }
 _OFFICES = _spellings(
-    {
-        "senate": "senate ussenate sen senator ussenator s",
-        "house": "house ushouse houseofrepresentatives ushouseofrepresentatives congress congressional h "
-        "representative usrepresentative",
-        "governor": "governor governors gov gubernatorial g",
-        "generic": "generic genericballot national genericcongressionalballot",
-        "president": "president uspresident presidential pres p",
-    }
+    senate="senate sen senator s",
+    house="house houseofrepresentatives representative congress congressional h",
+    governor="governor governors gov gubernatorial g",
+    generic="generic genericballot national genericcongressionalballot",
+    president="president presidential pres p",
 )
 _PARTIES = _spellings(
-    {
-        "DEM": "d dem dems democrat democrats democratic democraticparty dfl",
-        "REP": "r rep reps republican republicans republicanparty gop",
-    }
+    DEM="d dem dems democrat democrats democratic democraticparty dfl",
+    REP="r rep reps republican republicans republicanparty gop",
 )
 _POPULATIONS = _spellings(
-    {
-        "lv": "lv likely likelyvoter likelyvoters v voters",
-        "rv": "rv regvoters registered registeredvoter registeredvoters",
-        "a": "a av adult adults all alladults",
-    }
+    lv="lv likely likelyvoter likelyvoters v voters",
+    rv="rv regvoters registered registeredvoter registeredvoters",
+    a="a av adult adults all alladults",
 )
-PARTY_VOTERS = "one party"
-_ONE_PARTY = re.compile(r"(lv|rv|a|v|l|r)[dri]v?|.*(dem|republican|gop|primary|independent).*")
+SUBGROUP, UNKNOWN = "subgroup", "unknown"
+_SUBGROUP = re.compile(
+    r"(lv|rv|a|v|l|r)[dri]v?|men|.*(dem|republican|gop|primary|independent|women|latino|hispanic|black|white).*"
+)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,'’])\d{3})(?:\1\d{3})*(?![\deE])")
+_RACE_WORDS = re.compile(r"(?i)\b(special|regular|general|race|election|ballot|for|(19|20)\d\d)\b|[()]")
+_FEDERAL_OFFICE = re.compile(
+    r"(?i)\b(u\.?s\W+)?(senat(e|or)|sen|governor|gov|gubernatorial|house|representative|president(ial)?|pres|generic)\b"
+)
 
 
 def is_blank(cell: str) -> bool:
@@ -66,13 +67,21 @@ def name(cell: str) -> str:
 
 
 def number(cell: str) -> float:
-    """With a decimal point or comma, and with or without a percent sign."""
+    """With a decimal point or comma, any spaces, and with or without a percent sign."""
     if is_blank(cell):
         return math.nan
     text = cell.replace("−", "-").replace(",", ".").removesuffix("%").replace(" ", "")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", text):
         raise ValueError("is not a number.")
     return float(text)
+
+
+def amount(cell: str) -> float:
+    """A number that may be money or be in thousands: `250,000`, `$1,250,000` or `1.250.000,50`, but not `2.125`."""
+    text = re.sub(r"[$€£ ]", "", cell.replace("−", "-"))
+    if (grouped := _THOUSANDS.match(text)) and not re.fullmatch(r"[-+−]?\d+\.\d{3}%?", cell):
+        text = grouped[0].replace(grouped[1], "") + text[grouped.end() :]
+    return number(text)
 
 
 def share(cell: str) -> float:
@@ -98,68 +107,51 @@ def margin(cell: str) -> float:
     return value
 
 
-def sample(cell: str) -> tuple[float, str]:
-    """A size, a population or both: `1,204`, `973 LV`, `n=600 (RV)`."""
-    cell = re.sub(r"(?i)^(\d+(?:\.\d+)?)k\b", lambda thousands: f"{1000 * float(thousands[1]):.0f}", cell)
-    cell = re.sub(r"(?i)^\d[.,]\d+e\+?\d\d?$", lambda scientific: f"{number(scientific[0]):.0f}", cell)
-    found = re.fullmatch(r"(?:n\s*=\s*|[~≈])?([-−+]?\d[\d.,' ]*)?\+?\s*\(?([^\d()]*)\)?", cell.lower())
-    if not found:
+def sample(cell: str, in_thousands: bool = False) -> tuple[float, str]:
+    """A size, a population or both: `1,204`, `973 LV`, `n=600 (RV)`. A size of 0 is unknown."""
+    found = re.fullmatch(r"(?:n\s*=\s*|[~≈])?([-−+]?\d[\d.,'’ ]*(?:e\+?\d\d?)?)?(k\b)?\+?(\D*)", cell.lower())
+    if not found or (population(found[3]) == UNKNOWN and not found[1]):
         raise ValueError("is not a sample size, such as 800 or 800 LV.")
-    digits = (found[1] or "").strip()
-    # A count has no fraction, so 1.204 and 1,204 are both in thousands; a spreadsheet may have cut it to 1.2.
-    if grouped := re.fullmatch(r"(\d{1,3}(?:[.,' ]\d{3})+)(?:[.,]0{1,2})?", digits):
-        size = float(re.sub(r"\D", "", grouped[1]))
-    else:
-        size = number(digits)
-        size = round(1000 * size) if 0 < size < 20 and not size.is_integer() else size
+    digits = (found[1] or "").replace(" ", "")
+    size = amount(digits.replace(".", ",") if _THOUSANDS.fullmatch(digits) else digits) or math.nan
+    size = round(1000 * size) if found[2] or (in_thousands and size < 20) else size
     if size < 10 or size > 10**7:
-        raise ValueError("is not a sample size from 10 to 10,000,000. Leave it blank if it is unknown.")
-    return size, population(found[2].strip(" -–—"))
+        raise ValueError("is not a sample size from 10 to 10,000,000. Write it in full, or leave it blank.")
+    return size, population(found[3])
 
 
 def population(cell: str) -> str:
-    key = _key(cell)
-    if is_blank(cell) or not key:
+    """lv, rv or a; or else SUBGROUP, UNKNOWN or nothing."""
+    if is_blank(cell.strip("() ")) or not (key := _key(cell)):
         return ""
-    if key in _POPULATIONS:
-        return _POPULATIONS[key]
-    if _ONE_PARTY.fullmatch(key):
-        return PARTY_VOTERS
-    raise ValueError("is not a population. Write LV, RV or A.")
+    return _POPULATIONS.get(key) or (SUBGROUP if _SUBGROUP.fullmatch(key) else UNKNOWN)
+
+
+def seat(cell: str, anywhere: bool = False) -> tuple[str, float]:
+    """A place, a district or both: `Maine`, `17th`, `NY-17`, `Maine CD-2`. An at-large district is 1.
+
+    The place is a state's postal code, or any other text if it may be `anywhere`.
+    """
+    text = re.sub(r"(?i)(?<=\w-)al$|at.?large", " 1", name(cell).removesuffix(".0"))
+    found = re.fullmatch(r"(?i)(?!-\d)(.*)(?<!\d)(\d{1,3})(?:st|nd|rd|th)?\b(.*)", text)
+    if found:
+        text = re.sub(r"(?i)\b(cd|(congressional )?district( of)?)\b|['’]s\b", " ", f"{found[1]} {found[3]}")
+    text = " ".join(text.split()).strip(" -–,:#")
+    place = _PLACES.get(_key(text), "")
+    if text and not place and not anywhere:
+        raise ValueError("is not a state. Write its name or its postal code.")
+    return text if anywhere and len(place) != 2 else place, int(found[2]) if found else math.nan
 
 
 def state(cell: str) -> str:
-    """A postal code. A district after the state, as in `NY-17` or `Maine CD-2`, is ignored."""
-    if is_blank(cell):
-        return ""
-    without_district = re.sub(r"(?i)(?<=\w\w)[\s-]*(cd)?[\s-]*(\d+|-al)$", "", cell)
-    if found := _PLACES.get(_key(cell)) or _PLACES.get(_key(without_district)):
-        return found
-    raise ValueError("is not a state. Write its name or its postal code.")
-
-
-def district(cell: str) -> float:
-    """The number in `17`, `NY-17` or `17th`; 1 for an at-large seat."""
-    if re.search(r"(?i)at.?large|(^|-)al$", cell):
-        return 1
-    if found := re.fullmatch(r"\D*?(?<![^\w ])-?(\d{1,3})(\.0)?\D*", cell) if cell[0] != "-" else None:
-        return int(found[1])
-    if is_blank(cell) or _key(cell) in _PLACES or _key(cell) in ("state", "statewide"):
-        return math.nan
-    raise ValueError("is not a district. Write its number.")
-
-
-def place(cell: str) -> str:
-    """Where a race for a user's own office is: a state's postal code, or else the text itself."""
-    return code if len(code := _PLACES.get(_key(cell), "")) == 2 else name(cell)
+    return seat(cell)[0]
 
 
 def office(cell: str, offices: Mapping[str, Office] = OFFICES) -> str:
-    if is_blank(cell):
-        return ""
-    if found := _own_offices(offices).get(_key(cell)) or _OFFICES.get(_key(cell)):
-        return found
-    raise ValueError(f"is not an office. Write {', '.join(offices)} or generic.")
+    found = _own_offices(offices).get(_key(cell)) or _OFFICES.get(_key(cell).removeprefix("us"), "")
+    if not found and not is_blank(cell):
+        raise ValueError(f"is not an office. Write {', '.join(offices)} or generic, or a race such as GA Senate.")
+    return found
 
 
 def is_own(office: str, offices: Mapping[str, Office]) -> bool:
@@ -168,8 +160,9 @@ def is_own(office: str, offices: Mapping[str, Office]) -> bool:
 
 
 def _own_offices(offices: Mapping[str, Office]) -> dict[str, str]:
-    own = [key for key in offices if is_own(key, offices)]
-    return {_key(spelling): key for key in own for spelling in (offices[key].label, key) if _key(spelling)}
+    return {
+        _key(text): key for key in offices if is_own(key, offices) for text in (offices[key].label, key) if _key(text)
+    }
 
 
 class Race(NamedTuple):
@@ -180,44 +173,22 @@ class Race(NamedTuple):
     cycle: float = math.nan
 
 
-_RACE_WORDS = re.compile(r"(?i)\b(special|regular|general|cd|district|race|election|ballot|for|(19|20)\d\d)\b")
-_FEDERAL_OFFICE = re.compile(
-    r"(?i)\b(senat(e|or)|sen|governor|gov|gubernatorial|house|representative|president(ial)?|pres|generic)\b"
-)
-
-
 def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = "house") -> Race:
-    """An office, or a whole race: `GA Senate`, `Ohio Senate (special)`, `2026-governor-AZ` or `Assembly 12`.
-
-    A district with no office, as in `NY-17`, is one of the office `numbered`.
-    """
-    own = _own_offices(offices)
-    if is_blank(cell) or _key(cell) in own or _key(cell) in _OFFICES:
-        return Race(office(cell, offices))
-    text = re.sub(r"(?i)(?:(?<=^\w\w)|(?<=house-\w\w))-al$|at.?large", " 1", cell.replace("_", " "))
-    spellings = (r"\b" + r"\W*".join(key) + r"\b" for key in sorted(own, key=len, reverse=True))
-    named = re.search("(?i)" + "|".join(spellings), text) if own else None
-    named = named or _FEDERAL_OFFICE.search(text)
+    """An office, or a race: `Ohio Senate (special)`, `2026-governor-AZ`, or `NY-17`, of the office `numbered`."""
+    text = cell.replace("_", " ")
+    own = "|".join(r"\W*".join(key) for key in sorted(_own_offices(offices), key=len, reverse=True))
+    named = (own and re.search(rf"(?i)\b({own})\b", text)) or _FEDERAL_OFFICE.search(text)
     found = office(named[0], offices) if named else numbered
     rest = _RACE_WORDS.sub(" ", text.replace(named[0], " ", 1) if named else text)
-    # An own office's place may have a number in it, as `12A` and `Ward 3 East` do, so its district comes last.
-    digits = (
-        r"\b(\d{1,3})(st|nd|rd|th)?\W*$" if is_own(found, offices) else r"(?:\b|(?<=[a-z]{2}))(\d\d?)(st|nd|rd|th)?\b"
-    )
-    seat = re.search(digits, rest, re.IGNORECASE)
-    rest = (rest[: seat.start()] + rest[seat.end() :] if seat else rest).strip(" -–,:()")
-    if is_own(found, offices):
-        where = place(" ".join(rest.split()))
-    else:
-        where = _PLACES.get(_key(re.sub(r"(?i)\bu\.?s\b", "", rest)) or _key(rest), "" if not rest else ELSEWHERE)
-        kind = offices.get(found) or OFFICES.get(found)
-        misnumbered = seat and not (kind and (kind.districts or kind.electoral_college))
-        if where == ELSEWHERE or misnumbered or not (named or (seat and where)):
-            raise ValueError(f"is not an office. Write {', '.join(offices)} or generic, or a race such as GA Senate.")
+    place, district = seat(rest.strip(" -–,:"), anywhere=True)
+    kind = {**OFFICES, **offices}.get(found)
+    fits = bool(named) if math.isnan(district) else kind and (kind.districts or kind.electoral_college)
+    if not fits or not (is_own(found, offices) or place in _PLACES.values() or (named and not place)):
+        return Race(office(cell, offices))
     is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text.lower())
     special = 1 if "special" in text.lower() else 0 if "regular" in text.lower() or is_id else math.nan
     year = re.search(r"\b(19|20)\d\d\b", text)
-    return Race(found, where, int(seat[1]) if seat else math.nan, special, int(year[0]) if year else math.nan)
+    return Race(found, place, district, special, int(year[0]) if year else math.nan)
 
 
 def party(cell: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from forecast.errors import ForecastError
 from forecast.models.shipped import shipped_fit
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
@@ -22,16 +23,38 @@ def check_polls(
     office: str | None = None,
     state: str | None = None,
     cycle: int | None = None,
-    as_of: dt.date | None = None,
+    as_of: dt.date | str | None = None,
     date_order: str | None = None,
 ) -> pd.DataFrame:
     """Each input row with its fate, the reason, and what was read from it. It needs no office, state or party.
 
     Nobody is taken for the nominee here, so each matchup of a survey is a poll of its own.
+
+    Parameters
+    ----------
+    sources
+        Poll files or DataFrames, one or several.
+    columns
+        The header of each field that has an unusual one, as `{"pollster": "Firm"}`.
+    office, state
+        Those of the polls that name none.
+    cycle, as_of
+        Polls of another election, or not yet public on that day, are left out.
+    date_order
+        `mdy` or `dmy`, where the dates do not show it.
+
+    Examples
+    --------
+    >>> polls = pd.DataFrame({"pollster": ["Acme"], "date": "2028-10-20", "dem": 48, "rep": 45})
+    >>> check_polls(polls, as_of="2028-10-31")["fate"].item()
+    'used'
     """
+    day = pd.to_datetime(as_of, errors="coerce")
+    if day is pd.NaT:
+        raise ForecastError(f"{as_of!r} is not a date. Write it as 2026-10-31.")
     sheet = read_polls(sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order)
     rated = set(shipped_fit().pollsters.index)
-    questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=as_of), rated)
+    questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=day and day.date()), rated)
     fates = final_versions(questions)
 
     answers = sheet.answers

@@ -1,19 +1,19 @@
 """Which contest each row polls, however the file spreads that over its columns."""
 
-import re
+import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.states import STATES
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
+from forecast.readers.cells.values import NATIONAL, Race
 
 _CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
+_NOWHERE = ("", math.nan)
 
 
 def contests(table: Table, office: str = "", state: str = "", offices: Mapping[str, Office] = OFFICES) -> pd.DataFrame:
@@ -24,91 +24,67 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
     districted = [key for key, kind in offices.items() if kind.districts]
     electoral = [key for key, kind in offices.items() if kind.electoral_college]
     numbered = office if office in districted + electoral else "house"
-    named = _races(table.parse("office", lambda cell: values.race(cell, offices, numbered), values.Race()))
-    titles = [table.text("race_id"), table.text("topic") + " " + table.text("subject"), [table.tab] * len(named)]
-    titled = list(zip(*(titles[2:] if "office" in table.fields else titles), strict=True))
-    read = {texts: _titled(texts, offices) for texts in set(titled)}
-    hint = _races(pd.Series([read[texts] for texts in titled], named.index))
-    named = named.mask(named["office"] == "", hint.assign(state=""), axis=0)
-    held = named["office"].replace("", office)
 
-    own = held.isin([key for key in offices if values.is_own(key, offices)])
-    places = pd.concat(
-        [
-            _federal_places(replace(table, cells=table.cells[~own]), named["state"][~own]),
-            _own_places(replace(table, cells=table.cells[own]), named["state"][own]),
-        ]
-    ).reindex(named.index)
-    states = places["state"].mask(places["state"] == "", hint["state"].replace("", state))
-    district = places["district"].astype(float).fillna(named["district"])
+    def title(race_id: str, topic: str, subject: str) -> Race:
+        texts = [] if "office" in table.fields else [race_id, f"{topic} {subject}".strip()]
+        return _titled([*texts, table.tab], offices, numbered)
+
+    def whole(race: Race, title: Race, place: tuple[str, float]) -> Race:
+        if race.state not in ("", NATIONAL) and place[0] and race.state.casefold() != place[0].casefold():
+            raise ValueError("is not in the row's state.")
+        where = place[0] or race.state or title.state or state
+        race = race if race.office else title._replace(office=title.office or office)
+        return race._replace(state=where, district=race.district if math.isnan(place[1]) else place[1])
+
+    races = table.parse("office", lambda cell: values.race(cell, offices, numbered), Race())
+    titles = table.apply(title, *map(table.text, ("race_id", "topic", "subject")), blame="office", failed=Race())
+    own = table.apply(
+        lambda a, b: values.is_own(a.office or b.office or office, offices), races, titles, blame="office", failed=False
+    )
+    states, districts = (table.parse(name, values.name, "") for name in ("state", "district"))
+    places = table.apply(_in_state, states, own, districts != "", blame="state", failed=_NOWHERE)
+    places = table.apply(_in_district, districts, own, places, blame="district", failed=_NOWHERE)
+    races = table.apply(whole, races, titles, places, blame="office", failed=Race())
+    found = pd.DataFrame(races.tolist(), races.index, list(Race._fields))
 
     seat = table.parse("seat_name", header_key, "")
-    nowhere = (states == "") & district.isna() & ("state" in table.fields)
-    held = held.mask(held.isin(districted) & ((states == values.NATIONAL) | (seat == GENERIC) | nowhere), GENERIC)
-    return pd.DataFrame(
-        {
-            "office": held,
-            "state": states.mask(held.isin(electoral) & (states == ""), values.NATIONAL),
-            "district": district.where(held.isin([*districted, *electoral, ""])),
-            "special": table.parse("special", values.flag).astype(float).fillna(named["special"]),
-            "senate_class": seat.map(_CLASSES).astype(float),
-            "cycle": named["cycle"],
-        }
+    nowhere = (found["state"] == "") & found["district"].isna() & ("state" in table.fields)
+    generic = found["office"].isin(districted) & ((found["state"] == NATIONAL) | (seat == GENERIC) | nowhere)
+    return found.assign(
+        office=found["office"].mask(generic, GENERIC),
+        state=found["state"].mask(found["office"].isin(electoral) & (found["state"] == ""), NATIONAL),
+        district=found["district"].astype(float).where(found["office"].isin([*districted, *electoral, ""]) & ~generic),
+        special=table.parse("special", values.flag).astype(float).fillna(found["special"]),
+        senate_class=seat.map(_CLASSES).astype(float),
     )
 
 
-def _races(races: pd.Series) -> pd.DataFrame:
-    return pd.DataFrame(races.tolist(), races.index, list(values.Race._fields)).astype(
-        {"office": object, "state": object}
-    )
-
-
-def _titled(titles: tuple[str, ...], offices: Mapping[str, Office]) -> values.Race:
+def _titled(titles: list[str], offices: Mapping[str, Office], numbered: str) -> Race:
     """The first race or state that any of these names. A title may name neither, as `Sheet1` does."""
-    for title in filter(None, map(str.strip, titles)):
+    for title in filter(None, titles):
         with suppress(ValueError):
-            return values.race(title, offices)
-        if values.place(title) in STATES:
-            return values.Race(state=values.place(title))
-    return values.Race()
+            if (race := values.race(title, offices, numbered)).state in STATES or race == values.race(title, offices):
+                return race
+        if (place := values.seat(title, anywhere=True)[0]) in STATES:
+            return Race(state=place)
+    return Race()
 
 
-def _federal_places(table: Table, in_race: pd.Series) -> pd.DataFrame:
-    """The state and district, either of which may be in the other's column, as `NY-17` or `Maine CD-2`."""
-    states = table.parse("state", values.state, "")
-    for column, stated in (("district", table.parse("district", _state_before, "")), ("office", in_race)):
-        conflict = (stated != "") & (stated != values.NATIONAL) & (states != "") & (stated != states)
-        table.complain(states.index[conflict], column, "is not in the row's state.")
-        states = states.mask(states == "", stated)
-    district = table.parse("district", values.district).astype(float)
-    return pd.DataFrame(
-        {"state": states, "district": district.fillna(table.parse("state", _district_after).astype(float))}
-    )
+def _in_state(cell: str, own: bool, has_district: bool) -> tuple[str, float]:
+    """An own office's place keeps a number, as in `Region 3`, if the district has a cell of its own."""
+    place, district = values.seat(cell, anywhere=own)
+    return (cell, math.nan) if own and has_district and place not in STATES and district >= 0 else (place, district)
 
 
-def _own_places(table: Table, in_race: pd.Series) -> pd.DataFrame:
-    """A district that is not just a number, such as `12A` or `Kent North`, is part of the place's name."""
-    seats = table.parse("district", _own_district, ("", np.nan))
-    states = table.parse("state", values.place, "")
-    states = states.mask(states == "", in_race)
-    places = [
-        place if place == seat else f"{place} {seat}".strip() for place, (seat, _) in zip(states, seats, strict=True)
-    ]
-    return pd.DataFrame({"state": places, "district": [number for _, number in seats]}, states.index, dtype=object)
-
-
-def _own_district(cell: str) -> tuple[str, float]:
-    found = re.fullmatch(r"(?i)(?:district|[a-z]{2})?\W*(\d{1,3})(\.0|st|nd|rd|th)?( district)?", cell)
-    return ("", int(found[1])) if found else (values.name(cell), np.nan)
-
-
-def _state_before(district: str) -> str:
-    """The NY in `NY-17`."""
-    found = re.match(r"([A-Z]{2})\W", district.upper())
-    return found[1] if found and found[1] in STATES else ""
-
-
-def _district_after(state: str) -> float:
-    """The 2 in `Maine CD-2`."""
-    found = re.search(r"\d\d?$", state)
-    return float(found[0]) if found else np.nan
+def _in_district(cell: str, own: bool, place: tuple[str, float]) -> tuple[str, float]:
+    """An own office's district that has no number, such as `12A` or `Kent North`, is part of its place's name."""
+    words, district = values.seat("1" if cell.upper() == "AL" else cell, anywhere=True)
+    if math.isnan(district):
+        if words.lower() in ("", "state", "statewide", place[0].lower()):
+            return place
+        if not (own or words in STATES or words == NATIONAL):
+            raise ValueError("is not a district. Write its number.")
+        return f"{place[0]} {words}".strip() if own else place[0], place[1]
+    if words in STATES and place[0] not in ("", words) and not own:
+        raise ValueError("is not in the row's state.")
+    return place[0] or (words if words in STATES else ""), district

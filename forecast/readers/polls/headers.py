@@ -8,8 +8,9 @@ _FIELDS = {
     "rated_name": "pollsterratingname",
     "start_date": "startdate start datestart fieldstart fieldworkstart startdt begin begindate from datefrom",
     "end_date": "enddate end dateend fieldend fieldworkend enddt finish to dateto",
-    "dates": "dates date datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
-    "fieldperiod datesconducted dateconducted polldate surveydates",
+    "dates": "dates datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
+    "fieldperiod datesconducted dateconducted surveydates date polldate",
+    "date": "date polldate dates fieldworkdate fulldate",  # a second such column may have the year
     "published": "published publishdate publisheddate publicationdate datepublished createdat released releasedate",
     "election_date": "electiondate electionday",
     "year": "year",
@@ -33,15 +34,15 @@ _FIELDS = {
     "question": "questionid",
     "round": "rankedchoiceround round rcvround",
     "reallocated": "rankedchoicereallocated",
-    "candidate": "candidatename candidate answer choice option",
+    "candidate": "candidatename candidate answer choice option name",
     "party": "party candidateparty",
     "percent": "pct percent percentage share support value",
     "dem_candidate": "demcandidate democraticcandidate demname",
     "rep_candidate": "repcandidate republicancandidate repname",
-    "other_candidate": "othercandidate independentcandidate indcandidate othername",
+    "other_candidate": "othercandidate independentcandidate indcandidate othername othname",
     "dem": "dem democrat democrats democratic d dem% dempct demshare democrat% democratpct d%",
     "rep": "rep republican republicans gop r rep% reppct repshare republican% republicanpct r%",
-    "other": "other ind independent third other% otherpct",
+    "other": "other ind independent third other% otherpct oth",
 }
 FIELDS = {name: tuple(keys.split()) for name, keys in _FIELDS.items()}
 
@@ -49,7 +50,7 @@ FIELDS = {name: tuple(keys.split()) for name, keys in _FIELDS.items()}
 NO_SHARE = re.compile(
     r"|#|nr|num|number|row|index|rank|key|code|unnamed\d*|total|sum|net|diff|difference|week|wave|serial|days.*|.*(year|date|"
     r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|lead|leading(by)?%?|"
-    r"ids?|(poll|survey|record|row|question|race|sponsor|pollster|candidate|uu)(ids?|no|number|#)"
+    r"ids?|(poll|survey|record|ref|row|question|race|sponsor|pollster|candidate|uu)(ids?|no|number|#)"
 )
 # Ids in some files, and in others a referendum's answer or a party.
 ID_OR_OPTION = ("no", "ref")
@@ -60,7 +61,10 @@ NO_VOTE = re.compile(
     r".*(undecided|unsure|notsure|dontknow|notvote|wontvote|refused|noopinion|noanswer).*|neither.*|none.*|noparty|"
     r"depends|doesnotmatter|dk|und|abstain"
 )
-SOMEONE_ELSE = re.compile(r"others|someoneelse|.*othercandidates?|genericcandidate")
+SOMEONE_ELSE = re.compile(
+    r"(oth|oths|othr|(all)?others|rest|misc|someoneelse|writeins?|(other|minor|third)part(y|ies))(%|pct|share)?|.*othercandidates?|"
+    r"genericcandidate|sonstige|andere|autres|otros|outros|altri|andre|[oø]vrig[ae]|muut|inne|overige?"
+)
 AVERAGE = re.compile(
     r"(?i)\b(average|avg|aggregate|mean|final results?|election results?|actual results?)\b|^(rcp|real ?clear ?pol\w+|"
     r"270 ?to ?win|race to the wh.*|decision desk hq|silver bulletin|results?)$"

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -76,165 +77,160 @@ def read_polls(
             raise ForecastError(f"No file has the column {header!r} that is given for {name}. Check its spelling.")
     office, state = _defaults(office or "", state or "", offices)
     for k, table in enumerate(tables):
-        if any(table.name == earlier.name for earlier in tables[:k]):
-            table.name += f" ({k + 1})"
-    tables = [part.recognise(FIELDS, columns or {}) for table in tables for part in table.parts("pollster")]
+        table.name += f" ({k + 1})" * any(table.name == earlier.name for earlier in tables[:k])
+    tables = [part.recognise(FIELDS, columns or {}) for table in tables for part in _stacked(table)]
     sheets, offset = [], 0
     for table in tables:
-        sheets.append(_sheet(table, office, state, offices, cycle, date_order, offset))
+        shares, reason = _polls(table)
+        seats = contests(table, office, state, offices)
+        contest = seats.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
+        days = field_dates(table, contest, cycle=cycle, date_order=date_order)
+        about = _about(table).assign(**seats).assign(**days.fillna({"cycle": seats["cycle"]}))
+        sheets.append(_sheet(table, about, shares, reason, offset))
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
     notes = [f"Left out: {table.name}, row {row}, {text}" for table in tables for row, text in sorted(table.problems)]
-    questions, shares, rows = (
-        pd.concat([getattr(s, name) for s in sheets], ignore_index=True) for name in ("questions", "answers", "rows")
-    )
-    notes += dict.fromkeys(note for sheet in sheets for note in sheet.notes)
-    return Sheet(questions, shares, rows, tuple(notes), pd.concat([sheet.extras for sheet in sheets]))
+    notes += dict.fromkeys(note for table in tables for note in table.notes)
+    joined = (pd.concat([getattr(s, n) for s in sheets], ignore_index=True) for n in ("questions", "answers", "rows"))
+    return Sheet(*joined, tuple(notes), pd.concat([sheet.extras for sheet in sheets]))  # type: ignore[call-arg]
 
 
 def _usable(table: Table) -> bool:
     """Long published lists have a few garbled date ranges, which their reader cannot be asked to mend."""
-    garbled = all(text.endswith(GARBLED) for _, text in table.problems)
-    return garbled and len(table.problems) <= len(table.cells) / 100
+    return all(text.endswith(GARBLED) for _, text in table.problems) and len(table.problems) <= len(table.cells) / 100
 
 
 def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:
     given = office
     try:
         office, given = values.office(office, offices), state
-        anywhere = values.is_own(office, offices) if office else any(values.is_own(key, offices) for key in offices)
-        return office, values.place(state) if anywhere else values.state(state)
+        return office, values.seat(
+            state, any(values.is_own(key, offices) for key in ([office] if office else offices))
+        )[0]
     except ValueError as problem:
         raise ForecastError(f"{given!r} {problem}") from None
 
 
-def _sheet(
-    table: Table,
-    office: str,
-    state: str,
-    offices: Mapping[str, Office],
-    cycle: int | None,
-    date_order: str | None,
-    offset: int,
-) -> Sheet:
+def _repeats_header(table: Table) -> pd.Series:
+    return table.text("pollster").str.casefold() == table.headers[table.fields["pollster"]].casefold()
+
+
+def _stacked(table: Table) -> list[Table]:
+    """The tables stacked in this one: each starts at a row that repeats the pollsters' header among other ones."""
     if "pollster" not in table.fields:
-        raise ForecastError(
-            f"{table.name} has no column of pollsters. Its columns are: {', '.join(table.headers)[:300]}. "
-            "Name one with --column pollster=HEADER."
-        )
-    pollster = table.text("pollster")
-    reason = _no_poll(table)
+        raise table.lacks("column of pollsters", "Name one with --column pollster=HEADER.")
+    parts = [table]
+    for row in table.cells.index[_repeats_header(table)]:
+        if (headers := list(table.cells.loc[row])) != parts[-1].headers:
+            parts[-1] = replace(parts[-1], cells=parts[-1].cells.loc[: row - 1])
+            parts.append(Table(table.name, headers, table.cells.loc[row:], notes=table.notes, tab=table.tab))
+    return [part for part in parts if len(part.cells)]
+
+
+def _polls(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Keeps only the table's polls. Returns their shares, and every row's `pollster` and `reason` not to be a poll."""
+    pollster, cells = table.text("pollster"), table.cells.to_numpy()
+    filled = cells.astype(bool).sum(axis=1)
+    causes = {
+        "it repeats the header": _repeats_header(table),
+        # A note that spans the table is one cell, or the same text in each.
+        "it is a note": (filled == 1) | ((cells == pollster.to_numpy()[:, None]).sum(axis=1) == filled),
+        "it is an average or a result, not a poll": pollster.isin(list(filter(AVERAGE.search, pollster.unique()))),
+    }
+    reason = pd.Series(np.select(list(causes.values()), list(causes), ""), pollster.index, dtype=object)
     table.cells = table.cells[reason == ""]
-    shares = answers(table) if len(table.cells) else pd.DataFrame(columns=["option", "party", "percent", "kind"])
-    bad = dict(table.problems)
-    reason[table.cells.index.difference(shares.index).difference(list(bad))] = "it has no shares"
+    shares = answers(table) if len(table.cells) else pd.DataFrame()
+    reason[table.cells.index.difference(shares.index).difference(list(dict(table.problems)))] = "it has no shares"
     table.cells = table.cells[reason[table.cells.index] == ""]
     if table.cells.empty:
         raise ForecastError(f"{table.name} has no row that is a poll. Check that its shares are numbers.")
-    about = _about(table).join(contests(table, office, state, offices))
-    contest = about.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
-    days = field_dates(table, contest, cycle=cycle, date_order=date_order)
-    about = about.assign(**days.assign(cycle=days["cycle"].fillna(about["cycle"])))
-    for row, problem in table.problems:
-        reason[row] = problem
-    about, shares = about[reason[about.index] == ""], shares[(reason[shares.index] == "").to_numpy()]
+    return shares, pd.DataFrame({"pollster": pollster, "reason": reason})
 
+
+def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.DataFrame, offset: int) -> Sheet:
+    bad = dict(table.problems)
+    rows.loc[list(bad), "reason"] = list(bad.values())
+    about, shares = (part[~part.index.isin(list(bad))] for part in (about, shares))
     question = pd.Series(offset + _question_numbers(table, about, shares), about.index)
-    questions = about.groupby(question).first()
+    questions = about.groupby(question).first().assign(file=table.name)
     shares = shares.assign(question=question[shares.index].to_numpy())
-    total = shares["percent"].where(shares["kind"] != "no vote", 0).groupby(shares["question"]).transform("sum")
-    shares["percent"] = (shares["percent"] * np.where(total <= MOST_PERCENT / 100, 100, 1)).round(9)
-    too_much = shares["question"][total > MOST_PERCENT].unique()
+
+    def total(counted: pd.Series) -> pd.Series:
+        return (
+            shares["percent"]
+            .where(counted & (shares["kind"] != "no vote"), 0)
+            .groupby(shares["question"])
+            .transform("sum")
+        )
+
+    # Numbers with no % sign are fractions if they add up to about 1, and those with one leave room for that.
+    bare = shares.pop("bare")
+    fractions = bare & (total(bare) <= MOST_PERCENT / 100) & (total(~bare) < 50)
+    shares["percent"] = (shares["percent"] * np.where(fractions, 100, 1)).round(9)
+    too_much = shares["question"][total(shares["percent"] > 0) > MOST_PERCENT].unique()
     questions.loc[too_much, "reason"] = f"its shares add up to more than {MOST_PERCENT} percent"
     # Tables often give the sample only beside a survey's first question.
     survey = questions.groupby(["pollster", "start_date", "end_date", "state", "population"])
     questions["sample_size"] = questions["sample_size"].fillna(survey["sample_size"].transform("first"))
 
-    rows = pd.DataFrame({"pollster": pollster, "question": question, "reason": reason})
-    rows = rows.reindex([*table.above, *rows.index]).fillna(
-        {"pollster": "", "question": -1, "reason": "it is above the header"}
-    )
-    rows = rows.astype({"question": int}).rename_axis("row").reset_index().assign(file=table.name)
+    rows = rows.assign(question=question).reindex([*table.above, *rows.index]).rename_axis("row").reset_index()
+    rows = rows.fillna({"pollster": "", "question": -1, "reason": "it is above the header"}).astype({"question": int})
     # Long files are published with dozens of columns that nobody expects to count.
-    options = tuple(shares["option"].unique())
-    read = [h for h in table.headers if h.startswith(options) or h == "%" or NO_SHARE.fullmatch(header_key(h))]
-    notes = table.notes + ([] if is_long(table) else table.unread(read))
-    return Sheet(questions.assign(file=table.name), shares, rows, tuple(notes), _extras(table, question, options))
+    table.notes += (
+        [] if is_long(table) else table.unread([h for h in table.headers if NO_SHARE.fullmatch(header_key(h))])
+    )
+    return Sheet(questions, shares, rows.assign(file=table.name), extras=_extras(table, question.drop_duplicates()))
 
 
-def _extras(table: Table, question: pd.Series, options: tuple[str, ...]) -> pd.DataFrame:
-    """Each question's first cell in the columns that were not read: numbers where all are, and else text."""
-    first = question.drop_duplicates()
+def _extras(table: Table, questions: pd.Series) -> pd.DataFrame:
+    """The cells of these rows in the columns that were not read: numbers where all are, and else text."""
     found = {}
     for column, header in enumerate(table.headers):
         name = re.sub(r"\W+", "_", header.lower()).strip("_")
-        if name and name not in POLLS and column not in table.fields.values() and not header.startswith(options):
-            codes, cells = pd.factorize(table.text(column)[first.index])
-            try:
-                found[name] = np.array([values.number(cell) for cell in cells])[codes]
-            except ValueError:
-                found[name] = cells.to_numpy()[codes]
-    return pd.DataFrame(found, first.to_numpy())
-
-
-def _no_poll(table: Table) -> pd.Series:
-    """Why a row is not a poll at all, or nothing."""
-    pollster = table.text("pollster")
-    averages = [name for name in pollster.unique() if AVERAGE.search(name)]
-    filled = (table.cells != "").sum(axis=1)
-    # A note that spans the table is one cell, or the same text in each.
-    spans = (filled == 1) | (table.cells.eq(pollster, axis=0).sum(axis=1) == filled)
-    causes = {
-        "it repeats the header": table.repeats_header("pollster"),
-        "it is a note": spans,
-        "it is an average or a result, not a poll": pollster.isin(averages),
-    }
-    return pd.Series(np.select(list(causes.values()), list(causes), ""), pollster.index, dtype=object)
+        codes, cells = pd.factorize(table.text(column)[questions.index].to_numpy())
+        if name and name not in POLLS and column not in table.fields.values() and any(cells):
+            with suppress(ValueError):
+                cells = np.array(list(map(values.amount, cells)))
+            found[name] = cells[codes]
+    return pd.DataFrame(found, questions.to_numpy())
 
 
 def _about(table: Table) -> pd.DataFrame:
-    spelt = table.parse("pollster", values.name, "")
+    spelt, rated = (table.parse(name, values.name, "") for name in ("pollster", "rated_name"))
     table.complain(spelt.index[spelt == ""], "pollster", "is blank. Name the pollster.")
-    rated = table.parse("rated_name", values.name, "")
-    # A spreadsheet that took 1,204 for 1.204 has also made 1 of 1,000.
+    # A spreadsheet that took 1,204 for 1.204 has also made 1.2 of 1,200 and 1 of 1,000.
     cut = any(re.fullmatch(r"1?\d\.\d{3}", cell) for cell in table.text("sample_size").unique())
-    sample = table.parse(
-        "sample_size", lambda c: values.sample(f"{c}000" if cut and len(c) == 1 and c.isdigit() else c), (np.nan, "")
-    )
-    size, with_size = (pd.Series([pair[k] for pair in sample], sample.index) for k in (0, 1))
+    sample = table.parse("sample_size", lambda cell: values.sample(cell, cut), (np.nan, ""))
+    sample = pd.DataFrame(sample.tolist(), sample.index)
     population = table.parse("population", values.population, "")
-    population = population.mask(population == "", with_size)
+    population = population.mask(population == "", sample[1])
+    if (unknown := population == values.UNKNOWN).any():
+        words = table.text("population").replace("", np.nan).fillna(table.text("sample_size"))[unknown]
+        table.notes.append(f"{table.name}: a population such as {words.iloc[0]!r} is unknown, so it is taken as blank.")
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
-
     stage = table.parse("stage", _stage, "general")
+    subgroup = (population == values.SUBGROUP) | (table.parse("subpopulation", values.name, "") != "")
     causes = {
         PRIMARY: stage == "primary",
-        "it polls one party's voters or another subgroup": (population == values.PARTY_VOTERS)
-        | (table.parse("subpopulation", values.name, "") != ""),
+        "it polls one party's voters or another subgroup": subgroup,
         "it polls a recall": stage == "recall",
         RUNOFF: stage == "runoff",
     }
     last_round = table.parse("reallocated", values.flag) == 1
-    return pd.DataFrame(
-        {
-            "pollster": rated.mask(rated == "", spelt),
-            "sample_size": size.astype(float),
-            "population": population,
-            "partisan": partisan.mask(partisan == "", marked),
-            "stage": stage,
-            "round": table.parse("round", _round).astype(float).fillna(1 + last_round),
-            "reason": np.select(list(causes.values()), list(causes), ""),
-        }
+    return pd.DataFrame({"pollster": rated.mask(rated == "", spelt), "sample_size": sample[0], "stage": stage}).assign(
+        population=population.mask(unknown, ""),
+        partisan=partisan.mask(partisan == "", marked),
+        round=table.parse("round", _round).astype(float).fillna(1 + last_round),
+        reason=np.select(list(causes.values()), list(causes), ""),
     )
 
 
 def _stage(cell: str) -> str:
     """A party's primary runoff is a primary."""
     key = header_key(cell).replace("caucus", "primary")
-    stages = ("jungle primary", "primary", "runoff", "recall")
-    return next((stage for stage in stages if header_key(stage) in key), "general")
+    return next((s for s in ("jungle primary", "primary", "runoff", "recall") if header_key(s) in key), "general")
 
 
 def _round(cell: str) -> float:
@@ -250,7 +246,7 @@ def _question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) -
     keys = about.assign(**ids).drop(columns=["published", "partisan"])
     group = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
     numbers, current, seen = [], {}, {}  # type: ignore[var-annotated]
-    for key, answer in zip(group, zip(shares["option"], shares["party"], strict=True), strict=True):
+    for key, answer in zip(group, zip(shares["option"].tolist(), shares["party"].tolist(), strict=True), strict=True):
         if key not in current or answer in seen[key]:
             current[key], seen[key] = len(numbers), set()
         seen[key].add(answer)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 DEFAULT_SAMPLE = 600
+MOST_VERSIONS = 20  # of one survey, that are compared with another's
 POPULATIONS = {"lv": 0, "": 1, "rv": 2, "a": 3}
 
 
@@ -52,27 +53,31 @@ def deduplicate(questions: pd.DataFrame) -> pd.DataFrame:
 
 
 def _surveys(questions: pd.DataFrame) -> pd.Series:
+    """Entries a day apart are one survey if their figures and unround size are the same.
+
+    Two files may also describe one survey differently: by a day, by rounding, or by the firm's name.
+    """
     survey = questions.groupby(["contest", "firm", "end_date"]).ngroup()
-    if questions["file"].nunique() < 2:
-        return survey
-    # Two files may describe one survey differently: by a day, by rounding, or by the firm's name.
-    rows = questions.assign(survey=survey)[questions.groupby(survey)["file"].transform("nunique") == 1]
-    rows = rows.drop_duplicates(["survey", "first", "second"])
-    later = rows.assign(end_date=rows["end_date"] + pd.Timedelta(days=1))
-    sized = rows.dropna(subset="sample_size").assign(lead=(rows["first"] - rows["second"]).round())
-    # Round sizes are common enough for two firms to agree by chance.
-    sized = sized[sized["sample_size"] % 50 > 0].drop_duplicates(["contest", "end_date", "sample_size", "lead", "file"])
-    pairs = pd.concat(
-        [
-            rows.merge(later, on=["contest", "firm", "end_date"]),
-            sized.merge(sized, on=["contest", "end_date", "sample_size", "lead"]),
-        ]
+    rows = questions[["contest", "firm", "end_date", "file", "first", "second"]].assign(
+        survey=survey,
+        # Round sizes are common enough for two surveys to agree by chance.
+        size=questions["sample_size"].where(questions["sample_size"] % 50 > 0),
+        lead=(questions["first"] - questions["second"]).round(),
+        alone=questions.groupby(survey)["file"].transform("nunique") == 1,
     )
-    close = ((pairs["first_x"] - pairs["first_y"]).abs() <= 0.5) & (
-        (pairs["second_x"] - pairs["second_y"]).abs() <= 0.5
+    rows = rows.drop_duplicates(["survey", "first", "second", "size"]).groupby("survey").head(MOST_VERSIONS)
+    sized = rows.dropna(subset="size").drop_duplicates(["contest", "end_date", "size", "lead", "file"])
+    next_day = rows.merge(
+        rows.assign(end_date=rows["end_date"] + pd.Timedelta(days=1)), on=["contest", "firm", "end_date"]
     )
+    pairs = pd.concat([next_day, sized.merge(sized, on=["contest", "end_date", "size", "lead"])], ignore_index=True)
+    gap = np.maximum(abs(pairs["first_x"] - pairs["first_y"]), abs(pairs["second_x"] - pairs["second_y"]))
+    in_two_files = (pairs["file_x"] != pairs["file_y"]) & pairs["alone_x"] & pairs["alone_y"] & (gap <= 0.5)
+    retyped = (pairs["size_x"] == pairs["size_y"]) & (gap == 0)
     twins: dict[int, int] = {}
-    for a, b in pairs.loc[close & (pairs["file_x"] != pairs["file_y"]), ["survey_x", "survey_y"]].to_numpy():
+    for a, b in (
+        pairs[in_two_files | retyped].sort_values("end_date", kind="stable")[["survey_x", "survey_y"]].to_numpy()
+    ):
         if a not in twins and b not in twins:
             twins[a] = twins[b] = min(a, b)
     return survey.map(twins).fillna(survey).astype(int)

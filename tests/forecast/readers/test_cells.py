@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from forecast import ForecastError, check_polls, shipped_fit
 from forecast.elections.names import same_person
-from forecast.readers.cells import dates, values
+from forecast.readers.cells import dates, files, values
 from forecast.readers.cells import grid as table
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.firms import ALIASES, match_pollsters
@@ -134,7 +134,16 @@ def test_date_ranges(text, first, last):
 
 @given(st.text("0123456789/-–., :abceMmryDTLV%()<", min_size=1, max_size=16))
 def test_a_cell_is_read_or_refused_and_never_crashes(cell):
-    for parser in (dates.span, values.sample, values.share, values.district, values.state, values.margin):
+    for parser in (
+        dates.span,
+        values.sample,
+        values.share,
+        values.seat,
+        values.race,
+        values.amount,
+        values.state,
+        values.margin,
+    ):
         try:
             parser(cell)
         except ValueError as problem:
@@ -211,7 +220,7 @@ def test_a_file_that_is_no_table_gets_one_sentence(save, content, message):
 
 def test_limits_are_named(save, tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(table.MOST_BYTES + 1)
+        file.truncate(files.MOST_BYTES + 1)
     for source, message in (
         (tmp_path / "big.csv", "100 MB"),
         (save("a,b\n" * 1_000_002), "1,000,000 rows"),
@@ -244,9 +253,9 @@ def test_candidates_names(a, b, same):
 
 @pytest.mark.archive
 def test_every_sample_is_read_unedited():
-    files = [path for path in sorted(beside_mirror("samples").iterdir()) if not path.name.startswith("fec_")]
-    assert files
-    for path in files:
+    samples = [path for path in sorted(beside_mirror("samples").iterdir()) if not path.name.startswith("fec_")]
+    assert samples
+    for path in samples:
         assert (check_polls(path)["fate"] == "used").mean() > 0.6, path.name
 
 
