@@ -85,7 +85,7 @@ def _covariates(
     commas = (
         cells.str.fullmatch(r"[^,]*,(\d\d?|\d{4,})\D*|\W*0,.*|.*\.\d{3}\..*").groupby(rows["name"]).transform("any")
     )
-    doubtful = commas & cells.str.fullmatch(r"\W*[1-9]\d{0,2}[.,]\d{3}")
+    doubtful = commas & cells.str.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
     table.complain(rows.index[doubtful], column, "is ambiguous among decimal commas. Write it like 2125 or 2,1250.")
     for needed in ("date", column, *(["name"] if column == "value" else [])):
         table.complain(

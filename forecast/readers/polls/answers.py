@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
 from forecast.readers.polls.headers import FIELDS, ID_OR_OPTION, ID_WORD, NO_SHARE, NO_VOTE, SOMEONE_ELSE
@@ -68,7 +67,7 @@ def _wide(table: Table) -> list[pd.DataFrame]:
     }
     has_parties = bool(found) or any(values.candidate(header)[1] in ("DEM", "REP") for header in table.headers)
     counts = [] if "sample_size" in table.fields else [k for k in table.cells if _in_thousands(table.text(k))]
-    options, unsure = {}, []
+    options = {}
     for column, header in enumerate(table.headers):
         key = header_key(header)
         option, party = _option(header)
@@ -82,24 +81,12 @@ def _wide(table: Table) -> list[pd.DataFrame]:
         elif (sure or not only_sides) and counts != [column] and _holds_shares(table.text(column)):
             found[column] = _shares(table, column, option, party)
             options[column] = f"{option.casefold()} {party}"
-            unsure += [header] * (not sure)
     table.refuse_repeats(options)
     if len(found) < 2:
         raise table.lacks("two columns of shares", "Name them with --column dem=HEADER --column rep=HEADER.")
     table.fields |= {f"shares {column}": column for column in found}
     # An identical copy of a column counts once.
-    parts = list({options.get(column, column): part for column, part in found.items()}.values())
-    votes = (
-        pd.concat(part["percent"] for part in parts if len(part) and _kind(part["option"].iloc[0]) != "no vote")
-        if unsure
-        else pd.Series()
-    )
-    if votes.groupby(level=0).sum().median() > 1.08 * (100 if votes.max() > 1 else 1):
-        raise ForecastError(
-            f"{table.name}: the columns {', '.join(unsure)[:300]} add up to more than 100 percent, so one is no share. "
-            "Delete it, or end its name with _id."
-        )
-    return parts
+    return list({options.get(column, column): part for column, part in found.items()}.values())
 
 
 def _sides(table: Table) -> dict[int, pd.DataFrame]:

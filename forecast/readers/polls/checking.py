@@ -49,12 +49,11 @@ def check_polls(
     >>> check_polls(polls, as_of="2028-10-31")["fate"].item()
     'used'
     """
-    day = pd.to_datetime(as_of, errors="coerce")
-    if day is pd.NaT:
+    if (day := as_of and pd.to_datetime(str(as_of), errors="coerce").date()) is pd.NaT:
         raise ForecastError(f"{as_of!r} is not a date. Write it as 2026-10-31.")
     sheet = read_polls(sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order)
     rated = set(shipped_fit().pollsters.index)
-    questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=day and day.date()), rated)
+    questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=day or None), rated)
     fates = final_versions(questions)
 
     answers = sheet.answers

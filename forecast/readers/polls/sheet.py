@@ -21,6 +21,7 @@ from forecast.readers.polls.headers import AVERAGE, FIELDS, NO_SHARE
 
 Sources: TypeAlias = Source | Iterable[Source]
 MOST_PERCENT = 110  # rounding never takes a question's shares past this
+USUAL_PERCENT = 108  # nor most questions' past this
 PRIMARY = "it polls a primary"
 RUNOFF = "it polls a runoff"
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
@@ -168,8 +169,16 @@ def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.Dat
     bare = shares.pop("bare")
     fractions = bare & (total(bare) <= MOST_PERCENT / 100) & (total(~bare) < 50)
     shares["percent"] = (shares["percent"] * np.where(fractions, 100, 1)).round(9)
-    too_much = shares["question"][total(shares["percent"] > 0) > MOST_PERCENT].unique()
-    questions.loc[too_much, "reason"] = f"its shares add up to more than {MOST_PERCENT} percent"
+    totals = total(shares["percent"] > 0)
+    unsure = shares["option"][(shares["kind"] == "named") & (shares["party"] == "")].unique()
+    if totals.median() > USUAL_PERCENT and len(unsure) and not is_long(table):
+        raise ForecastError(
+            f"{table.name}: the columns {', '.join(unsure)[:300]} add up to more than 100 percent, so one is no share. "
+            "Delete it, or end its name with _id."
+        )
+    questions.loc[shares["question"][totals > MOST_PERCENT].unique(), "reason"] = (
+        f"its shares add up to more than {MOST_PERCENT} percent"
+    )
     # Tables often give the sample only beside a survey's first question.
     survey = questions.groupby(["pollster", "start_date", "end_date", "state", "population"])
     questions["sample_size"] = questions["sample_size"].fillna(survey["sample_size"].transform("first"))
