@@ -2,9 +2,14 @@ import pandas as pd
 import pytest
 
 import backtests
+from forecast.elections import tables
 from forecast.elections.seats import shipped_roster
+from forecast.readers.approval import SHIPPED
 from historical_data import archive, sources
-from historical_data.covariates import read_approval
+from historical_data.covariates import approval_readings, read_approval
+from historical_data.national_vote import EARLY_CYCLES
+from historical_data.polls.generic_average import POLLSTER
+from historical_data.polls.upshot import FIRST_ID
 from tests.support import beside_mirror, poll_rows
 
 pytestmark = pytest.mark.archive
@@ -15,7 +20,8 @@ TURNED = {2008: {"2008-house-FL-16", "2008-house-PA-12"}, 2014: {"2014-house-NY-
 
 @pytest.fixture(scope="module")
 def races():
-    return pd.concat(e.races.merge(e.results).assign(cycle=e.cycle) for e in archive.history()).set_index("race_id")
+    every = pd.concat(e.races.merge(e.results).assign(cycle=e.cycle) for e in archive.history())
+    return every.set_index("race_id").query("office != 'president'")
 
 
 def test_seat_counts(races):
@@ -45,7 +51,8 @@ def test_every_race_is_whole(races):
 
 def test_every_poll_row_is_accounted_for_once():
     ledger = archive.ledger()
-    names = [name for name in sources.SOURCES if "polls" in name or name == "generic_average"]
+    names = [name for name in sources.SOURCES if "polls" in name or "answers" in name or name == "generic_average"]
+    ledger = ledger[ledger["file"].isin(map(sources.file_name, names))]
     assert ledger.groupby("file")["row"].agg(list).to_dict() == {
         sources.file_name(name): list(range(2, len(sources.read(name)) + 2)) for name in names
     }
@@ -68,19 +75,79 @@ def test_polls_are_dated_and_oriented(cycle):
 
 
 def test_approval_rests_only_on_polls_that_had_ended(monkeypatch):
-    raw, day = sources.read("approval"), pd.Timestamp("2022-10-04")
-    honest = read_approval((2022,)).set_index("date")["value"]
+    raw, day, fetch = sources.read("approval"), pd.Timestamp("2022-10-04"), sources.fetch
+    honest = archive.load(2022).covariates.query("name == 'approval'").set_index("date")["value"]
     later = pd.to_datetime(raw["poll_end"]) >= day
-    monkeypatch.setattr(sources, "read", lambda name: raw.assign(approval=raw["approval"].mask(later, 0)))
+    changed = raw.assign(approval=raw["approval"].mask(later, 0)).query("poll_end > '2020'")
+    monkeypatch.setattr(sources, "fetch", lambda name: changed if name == "approval" else fetch(name))
     scrambled = read_approval((2022,)).set_index("date")["value"]
     assert scrambled[:day].equals(honest[:day]) and scrambled.iloc[-1] < honest.iloc[-1] - 10
 
 
+def test_approval_covers_each_campaign_from_its_presidents_first_weeks():
+    approval = {y: e.covariates.query("name == 'approval'") for y in (2006, 2010) for e in [archive.load(y)]}
+    assert approval[2006]["date"].min() == pd.Timestamp("2004-11-09") and len(approval[2006]) == 104
+    # Bush left at about -35, and Obama began at over +45.
+    assert approval[2010]["date"].min() > pd.Timestamp("2009-01-20") and approval[2010]["value"].iloc[0] > 45
+
+
+def test_the_shipped_approval_is_current():
+    shipped = pd.read_csv(SHIPPED, parse_dates=["date"])
+    pd.testing.assert_frame_equal(shipped, approval_readings(), check_dtype=False)
+
+
+def test_early_elections_have_the_known_house_vote_and_president():
+    # The Clerk of the House's totals, which count unopposed seats and ballot lines a little differently.
+    margins = [13.6, 8.9, 2.6, 11.8, 5.1, 9.9, 7.7, 7.8, 5.0, -6.8, 0.1]
+    early = [archive._part(str(cycle)) for cycle in EARLY_CYCLES]
+    ours = [e.results.set_index("race_id")["margin"][f"{e.cycle}-generic"] for e in early]
+    assert ours == pytest.approx(margins, abs=0.6)
+    assert "".join(e.president[0] for e in early) == "RDDRRRRRRDD"
+    assert all((e.polls["published"] <= pd.Timestamp(e.date)).all() for e in early)
+
+
+@pytest.mark.parametrize("cycle", range(1998, 2014, 2))
+def test_whole_campaigns_reach_far_back_and_repeat_no_poll(cycle):
+    election = archive.load(cycle)
+    polls = election.polls.query("pollster != @POLLSTER and race_id.str.contains('senate|generic')")
+    far = polls["race_id"][polls["published"] < pd.Timestamp(election.date) - pd.Timedelta(days=180)]
+    assert far.str.contains("senate").sum() > 30 and far.str.contains("generic").sum() > 20
+    upshot = polls["poll_id"] >= FIRST_ID
+    pairs = polls[upshot].merge(polls[~upshot], on=["race_id", "pollster"])
+    assert not pairs["end_date_y"].between(pairs["start_date_x"], pairs["end_date_x"]).any()
+    merged = election.ledger.query("reason.str.startswith('FiveThirtyEight')")
+    assert len(merged) and merged["poll_id"].isin(polls["poll_id"][~upshot]).all()
+
+
+def test_matchups_that_never_happened_are_left_out():
+    answers, ledger = sources.read("upshot_senate_answers_2010"), archive.load(2010).ledger
+    fates = ledger[ledger["file"] == sources.file_name("upshot_senate_answers_2010")].set_index("row")["fate"]
+    never = answers.index[answers["last_name"].isin(["Specter", "Akers", "Lowden", "Castle"])]
+    assert len(never) > 50 and set(fates[never + 2]) == {"left out"}
+
+
+def test_the_average_stands_in_only_where_there_are_no_polls():
+    def generic(cycle, day):
+        return archive.load(cycle).as_of(pd.Timestamp(day).date()).polls.query("race_id.str.endswith('generic')")
+
+    assert list(generic(2016, "2015-01-01")["pollster"]) == [POLLSTER]
+    assert generic(2014, "2014-09-01").sort_values("published")["pollster"].iloc[-1] == POLLSTER
+    assert POLLSTER not in set(generic(2010, "2010-05-01").query("end_date > '2009-02'")["pollster"])
+
+
+def test_polls_keep_their_methodology_and_no_grade():
+    for election in archive.history():
+        assert set(election.polls) - set(tables.POLLS) == {"methodology"}
+        assert "Live Phone" in set(election.polls["methodology"])
+
+
 def test_older_polls_count_only_some_days_after_their_middle():
     election = archive.load(2010)
-    polls = election.polls.query("race_id != '2010-generic'")
+    polls = election.polls.query("race_id != '2010-generic' and poll_id < @FIRST_ID")
     early = polls[polls["published"] < pd.Timestamp(election.date)]
     assert (early["published"] - early["start_date"]).min() >= pd.Timedelta(days=4)
+    dated = election.polls.query("poll_id >= @FIRST_ID and published < @election.date")
+    assert (dated["published"] - dated["end_date"]).min() == pd.Timedelta(days=2)
 
 
 def test_main_independents_count_for_neither_party(races):
