@@ -53,8 +53,9 @@ def _snapshot(name: str, races: pd.DataFrame, cycle: int, saved: dt.date) -> tup
 def _final(races: pd.DataFrame, cycle: int, earlier: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """These include money raised after the vote, so they have names of their own and the year-end report's date."""
     nominees = _account(f"fec_{cycle}_final", races, cycle).assign(public=pd.Timestamp(cycle + 1, 1, 31))
-    before = nominees.join(earlier.groupby(["race_id", "nominee"])["raised"].max(), ["race_id", "nominee"], rsuffix="_")
-    dropped = (nominees["fate"] == ABSENT) & (before["raised_"] > 0)
+    who = ["race_id", "nominee"]
+    before = nominees[who].join(earlier.groupby(who)["raised"].max(), who)
+    dropped = (nominees["fate"] == ABSENT) & (before["raised"] > 0)
     nominees.loc[dropped, ["fate", "reason", "raised"]] = UNKNOWN, "only an earlier file lists the nominee", np.nan
     totals = side_totals(nominees)
     return totals.assign(name=totals["name"] + "_final"), nominees

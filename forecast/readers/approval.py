@@ -39,13 +39,15 @@ def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date) ->
     readings = pd.read_csv(SHIPPED, parse_dates=["date"])
     if source is None:
         return Approval(for_election(readings, cycle, as_of), ())
-    polls = read_approval_polls(source)
+    found = read_tables(source, FIELDS)
+    polls = _checked(found)
     last_day = min(as_of, election_day(cycle))
     polls["reason"] = polls["reason"].mask(polls["published"] > pd.Timestamp(last_day), f"published after {last_day}")
     own = weekly_approval(polls)
     counts = polls["reason"].value_counts()
     left_out = "".join(f"; left out as {reason}: {n:,}" for reason, n in counts.items() if reason)
     notes = [f"Approval poll rows read: {counts.get('', 0):,}{left_out}."]
+    notes += [note for table in found for note in table.notes]
     if for_election(own, cycle, as_of).empty:
         notes.append(f"The approval file is not used: by {last_day} it has no poll of the president of {cycle}.")
     else:
@@ -55,7 +57,10 @@ def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date) ->
 
 def read_approval_polls(source: Source) -> pd.DataFrame:
     """Each row's `pollster, president, end_date, published, net`, and the `reason`, if any, not to use it."""
-    found = read_tables(source, FIELDS)
+    return _checked(read_tables(source, FIELDS))
+
+
+def _checked(found: list[Table]) -> pd.DataFrame:
     polls = pd.concat(map(_polls, found), ignore_index=True)
     refuse_problems(found)
     ordered = polls[polls["reason"] == ""].sort_values("end_date")

@@ -53,9 +53,14 @@ def read_answers() -> pd.DataFrame:
     return rows.assign(published=released.mask(rows["end_date"] < day, np.minimum(released, day)))
 
 
+def ledger_name(name: str) -> str:
+    """One of these files has the same name as one of FiveThirtyEight's."""
+    return f"upshot/{sources.file_name(name)}"
+
+
 def _read(name: str, prefix: str = "") -> pd.DataFrame:
     raw = sources.read(name).rename(columns=_COLUMNS)
-    return raw.assign(**{f"{prefix}file": sources.file_name(name), f"{prefix}row": raw.index + 2})
+    return raw.assign(**{f"{prefix}file": ledger_name(name), f"{prefix}row": raw.index + 2})
 
 
 def _generic() -> pd.DataFrame:

@@ -7,9 +7,9 @@ from forecast.elections.seats import shipped_roster
 from forecast.readers.approval import SHIPPED
 from historical_data import archive, sources
 from historical_data.covariates import approval_readings, read_approval
-from historical_data.national_vote import EARLY_CYCLES
 from historical_data.polls.generic_average import POLLSTER
 from historical_data.polls.upshot import FIRST_ID
+from historical_data.polls.upshot_files import ledger_name
 from tests.support import beside_mirror, poll_rows
 
 pytestmark = pytest.mark.archive
@@ -52,9 +52,11 @@ def test_every_race_is_whole(races):
 def test_every_poll_row_is_accounted_for_once():
     ledger = archive.ledger()
     names = [name for name in sources.SOURCES if "polls" in name or "answers" in name or name == "generic_average"]
-    ledger = ledger[ledger["file"].isin(map(sources.file_name, names))]
+    files = {(ledger_name if "upshot" in name else sources.file_name)(name): name for name in names}
+    ledger = ledger[ledger["file"].isin(list(files))]
+    assert len(files) == len(names)
     assert ledger.groupby("file")["row"].agg(list).to_dict() == {
-        sources.file_name(name): list(range(2, len(sources.read(name)) + 2)) for name in names
+        file: list(range(2, len(sources.read(name)) + 2)) for file, name in files.items()
     }
     assert set(ledger["fate"]) == {"used", "merged", "left out"} and (ledger["reason"] != "").all()
 
@@ -97,9 +99,9 @@ def test_the_shipped_approval_is_current():
 
 
 def test_early_elections_have_the_known_house_vote_and_president():
-    # The Clerk of the House's totals, which count unopposed seats and ballot lines a little differently.
+    # The usual published totals (model-labelled), which count unopposed seats and ballot lines a little differently.
     margins = [13.6, 8.9, 2.6, 11.8, 5.1, 9.9, 7.7, 7.8, 5.0, -6.8, 0.1]
-    early = [archive._part(str(cycle)) for cycle in EARLY_CYCLES]
+    early = archive.archived_history().before(1998)
     ours = [e.results.set_index("race_id")["margin"][f"{e.cycle}-generic"] for e in early]
     assert ours == pytest.approx(margins, abs=0.6)
     assert "".join(e.president[0] for e in early) == "RDDRRRRRRDD"
@@ -121,7 +123,7 @@ def test_whole_campaigns_reach_far_back_and_repeat_no_poll(cycle):
 
 def test_matchups_that_never_happened_are_left_out():
     answers, ledger = sources.read("upshot_senate_answers_2010"), archive.load(2010).ledger
-    fates = ledger[ledger["file"] == sources.file_name("upshot_senate_answers_2010")].set_index("row")["fate"]
+    fates = ledger[ledger["file"] == ledger_name("upshot_senate_answers_2010")].set_index("row")["fate"]
     never = answers.index[answers["last_name"].isin(["Specter", "Akers", "Lowden", "Castle"])]
     assert len(never) > 50 and set(fates[never + 2]) == {"left out"}
 

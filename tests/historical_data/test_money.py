@@ -15,7 +15,7 @@ def money():
 
 @pytest.fixture(scope="module")
 def nominees():
-    return archive._part("nominees")
+    return archive.fundraising_matches()
 
 
 def test_both_sides_or_neither_and_final_totals_only_after_the_election(money):
@@ -29,7 +29,7 @@ def test_both_sides_or_neither_and_final_totals_only_after_the_election(money):
 def test_no_figure_is_dated_before_its_report_could_be_filed(nominees):
     used = nominees.dropna(subset=["raised", "through"]).query("not source.str.endswith('final')")
     assert (used["public"] - used["through"]).min() == pd.Timedelta(days=8)
-    assert set(used.query("through == '2022-09-30'")["public"]) == {pd.Timestamp("2022-10-15")}
+    assert set(used["public"][used["through"] == "2022-09-30"]) == {pd.Timestamp("2022-10-15")}
 
 
 def test_every_nominee_is_accounted_for_and_nearly_all_races_are_known(nominees):

@@ -69,7 +69,7 @@ def read_filers(source: Source) -> pd.DataFrame:
             "party": table.parse("party", _party, "OTHER"),
             "sitting": table.text("status").str.startswith("I"),
             # Refunds can take a total below nothing.
-            "raised": table.parse("raised", _dollars, 0.0).astype(float).clip(lower=0),
+            "raised": table.parse("raised", _dollars, 0.0).astype(float).fillna(0).clip(lower=0),
             "cash": table.parse("cash", _dollars, 0.0).astype(float),
             "through": through,
             "due": due_dates(through),
@@ -105,7 +105,9 @@ def due_dates(through: pd.Series) -> pd.Series:
 
 def _table(source: Source) -> Table:
     zipped = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".zip" and Path(source).is_file()
-    table = _unzipped(Path(source)) if zipped else read_tables(source, FIELDS)[0]
+    table, *others = [_unzipped(Path(source))] if zipped else read_tables(source, FIELDS)
+    if others:
+        raise ForecastError(f"{source} has several sheets of candidates. {_REMEDY}")
     if len(table.headers) > PLACES["through"] and _ID.fullmatch(table.headers[0]):
         first = pd.DataFrame([table.headers], [table.cells.index[0] - 1], dtype=object)
         headers = [str(place + 1) for place in range(len(table.headers))]
@@ -128,9 +130,7 @@ def _unzipped(path: Path) -> Table:
 
 def _dollars(cell: str) -> float:
     """`1234.5`, `$1,234.50`, or `($1,234.50)` for a negative sum."""
-    if not (found := re.fullmatch(r"([-(]?)\$?(-?)((?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?)\)?", cell)) or not found[3]:
-        raise ValueError("is not a sum of dollars, such as 1234.50.")
-    return float(found[3].replace(",", "")) * (-1 if found[1] or found[2] else 1)
+    return values.amount(f"-{cell[1:-1]}" if cell[0] + cell[-1] == "()" else cell)
 
 
 def _party(cell: str) -> str:

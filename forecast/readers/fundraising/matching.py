@@ -47,16 +47,21 @@ class Fit(NamedTuple):
 
 def match_nominees(races: pd.DataFrame, filers: pd.DataFrame) -> list[tuple[Nominee, Match]]:
     """Each nominee in a contested race for Congress, with their filer or the reason that they have none."""
-    by_state = defaultdict(list)
-    for filer in filers.itertuples():
-        by_state[filer.state].append(filer)
-    return [pair for state, own in races.groupby("state", sort=False) for pair in _state(own, by_state[state])]
+    filed = _by_state(filers)
+    return [pair for state, own in _by_state(races).items() for pair in _state(own, filed[state])]
 
 
-def _state(races: pd.DataFrame, filers: list[Any]) -> Iterator[tuple[Nominee, Match]]:
+def _by_state(table: pd.DataFrame) -> dict[str, list[Any]]:
+    rows = defaultdict(list)
+    for row in table.itertuples():
+        rows[row.state].append(row)
+    return rows
+
+
+def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Match]]:
     nominees = [
         Nominee(race, side, name.strip())
-        for race in races.itertuples()
+        for race in races
         for side in ("DEM", "REP")
         for name in getattr(race, f"{side.lower()}_candidate").split(";")
     ]
@@ -68,7 +73,7 @@ def _state(races: pd.DataFrame, filers: list[Any]) -> Iterator[tuple[Nominee, Ma
     # Two nominees may fit one filer, who is then the one who fits better.
     best = {fit.filer.fec_id: fit.rank for fit in sorted(chain(*found), key=lambda fit: fit.rank, reverse=True)}
     free = [filer for filer in filers if filer.fec_id not in best]
-    seats = Counter(map(_seat, races.itertuples()))
+    seats = Counter(map(_seat, races))
     for nominee, fits in zip(nominees, found, strict=True):
         if nominee.race.certain or nominee.race.office not in FEDERAL_OFFICES.values():
             continue

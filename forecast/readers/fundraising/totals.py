@@ -57,7 +57,9 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
         for n, (fate, reason, f) in match_nominees(races, filers)
     ]
     table = pd.DataFrame([dict(zip(_COLUMNS, row, strict=False)) for row in rows], columns=_COLUMNS)
-    table = table.astype({"raised": float, "through": tables.DATE, "public": tables.DATE})
+    table = table.astype(
+        {"fec_id": "str", "filer": "str", "raised": float, "through": tables.DATE, "public": tables.DATE}
+    )
     absent, earliest = table["fate"] == ABSENT, usual(filers["due"])
     table["raised"] = table["raised"].mask(absent, 0.0)
     table["public"] = table["public"].fillna(earliest).clip(lower=earliest)

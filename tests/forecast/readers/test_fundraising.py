@@ -195,7 +195,7 @@ def test_the_zip_reads_as_its_file_does(tmp_path):
 def test_mistakes_are_named(read, tmp_path):
     with pytest.raises(ForecastError, match=r"reports for 2026\. Download the FEC's file for 2028"):
         read([RIVAL], cycle=2028)
-    with pytest.raises(ForecastError, match="row 1, column '18': 'lots' is not a sum of dollars"):
+    with pytest.raises(ForecastError, match="row 1, column '18': 'lots' is not a number"):
         read([filer("DOE, JANE", raised="lots")])
     for name, message in (("polls.csv", "as it was downloaded"), ("cut.zip", "damaged")):
         (tmp_path / name).write_text("pollster,dem\nA,50\n")
