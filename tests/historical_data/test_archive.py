@@ -101,7 +101,7 @@ def test_the_shipped_approval_is_current():
 def test_early_elections_have_the_known_house_vote_and_president():
     # The usual published totals (model-labelled), which count unopposed seats and ballot lines a little differently.
     margins = [13.6, 8.9, 2.6, 11.8, 5.1, 9.9, 7.7, 7.8, 5.0, -6.8, 0.1]
-    early = archive.archived_history().before(1998)
+    early = [archive._part(str(cycle)) for cycle in archive.EARLY]
     ours = [e.results.set_index("race_id")["margin"][f"{e.cycle}-generic"] for e in early]
     assert ours == pytest.approx(margins, abs=0.6)
     assert "".join(e.president[0] for e in early) == "RDDRRRRRRDD"
