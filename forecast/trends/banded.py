@@ -6,13 +6,14 @@ are a small border, handled by their Schur complement. The cost is linear in the
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import lapack
 
 from forecast.components.terms import Array
+from forecast.trends.layout import Layout
+from forecast.trends.tridiagonal import Cholesky, factorise, inverse_root
 
 
 class Prior(NamedTuple):
@@ -28,28 +29,14 @@ class Prior(NamedTuple):
 
 
 class Readings(NamedTuple):
-    """Each poll's log likelihood, as `linear · η - ½ η' curvature η` up to a constant, with η less the level's mean."""
+    """Each poll's log likelihood, as `linear · η - ½ η' curvature η` up to a constant, with η less the level's mean.
+
+    Once the poll's own effect is integrated out, the log likelihood is multiplied by the poll's `weight`.
+    """
 
     linear: Array
     curvature: Array
-
-
-class Layout:
-    """Where the polls fall. `weights` (polls by knots) averages the path over each one's field period."""
-
-    def __init__(self, weights: sparse.csr_array, pollster: Array, width: int) -> None:
-        n, self.n_knots = weights.shape
-        self.weights, self.width = weights, width
-        self.groups = np.column_stack([np.ones(n), pollster[:, None] == np.arange(pollster.max() + 1)])
-        self.reach = max(2, int(np.diff(weights.indptr).max()))
-        padded = sparse.hstack([weights, sparse.csr_array((n, self.reach))], format="csc")
-        lagged = [weights.multiply(padded[:, lag : lag + self.n_knots]) for lag in range(self.reach)]
-        self.pairs = sparse.hstack(lagged).T.tocsr()
-        self.crossed = sparse.hstack([weights.multiply(group[:, None]) for group in self.groups.T]).T.tocsr()
-        self.transposed = weights.T.tocsr()
-        lag, i, j = np.indices((self.reach, width, width)).reshape(3, -1)
-        lower = lag * width + i - j >= 0
-        self.cells = lag[lower], i[lower], j[lower]
+    weight: Array
 
 
 @dataclass(frozen=True)
@@ -57,72 +44,103 @@ class Solution:
     """The Gaussian posterior for one prior, factorised, and the log evidence for that prior."""
 
     layout: Layout
-    band: Array  # the Cholesky factor L of the path's precision
+    prior: Prior
+    readings: Readings  # with each poll's own effect integrated out
+    path_root: Cholesky  # L, the factor of the path's precision
     border: Array  # L⁻¹ times the path's coupling to the effects
     path_evidence: Array  # L⁻¹ times the path's linear term
-    schur: Array  # the Cholesky factor of the effects' precision
-    effect_evidence: Array
-    poll_effect: tuple[Array, Array]  # e's posterior mean is the first, less the second times the rest of η
+    effect_root: Array  # the inverse factor of the effects' precision, with the path integrated out
+    effect_evidence: Array  # that times the effects' linear term
     log_evidence: float
 
     def draw(self, path_noise: Array, effect_noise: Array) -> tuple[Array, Array]:
-        """The path (draw, knot, coordinate) and the effects (draw, group, coordinate). Zero noise gives the mode."""
-        effects, _ = lapack.dtrtrs(self.schur, self.effect_evidence[:, None] + effect_noise, lower=1, trans=1)
-        path, _ = lapack.dtbtrs(
-            self.band, self.path_evidence[:, None] - self.border @ effects + path_noise, uplo="L", trans="T"
-        )
-        shape = (effects.shape[1], -1, self.layout.width)
-        return path.T.reshape(shape), effects.T.reshape(shape)
+        """The path (knot, coordinate, draw) and the effects (group, coordinate, draw). Zero noise gives the mean."""
+        effects = self.effect_root.T @ (self.effect_evidence[:, None] + effect_noise)
+        path = self.path_root.backward(self.path_evidence[:, None] + path_noise - self.border @ effects)
+        shape = (-1, self.layout.width, effects.shape[1])
+        return path.reshape(shape), effects.reshape(shape)
 
     def sample(self, n: int, random: np.random.Generator) -> tuple[Array, Array]:
-        return self.draw(*(random.standard_normal((len(part), n)) for part in (self.path_evidence, self.schur)))
+        """The mean, as draw 0, and then `n` random draws."""
+        noise = random.standard_normal((sum(self.border.shape), n + 1))
+        noise[:, 0] = 0
+        return self.draw(noise[: len(self.border)], noise[len(self.border) :])
 
-    def predictor(self, paths: Array, effects: Array) -> Array:
+    @cached_property
+    def mean(self) -> tuple[Array, Array]:
+        """The path and the effects, as a single draw."""
+        return self.draw(np.zeros(1), np.zeros(1))
+
+    def expected(self, path: Array, effects: Array) -> Array:
+        """What each poll would read with no effect of its own (poll, coordinate, draw), less the level's prior mean."""
+        total = self.layout.averages @ path.reshape(len(path), -1)
+        total += self.layout.groups @ effects.reshape(len(effects), -1)
+        return total.reshape(-1, *path.shape[1:])
+
+    def scores(self, expected: Array) -> Array:
+        """The gradient of each poll's log likelihood, at full weight, in what it is `expected` to read."""
+        return self.readings.linear[:, :, None] - self.readings.curvature @ expected
+
+    def predictor(self, path: Array, effects: Array) -> Array:
         """Each poll's η less the level's prior mean, by draw, with the poll's own effect at its expectation."""
-        rest = np.array([self.layout.weights @ path for path in paths]) + self.layout.groups @ effects
-        return rest + self.poll_effect[0] - (self.poll_effect[1] @ rest[..., None])[..., 0]
+        expected = self.expected(path, effects)
+        return expected + self.prior.poll @ self.scores(expected)
 
     def mode(self) -> Array:
-        return self.predictor(*self.draw(np.zeros(1), np.zeros(1)))[0]
+        return self.predictor(*self.mean)[:, :, 0]
 
 
 def solve(layout: Layout, prior: Prior, readings: Readings) -> Solution:
-    n, width = readings.linear.shape
-    knots, groups = layout.n_knots, layout.groups.shape[1]
-    widened = np.eye(width) + readings.curvature @ prior.poll
-    both = np.linalg.solve(widened, np.concatenate([readings.curvature, readings.linear[:, :, None]], axis=2))
-    weight, linear = both[:, :, :-1], both[:, :, -1]
-    flat = weight.reshape(n, -1)
-    twice_log = np.sum(readings.linear @ prior.poll * linear) - np.linalg.slogdet(widened)[1].sum()
+    """Raises LinAlgError if the posterior precision is not positive definite."""
+    marginal, poll_terms = _without_poll_effects(readings, prior.poll)
+    linear = marginal.weight[:, None] * marginal.linear
+    curvature = marginal.weight[:, None, None] * marginal.curvature
 
-    lag, i, j = layout.cells
-    band = np.zeros((layout.reach * width, knots, width))
-    band[lag * width + i - j, :, j] = (layout.pairs @ flat).reshape(layout.reach, knots, width, width)[lag, :, i, j]
-    band[0, 0] += 1 / prior.first
-    band[0, 1:] += 1 / prior.innovation
-    band[0, :-1] += prior.persistence**2 / prior.innovation
-    band[width, :-1] -= prior.persistence / prior.innovation
-    root, failed = lapack.dpbtrf(band.reshape(len(band), -1), lower=1)
-    twice_log -= np.log(prior.first).sum() + (knots - 1) * np.log(prior.innovation).sum()
-
-    coupling = (
-        (layout.crossed @ flat).reshape(groups, knots, width, width).transpose(1, 2, 0, 3).reshape(knots * width, -1)
-    )
-    solved, _ = lapack.dtbtrs(root, np.column_stack([coupling, (layout.transposed @ linear).ravel()]), uplo="L")
+    innovation = prior.innovation + layout.jumps
+    path_root = factorise(_path_precision(layout, prior, innovation, curvature))
+    solved = path_root.forward(np.column_stack([layout.coupling(curvature), (layout.to_knots @ linear).ravel()]))
     border, path_evidence = solved[:, :-1], solved[:, -1]
+    explained = solved.T @ solved
 
-    totals = (layout.groups.T @ flat).reshape(groups, width, width)
-    among = np.zeros((groups, width, groups, width))
-    among[0], among[:, :, 0] = totals.transpose(1, 0, 2), totals
-    houses = np.arange(1, groups)
-    among[houses, :, houses] = totals[1:] + np.linalg.inv(prior.house)
-    among[0, :, 0] += np.diag(1 / prior.level)
-    schur, also_failed = lapack.dpotrf(among.reshape(groups * width, -1) - border.T @ border, lower=1)
-    if failed or also_failed:
-        raise np.linalg.LinAlgError("The posterior precision is not positive definite.")
-    effect_evidence, _ = lapack.dtrtrs(schur, (layout.groups.T @ linear).ravel() - path_evidence @ border, lower=1)
-    twice_log -= np.log(prior.level).sum() + (groups - 1) * np.linalg.slogdet(prior.house)[1]
-    twice_log += path_evidence @ path_evidence + effect_evidence @ effect_evidence
-    twice_log -= 2 * (np.log(root[0]).sum() + np.log(schur.diagonal()).sum())
-    poll_effect = (linear @ prior.poll, prior.poll @ weight)
-    return Solution(layout, root, border, path_evidence, schur, effect_evidence, poll_effect, float(twice_log / 2))
+    effect_root = inverse_root(_effect_precision(layout, prior, curvature) - explained[:-1, :-1])
+    effect_evidence = effect_root @ ((layout.to_groups @ linear).ravel() - explained[-1, :-1])
+
+    log_prior_variance = np.log(prior.first * prior.level).sum() + np.log(innovation).sum()
+    log_prior_variance += (layout.n_groups - 1) * np.linalg.slogdet(prior.house)[1]
+    log_precision = path_root.log_determinant - 2 * np.log(effect_root.diagonal()).sum()
+    squares = explained[-1, -1] + effect_evidence @ effect_evidence
+    log_evidence = float(poll_terms + squares - log_prior_variance - log_precision) / 2
+    return Solution(
+        layout, prior, marginal, path_root, border, path_evidence, effect_root, effect_evidence, log_evidence
+    )
+
+
+def _without_poll_effects(readings: Readings, covariance: Array) -> tuple[Readings, float]:
+    """The readings with each poll's own effect integrated out, and twice the log of the constant that this leaves."""
+    widened = np.eye(len(covariance)) + readings.curvature @ covariance
+    shrinkage = np.linalg.inv(widened)
+    linear = np.einsum("nij,nj->ni", shrinkage, readings.linear)
+    constants = np.einsum("ni,ni->n", readings.linear @ covariance, linear) - np.linalg.slogdet(widened)[1]
+    return Readings(linear, shrinkage @ readings.curvature, readings.weight), readings.weight @ constants
+
+
+def _path_precision(layout: Layout, prior: Prior, innovation: Array, curvature: Array) -> Array:
+    blocks = layout.blocks(curvature)
+    cells = blocks.ravel()
+    diagonal = np.vstack([1 / prior.first, 1 / innovation])
+    diagonal[:-1] += prior.persistence**2 / innovation
+    cells[layout.same_knot] += diagonal
+    cells[layout.next_knot] -= prior.persistence / innovation
+    return cells.reshape(blocks.shape)
+
+
+def _effect_precision(layout: Layout, prior: Prior, curvature: Array) -> Array:
+    """Its lower triangle, which is all that is read."""
+    n_groups, width = layout.n_groups, layout.width
+    totals = (layout.to_groups @ curvature.reshape(len(curvature), -1)).reshape(n_groups, width, width)
+    precision = np.zeros((n_groups, width, n_groups, width))
+    precision[:, :, 0] = totals
+    precision[0, :, 0] += np.diag(1 / prior.level)
+    houses = np.arange(1, n_groups)
+    precision[houses, :, houses] = totals[1:] + np.linalg.inv(prior.house)
+    return precision.reshape(n_groups * width, -1)

@@ -3,8 +3,8 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from forecast.elections.names import plain, same_person
@@ -16,6 +16,7 @@ from forecast.readers.polls.screening import because, dated
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE
 
 REST = "Other"
+CONTEST = ("office", "state", "district", "cycle")
 NEWEST = 10  # polls
 WITHIN_REACH = 10  # points behind the leader
 MOST_OPTIONS = 40
@@ -28,7 +29,8 @@ class Field:
 
     `polls` has each row's `pollster`, `start_date`, `end_date`, and `size`, which counts fresh respondents only.
     `no_vote` is the percent of each poll that the file marks as undecided or not voting. `rival` is an option that
-    is folded into the rest though it could be ahead, if there is one.
+    is folded into the rest though it could be ahead, if there is one. `contest` has what the file says of the
+    `cycle`, `office`, `state` and `district`, and `parties` of each option's party.
     """
 
     polls: pd.DataFrame
@@ -37,6 +39,8 @@ class Field:
     notes: tuple[str, ...]
     no_vote: pd.Series
     rival: str
+    contest: dict[str, Any]
+    parties: dict[str, str]
 
     @property
     def rest(self) -> pd.Series:
@@ -85,13 +89,13 @@ def field(
     votes = answers[~answers["kind"].isin(["no vote", "others"]) & (answers["option"].str.lower() != REST.lower())]
     names = list(votes["option"].unique())
     chosen = list(dict.fromkeys(find(name, names) for name in options))
-    votes = votes[votes["option"].isin(chosen or names)]
+    if len(chosen) > 1:
+        votes = votes[votes["option"].isin(chosen)]
     if votes["option"].nunique() < 2:
         raise ForecastError(
             "No poll with two or more options is left. Check the dates, the options and `forecast check`."
         )
-    standing = votes.groupby("option")["percent"].sum().sort_values(ascending=False, kind="stable")
-    required = [find(name, names) for name in matchup] or _usual_pair(votes, standing)
+    required = [find(name, names) for name in matchup] or _usual_pair(votes, chosen)
     asked = answers[answers["option"].isin(required)].groupby("question")["option"].nunique().reindex(questions.index)
     pairing = f"it does not ask {' and '.join(required)}"
     questions["reason"] = because(questions["reason"], {pairing: asked != len(set(required))})
@@ -118,7 +122,10 @@ def field(
     no_vote = answers[answers["kind"] == "no vote"].groupby("question")["percent"].sum().reindex(shares.index)
     if rival := _rival(answers[answers["option"].isin(list(set(names) - set(order)))], shares.tail(NEWEST)):
         notes.append(f"No chance of leading is given, since {rival} could be ahead and is not among --options.")
-    return Field(polls, shares, ledger(sheet, questions, fates, rated), (*notes, *sheet.notes), no_vote, rival)
+    contest = {name: stated[0] for name in CONTEST if len(stated := _stated(used[name]))}
+    parties = dict(zip(votes["option"], votes["party"], strict=True))
+    rows = ledger(sheet, questions, fates, rated)
+    return Field(polls, shares, rows, (*notes, *sheet.notes), no_vote, rival, contest, parties)
 
 
 def _rival(folded: pd.DataFrame, newest: pd.DataFrame) -> str:
@@ -127,16 +134,21 @@ def _rival(folded: pd.DataFrame, newest: pd.DataFrame) -> str:
     return support.idxmax() if support.max() > newest.mean().max() - WITHIN_REACH else ""
 
 
-def _usual_pair(votes: pd.DataFrame, standing: pd.Series) -> list[str]:
-    """The option with the most support over all polls, and the one with the most in the polls that ask it."""
-    first = standing.index[0]
+def _usual_pair(votes: pd.DataFrame, chosen: list[str]) -> list[str]:
+    """The chosen option with the most support over all polls, and the one with the most in the polls that ask it."""
+    support = votes.groupby("option")["percent"].sum()
+    first = support.filter(chosen or support.index).idxmax()
     beside = votes[votes["question"].isin(votes["question"][votes["option"] == first]) & (votes["option"] != first)]
     return [first, *beside.groupby("option")["percent"].sum().nlargest(1).index]
 
 
+def _stated(column: pd.Series) -> list[Any]:
+    return [value for value in column.dropna().unique() if value != ""]
+
+
 def _refuse_mixture(questions: pd.DataFrame) -> None:
-    for name in ("office", "state", "district", "cycle"):
-        distinct = questions[name].replace("", np.nan).dropna().unique()
+    for name in CONTEST:
+        distinct = _stated(questions[name])
         if len(distinct) > 1:
             listed = ", ".join(str(value).removesuffix(".0") for value in distinct[:6])
             raise ForecastError(f"The polls are of several contests, by {name}: {listed}. Choose one with --{name}.")

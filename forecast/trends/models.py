@@ -10,37 +10,52 @@ from forecast.components.terms import Array
 from forecast.errors import ForecastError
 from forecast.trends.banded import Prior
 from forecast.trends.field import REST, Field
-
-# An option did not stand at one end of the span if no poll lists it there for this many days, or if its absence
-# from several pollsters' polls would be less likely than this, at the rate at which it is otherwise asked.
-ABSENCE = 180
-UNLIKELY = 0.001
+from forecast.trends.lineup import Lineup, day_numbers, rest_around, with_rest
 
 
 class TrendModel(ABC):
-    """`counts` and `asked` are polls by options. `lifetime` has each option's first and last day."""
+    """`counts` and `asked` are polls by options.
+
+    A poll's `freedom` is how many of its shares can vary freely, and `named_freedom` the same without the rest.
+    """
 
     start: Array  # where the search for the hyperparameters begins
     field_days = 1  # how many days of a poll's field period are averaged
 
-    def __init__(self, shares: pd.DataFrame, field: Field) -> None:
+    def __init__(self, shares: pd.DataFrame, lineup: Lineup, field: Field) -> None:
+        self.percents, self.lineup = shares, lineup
         self.options = list(shares.columns)
+        self.day = day_numbers(field.polls["end_date"])
         self.size = field.polls["size"].to_numpy()
         self.asked = shares.notna().to_numpy()
+        self.freedom = np.maximum(self.asked.sum(axis=1) - 1, 1)
+        self.named_freedom = np.maximum(self.asked[:, shares.columns != REST].sum(axis=1) - 1, 1)
         self.counts = shares.fillna(0).to_numpy() * self.size[:, None] / 100
-        self.lifetime = _lifetimes(shares, field)
         self.width = len(self.options)
+        self.toward_rest = (shares.columns == REST).astype(float)  # the step that adds 1 to the rest's logit
         # Over long spans with many options the path is linear between knots, up to a week apart.
-        days = (field.polls["end_date"].max() - field.polls["end_date"].min()).days
-        self.days_per_knot = int(np.clip(np.ceil(days * self.width**2 / 10_000), 1, 7))
+        self.days_per_knot = int(np.clip(np.ceil(np.ptp(self.day) * self.width**2 / 10_000), 1, 7))
 
     @abstractmethod
     def prior(self, hyper: Array) -> tuple[Prior, float]:
         """The latent prior at these unconstrained hyperparameters, and their own log prior density."""
 
     def shares(self, eta: Array, standing: Array) -> Array:
-        """The options' shares of 1, along the last axis. Those that are not `standing` get none."""
-        return softmax(np.where(standing, eta, -np.inf), axis=-1)
+        """The options' shares of 1, along the second axis. Those that are not `standing` get none."""
+        return softmax(np.where(standing, eta, -np.inf), axis=1)
+
+    def jumps(self, n_knots: int) -> Array:
+        """A further variance for each step and coordinate: the square of the rest's jump where the line-up changes."""
+        variances = np.zeros((n_knots - 1, self.width))
+        for change in self.lineup.changes if REST in self.options else ():
+            if around := rest_around(change, self.percents[REST], self.day):
+                step = (change - 1 - self.day[0]) // self.days_per_knot
+                variances[step, -1] += self.distance(*around) ** 2
+        return variances
+
+    def distance(self, share: float, other: float) -> float:
+        """How far a coordinate moves between two shares, which are in percent."""
+        return np.log((other + 0.1) / (share + 0.1))
 
     def first_guess(self) -> Array:
         logs = np.log(self.counts + 0.5)
@@ -65,21 +80,21 @@ class Standard(TrendModel):
     """
 
     field_days = 14
-    # Log-normal priors. At even shares 0.01 on each logit is 0.7 point of margin.
+    # The medians of log-normal priors, each with a standard deviation of 1.
+    # At even shares 0.01 on each logit is 0.7 point of margin.
     start = np.log([0.004, 0.025, 0.015, 0.006, 0.1, 0.06])
-    DOUBT = 1.0
 
     def __init__(self, field: Field) -> None:
-        shares = _with_rest(field)
-        super().__init__(shares, field)
-        self.is_rest = shares.columns == REST
+        shares, lineup = with_rest(field.shares.sort_index(axis=1), field, forced_choices=False)
+        super().__init__(shares, lineup, field)
         self.looseness = np.sqrt(0.5 / np.clip(shares.mean().to_numpy() / 100, 0.01, 0.5))
 
     def prior(self, hyper: Array) -> tuple[Prior, float]:
-        drift, house, poll = (self.looseness * np.exp(np.where(self.is_rest, hyper[3:, None], hyper[:3, None]))) ** 2
+        log_sds = np.where(self.toward_rest, hyper[3:, None], hyper[:3, None])
+        drift, house, poll = (self.looseness * np.exp(log_sds)) ** 2
         step, ones = drift * self.days_per_knot, np.ones(self.width)
         latent = Prior(ones, step, step, 0 * ones, 9 * ones, np.diag(house), np.diag(poll))
-        return latent, float(-0.5 * np.sum(((hyper - self.start) / self.DOUBT) ** 2))
+        return latent, float(-0.5 * np.sum((hyper - self.start) ** 2))
 
 
 class Trangucci(TrendModel):
@@ -95,12 +110,13 @@ class Trangucci(TrendModel):
     def __init__(self, field: Field) -> None:
         usual = field.shares.sum().nlargest(2).index
         pair = field.shares[[name for name in field.shares if name in usual]]
-        if pair.isna().any(axis=None):
-            raise ForecastError("The trangucci model needs both candidates in every poll. Name them with --matchup.")
-        super().__init__(pair.assign(**{REST: 0.0}), field)
+        if len(usual) < 2 or pair.isna().any(axis=None):
+            raise ForecastError("The trangucci model needs two options that every poll asks. Name them with --matchup.")
+        unchanging = Lineup(np.zeros(0, int), np.ones((1, 3), bool))
+        super().__init__(pair.assign(**{REST: 0.0}), unchanging, field)
         self.counts = np.floor(self.counts + 1e-9)
         self.counts[:, 2] = np.maximum(np.round(self.size) - self.counts.sum(axis=1), 0)
-        self.width, self.days_per_knot = 2, 1
+        self.width, self.days_per_knot, self.toward_rest = 2, 1, -np.ones(2)
 
     def prior(self, hyper: Array) -> tuple[Prior, float]:
         rho, root = expit(hyper[:2]), np.maximum(hyper[2:4], 1e-3) / 10
@@ -108,15 +124,16 @@ class Trangucci(TrendModel):
         density = 5 * np.log(rho * (1 - rho)).sum() + np.sum(3 * np.log(root) - variance**2 / 2)
         covariances = []
         for log_first, tenfold_slope, log_left in hyper[4:].reshape(2, 3):
-            factor = np.array([[1, 0], [tenfold_slope / 10, 0]]) * np.exp(log_first) + np.diag([0, np.exp(log_left)])
-            covariances.append(covariance := factor @ factor.T)
-            density += 2 * log_first + 4 * log_left - 2 * np.log(covariance[1, 1]) - covariance.trace() / 2
+            first, slope = np.exp(2 * log_first), tenfold_slope / 10
+            second = slope**2 * first + np.exp(2 * log_left)
+            covariances.append(np.array([[first, slope * first], [slope * first, second]]))
+            density += 2 * log_first + 4 * log_left - 2 * np.log(second) - (first + second) / 2
         house, poll = covariances
         latent = Prior(rho, variance, variance / (1 - rho**2), np.array([1.2, 1.0]), np.full(2, 0.09), house, poll)
         return latent, float(density)
 
     def shares(self, eta: Array, standing: Array) -> Array:
-        return softmax(np.concatenate([eta, np.zeros_like(eta[..., :1])], axis=-1), axis=-1)
+        return softmax(np.concatenate([eta, np.zeros_like(eta[:, :1])], axis=1), axis=1)
 
     def first_guess(self) -> Array:
         return np.log((self.counts[:, :2] + 1) / (self.counts[:, 2:] + 5))
@@ -131,9 +148,11 @@ class Walk(TrendModel):
     def __init__(self, field: Field, step: float = STEP) -> None:
         if not 0 < step <= 10:
             raise ForecastError(f"The daily step is {step} points. Choose one above 0 and up to 10.")
-        super().__init__(field.shares.assign(**{REST: field.rest}) if field.rest.any() else field.shares, field)
-        self.step, self.observed = step / 100, self.counts / self.size[:, None]
-        p = np.clip(self.observed, 0.01, 0.99)
+        super().__init__(*with_rest(field.shares, field, forced_choices=True), field)
+        self.step, self.fractions = step / 100, self.counts / self.size[:, None]
+        p = np.clip(self.fractions, 0.01, 0.99)
+        usual = self.percents.mean().to_numpy() / 100
+        self.toward_rest = (self.toward_rest - usual) * (self.toward_rest @ usual)
         self.precision = self.asked * self.size[:, None] / (p * (1 - p))
 
     def prior(self, hyper: Array) -> tuple[Prior, float]:
@@ -143,41 +162,16 @@ class Walk(TrendModel):
 
     def shares(self, eta: Array, standing: Array) -> Array:
         positive = np.maximum(eta, 1e-6) * standing
-        return positive / positive.sum(axis=-1, keepdims=True)
+        return positive / positive.sum(axis=1, keepdims=True)
+
+    def distance(self, share: float, other: float) -> float:
+        return (other - share) / 100
 
     def first_guess(self) -> Array:
-        return self.observed
+        return self.fractions
 
     def log_likelihood(self, eta: Array) -> Array:
-        return -0.5 * (self.precision * (eta - self.observed) ** 2).sum(axis=-1)
+        return -0.5 * (self.precision * (eta - self.fractions) ** 2).sum(axis=-1)
 
     def derivatives(self, eta: Array) -> tuple[Array, Array]:
-        return self.precision * (self.observed - eta), self.precision[:, :, None] * np.eye(self.width)
-
-
-def _lifetimes(shares: pd.DataFrame, field: Field) -> Array:
-    day = field.polls["end_date"].to_numpy("datetime64[D]").astype(int)
-    pollster = field.polls["pollster"].to_numpy()
-    spans = np.tile([-np.inf, np.inf], (shares.shape[1], 1))
-    for k, asked in enumerate(shares.notna().to_numpy().T):
-        first, last = day[asked].min(), day[asked].max()
-        skipped = 1 - (asked.sum() + 1) / (((first <= day) & (day <= last)).sum() + 2)
-        for end, (edge, beyond) in enumerate(((first, day < first), (last, day > last))):
-            unlikely = skipped ** beyond.sum() < UNLIKELY and len(set(pollster[beyond])) >= min(len(set(pollster)), 3)
-            if shares.columns[k] != REST and (unlikely or np.abs(day[beyond] - edge).max(initial=0) >= ABSENCE):
-                spans[k, end] = edge
-    return spans
-
-
-def _with_rest(field: Field) -> pd.DataFrame:
-    """The shares in order of name, then the rest, which is blank where a poll cannot measure it.
-
-    That is so if the poll skips an option that stood then, or forces a choice where most polls do not.
-    """
-    shares, rest = field.shares.sort_index(axis=1), field.rest
-    day, lifetime = (field.polls["end_date"].to_numpy("datetime64[D]").astype(int)[:, None], _lifetimes(shares, field))
-    rest = rest.mask((shares.isna() & (lifetime[:, 0] <= day) & (day <= lifetime[:, 1])).any(axis=1))
-    usual = rest.quantile(0.75)
-    if not usual > 0.25:
-        return shares
-    return shares.assign(**{REST: rest.mask((usual >= 4) & (rest <= min(usual / 4, 2.5)))})
+        return self.precision * (self.fractions - eta), self.precision[:, :, None] * np.eye(self.width)

@@ -1,7 +1,6 @@
 """A fitted trend: daily shares, house effects, draws and chances."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from html import escape
@@ -11,77 +10,124 @@ import pandas as pd
 
 from forecast.components.terms import Array
 from forecast.errors import ForecastError
+from forecast.trends import notes
+from forecast.trends.arguments import Day, Numbers, as_date, as_numbers
+from forecast.trends.diagnostic import Diagnostic
 from forecast.trends.field import REST, Field, find
-from forecast.trends.laplace import Diagnostic, Latent
-from forecast.trends.models import TrendModel
+from forecast.trends.shares import SUMMARY, ShareDraws, summary
 from forecast.wording import count
-
-FAR = 3  # points between a trend and its polls, on average, that call for a warning
-_CHUNK = 64  # days that are turned into shares at once
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trend:
-    """Shares are in percent.
+    """A poll average, as `forecast.trend` returns it. Shares are in percent.
 
     The daily shares are what the average pollster would find. The vote differs from that by an error which
     all polls share, `polling_error` points of a two-way margin: every chance includes it, and so does the
     row of `election_date`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from forecast import trend
+    >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
+    >>> trend(polls).options
+    ['Blue', 'Red', 'Other']
     """
 
-    name: str
-    model: TrendModel
+    name: str  # the model's
+    title: str  # the user's name for the contest, if any
     field: Field
     dates: pd.DatetimeIndex
-    latent: Latent
+    shares: ShareDraws
     election_date: dt.date | None
     polling_error: float
     shared_noise: Array  # standard normals, by draw and option
+    order: Array  # shuffles the draws, so that any few of them are a fair sample
 
     @property
     def options(self) -> list[str]:
-        return self.model.options
+        """The candidates or parties, and `Other` for the rest."""
+        return self.shares.model.options
 
     @property
     def diagnostic(self) -> Diagnostic:
-        return self.latent.diagnostic
+        """How far to trust the approximation."""
+        return self.shares.latent.diagnostic
 
     @property
+    def last_polled(self) -> dt.date:
+        """The last day of polling."""
+        return self.field.polls["end_date"].max().date()
+
+    @property
+    def weights(self) -> pd.Series:
+        """By `poll_id`: 1 for a poll in good standing, and less for one that is far from the others."""
+        return pd.Series(self.shares.latent.weights, self.field.polls.index)
+
+    @cached_property
     def ledger(self) -> pd.DataFrame:
-        return self.field.ledger
+        """Each input row with its fate and the reason, and its poll's `weight` if it is used."""
+        rows = self.field.ledger
+        return rows.assign(weight=rows["poll_id"].map(self.weights).where(rows["fate"] == "used"))
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """`date, option, mean, sd, p2.5, p97.5`. An option has zeros on the days on which it did not stand."""
-        days = np.arange(len(self.dates))
-        parts = [_summary(self._shares(chunk)) for chunk in np.split(days, days[_CHUNK::_CHUNK])]
+        """`date, option, mean, sd, p2.5, p97.5, p10, p90`. An option has zeros on the days when it did not stand."""
+        figures = self.shares.daily(len(self.dates))
         if self.election_date:
-            parts[-1][-1] = _summary(self.vote.to_numpy()[:, None])[0]
+            figures[-1] = summary(self.vote.to_numpy().T)
         index = pd.MultiIndex.from_product([self.dates, self.options], names=["date", "option"])
-        return pd.DataFrame(
-            np.concatenate(parts).reshape(len(index), -1), index, ["mean", "sd", "p2.5", "p97.5"]
-        ).reset_index()
+        return pd.DataFrame(figures.reshape(len(index), -1), index, SUMMARY).reset_index()
 
     @cached_property
     def house_effects(self) -> pd.DataFrame:
         """The points that each pollster adds to each option, at the shares of the day of its last poll."""
-        polls, rows = self.field.polls.groupby("pollster")["end_date"].agg(["size", "max"]), []
-        for k, (pollster, n, last) in enumerate(polls.itertuples()):
-            day = self.dates.get_indexer([last])
-            lean = self._shares(day, self.latent.houses[:, k : k + 1]) - self._shares(day)
-            rows += [
-                (pollster, n, option, *figures) for option, figures in zip(self.options, _summary(lean)[0], strict=True)
-            ]
-        return pd.DataFrame(rows, columns=["pollster", "n_polls", "option", "mean", "sd", "p2.5", "p97.5"])
+        pollsters, draws = self._house_draws()
+        rows = pollsters.merge(pd.DataFrame({"option": self.options}), how="cross")
+        return rows.join(pd.DataFrame(summary(draws).reshape(len(rows), -1), columns=SUMMARY))
 
-    def draws(self, date: dt.date | str | None = None) -> pd.DataFrame:
-        """Posterior draws of the shares on a day, by default the last, without the shared polling error."""
-        day = self.dates.get_indexer([pd.Timestamp(date or self.dates[-1])])
-        if day[0] < 0:
-            raise ForecastError(
-                f"The trend runs from {self.dates[0].date()} to {self.dates[-1].date()}. Choose a day in it."
-            )
-        return pd.DataFrame(self._shares(day)[:, 0], columns=self.options)
+    def net_leans(self, option: str, over: str) -> pd.DataFrame:
+        """The points that each pollster adds to one option's lead over another, against the average pollster.
+
+        Parameters
+        ----------
+        option, over : str
+            A positive lean favours `option`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from forecast import trend
+        >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": [52, 46], "Blue": 40})
+        >>> (trend(polls).net_leans("Red", "Blue")["mean"] > 0).tolist()
+        [True, False]
+        """
+        pollsters, draws = self._house_draws()
+        first, second = (self.options.index(find(name, self.options)) for name in (option, over))
+        return pollsters.join(pd.DataFrame(summary(draws[:, first] - draws[:, second]), columns=SUMMARY))
+
+    def draws(self, date: Day | None = None) -> pd.DataFrame:
+        """Posterior draws of the shares on a day, without the shared polling error.
+
+        Parameters
+        ----------
+        date : date or str, optional
+            By default the trend's last day.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from forecast import trend
+        >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
+        >>> trend(polls).draws("2028-05-01").shape
+        (4000, 3)
+        """
+        first, last = self.dates[0].date(), self.dates[-1].date()
+        day = last if date is None else as_date(date)
+        if not first <= day <= last:
+            raise ForecastError(f"The trend runs from {first} to {last}. Choose a day in it.")
+        return pd.DataFrame(self.shares.on(np.array([(day - first).days]))[0].T[self.order], columns=self.options)
 
     @cached_property
     def vote(self) -> pd.DataFrame:
@@ -93,63 +139,102 @@ class Trend:
         return pd.DataFrame(100 * moved / moved.sum(axis=1, keepdims=True), columns=self.options)
 
     def chance_of_lead(self, option: str, over: str | None = None) -> float:
-        """The chance that the option gets more votes than another, or by default than every other named one."""
+        """The chance that an option gets more votes than another, on the last day.
+
+        Parameters
+        ----------
+        option : str
+            A name in any letter case, or a candidate's surname.
+        over : str, optional
+            By default, every other named option.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from forecast import trend
+        >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
+        >>> trend(polls).chance_of_lead("Red", over="Blue") > 0.9
+        True
+        """
         if self.field.rival and not over:
             raise ForecastError(f"{self.field.rival} could be ahead. Add it to the options, or name one rival.")
         option = find(option, self.options)
         rivals = [find(over, self.options)] if over else [o for o in self.options if o not in (option, REST)]
+        if not rivals:
+            raise ForecastError(f"{option} is the only option shown. Add its rivals to the options.")
         return float((self.vote[option] > self.vote[rivals].max(axis=1)).mean())
 
     def chance_above(self, option: str, threshold: float) -> float:
-        """The chance that the option's share of the vote passes a threshold, in percent.
+        """The chance that an option's share of the vote passes a threshold, on the last day.
 
-        Those whom the file marks as undecided or not voting cast no vote.
+        Parameters
+        ----------
+        option : str
+            A name in any letter case, or a candidate's surname.
+        threshold : float
+            In percent. Those whom the file marks as undecided or not voting cast no vote.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from forecast import trend
+        >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
+        >>> round(trend(polls).chance_above("Red", 50), 1)
+        0.5
         """
         voting = 1 - self.field.undecided * self.vote.get(REST, 0) / 100
         return float((self.vote[find(option, self.options)] > threshold * voting).mean())
 
-    def standings(self, thresholds: Iterable[float] = ()) -> pd.DataFrame:
-        """The last day's shares, largest first, with the chances of leading and of passing each threshold."""
+    def standings(self, thresholds: Numbers = ()) -> pd.DataFrame:
+        """The last day's shares, largest first, with the chances of leading and of passing each threshold.
+
+        Parameters
+        ----------
+        thresholds : float or list of float
+            In percent. Each adds a column such as `p_above_5`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from forecast import trend
+        >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
+        >>> trend(polls).standings(5)["option"].tolist()
+        ['Red', 'Blue', 'Other']
+        """
         last = self.table.tail(len(self.options)).drop(columns="date")
         last = last[last["mean"] > 0].sort_values("mean", ascending=False, ignore_index=True)
         named = last["option"][last["option"] != REST]
-        above = {f"p_above_{x:g}": named.map(partial(self.chance_above, threshold=x)) for x in thresholds}
-        return last.assign(p_lead=np.nan if self.field.rival else named.map(self.chance_of_lead), **above)
+        above = {f"p_above_{x:g}": named.map(partial(self.chance_above, threshold=x)) for x in as_numbers(thresholds)}
+        contested = len(named) > 1 and not self.field.rival
+        return last.assign(p_lead=named.map(self.chance_of_lead) if contested else np.nan, **above)
+
+    @property
+    def caveats(self) -> list[str]:
+        """The notes on the polls: how they were read, which are doubted, and where the trend does not suit them."""
+        return [
+            *self.field.notes,
+            *notes.doubts(self.field, self.weights),
+            *notes.departures(self.shares.model),
+            *notes.strays(self.field, self.weights, self.table),
+        ]
 
     @property
     def notes(self) -> list[str]:
+        """All that a reader of the figures should be told."""
         polls = self.field.polls
         when = f"the election of {self.election_date}" if self.election_date else f"a vote on {self.dates[-1].date()}"
         firms = count(polls["pollster"].nunique(), "pollster")
         return [
             f"The {self.name} model, on {count(len(polls), 'poll')} by {firms} "
-            f"that ended from {polls['end_date'].min().date()} to {polls['end_date'].max().date()}.",
-            *self.field.notes,
-            *self._caveats(),
+            f"that ended from {self.dates[0].date()} to {self.last_polled}.",
+            *self.caveats,
             f"Chances are for {when}, with an error of {self.polling_error:.1f} points of margin shared by all polls.",
             str(self.diagnostic),
         ]
 
-    def _caveats(self) -> Iterator[str]:
-        for option, last in zip(self.options, self.model.lifetime[:, 1], strict=True):
-            if np.isfinite(last):
-                day = np.datetime64(int(last), "D")
-                yield f"{option} is taken to have left the contest: no poll lists it after {day}."
-        fitted = self.table.pivot(index="date", columns="option", values="mean").loc[self.field.polls["end_date"]]
-        gap = (fitted.set_axis(self.field.shares.index) - self.field.shares).mean().abs()
-        if gap.max() > FAR:
-            yield (
-                f"The trend of {gap.idxmax()} lies {gap.max():.0f} points from its average poll. Either the model's "
-                "priors do not suit this contest, or the polls differ much in what they ask."
-            )
-
-    def _shares(self, days: Array, plus: Array | float = 0.0) -> Array:
-        """By draw, day and option."""
-        knot, part = np.divmod(days, self.model.days_per_knot)
-        share = (part / self.model.days_per_knot).astype(np.float32)[:, None]
-        eta = self.latent.path[:, knot] * (1 - share) + self.latent.path[:, knot + 1] * share + plus
-        day = self.dates.to_numpy("datetime64[D]").astype(int)[days, None]
-        return 100 * self.model.shares(eta, (self.model.lifetime[:, 0] <= day) & (day <= self.model.lifetime[:, 1]))
+    def _house_draws(self) -> tuple[pd.DataFrame, Array]:
+        polls = self.field.polls.groupby("pollster", as_index=False)["end_date"].agg(n_polls="size", last="max")
+        return polls.drop(columns="last"), self.shares.house_effects(self.dates.get_indexer(polls["last"]))
 
     def __repr__(self) -> str:
         return "\n".join([*self.notes, self.standings().to_string(index=False, float_format="{:.2f}".format)])
@@ -157,11 +242,3 @@ class Trend:
     def _repr_html_(self) -> str:
         last = self.standings().to_html(index=False, float_format="{:.2f}".format)
         return "".join(f"<p>{escape(note)}</p>" for note in self.notes) + last
-
-
-def _summary(shares: Array) -> Array:
-    """By day and option: the mean, the standard deviation and the ends of the 95% interval."""
-    ordered = np.array(shares.transpose(1, 2, 0), order="C")
-    ordered.sort()
-    ends = ordered[:, :, [round(p * (len(shares) - 1)) for p in (0.025, 0.975)]]
-    return np.dstack([ordered.mean(axis=2, dtype=float), ordered.std(axis=2, dtype=float), ends])

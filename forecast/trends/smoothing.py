@@ -1,38 +1,40 @@
 """From poll files to a fitted trend."""
 
-import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from forecast.components.terms import Array
 from forecast.errors import ForecastError
 from forecast.models import shipped
 from forecast.readers.cells import values
 from forecast.readers.polls.sheet import Sources, read_polls
-from forecast.trends.banded import Layout
+from forecast.trends.arguments import Day, Names, as_date, as_names
 from forecast.trends.field import Field, field
 from forecast.trends.laplace import infer
+from forecast.trends.layout import Layout
 from forecast.trends.models import Standard, Trangucci, TrendModel, Walk
 from forecast.trends.result import Trend
+from forecast.trends.shares import ShareDraws
 
 MODELS = {"standard": Standard, "trangucci": Trangucci, "walk": Walk}
 LONGEST_PROJECTION = 5 * 366  # days
-MOST_CELLS = 60_000_000  # of the coupling between the path and the house effects
-
-Day = dt.date | str | None
+# These keep a fit within 1 GB.
+MOST_CELLS = 15_000_000  # of the house effects' precision, with the path and among themselves
+MOST_POLL_CELLS = 6_000_000  # of all the polls' curvatures
 
 
 def trend(
     polls: Sources,
     *,
     model: str = "standard",
-    options: Sequence[str] = (),
-    matchup: Sequence[str] = (),
-    start: Day = None,
-    end: Day = None,
-    election_date: Day = None,
+    options: Names = (),
+    matchup: Names = (),
+    start: Day | None = None,
+    end: Day | None = None,
+    election_date: Day | None = None,
     step: float | None = None,
     polling_error: float | None = None,
     office: str | None = None,
@@ -41,22 +43,58 @@ def trend(
     cycle: int | None = None,
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
+    title: str | None = None,
     seed: int = 0,
 ) -> Trend:
     """A daily average of the polls that ended from `start` to `end`, projected to `election_date` if given.
 
-    `options` are the candidates or parties to show, and `matchup` those that a question must ask. `office`,
-    `state`, `district` and `cycle` pick one contest from a file of many. `polling_error` is the standard
-    deviation of the error that all polls share, in points of a two-way margin; the default is the archive's.
+    Parameters
+    ----------
+    polls : path, DataFrame, or a list of them
+        Polls of any candidates or parties, in any layout that the reader takes.
+    model : {"standard", "trangucci", "walk"}
+        The default learns how fast opinion moves, and how much pollsters and polls differ.
+    options : str or list of str
+        The candidates or parties to show, by default all. The others make `Other`.
+    matchup : str or list of str
+        Those that a question must ask, by default the two with the most support.
+    start, end : date or str, optional
+        Only the polls that ended on these days or between them are used.
+    election_date : date or str, optional
+        The day to which the trend is projected.
+    step : float, optional
+        The `walk` model's daily step, in points.
+    polling_error : float, optional
+        The standard deviation of the error that all polls share, in points of a two-way margin. The default is
+        fitted on US elections.
+    office, state, district, cycle : optional
+        These pick one contest from a file of many.
+    columns : dict, optional
+        Which of the file's columns is which, such as `{"pollster": "Firm"}`.
+    date_order : {"mdy", "dmy"}, optional
+        Whether 03/04 is month first or day first, where the file does not show it.
+    title : str, optional
+        The contest's name in the report and its charts. By default it is named from the polls.
+    seed : int
+        The seed of the draws.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from forecast import trend
+    >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
+    >>> trend(polls, election_date="2028-06-15").draws().mean().round().to_dict()
+    {'Blue': 40.0, 'Red': 50.0, 'Other': 10.0}
     """
     if model not in MODELS:
         raise ForecastError(f"There is no trend model {model!r}. Choose from: {', '.join(MODELS)}.")
     if step is not None and model != "walk":
         raise ForecastError("Only the walk model takes a daily step; the others learn theirs. Add --model walk.")
-    error = shipped.polling_error() if polling_error is None else polling_error
+    error = shipped.polling_error() if polling_error is None else float(polling_error)
     if not 0 < error <= 30:
         raise ForecastError(f"The shared polling error is {error} points. Choose one above 0 and up to 30.")
-    first, last, election = (pd.Timestamp(day).date() if day else None for day in (start, end, election_date))
+    first, last, election = (None if day is None else as_date(day) for day in (start, end, election_date))
+    district, cycle = (None if number is None else int(number) for number in (district, cycle))
     sheet = read_polls(
         polls,
         columns=columns,
@@ -69,41 +107,51 @@ def trend(
     seat |= {"cycle": cycle} if sheet.questions["cycle"].notna().any() else {}
     chosen = field(
         sheet,
-        options=options,
-        matchup=matchup,
+        options=as_names(options),
+        matchup=as_names(matchup),
         seat={name: value for name, value in seat.items() if value},
         start=first,
         end=min(filter(None, (last, election)), default=None),
         rated=list(shipped.shipped_fit().pollsters.index),
     )
-    specified = MODELS[model](chosen) if step is None else Walk(chosen, step)
+    specified = MODELS[model](chosen) if step is None else Walk(chosen, float(step))
     ended = chosen.polls["end_date"]
     dates = pd.date_range(ended.min(), election or last or ended.max())
     if (dates[-1] - ended.max()).days > LONGEST_PROJECTION:
         raise ForecastError(f"{dates[-1].date()} is over five years after the last poll. Choose an earlier day.")
 
-    random, layout = np.random.default_rng(seed), _layout(chosen, specified, dates)
+    random, layout = np.random.default_rng(int(seed)), _layout(chosen, specified, dates)
     n_draws = 4_000 if len(dates) * specified.width < 5_000 else 1_000
-    latent = infer(specified, layout, n_draws, random)
-    noise = random.standard_normal((n_draws, len(specified.options)))
-    return Trend(model, specified, chosen, dates, latent, election, error, noise)
+    noise, order = random.standard_normal((n_draws, len(specified.options))), random.permutation(n_draws)
+    shares = ShareDraws(specified, infer(specified, layout, n_draws, random))
+    return Trend(model, title or "", chosen, dates, shares, election, error, noise, order)
 
 
 def _layout(chosen: Field, model: TrendModel, dates: pd.DatetimeIndex) -> Layout:
-    """Each poll reads the mean of the path over the middle days of its fieldwork, interpolated between knots."""
+    n_knots = (len(dates) - 1) // model.days_per_knot + 2
+    pollster, names = pd.factorize(chosen.polls["pollster"], sort=True)
+    if (n_knots + len(names)) * len(names) * model.width**2 > MOST_CELLS:
+        raise ForecastError(
+            f"A trend is limited to {MOST_CELLS:,} for (days + pollsters) × pollsters × options², and this one has "
+            f"{len(dates):,} days, {len(names):,} pollsters and {model.width} options. "
+            "Give --start or fewer --options, or leave out the pollsters with the fewest polls."
+        )
+    if len(pollster) * model.width**2 > MOST_POLL_CELLS:
+        raise ForecastError(
+            f"A trend is limited to {MOST_POLL_CELLS:,} for polls × options². Give --start, or fewer --options."
+        )
     first, last = ((chosen.polls[name] - dates[0]).dt.days.to_numpy() for name in ("start_date", "end_date"))
+    return Layout(_field_averages(first, last, model, n_knots), pollster, model.width, model.jumps(n_knots))
+
+
+def _field_averages(first: Array, last: Array, model: TrendModel, n_knots: int) -> sparse.csr_array:
+    """Polls by knots. Each reads the mean of the path over the middle days of its fieldwork, between knots linearly."""
     length = np.minimum(last - first + 1, model.field_days)
     first = last if model.field_days == 1 else (first + last + 1 - length) // 2
-    poll = np.repeat(np.arange(len(first)), length)
-    day = np.maximum(first[poll] + np.arange(len(poll)) - (length.cumsum() - length)[poll], 0)
-    knot, part = np.divmod(day, model.days_per_knot)
-    shares = np.concatenate([1 - part / model.days_per_knot, part / model.days_per_knot]) / np.tile(length[poll], 2)
-    shape = (len(first), (len(dates) - 1) // model.days_per_knot + 2)
-    weights = sparse.csr_array((shares, (np.tile(poll, 2), np.concatenate([knot, knot + 1]))), shape=shape)
-    weights.eliminate_zeros()
-    pollster, names = pd.factorize(chosen.polls["pollster"], sort=True)
-    if (shape[1] + len(names)) * len(names) * model.width**2 > MOST_CELLS:
-        raise ForecastError(
-            f"Days × pollsters × options² is limited to {MOST_CELLS:,}. Give --start, or fewer --options."
-        )
-    return Layout(weights, pollster, model.width)
+    poll, days_in = np.nonzero(np.arange(model.field_days) < length[:, None])
+    knot, past = np.divmod(np.maximum(first[poll] + days_in, 0), model.days_per_knot)
+    part = past / model.days_per_knot
+    parts = np.concatenate([1 - part, part]) / np.tile(length[poll], 2)
+    averages = sparse.csr_array((parts, (np.tile(poll, 2), np.concatenate([knot, knot + 1]))), (len(first), n_knots))
+    averages.eliminate_zeros()
+    return averages

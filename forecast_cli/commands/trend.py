@@ -9,22 +9,11 @@ from forecast_cli import options as shared
 from forecast_cli.text import note
 
 
-def _names(ctx: click.Context, option: click.Parameter, given: str | None) -> list[str]:
-    return [name.strip() for name in given.split(",")] if given else []
-
-
 @click.command()
 @click.argument("polls", nargs=-1, required=True, type=shared.FILE)
 @click.option("--model", type=click.Choice(["standard", "trangucci", "walk"]), default="standard")
-@click.option(
-    "--options", callback=_names, metavar="A,B,...", help="The candidates or parties to show.  [default: all]"
-)
-@click.option(
-    "--matchup",
-    callback=_names,
-    metavar="A,B",
-    help="Use only the questions that ask these.  [default: the usual leaders]",
-)
+@click.option("--options", metavar="A,B,...", help="The candidates or parties to show.  [default: all]")
+@click.option("--matchup", metavar="A,B", help="Use only the questions that ask these.  [default: the usual leaders]")
 @shared.date("--start", help="Use only the polls that ended on or after this day.")
 @shared.date("--end", help="Use only the polls that ended on or before this day.")
 @shared.date("--election-date", help="Project the trend to this day.")
@@ -47,11 +36,18 @@ def _names(ctx: click.Context, option: click.Parameter, given: str | None) -> li
 @click.option("--state")
 @click.option("--district", type=int)
 @click.option("--cycle", type=int)
+@click.option("--title", help="The contest's name in the report and its charts.  [default: from the polls]")
 @shared.reading
 @shared.seed
 @shared.output
+@shared.figures
 def trend(
-    polls: tuple[Path, ...], thresholds: tuple[float, ...], out: Path | None, form: str | None, **settings: Any
+    polls: tuple[Path, ...],
+    thresholds: tuple[float, ...],
+    out: Path | None,
+    form: str | None,
+    figures: str | None,
+    **settings: Any,
 ) -> None:
     """Smooth POLLS of any number of candidates or parties."""
     import forecast
@@ -62,8 +58,10 @@ def trend(
     result = forecast.trend(polls, **settings)
     note(*result.notes, summarise(result.ledger))
     if out:
-        from reports import trend_report
+        import reports
 
         tables = {"trend.csv": result.table, "house_effects.csv": result.house_effects, "polls.csv": result.ledger}
-        output.write(out, {**tables, "report.html": trend_report(result, thresholds=thresholds)}, inputs=polls)
+        page = reports.trend_report(result, thresholds=thresholds)
+        charts = reports.figure_files(result, figures) if figures else {}
+        output.write(out, {**tables, "report.html": page, **charts}, inputs=polls)
     trends.trend(result, thresholds, form)

@@ -13,6 +13,6 @@ def trend(result: "Trend", thresholds: tuple[float, ...], form: str | None) -> N
     if form:
         return show(result.table, form)
     last = result.standings(thresholds)
-    chances = dict.fromkeys(last.columns[5:], probability)
+    chances = dict.fromkeys(last.filter(regex="^p_"), probability)
     figures = dict.fromkeys(("mean", "sd", "p2.5", "p97.5"), ".1f")
     return table(last, {"option": "", **figures, **chances}, title=f"Shares on {result.dates[-1].date()}")

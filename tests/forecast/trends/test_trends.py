@@ -44,7 +44,7 @@ def test_the_banded_solution_equals_the_dense_one():
     )
     prior = Prior(rho, step, step / (1 - rho**2), np.zeros(2), np.array([1.0, 2.0]), house, poll)
     solution = solve(
-        Layout(sparse.csr_array(weights), firm, width), prior, Readings(y @ precision, np.tile(precision, (n, 1, 1)))
+        Layout(sparse.csr_array(weights), firm, width), prior, Readings(y @ precision, np.tile(precision, (n, 1, 1)), np.ones(n))
     )
 
     lag = np.abs(np.subtract.outer(*[np.arange(knots)] * 2))
@@ -135,7 +135,7 @@ def test_a_mixture_of_contests_or_an_unknown_option_is_refused():
 
 
 def test_a_fit_that_fails_says_so(monkeypatch):
-    monkeypatch.setattr("forecast.trends.banded.lapack.dpotrf", lambda matrix, lower: (matrix, 1))
+    monkeypatch.setattr("forecast.trends.tridiagonal.lapack.dpotrf", lambda matrix, lower: (matrix, 1))
     with pytest.raises(ForecastError, match="fit failed"):
         trend(simulated_polls(7)[0])
 
