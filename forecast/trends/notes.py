@@ -1,6 +1,7 @@
 """What a user should be told about a fitted trend."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,8 @@ def doubts(field: Field, weights: pd.Series) -> Iterator[str]:
         row, day = rows.loc[poll], field.polls.loc[poll, "end_date"].date()
         shown = f"{weight:.2f}" if weight >= 0.01 else "under 0.01"
         yield (
-            f"The poll by {row['pollster']} that ended on {day} ({row['file']}, row {row['row']}) is far from what "
-            f"the other polls predict, so its weight is {shown}. Check its figures."
+            f"The poll by {row['pollster']} that ended on {day} ({Path(row['file']).name}, row {row['row']}) "
+            f"is doubted: it is far from what the other polls predict, so its weight is {shown}."
         )
     if len(doubted) > MOST_NAMED:
         yield f"Less doubt falls on {count(len(doubted) - MOST_NAMED, 'more poll')}; polls.csv has every poll's weight."

@@ -100,16 +100,16 @@ def _colours(trend: Trend) -> dict[str, str]:
 
 
 def _ribbon(ax: Axes, trend: Trend, option: str, colour: str) -> float:
-    """Draws one option, and returns its last share."""
+    """Draws one option, and returns its share on the last day of polling, or the day when it left."""
     days = trend.table[(trend.table["option"] == option) & (trend.table["mean"] > 0)]
     last = days.iloc[-1]
     if trend.election_date and last["date"] == trend.dates[-1]:
         ax.vlines(last["date"], last["p10"], last["p90"], color=colour, linewidth=2, alpha=0.7)
-        days = days[:-1] if len(days) > 1 else days
+        days = days[:-1] if trend.election_date > trend.last_polled else days
     polled = days["date"] <= pd.Timestamp(trend.last_polled)
     step = -max(1, len(days) // MOST_POINTS)
     ax.fill_between(*(days[name][::step] for name in ("date", "p10", "p90")), color=colour, alpha=0.22, linewidth=0)
-    past, ahead = days[polled][::step], days[~polled][::step]
+    past, ahead = days[polled][::step], days[~polled][::step]  # newest first
     ax.plot(past["date"], past["mean"], color=colour, linewidth=1.6, marker="o" if len(past) == 1 else "")
     ax.plot(ahead["date"], ahead["mean"], color=colour, linewidth=1.2, linestyle="--")
 
@@ -118,7 +118,7 @@ def _ribbon(ax: Axes, trend: Trend, option: str, colour: str) -> float:
     dots = {"markersize": 3 if len(polls) < 300 else 1.6, "alpha": 0.35, "markeredgewidth": 0, "zorder": 1}
     ax.plot(ended[~doubted], polls[~doubted], "o", color=colour, **dots)  # type: ignore[arg-type]
     ax.plot(ended[doubted], polls[doubted], "x", color=colour, markersize=4.5, markeredgewidth=0.9)
-    return last["mean"]
+    return past["mean"].iloc[0]
 
 
 def _label_ends(ax: Axes, ends: dict[str, float], colours: dict[str, str]) -> None:

@@ -44,9 +44,10 @@ def trend_report(trend: Trend, *, thresholds: Numbers = ()) -> str:
     """
     pair, polled, vote = _contenders(trend)[:2], trend.draws(trend.last_polled), trend.vote
     standings = trend.standings(thresholds).set_index("option")
-    shares = pd.DataFrame(
-        {"polled": _average(trend), "vote": vote.mean(), "low": vote.quantile(0.1), "high": vote.quantile(0.9)}
-    )
+    shares = pd.DataFrame({"polled": _average(trend), "low": vote.quantile(0.1), "high": vote.quantile(0.9)})
+    leads = []
+    if len(pair) == 2:
+        leads = [_lead(shares["polled"], polled, *pair), _lead(standings["mean"], vote, *pair)]
     charts = trend_charts(trend)
     leans = charts.pop(NET_LEAN, None)
     return render(
@@ -55,7 +56,7 @@ def trend_report(trend: Trend, *, thresholds: Numbers = ()) -> str:
         simulated=False,
         contest=contest_name(trend),
         pair=pair,
-        leads=[_lead(draws, *pair) for draws in (polled, vote)] if len(pair) == 2 else [],
+        leads=leads,
         shares=shares.loc[standings.index].to_dict("index"),
         chances=standings.filter(regex="^p_").dropna(axis=1, how="all"),
         thresholds=as_numbers(thresholds),
@@ -95,7 +96,7 @@ def trend_charts(trend: Trend) -> dict[str, Chart]:
 
 
 def contest_name(trend: Trend) -> str:
-    """The user's title, or else who runs and what the polls say of the seat: `Vale against Ruskin, Ohio Senate`."""
+    """The user's title, or else who runs, for what and when: `Vale against Ruskin, Ohio Senate, 2028`."""
     if trend.title:
         return trend.title
     names = _contenders(trend)
@@ -109,8 +110,8 @@ def contest_name(trend: Trend) -> str:
         (OFFICES[office].title or OFFICES[office].label) if office in OFFICES else office,
         f"district {stated['district']:.0f}" if "district" in stated else "",
     ]
-    where = " ".join(filter(None, seat))
-    return ", ".join(filter(None, [who, where, f"{stated['cycle']:.0f}" if where and "cycle" in stated else ""]))
+    year = trend.election_date.year if trend.election_date else stated.get("cycle", trend.last_polled.year)
+    return ", ".join(filter(None, [who, " ".join(filter(None, seat)), f"{year:.0f}"]))
 
 
 def _average(trend: Trend) -> pd.Series:
@@ -124,9 +125,9 @@ def _contenders(trend: Trend) -> list[str]:
     return list(shares[shares > 0].sort_values(ascending=False, kind="stable").index)
 
 
-def _lead(draws: pd.DataFrame, first: str, second: str) -> Lead:
+def _lead(shares: pd.Series, draws: pd.DataFrame, first: str, second: str) -> Lead:
     # The lead is the difference of the shares as they are shown, so that a reader's own subtraction agrees.
-    shown = draws.mean().astype(float).round(1)
+    shown = shares.round(1)
     ends = (draws[first] - draws[second]).quantile([0.1, 0.9])
     return Lead(*(_in_words(points, first, second) for points in (shown[first] - shown[second], *ends)))
 
