@@ -107,12 +107,13 @@ def places_after(election: Election) -> pd.DataFrame:
 
 def _turnout(races: pd.DataFrame, votes: pd.Series) -> pd.Series:
     """Districts are scaled to add up to their state, and the nation is the sum of the states."""
-    turnout, state = votes.fillna(races["turnout"]), races["state"]
-    whole = turnout[(races["district"] == 0) & (state != NATION)]
-    districts = turnout[races["district"] > 0]
-    share = districts / districts.groupby(state).transform("sum")
+    state = races["state"]
+    districts = votes.fillna(races["turnout"])[races["district"] > 0]
+    of_districts = state.map(districts.groupby(state).sum())
+    whole = votes.fillna(of_districts).fillna(races["turnout"])[(races["district"] == 0) & (state != NATION)]
+    share = (districts / of_districts).fillna(1.0)
     of_state = state.map(whole.groupby(state).sum()).fillna(whole.sum())
-    return of_state * share.reindex(races.index, fill_value=1.0)
+    return of_state * share[races.index]
 
 
 def _with_sums(races: pd.DataFrame, margin: pd.Series, turnout: pd.Series) -> pd.Series:

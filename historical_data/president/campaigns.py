@@ -44,8 +44,7 @@ def _read(files: Mapping[str, pd.DataFrame], election: Election, rated: Collecti
     withheld = rows.loc[rows["reason"] != "", ["file", "row", "pollster", "reason"]].assign(fate="left out", poll_id=-1)
     # One row of a source may have become a row for each candidate.
     ledger = pd.concat([ledger, withheld]).drop_duplicates(["file", "row"])
-    polls = polls[list(tables.POLLS)].join(sheet.extras.filter(["methodology"]), on="poll_id")
-    return Screened(polls, tables.conform(ledger, tables.LEDGER))
+    return Screened(polls.filter([*tables.POLLS, "methodology"]), tables.conform(ledger, tables.LEDGER))
 
 
 def _screen(sheet: Sheet, election: Election, rated: Collection[str]) -> Screened:

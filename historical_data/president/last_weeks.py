@@ -17,7 +17,7 @@ NATIONAL_DAYS, STATE_DAYS = 21, 61
 def read_last_weeks(results: pd.DataFrame) -> pd.DataFrame:
     """A row for each general-election row of both files, with the columns of a poll and of the ledger.
 
-    `results` has each race's `race_id, cycle, state, district, margin`. They only tell which race a row is of.
+    `results` has each race's `race_id, state, district, margin`. They only tell which race a row is of.
     """
     every = sources.read("polls_21_days")
     near = _last_21_days(every)
@@ -31,6 +31,7 @@ def read_last_weeks(results: pd.DataFrame) -> pd.DataFrame:
     ).rename(columns={"poll_id": "survey"})
     rows["cycle"] = rows["race_id"].str[:4].astype(int)
     rows["partisan"] = rows["partisan"].map({"D": "DEM", "R": "REP"})
+    rows["methodology"] = rows["methodology"].fillna("")
     rows["reason"] = (rows["cycle"] >= COVERED_FROM).map({True: "a whole-campaign file covers its election", False: ""})
     return as_polls(rows).assign(rated_as=rows["pollster"])
 
