@@ -1,28 +1,113 @@
-"""The record of anyone's forecasts."""
+"""The record of anyone's forecasts, and the post-mortem of one election."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
 
 from backtests import plans
-from backtests.refitting import election
 from backtests.rivals import baselines
 from backtests.scoring.evaluation import Evaluation
-from backtests.scoring.outside import read_forecasts
+from backtests.scoring.metrics import scored_nations
+from backtests.scoring.outcomes import outcomes
+from backtests.scoring.outside import Outside, read_outside
+from backtests.scoring.seat_totals import seat_totals, with_ranges
+from forecast.elections.history import History
+from forecast.errors import ForecastError
 from forecast.readers.cells.grid import Source
 from forecast.results.prediction import DRAWS
-from historical_data.archive import CYCLES
+from historical_data.histories import HistorySource, choose_history
+
+# A daily forecast has hundreds of horizons, and the poll average is made afresh for each one that it is compared at.
+MOST_HORIZONS = 8
 
 
-def score(forecasts: Source, *, offices: Iterable[str] = (), simulated: bool = False) -> Evaluation:
-    """The record of anyone's forecasts: `race_id, p_dem`, and optionally `days_out`, margins and `model`.
+def score(
+    forecasts: Source,
+    *,
+    results: Source | None = None,
+    cycle: int | None = None,
+    offices: Iterable[str] | str = (),
+    date_order: str | None = None,
+    history: HistorySource = None,
+    archive: bool = True,
+    simulated: bool = False,
+) -> Evaluation:
+    """The record of anyone's forecasts, set against the poll average, FiveThirtyEight and any others in the table.
 
-    It is set against the poll average and FiveThirtyEight, and against any further models in the table.
+    Parameters
+    ----------
+    forecasts
+        A file or table with `p_dem` and `race_id`, or `office` and `state`. It may have `days_out` or
+        `forecast_date`, `forecaster` or `model`, and the other columns of a run's `races.csv`.
+    results
+        A file or table of results. These win over the forecasts' own `dem_won` and `actual_margin`, which win over
+        the history's.
+    cycle
+        The year of rows that name none.
+    offices
+        Score these offices alone.
+    date_order
+        `mdy` or `dmy`, where the dates do not show which.
+    history, archive, simulated
+        The elections whose results are known, as for `historical_data.choose_history`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> races = {"office": "senate", "state": ["NC", "GA"]}
+    >>> forecasts = pd.DataFrame({**races, "p_dem": [0.8, 0.4]})
+    >>> record = score(forecasts, results=pd.DataFrame({**races, "margin": [2.5, -1.0]}), cycle=2032)
+    >>> round(float(record.scores["brier"][0]), 3)
+    0.1
     """
-    tables, notes = read_forecasts(forecasts, offices=offices, simulated=simulated)
-    (name, own), *others = tables.items()
-    rivals = dict(others)
-    cycles = set(own["cycle"]) & set(CYCLES[1:])
-    if cycles and (horizons := {days for days in own["days_out"] if days in plans.DEFAULT_HORIZONS}):
-        plan = plans.plan(cycles, horizons, offices, DRAWS, 0)
-        elections = [election(cycle, simulated=simulated) for cycle in plan.cycles]
-        rivals = baselines(elections, plan, name=name) | rivals
-    return Evaluation(name, own, rivals=rivals, notes=tuple(notes), simulated=simulated)
+    past = choose_history(history, archive, simulated)
+    chosen = tuple(office.strip().lower() for office in ([offices] if isinstance(offices, str) else offices))
+    year = None if cycle is None else int(cycle)
+    outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, date_order=date_order)
+    (name, own), *others = outside.predictions.items()
+    totals, notes = _seat_totals(forecasts, own, outside)
+    marks = {"simulated": True} if past.simulated else {}
+    return Evaluation(
+        name,
+        own.assign(**marks),
+        past,
+        rivals=_baselines(name, own, outside, past) | dict(others),
+        chambers=totals.assign(model=name, **marks),
+        national=scored_nations(outside.national).assign(**marks),
+        notes=(*outside.notes, *notes, *past.notes),
+    )
+
+
+def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[pd.DataFrame, list[str]]:
+    """A run leaves its seat ranges beside its races, in `chambers.csv`."""
+    totals = seat_totals(own, outside.elections)
+    if isinstance(source, pd.DataFrame) or not (beside := Path(source).with_name("chambers.csv")).is_file():
+        return totals, []
+    try:
+        totals = with_ranges(totals, beside)
+    except ForecastError:
+        return totals, [f"{beside} cannot be read as a run's, so the seat totals have no ranges."]
+    used = totals["dem_seats_p10"].notna().any()
+    return totals, [f"The seat ranges and the chances of control are from {beside}."] * int(used)
+
+
+def _baselines(name: str, own: pd.DataFrame, outside: Outside, history: History) -> dict[str, pd.DataFrame]:
+    """The usual rivals, on the same outcomes, in the elections that the history has and can fit a model for."""
+    own = own[own["cycle"].isin(history.cycles[1:]) & own["office"].isin(list(history.offices))]
+    if own.empty:
+        return {}
+    horizons = _horizons(sorted(set(own["days_out"].unique())))
+    plan = plans.plan(own["cycle"].unique(), horizons, own["office"].unique(), DRAWS, 0, history)
+    rivals = baselines([history.election(cycle) for cycle in plan.cycles], plan, name=name, history=history)
+    truth = pd.concat(map(outcomes, outside.elections))
+    return {
+        rival: table.drop(columns=truth.columns).join(truth, on="race_id", how="inner")
+        for rival, table in rivals.items()
+    }
+
+
+def _horizons(given: Sequence[int]) -> list[int]:
+    if len(given) <= MOST_HORIZONS:
+        return list(given)
+    return [given[0], *(days for days in given[1:] if days in plans.DEFAULT_HORIZONS)]

@@ -3,13 +3,51 @@
 import pandas as pd
 
 from backtests.refitting import ModelSource, fit, fit_before
-from historical_data.archive import CYCLES
+from backtests.scoring.pollster_accuracy import FINAL_DAYS, pollster_accuracy
+from forecast.errors import ForecastError
+from forecast.results.house_effects import pollster_table
+from historical_data.histories import HistorySource, choose_history
 
 
-def pollsters(model: ModelSource = "standard", *, through: int | None = None, simulated: bool = False) -> pd.DataFrame:
-    """Each pollster's expected house effect and weight in the next election, with standard errors."""
-    from forecast.results.house_effects import pollster_table
+def pollsters(
+    model: ModelSource = "standard",
+    *,
+    through: int | None = None,
+    cycle: int | None = None,
+    days: int = FINAL_DAYS,
+    history: HistorySource = None,
+    archive: bool = True,
+    simulated: bool = False,
+    trust: bool = False,
+) -> pd.DataFrame:
+    """Each pollster's expected house effect and weight in the next election, or its accuracy in a finished one.
 
+    Parameters
+    ----------
+    model
+        The model whose expectations are wanted.
+    through
+        The last election to learn from; by default the history's last.
+    cycle
+        A finished election. The table then has each firm's `abs_error` and `error` in it, and its `relative_error`
+        and `relative_bias` against other firms' polls of the same races, each with a 95% interval.
+    days
+        With `cycle`, the polls that count are those that ended this many days before the election, or fewer.
+    history, archive, simulated
+        The elections, as for `historical_data.choose_history`.
+    trust
+        Lets a parameter file run the Python that it names.
+
+    Examples
+    --------
+    >>> list(pollsters(cycle=2022, simulated=True).columns[:6])
+    ['pollster', 'n_polls', 'n_races', 'abs_error', 'error', 'relative_error']
+    """
+    past = choose_history(history, archive, simulated)
+    if cycle is not None and through is not None:
+        raise ForecastError("--cycle judges one election, and --through predicts the next. Give only one of them.")
+    if cycle is not None:
+        return pollster_accuracy(past.election(int(cycle)), int(days))
     if through is None:
-        return pollster_table(fit_before(CYCLES[-1] + 2, model, simulated=simulated))
-    return pollster_table(fit(model, through=through, simulated=simulated))
+        return pollster_table(fit_before(past.cycles[-1] + 2, model, past, trust))
+    return pollster_table(fit(model, through=through, history=past, trust=trust))

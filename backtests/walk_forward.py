@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from backtests.plans import Plan
-from backtests.scoring.calibration import chance_spread
 from backtests.scoring.metrics import count_crps, scored_chambers, scored_nations
 from backtests.scoring.outcomes import outcomes, seat_outcomes
 from forecast.elections.election import Election
@@ -22,9 +21,12 @@ class Walk(NamedTuple):
 
     predictions: pd.DataFrame
     chambers: pd.DataFrame
-    spread: pd.DataFrame
-    national: pd.DataFrame = pd.DataFrame(columns=["model"])
-    joint: pd.DataFrame = pd.DataFrame(columns=["model"])
+    national: pd.DataFrame
+    joint: pd.DataFrame
+
+    @classmethod
+    def joined(cls, walks: Iterable["Walk"]) -> "Walk":
+        return cls(*(pd.concat(tables, ignore_index=True) for tables in zip(*walks, strict=True)))
 
     def named(self, model: str) -> "Walk":
         return Walk(*(table.assign(model=model) for table in self))
@@ -38,8 +40,8 @@ def walk_forward(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan)
         for forecast in forecasts(election, fit, plan):
             predictions = races(forecast, truth)
             totals, nations = _chambers(forecast, seats), _nations(forecast, election)
-            steps.append(Walk(predictions, totals, chance_spread(forecast), nations, _joint(forecast, predictions)))
-    return Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*steps, strict=True))).named(fit.model.name)
+            steps.append(Walk(predictions, totals, nations, _joint(forecast, predictions)))
+    return Walk.joined(steps).named(fit.model.name)
 
 
 def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[Forecast]:
@@ -50,13 +52,14 @@ def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[Forecast]:
 
 def races(forecast: Forecast, truth: pd.DataFrame) -> pd.DataFrame:
     table = forecast.races.assign(days_out=forecast.snapshot.days_out).join(
-        truth.drop(columns=["cycle", "office"]), on="race_id"
+        truth.drop(columns=["cycle", "office", "state"]), on="race_id"
     )
     return table.assign(model=forecast.fit.model.name)
 
 
 def _chambers(forecast: Forecast, seats: pd.DataFrame) -> pd.DataFrame:
-    table, counted = forecast.chambers.join(seats, on="office"), chambers(forecast.snapshot)
+    table, counted = forecast.chambers, chambers(forecast.snapshot)
+    table = table.join(seats.drop(columns=["seats", "dem_holdovers"]), on="office")
     crps = [
         np.nan if row.undecided_seats else count_crps(counted[row.office].totals(forecast.draws), row.actual_dem_seats)
         for row in table.itertuples()

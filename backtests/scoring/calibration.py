@@ -1,17 +1,20 @@
-"""Whether stated chances come true: reliability curves, PIT histograms and interval coverage."""
+"""Whether stated chances come true: reliability, PIT, coverage, the favourites' record and the calibration slope."""
+
+from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import isotonic_regression
-from scipy.special import ndtri, stdtrit
+from scipy.special import logit, stdtrit
 
-from backtests.scoring.bands import FEWEST_CYCLES, band
+from backtests.scoring.bands import FEWEST_CYCLES, Band, band
+from backtests.scoring.groups import ALL, Groups
 from backtests.scoring.metrics import INTERVALS
 from forecast.components.terms import Array
-from forecast.results.prediction import Forecast
+from forecast.results.odds import LEAST_CHANCE
 
 GRID = np.linspace(0, 1, 101)
-COVERAGE_DRAWS = 2_000
+# The favourites' chances, in bands around 60%, 70%, 80% and 90%: each one's name and where it starts.
+CHANCES = {"50–55%": 0.5, "55–65%": 0.55, "65–75%": 0.65, "75–85%": 0.75, "85–95%": 0.85, "95–100%": 0.95}
 
 
 def reliability(rows: pd.DataFrame) -> pd.DataFrame:
@@ -20,7 +23,7 @@ def reliability(rows: pd.DataFrame) -> pd.DataFrame:
     `low` and `high` are a pointwise 95% band from leaving out one cycle at a time, blank below five cycles.
     """
     rows = rows.dropna(subset="brier")
-    p, won, cycle = (rows[name].to_numpy(float) for name in ("p_dem", "dem_won", "cycle"))
+    p, won, cycle = (rows[name].to_numpy(float) for name in ("p_side", "side_won", "cycle"))
     observed, cycles = _isotonic(p, won), np.unique(cycle)
     half = np.full(len(GRID), np.nan)
     if (n := len(cycles)) >= FEWEST_CYCLES:
@@ -33,6 +36,8 @@ def reliability(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _isotonic(p: Array, won: Array) -> Array:
     """The increasing fit, joined through the centre of each pooled block so that it has no false plateaus."""
+    from scipy.optimize import isotonic_regression
+
     if not len(p):
         return np.full(len(GRID), np.nan)
     level, which, count = np.unique(p, return_inverse=True, return_counts=True)
@@ -53,32 +58,74 @@ def pit_histogram(rows: pd.DataFrame, *, bins: int = 10) -> pd.DataFrame:
     )
 
 
-def chance_spread(forecast: Forecast) -> pd.DataFrame:
-    """The variance of the number of races inside their intervals, if the forecast's own draws were the truth."""
-    known = forecast.posterior.known.races
-    z = np.abs(forecast.draws.half[:, :COVERAGE_DRAWS])
-    forecast_here = ~np.isnan(forecast.odds.mean) & np.isin(known.office, forecast.offices)
-    members = {"all": forecast_here} | {office: forecast_here & (known.office == office) for office in forecast.offices}
-    rows = [
-        (forecast.snapshot.cycle, office, forecast.snapshot.days_out, level, (inside[member]).sum(axis=0).var())
-        for level in INTERVALS
-        for inside in [z < ndtri(0.5 + level / 200)]
-        for office, member in members.items()
-    ]
-    return pd.DataFrame(rows, columns=["cycle", "office", "days_out", "level", "variance"])
+def coverage_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """Coverage by office, horizon and level, with the range that chance allows: `expected_low` to `expected_high`.
 
-
-def coverage_table(rows: pd.DataFrame, spread: pd.DataFrame) -> pd.DataFrame:
-    """Coverage by office, horizon and level, with the range that chance gives a right model 95% of the time.
-
-    That range, `expected_low` to `expected_high`, is blank where the forecaster's joint draws are unknown.
+    This is the one test of coverage. The range is the stated level, give or take the 95% margin of error that the
+    spread over elections implies, and is blank below five elections.
     """
-    both = pd.concat([rows.assign(office="all"), rows])
-    tables = []
+    groups, tables = Groups(rows), []
     for level in INTERVALS:
-        table = both.groupby(["office", "days_out"])[f"coverage_{level}"].agg(n_forecasts="count", covered="mean")
-        variance = spread[spread["level"] == level].groupby(["office", "days_out"])["variance"].sum()
-        half = 1.96 * np.sqrt(variance.reindex(table.index).astype(float)) / table["n_forecasts"]
-        ends = {"expected_low": level / 100 - half, "expected_high": (level / 100 + half).clip(upper=1)}
-        tables.append(table.assign(level=level, **ends).dropna(subset="covered"))
-    return pd.concat(tables).reset_index()
+        inside, stated = rows[f"coverage_{level}"], level / 100
+        covered, n = groups.band(inside), groups.n(inside.notna())
+        half = _margin_of_error(covered, stated, n, groups.n_cycles(inside.notna()))
+        ends = {"expected_low": (stated - half).clip(0), "expected_high": (stated + half).clip(max=1)}
+        tables.append(groups.labels.assign(n_forecasts=n, covered=covered.mean, level=level, **ends))
+    table = pd.concat(tables).query("cycle == 'all' and days_out != 'all' and n_forecasts > 0")
+    return table.drop(columns="cycle").astype({"days_out": int}).reset_index(drop=True)
+
+
+def favourites(rows: pd.DataFrame) -> pd.DataFrame:
+    """How often favourites `won`, by the `chance` that they were given and by their `party`, which may be `all`.
+
+    `expected` is their mean chance, and `expected_low` to `expected_high` the range that luck allows, as for coverage.
+    An exact toss-up has no favourite, and an independent who is favoured counts in `all` alone.
+    """
+    rows = rows[rows["brier"].notna() & (rows["p_side"] != 0.5)]
+    given = np.maximum(rows["p_side"], 1 - rows["p_side"])
+    party = np.select([rows["p_side"] < 0.5, ~rows["independent"]], ["REP", "DEM"], "OTHER")
+    chance = np.searchsorted(list(CHANCES.values()), given.round(9), side="right") - 1
+    table = []
+    for (k, label), side in product(enumerate(CHANCES), (ALL, "DEM", "REP")):
+        if (here := (chance == k) & ((party == side) | (side == ALL))).any():
+            won, expected, cycle = rows["favourite_won"][here], given[here], rows["cycle"][here].to_numpy()
+            surprise, n_cycles = band((won - expected).to_numpy(), cycle), len(np.unique(cycle))
+            half = _margin_of_error(surprise, expected.mean(), len(won), n_cycles)
+            ends = np.clip([expected.mean() - half, expected.mean() + half], 0, 1)
+            table.append((label, side, n_cycles, len(won), won.mean(), expected.mean(), *ends))
+    columns = ["chance", "party", "n_cycles", "n_races", "won", "expected", "expected_low", "expected_high"]
+    return pd.DataFrame(table, columns=columns)
+
+
+def beyond_chance(table: pd.DataFrame, observed: str) -> pd.Series:
+    """Which rows of a table of coverage or of favourites lie outside the range that chance allows."""
+    return (table[observed] < table["expected_low"]) | (table[observed] > table["expected_high"])
+
+
+def _margin_of_error(over_cycles: Band, share: float, n: Array | int, n_cycles: Array | int) -> Array:
+    """Elections that happen to agree make a share no surer than as many independent races would."""
+    independent = np.sqrt(share * (1 - share) / np.maximum(n, 1))
+    return np.asarray(stdtrit(np.maximum(n_cycles - 1, 1), 0.975) * np.maximum(over_cycles.se, independent))
+
+
+def calibration_line(rows: pd.DataFrame) -> pd.DataFrame:
+    """The `intercept` and `slope` of a logistic regression of outcomes on the forecasts' log odds (Cox, 1958).
+
+    A calibrated forecaster has 0 and 1. A slope above 1 is too timid, and an intercept above 0 underrates Democrats.
+    Errors are clustered by election, and blank below five. There are no rows if some chance divides every win from
+    every loss, since the slope is then infinite.
+    """
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    rows = rows.dropna(subset="brier")
+    odds, won = logit(rows["p_side"].clip(LEAST_CHANCE, 1 - LEAST_CHANCE)), rows["side_won"] == 1
+    table = pd.DataFrame(np.nan, pd.Index(["intercept", "slope"], name="term"), ["estimate", "se", "low", "high"])
+    if not (odds[won].min() < odds[~won].max() and odds[~won].min() < odds[won].max()):
+        return table[:0].reset_index()
+    model = GLM(won.to_numpy(float), np.column_stack([np.ones(len(odds)), odds]), Binomial())
+    if rows["cycle"].nunique() < FEWEST_CYCLES:
+        return table.assign(estimate=model.fit().params).reset_index()
+    fitted = model.fit(cov_type="cluster", cov_kwds={"groups": rows["cycle"].to_numpy()}, use_t=True)
+    table[:] = np.column_stack([fitted.params, fitted.bse, fitted.conf_int()])
+    return table.reset_index()

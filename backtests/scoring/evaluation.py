@@ -7,41 +7,65 @@ from html import escape
 
 import pandas as pd
 
-from backtests.scoring.calibration import coverage_table
-from backtests.scoring.groups import GROUP
+from backtests.scoring import calibration, post_mortem, verdict
+from backtests.scoring.groups import GROUP, is_midterm
 from backtests.scoring.metrics import scored
 from backtests.scoring.scores import differences, shared, summarise
-from backtests.scoring.verdict import verdict
 from backtests.scoring.wholes import whole_differences, whole_summary, wholes
 from backtests.walk_forward import Walk
 from forecast.elections.history import History
+from forecast.elections.offices import Office
+from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 
-_NO_MODEL = pd.DataFrame(columns=["model"])
-_NO_SPREAD = pd.DataFrame(columns=["cycle", "office", "days_out", "level", "variance"])
+_NO_ROWS = pd.DataFrame(columns=["model"])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """One forecaster's record, and that of its `rivals`, each a table like `predictions`.
+    """One forecaster's record, and that of its rivals. Each table of scores is computed when it is first asked for.
 
-    `chambers` has the seat totals of all that forecast them, by `model`. `fits` has the fit that forecast
-    each cycle, where the forecaster is one of this package's models. In a `tournament` every forecaster is
-    scored only on the races that all of them forecast, and each rival is compared with the first.
+    Parameters
+    ----------
+    name
+        The forecaster's.
+    predictions
+        Its forecast of each race at each horizon, beside the outcome.
+    history
+        The elections that it is judged on.
+    rivals
+        Other forecasters' tables like `predictions`, by name.
+    chambers
+        Seat totals and chances of control beside what happened, by `model`.
+    national
+        Forecasts of the national votes beside their results, by `model`.
+    joint
+        Minus the log density of each election's actual margins taken together, by `model`.
+    fits
+        The fit that forecast each cycle, where the forecaster is one of this package's models.
+    notes
+        Sentences that a reader must know.
+    tournament
+        Whether all are scored only on the races that all of them forecast, and each rival is compared with the first.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> record = backtests.backtest(simulated=True, cycles=2002, horizons=0, draws=500)
+    >>> list(record.rivals), record.days_out
+    (['average'], 0)
     """
 
     name: str
     predictions: pd.DataFrame
+    history: History
     rivals: Mapping[str, pd.DataFrame] = field(default_factory=dict)
-    chambers: pd.DataFrame = field(default_factory=_NO_MODEL.copy)
-    spread: pd.DataFrame = field(default_factory=_NO_SPREAD.copy)
-    national: pd.DataFrame = field(default_factory=_NO_MODEL.copy)
-    joint: pd.DataFrame = field(default_factory=_NO_MODEL.copy)
+    chambers: pd.DataFrame = field(default_factory=_NO_ROWS.copy)
+    national: pd.DataFrame = field(default_factory=_NO_ROWS.copy)
+    joint: pd.DataFrame = field(default_factory=_NO_ROWS.copy)
     fits: Mapping[int, Fit] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    simulated: bool = False
     tournament: bool = False
-    history: History | None = None
 
     @classmethod
     def of(
@@ -57,27 +81,54 @@ class Evaluation:
         """The record of the first of these backtests, with the others among its rivals."""
         named = {name: walk.named(name) for name, walk in walks.items()}
         (name, first), *others = named.items()
-        every = Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*named.values(), strict=True)))
+        every = Walk.joined(named.values())
+        tables = {**{other: walk.predictions for other, walk in others}, **(rivals or {})}
         return cls(
             name,
             first.predictions,
-            rivals={**{other: walk.predictions for other, walk in others}, **(rivals or {})},
+            history,
+            rivals=tables,
             chambers=every.chambers,
-            spread=first.spread,
             national=every.national,
             joint=every.joint,
             fits=fits or {},
             notes=tuple(notes),
-            simulated=history.simulated,
             tournament=tournament,
-            history=history,
         )
+
+    @property
+    def simulated(self) -> bool:
+        return self.history.simulated
+
+    @cached_property
+    def offices(self) -> dict[str, Office]:
+        """The offices that were forecast. One that only a scored file names has nothing but its label."""
+        present = self.predictions["office"].unique()
+        unknown = {name: Office(name.capitalize(), name) for name in present if name not in self.history.offices}
+        return {name: office for name, office in self.history.offices.items() if name in present} | unknown
 
     @cached_property
     def rows(self) -> dict[str, pd.DataFrame]:
         """Each forecaster's contested races, with a column for each metric."""
         tables = {name: scored(table) for name, table in {self.name: self.predictions, **self.rivals}.items()}
-        return dict(zip(tables, shared(list(tables.values())), strict=True)) if self.tournament else tables
+        tables = dict(zip(tables, shared(list(tables.values())), strict=True)) if self.tournament else tables
+        if tables[self.name].empty:
+            raise ForecastError(
+                f"No contested race has a result and a forecast by {'every model' if self.tournament else self.name}. "
+                "Choose other cycles, offices or horizons."
+            )
+        return tables
+
+    @cached_property
+    def days_out(self) -> int:
+        """The horizon nearest to the election. Whatever is said of a single horizon is said of this one."""
+        return int(self.rows[self.name]["days_out"].min())
+
+    @cached_property
+    def final(self) -> pd.DataFrame:
+        """The forecaster's scored races at that horizon."""
+        rows = self.rows[self.name]
+        return rows[rows["days_out"] == self.days_out]
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -85,8 +136,8 @@ class Evaluation:
         tables = {}
         for name in self.rows if self.tournament else [self.name]:
             tables[name] = summarise(self.rows[name])
-            if len(wholes := self._wholes(name)):
-                tables[name] = tables[name].merge(whole_summary(wholes), on=GROUP, how="left")
+            if len(totals := self._wholes(name)):
+                tables[name] = tables[name].merge(whole_summary(totals), on=GROUP, how="left")
         return self._marked(pd.concat(tables, names=["model"]).reset_index(level=0))
 
     @cached_property
@@ -94,8 +145,58 @@ class Evaluation:
         """Each `model`'s losses less its `baseline`'s, on the forecasts that both made."""
         pairs = [(rival, self.name) if self.tournament else (self.name, rival) for rival in self.rivals]
         tables = {pair: self._differences(*pair) for pair in pairs}
-        none = {("", ""): differences(self.rows[self.name][:0], self.rows[self.name][:0])} if not pairs else {}
+        none = {("", ""): differences(self.final[:0], self.final[:0])} if not pairs else {}
         return self._marked(pd.concat(tables | none, names=["model", "baseline"]).reset_index(level=[0, 1]))
+
+    @cached_property
+    def coverage(self) -> pd.DataFrame:
+        """How often the ranges held the result, by office, horizon and level, beside what chance allows."""
+        return self._marked(calibration.coverage_table(self.rows[self.name]))
+
+    @cached_property
+    def favourites(self) -> pd.DataFrame:
+        """How often favourites won at the nearest horizon, by chance and party, in `all` cycles and in `midterms`."""
+        tables = {"all": calibration.favourites(self.final)}
+        if 0 < len(midterms := self.final[is_midterm(self.final["cycle"])]) < len(self.final):
+            tables["midterms"] = calibration.favourites(midterms)
+        return self._marked(pd.concat(tables, names=["cycle"]).reset_index(level=0).assign(days_out=self.days_out))
+
+    @cached_property
+    def calibration_line(self) -> pd.DataFrame:
+        """The calibration intercept and slope at the nearest horizon, with errors clustered by election."""
+        return self._marked(calibration.calibration_line(self.final).assign(days_out=self.days_out))
+
+    @cached_property
+    def misses(self) -> pd.DataFrame:
+        """The races at the nearest horizon, the biggest misses first."""
+        return self._marked(post_mortem.misses(self.final))
+
+    @cached_property
+    def error_split(self) -> pd.DataFrame:
+        """How much of each election's error at the nearest horizon was national, state and local."""
+        return self._marked(post_mortem.error_split(self.final).assign(days_out=self.days_out))
+
+    @property
+    def verdict(self) -> list[str]:
+        """The findings in plain sentences."""
+        warning = ["SIMULATED data: this shows the method at work, not its accuracy."] * self.simulated
+        return [*warning, *self.findings(scores=True)]
+
+    def findings(self, *, scores: bool = False) -> list[str]:
+        """The verdict's sentences, which quote Brier scores only if asked to."""
+        one_election = self.final["cycle"].nunique() == 1
+        return [
+            *verdict.on_favourites(self.name, self.final),
+            *verdict.on_ranges(self.coverage, self.offices),
+            *verdict.on_elections(self.final),
+            *(verdict.on_error_split(self.error_split, self.days_out) if one_election else []),
+            *verdict.on_rivals(self.rivals, self.comparisons, tournament=self.tournament, scores=scores),
+        ]
+
+    def own(self, table: pd.DataFrame, *, nearest: bool = False) -> pd.DataFrame:
+        """The forecaster's own rows of a table with a `model` column, at every horizon or at the nearest alone."""
+        rows = table[table["model"] == self.name]
+        return rows[rows["days_out"] == self.days_out] if nearest and len(rows) else rows
 
     def _differences(self, model: str, baseline: str) -> pd.DataFrame:
         by_race = differences(self.rows[model], self.rows[baseline])
@@ -104,15 +205,6 @@ class Evaluation:
 
     def _wholes(self, name: str) -> pd.DataFrame:
         return wholes(*(table[table["model"] == name] for table in (self.chambers, self.joint)))
-
-    @cached_property
-    def coverage(self) -> pd.DataFrame:
-        return coverage_table(self.rows[self.name], self.spread)
-
-    @property
-    def verdict(self) -> list[str]:
-        """The findings in plain sentences."""
-        return verdict(self.name, self.rows, self.comparisons, simulated=self.simulated, tournament=self.tournament)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         return (table.assign(simulated=True) if self.simulated else table).reset_index(drop=True)

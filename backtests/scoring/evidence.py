@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from backtests.refitting import election
 from backtests.scoring.bands import band
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.metrics import METRICS, scored
 from backtests.scoring.outcomes import outcomes
+from backtests.scoring.pollster_accuracy import FINAL_DAYS, less_other_firms
 from backtests.scoring.scores import shared
 from backtests.walk_forward import races
 from forecast.models.estimation import decided, observe
@@ -23,7 +23,6 @@ RUNGS = {
     "+ day effect": "day_effect",
     "+ general bias": "general_bias",
 }
-FINAL_DAYS = 21
 DAY_BINS = (0, 4, 8, 14, 21, 30, 45, 62, 90, 130, 180, 270, 365)
 
 
@@ -33,11 +32,11 @@ def ladder(evaluation: Evaluation) -> pd.DataFrame:
     Every rung keeps the whole model's fitted values, so it shows what a term does, and not what the
     others could make up for. `compare` with `without` refits.
     """
-    days_out = int(evaluation.predictions["days_out"].min())
+    days_out = evaluation.days_out
     offices = evaluation.predictions["office"].unique()
     tables: dict[str, list[pd.DataFrame]] = {}
     for cycle, fit in evaluation.fits.items():
-        past = election(cycle, simulated=evaluation.simulated)
+        past = evaluation.history.election(cycle)
         snapshot, truth = past.as_of(past.date - dt.timedelta(days_out)), outcomes(past)
         for rung, partial in _rungs(fit).items():
             tables.setdefault(rung, []).append(races(predict(snapshot, partial, offices=offices), truth))
@@ -62,7 +61,7 @@ def poll_errors(evaluation: Evaluation) -> pd.DataFrame:
     """Each race poll's `error` against the result, and its `residual` and `variance` under the earlier fit."""
     tables = []
     for cycle, fit in evaluation.fits.items():
-        past = election(cycle, simulated=evaluation.simulated)
+        past = evaluation.history.election(cycle)
         truth = past.results.set_index("race_id")["margin"]
         known = decided(past.as_of(past.date), truth, fit.pollsters)
         polls = observe(fit.model, known, truth)["polls"]
@@ -77,9 +76,7 @@ def by_pollster(errors: pd.DataFrame, *, n: int = 15) -> pd.DataFrame:
     """The busiest pollsters' mean error, less that of the other firms in the same race, in the last weeks."""
     final = errors[errors["days_out"] <= FINAL_DAYS]
     firms = final.groupby(["cycle", "race_id", "pollster"], as_index=False)["error"].mean()
-    race = firms.groupby("race_id")["error"]
-    others = (race.transform("sum") - firms["error"]) / (race.transform("size") - 1).replace(0, np.nan)
-    firms = firms.assign(lean=firms["error"] - others).dropna()
+    firms = firms.assign(lean=less_other_firms(firms["error"], firms["race_id"])).dropna()
     rows = [
         (name, len(own), *map(float, band(own["lean"].to_numpy(), own["cycle"].to_numpy())))
         for name in firms["pollster"].value_counts().index[:n]

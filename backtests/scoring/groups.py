@@ -10,6 +10,10 @@ GROUP = ["cycle", "office", "days_out"]
 ALL = "all"
 
 
+def is_midterm(cycle: Array | pd.Series) -> Array:
+    return np.asarray(cycle % 4 == 2)
+
+
 class Groups:
     """Each non-empty cross of cycle, office and horizon, where any may be `all` and the cycle `midterms`.
 
@@ -21,7 +25,7 @@ class Groups:
         cycles = np.asarray(levels[0], dtype=int)
         self._shape = tuple(map(len, levels))
         self._cell = np.ravel_multi_index(codes, self._shape) if len(rows) else np.zeros(0, dtype=int)
-        self._cycles = np.vstack([np.ones(len(cycles)), cycles % 4 == 2, np.eye(len(cycles))])
+        self._cycles = np.vstack([np.ones(len(cycles)), is_midterm(cycles), np.eye(len(cycles))])
         names = [[ALL, "midterms", *map(str, cycles)], *([ALL, *map(str, level)] for level in levels[1:])]
         self._filled = self._by_cycle(np.ones(len(rows)), slice(None)).any(axis=0)
         self.labels = pd.MultiIndex.from_product(names, names=GROUP)[self._filled].to_frame(index=False)

@@ -19,17 +19,17 @@ INTERVALS = {80: ("margin_p10", "margin_p90"), 95: ("margin_p2.5", "margin_p97.5
 
 def brier(rows: pd.DataFrame) -> pd.Series:
     """`(p - outcome)²`: 0 is perfect, and a coin scores 0.25."""
-    return (rows["p_dem"] - rows["dem_won"]) ** 2
+    return (rows["p_side"] - rows["side_won"]) ** 2
 
 
 def log_score(rows: pd.DataFrame) -> pd.Series:
     """Minus the log of the probability given to what happened. A miss with p = 0 is scored at 1 in 10,000."""
-    return -np.log((1 - (rows["p_dem"] - rows["dem_won"]).abs()).clip(lower=LEAST_CHANCE))
+    return -np.log((1 - (rows["p_side"] - rows["side_won"]).abs()).clip(lower=LEAST_CHANCE))
 
 
 def favourite_won(rows: pd.DataFrame) -> pd.Series:
     """1 if the likelier outcome happened, and a half for a toss-up."""
-    return (1 + np.sign(0.5 - (rows["p_dem"] - rows["dem_won"]).abs())) / 2
+    return (1 + np.sign(0.5 - (rows["p_side"] - rows["side_won"]).abs())) / 2
 
 
 def error(rows: pd.DataFrame) -> pd.Series:
@@ -88,16 +88,33 @@ METRICS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
 }
 LOSSES = ("brier", "log_score", "crps", "abs_error")
 MARGIN_METRICS = ("error", "abs_error", "crps", "coverage_80", "coverage_95")
-_OPTIONAL = ("margin_mean", "margin_sd", "kurtosis", *INTERVALS[80], *INTERVALS[95])
+_OPTIONAL = ("p_other", "winner", "margin_mean", "margin_sd", "kurtosis", *INTERVALS[80], *INTERVALS[95])
 
 
 def scored(predictions: pd.DataFrame) -> pd.DataFrame:
-    """The contested races that have a forecast and an outcome, with a column for each metric."""
+    """The contested races that have a forecast and an outcome, with a column for each metric.
+
+    A race with no Democrat is scored on the chance of the `independent` who opposes the Republican.
+    """
     rows = _completed(predictions).astype({"dem_won": float})
     chance = rows["p_dem"].notna() & rows["dem_won"].notna()
     margin = rows["margin_mean"].notna() & rows["actual_margin"].notna()
-    rows = rows[rows["contested"] & (chance | margin)]
-    return rows.assign(**{name: metric(rows) for name, metric in METRICS.items()}).reset_index(drop=True)
+    rows = rows[rows["contested"] & (chance | margin)].reset_index(drop=True)
+    return with_metrics(rows.assign(independent=has_no_democrat(rows) & rows["winner"].isin(["REP", "OTHER"])))
+
+
+def has_no_democrat(rows: pd.DataFrame) -> pd.Series:
+    """Where a forecast gives the Democrats no chance at all, and an independent some."""
+    return (rows["p_dem"] == 0) & (rows["p_other"] > 0)
+
+
+def with_metrics(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows with the chance that is judged, `p_side`, its outcome, `side_won`, and every metric."""
+    rows = rows.assign(
+        p_side=rows["p_dem"].mask(rows["independent"], rows["p_other"]),
+        side_won=rows["dem_won"].mask(rows["independent"], 1.0 * (rows["winner"] == "OTHER")),
+    )
+    return rows.assign(**{name: metric(rows) for name, metric in METRICS.items()})
 
 
 def scored_nations(nations: pd.DataFrame) -> pd.DataFrame:

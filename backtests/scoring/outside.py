@@ -1,109 +1,169 @@
 """Anyone's forecasts, read from a file and set beside what happened."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from backtests.refitting import election
-from backtests.scoring.outcomes import outcomes
-from forecast.elections.calendar import election_day
-from forecast.elections.offices import OFFICES
+from backtests.scoring import forecast_file, matching, own_results
+from backtests.scoring.forecast_file import CHANCES, LONGEST_HORIZON, MARGINS, listed
+from backtests.scoring.outcomes import national_ids, outcomes
+from forecast.elections.election import Election
+from forecast.elections.history import History
 from forecast.errors import ForecastError
-from forecast.readers.cells import dates, values
-from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
-from forecast.readers.cells.race_names import match_race
-from forecast.results.odds import QUANTILES
+from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.wording import count
-from historical_data.archive import CYCLES
 
-_KEYS = ("race_id", "p_dem", "days_out", "forecast_date", "model", "dem_won", "simulated")
-_NUMBERS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis", "actual_margin")
-FIELDS = {name: (header_key(name),) for name in (*_KEYS, *_NUMBERS)}
+
+class Outside(NamedTuple):
+    """Each forecaster's predictions by name, their forecasts of national votes, and the elections with outcomes."""
+
+    predictions: dict[str, pd.DataFrame]
+    national: pd.DataFrame
+    elections: list[Election]
+    notes: list[str]
 
 
 def read_forecasts(
-    source: Source, *, offices: Iterable[str] = (), simulated: bool = False
+    source: Source, history: History, *, offices: Sequence[str] = (), date_order: str | None = None
 ) -> tuple[dict[str, pd.DataFrame], list[str]]:
-    """Each forecaster's predictions by name, and notes on the rows that cannot be scored.
+    """Each forecaster's predictions as rivals to a backtest, which are judged on the history's outcomes alone."""
+    found = read_outside(source, history, offices=offices, date_order=date_order, own_outcomes=False)
+    return found.predictions, found.notes
 
-    Outcomes come from the archive. For an election that it lacks, they come from the file's own `dem_won`
-    and `actual_margin`. A `model` column splits the file only if some race and day has several forecasts.
-    """
-    table, *_ = read_tables(source, FIELDS)
-    rows = _rows(table)
-    if (table.parse("simulated", values.flag) == 1).any() and not simulated:
-        raise ForecastError(f"{table.name} forecasts simulated elections. Score it with --simulated.")
-    held = [cycle for cycle in CYCLES if cycle in set(rows["cycle"])]
-    own = rows[~rows["cycle"].isin(held)].dropna(subset="dem_won").drop_duplicates("race_id").set_index("race_id")
-    own = own[["cycle", "office", "actual_margin", "dem_won"]].assign(contested=True)
-    truth = pd.concat([*(outcomes(election(cycle, simulated=simulated)) for cycle in held), own])
-    spelling = {race.lower(): race for race in truth.index}
-    ids = {
-        name: match_race(name, spelling, cycle) for name, cycle in set(zip(rows["race_id"], rows["cycle"], strict=True))
-    }
-    rows = rows.drop(columns=truth.columns, errors="ignore").assign(race_id=rows["race_id"].map(ids))
 
-    notes = []
-    if len(unknown := rows.index[rows["race_id"].isna()]):
-        listed = [f"{table.text('race_id')[row]} (row {row})" for row in unknown[:5]] + ["..."] * (len(unknown) > 5)
-        notes.append(
-            f"Left out: {count(len(unknown), 'row')} of {table.name} with no known result: {', '.join(listed)}."
-        )
-    if blank := int(rows["p_dem"].isna().sum()):
-        notes.append(f"{table.name} has no p_dem in {count(blank, 'row')}, so only a margin there is scored.")
-    rows = rows.join(truth, on="race_id", how="inner")
-    rows = rows[rows["office"].isin(tuple(offices) or OFFICES)]
-    if not rows["contested"].any():
+def read_outside(
+    source: Source,
+    history: History,
+    *,
+    results: Source | None = None,
+    cycle: int | None = None,
+    offices: Sequence[str] = (),
+    date_order: str | None = None,
+    own_outcomes: bool = True,
+) -> Outside:
+    """A file's forecasts with their outcomes: those in `results`, or else its own, or else the history's."""
+    tables = read_tables(source, forecast_file.FIELDS)
+    file, only_office = tables[0].name, offices[0] if len(offices) == 1 else ""
+    sheets = [forecast_file.read_rows(table, only_office, date_order).assign(sheet=k) for k, table in enumerate(tables)]
+    rows = pd.concat(sheets, ignore_index=True)
+    if (rows["simulated"] == 1).any() and not history.simulated:
+        raise ForecastError(f"{file} forecasts simulated elections. Score it with --simulated.")
+    result_years = own_results.years_of(results) if results is not None else set()
+    rows["cycle"] = matching.cycles(rows, history, cycle or (min(result_years) if len(result_years) == 1 else None))
+    if rows["cycle"].isna().all():
+        raise ForecastError(f"{file} does not say which year it forecasts. Add a year column, or give --cycle.")
+    if results is not None:
+        result_years = _years_with_results(result_years, set(rows["cycle"].dropna()), cycle, file)
+
+    parts, elections, notes = [], [], []
+    for year, own in rows.groupby("cycle"):
+        given = results if year in result_years else None
+        own, election, said = _one_election(own, tables, history, given, own_outcomes)
+        parts.append(own)
+        elections.append(election)
+        notes += said
+    placed = pd.concat(parts).sort_index()
+    placed["model"] = forecast_file.forecasters(placed, file)
+    _refuse(placed, placed.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
+
+    columns = ["race_id", "days_out", "model", *CHANCES, *MARGINS]
+    predictions = placed[columns].join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
+    predictions = predictions[predictions["office"].isin(offices)] if offices else predictions
+    notes += _unscored(rows.drop(placed.index), predictions, file)
+    if not (predictions["contested"] & _has_score(predictions)).any():
         raise ForecastError(
-            f"{table.name} has no contested race of these offices with a known result. "
-            "Write ids like 2022-senate-PA, and add a dem_won column for years that the archive lacks."
+            f"{file} has no contested race of these offices with a forecast and a known result. Write ids like "
+            "2022-senate-PA. For a year that the archive lacks, give --results FILE, or add a dem_won column."
         )
-
-    several = rows.duplicated(["race_id", "days_out"]).any()
-    rows["model"] = rows["model"].where(several & (rows["model"] != ""), Path(table.name).stem)
-    repeated = rows.index[rows.duplicated(["model", "race_id", "days_out"])]
-    table.complain(repeated, "race_id", "is forecast twice for one day. Delete one, or add a days_out or model column.")
-    refuse_problems([table])
-    return {name: part.reset_index(drop=True) for name, part in rows.groupby("model", sort=False)}, notes
+    first = predictions["model"][predictions["contested"] & _has_score(predictions)].iloc[0]
+    by_name = {name: part.reset_index(drop=True) for name, part in predictions.groupby("model", sort=False)}
+    actual = pd.concat(e.results.set_index("race_id")["margin"].reindex(national_ids(e)) for e in elections)
+    national = placed[["cycle", *columns]].join(actual.rename("actual_margin"), on="race_id", how="inner")
+    return Outside({first: by_name[first]} | by_name, national, elections, notes)
 
 
-def _rows(table: Table) -> pd.DataFrame:
-    table.require("race_id", "p_dem")
-    parts = table.text("race_id").str.lower().str.extract(r"^(\d{4})-([a-z]+)-")
-    rows = pd.DataFrame(
-        {
-            "race_id": table.text("race_id"),
-            "cycle": pd.to_numeric(parts[0]).fillna(0).astype(int),
-            "office": parts[1],
-            "model": table.text("model"),
-            "p_dem": table.parse("p_dem", _probability).astype(float),
-            "days_out": table.parse("days_out", values.whole).astype(float).fillna(0).astype(int),
-            "dem_won": table.parse("dem_won", values.flag).astype(float),
-            **{name: table.parse(name, values.margin).astype(float) for name in _NUMBERS},
-        }
-    )
-    rows["dem_won"] = rows["dem_won"].fillna(np.sign(rows["actual_margin"]).map({1: 1, -1: 0}))
-    if "forecast_date" in table.fields and "days_out" not in table.fields:
-        spans = table.parse("forecast_date", dates.span, None)
-        order = dates.choose_order(table, spans.dropna(), None)
-        _, made = dates.resolve(table, "forecast_date", spans, order, rows["cycle"])
-        held = pd.to_datetime(rows["cycle"].clip(lower=1900).map(election_day))
-        rows["days_out"] = (held - made).dt.days.fillna(0).astype(int)
-        table.fields["days_out"] = table.fields["forecast_date"]
-    for name, bad, remedy in (
-        ("days_out", rows["days_out"] < 0, "is after the election."),
-        ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),
-    ):
-        if bad.any():
-            table.complain(rows.index[bad], name, remedy)
-    refuse_problems([table])
-    return rows
+_TWICE = "is forecast twice for one day. Delete one, or add a days_out or model column."
 
 
-def _probability(cell: str) -> float:
-    value = values.number(cell.lstrip("<>")) / (100 if cell.endswith("%") else 1)
-    if value < 0 or value > 1:
-        raise ValueError("is not a probability from 0 to 1.")
-    return value
+def _years_with_results(named: set[int], forecast: set[int], cycle: int | None, file: str) -> set[int]:
+    if not named and not cycle and len(forecast) > 1:
+        raise ForecastError(f"{file} has several years, and the results name none. Add a year column, or give --cycle.")
+    if not (years := (named or ({cycle} if cycle else forecast)) & forecast):
+        years_forecast = listed(map("{:.0f}".format, sorted(forecast)), len(forecast))
+        raise ForecastError(f"The results are of no year that {file} forecasts: {years_forecast}. Check the files.")
+    return years
+
+
+def _one_election(
+    rows: pd.DataFrame, tables: list[Table], history: History, results: Source | None, own_outcomes: bool
+) -> tuple[pd.DataFrame, Election, list[str]]:
+    """The rows of one year that are of a known race, with their ids and horizons, and that year's election."""
+    cycle = int(rows["cycle"].iloc[0])
+    known = matching.listed_election(cycle, history)
+    ids, election = matching.identify(rows["name"].unique(), known)
+    rows = rows.assign(cycle=cycle, race_id=rows["name"].map(ids).astype("str")).dropna(subset="race_id")
+    rows["days_out"] = _days_out(rows, election, tables)
+    notes: list[str] = []
+    if cycle not in history.cycles:
+        election = own_results.as_forecast(election, rows)
+    if own_outcomes:
+        election, notes = own_results.with_own_columns(election, rows, tables[0].name)
+    if results is not None:
+        election, said = own_results.with_results(election, results, set(ids.values()))
+        notes += said
+
+    # A race that only this file knows of is real if it has a result, or if its office is the user's own and has some.
+    races = election.races
+    decided = races["race_id"].isin(election.results["race_id"])
+    own_office = races["office"].isin(races["office"][decided]) & ~races["office"].isin(known.races["office"])
+    election = replace(election, races=races[races["race_id"].isin(known.races["race_id"]) | decided | own_office])
+    return rows[rows["race_id"].isin([*election.races["race_id"], *national_ids(election)])], election, notes
+
+
+def _days_out(rows: pd.DataFrame, election: Election, tables: list[Table]) -> pd.Series:
+    """A forecast made between election day and a race's own later day is one of election day."""
+    day = pd.Timestamp(election.date)
+    days_out = rows["days_out"].fillna((day - rows["forecast_date"]).dt.days).fillna(0)
+    last_day = rows["race_id"].map(election.races.set_index("race_id")["date"]).astype("datetime64[s]").fillna(day)
+    fields = ("days_out", "forecast_date")
+    _refuse(rows, days_out < (day - last_day).dt.days.clip(upper=0), tables, "is after the election.", fields)
+    too_early = f"is more than the limit of {LONGEST_HORIZON:,} days before the election."
+    _refuse(rows, days_out > LONGEST_HORIZON, tables, too_early, fields[::-1])
+    return days_out.clip(lower=0).astype(int)
+
+
+def _refuse(
+    rows: pd.DataFrame,
+    bad: pd.Series,
+    tables: list[Table],
+    remedy: str,
+    fields: Sequence[str] = ("race_id", "state", "district"),
+) -> None:
+    """Raises ForecastError for the bad rows, blaming the first of these fields that their sheet has."""
+    for sheet, own in rows["row"][bad].groupby(rows["sheet"]):
+        tables[sheet].complain(own, next(name for name in fields if name in tables[sheet].fields), remedy)
+    refuse_problems(tables)
+
+
+def _has_score(predictions: pd.DataFrame) -> pd.Series:
+    pairs = (["p_dem", "dem_won"], ["margin_mean", "actual_margin"])
+    return predictions[pairs[0]].notna().all(axis=1) | predictions[pairs[1]].notna().all(axis=1)
+
+
+def _unscored(unknown: pd.DataFrame, predictions: pd.DataFrame, file: str) -> list[str]:
+    """A note on each kind of row that gets no score, or only a part of one."""
+    notes = []
+    if n := len(unknown):
+        names = listed((f"{name or 'blank'} (row {row})" for name, row in unknown[["name", "row"]][:5].to_numpy()), n)
+        notes.append(f"Left out: {count(n, 'row')} of {file} with no known race, year or result: {names}.")
+    contested = predictions[predictions["contested"]]
+    if len(undecided := contested["race_id"][contested["dem_won"].isna()].unique()):
+        names = listed(undecided, len(undecided))
+        notes.append(f"No winner is known in {count(len(undecided), 'race')}, whose chances are not scored: {names}.")
+    if blank := int(contested["p_dem"].isna().sum()):
+        notes.append(f"{file} has no p_dem in {count(blank, 'row')}, so only a margin there is scored.")
+    if unopposed := predictions["race_id"][~predictions["contested"] & predictions["actual_margin"].isna()].nunique():
+        notes.append(f"Not scored, being uncontested or of one party: {count(unopposed, 'race')} of {file}.")
+    return notes

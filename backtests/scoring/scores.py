@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.groups import GROUP, Groups
-from backtests.scoring.metrics import LOSSES, METRICS
+from backtests.scoring.groups import Groups
+from backtests.scoring.metrics import LOSSES, METRICS, with_metrics
 
 FORECAST = ["race_id", "days_out"]
 BANDED = [name for name in METRICS if name in LOSSES or name.startswith("coverage")]
@@ -31,6 +31,9 @@ def shared(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
     for table in indexed[1:]:
         common = common[common.isin(table.index)]
     aligned = [table.reindex(common).reset_index() for table in indexed]
+    # Where only some of them give an independent's chance, all are judged on the Democrats'.
+    agreed = np.logical_and.reduce([table["independent"] for table in aligned])
+    aligned = [t if (t["independent"] == agreed).all() else with_metrics(t.assign(independent=agreed)) for t in aligned]
     gaps = [table[list(METRICS)].isna() for table in aligned]
     blank = np.logical_or.reduce([gap.to_numpy() & ~gap.all().to_numpy() for gap in gaps])
     return [table.assign(**table[list(METRICS)].mask(blank)) for table in aligned]
@@ -41,7 +44,7 @@ def differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 
     `se`, `low` and `high` come from the spread over cycles, and are blank below five cycles.
     """
-    ours, theirs = shared([table[["race_id", *GROUP, *METRICS]] for table in (ours, theirs)])
+    ours, theirs = shared([ours, theirs])
     return paired(Groups(ours), ours, theirs, LOSSES)
 
 

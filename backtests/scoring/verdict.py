@@ -1,69 +1,139 @@
-"""An evaluation's findings, in plain sentences."""
+"""An evaluation's findings, in sentences that a newspaper's reader can follow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.bands import FEWEST_CYCLES, band
+from backtests.scoring.bands import FEWEST_CYCLES
+from backtests.scoring.calibration import CHANCES, beyond_chance
+from backtests.scoring.groups import ALL
+from forecast.elections.offices import Office
 from forecast.wording import count
 
 NAMES = {"average": "the poll average"}
+MOST_RIVALS = 4
 
 
-def verdict(
-    name: str, scored: Mapping[str, pd.DataFrame], comparisons: pd.DataFrame, *, simulated: bool, tournament: bool
-) -> list[str]:
-    rows = scored[name]
-    lines = ["SIMULATED data: this shows the method at work, not its accuracy."] if simulated else []
-    nearest = rows["days_out"].min()
-    final = rows[(rows["days_out"] == nearest) & rows["brier"].notna()]
-    if len(final):
-        expected = np.maximum(final["p_dem"], 1 - final["p_dem"]).mean()
-        lines.append(
-            f"{_when(nearest).capitalize()}, the favourite won {final['favourite_won'].mean():.1%} of "
-            f"{count(len(final), 'contested race')} in {count(final['cycle'].nunique(), 'election')}; "
-            f"{name} expected {expected:.1%}. Its Brier score was {final['brier'].mean():.4f}."
-        )
-    if rows["coverage_80"].notna().any():
-        covered = band(rows["coverage_80"].to_numpy(), rows["cycle"].to_numpy())
-        if np.isnan(covered.se):
-            judgement = f"fewer than {FEWEST_CYCLES} elections cannot show whether that is chance"
-        elif covered.low <= 0.8 <= covered.high:
-            judgement = "that is within chance of 80%"
-        else:
-            judgement = f"they were too {'narrow' if covered.mean < 0.8 else 'wide'}"
-        lines.append(f"Its 80% intervals held the actual margin {covered.mean:.1%} of the time: {judgement}.")
-
-    overall = comparisons.query("cycle == 'all' and office == 'all' and metric == 'brier'")
-    for rival in list(scored)[1:]:
-        pair = overall[(overall["model"] == rival) | (overall["baseline"] == rival)]
-        if pair.empty:
-            lines.append(f"{rival} gave no probability for any of these races at these horizons.")
-        else:
-            lines.append(_comparison(pair.iloc[0 if tournament else 1]))
-    return lines
-
-
-def _when(days_out: Any) -> str:
-    if days_out == "all":
+def when(days_out: int | str) -> str:
+    """`on election day`, `7 days out` or `over all horizons`."""
+    if days_out == ALL:
         return "over all horizons"
     return f"{count(int(days_out), 'day')} out" if int(days_out) else "on election day"
 
 
-def _comparison(row: Any) -> str:
-    direction = "better" if row["difference"] < 0 else "worse"
-    if row["score"] == row["baseline_score"]:
-        judgement = "the same"
-    elif np.isnan(row["se"]):
-        judgement = f"{direction}, though {count(row['n_cycles'], 'election')} cannot rule out chance"
-    elif row["low"] <= 0 <= row["high"]:
-        judgement = f"{direction}, but within chance"
-    else:
-        judgement = f"{direction}, by more than chance"
-    model, baseline = (NAMES.get(row[side], row[side]) for side in ("model", "baseline"))
-    return (
-        f"On the {count(row['n_forecasts'], 'forecast')} that both made {_when(row['days_out'])}, the Brier score "
-        f"of {model} was {row['score']:.4f} against {row['baseline_score']:.4f} for {baseline}: {judgement}."
+def on_favourites(name: str, final: pd.DataFrame) -> list[str]:
+    """`final` has the scored rows of one horizon."""
+    if (final := final.dropna(subset="brier")).empty:
+        return []
+    expected = np.maximum(final["p_side"], 1 - final["p_side"]).mean()
+    return [
+        f"{when(final['days_out'].iloc[0]).capitalize()}, the favourite won {final['favourite_won'].mean():.1%} of "
+        f"{count(len(final), 'contested race')} in {count(final['cycle'].nunique(), 'election')}; "
+        f"{name} expected {expected:.1%}."
+    ]
+
+
+def on_elections(final: pd.DataFrame) -> list[str]:
+    """The best and the worst election, by Brier score."""
+    final = final.dropna(subset="brier")
+    brier = final.groupby("cycle")["brier"].mean()
+    if brier.nunique() < 2:
+        return []
+    best, worst = (
+        f"{cycle}, when {(own['favourite_won'] == 0).sum():,} of {count(len(own), 'favourite')} lost"
+        for cycle in (brier.idxmin(), brier.idxmax())
+        for own in [final[final["cycle"] == cycle]]
     )
+    return [
+        f"Judged by its chances {when(final['days_out'].iloc[0])}, its best election was {best}; its worst, {worst}."
+    ]
+
+
+def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[str]:
+    """The test of the 80% ranges at the nearest horizon, and where else that same test finds them off."""
+    if (table := coverage[coverage["level"] == 80]).empty:
+        return []
+    off = beyond_chance(table, "covered")
+    width = (table["covered"] < 0.8).map({True: "narrow", False: "wide"})
+    k = table["days_out"][table["office"] == ALL].idxmin()
+    if np.isnan(table["expected_low"][k]):
+        judgement = f"fewer than {FEWEST_CYCLES} elections cannot show whether the gap is chance"
+    else:
+        judgement = f"they were too {width[k]}" if off[k] else "that is within chance of 80%"
+    line = (
+        f"{when(table['days_out'][k]).capitalize()}, the result fell inside its 80% range in "
+        f"{table['covered'][k]:.1%} of races: {judgement}."
+    )
+    for kind, others in table.drop(k)[off.drop(k)].groupby(width):
+        places = [
+            f"{'all offices' if office == ALL else offices[office].label} {when(days_out)}"
+            for office, days_out in others[["office", "days_out"]][:3].to_numpy()
+        ]
+        line += f" They were too {kind} for: {', '.join(places)}{f' and {len(others) - 3} more' * (len(others) > 3)}."
+    return [line]
+
+
+def on_rivals(rivals: Iterable[str], comparisons: pd.DataFrame, *, tournament: bool, scores: bool) -> list[str]:
+    """Each rival at the nearest horizon that it shares, or over all in a tournament. `scores` adds the figures."""
+    overall = comparisons.query("cycle == 'all' and office == 'all' and metric == 'brier'")
+    lines, absent = [], []
+    for rival in rivals:
+        if len(pair := overall[overall["model" if tournament else "baseline"] == rival]):
+            lines.append(_comparison(pair.iloc[0 if tournament else 1], scores))
+        else:
+            absent.append(NAMES.get(rival, rival))
+    if len(lines) > MOST_RIVALS + 1:
+        lines[MOST_RIVALS:] = [f"It is also compared with {len(lines) - MOST_RIVALS} more."]
+    if absent:
+        lines.append(f"No chance for any of these races at these horizons came from: {', '.join(absent)}.")
+    return lines
+
+
+def _comparison(row: Any, scores: bool) -> str:
+    direction = "better than" if row["difference"] < 0 else "worse than"
+    if row["score"] == row["baseline_score"]:
+        direction, judgement = "as good as", ""
+    elif np.isnan(row["se"]):
+        judgement = f", though {count(row['n_cycles'], 'election')} cannot rule out chance"
+    else:
+        judgement = ", but within chance" if row["low"] <= 0 <= row["high"] else ", by more than chance"
+    model, baseline = (NAMES.get(row[side], row[side]) for side in ("model", "baseline"))
+    figures = f" (Brier score {row['score']:.4f} against {row['baseline_score']:.4f})" * scores
+    return (
+        f"On the {count(row['n_forecasts'], 'forecast')} that both made {when(row['days_out'])}, the odds of {model} "
+        f"were {direction} those of {baseline}{judgement}{figures}."
+    )
+
+
+def on_error_split(split: pd.DataFrame, days_out: int) -> list[str]:
+    """`split` is of one election."""
+    if split.empty or split["share"].isna().any():
+        return []
+    national = split["points"].iloc[0]
+    side = "Democrats" if national > 0 else "Republicans"
+    lean = f"overrated the {side} by {abs(national):.1f} points" if abs(national) >= 0.05 else "leant to neither side"
+    shares = ", ".join(f"{share:.0%} {part}" for part, share in split[["part", "share"]].to_numpy())
+    return [f"{when(days_out).capitalize()}, its margins {lean} on average. Its error was {shares}."]
+
+
+def on_chances(favourites: pd.DataFrame) -> list[str]:
+    """How often favourites near 60%, 70%, 80% and 90% won, and which groups strayed further than chance allows."""
+    pooled = favourites[(favourites["party"] == ALL) & favourites["chance"].isin(list(CHANCES)[1:-1])]
+    lines = []
+    for cycles, rows in pooled.groupby("cycle"):
+        rates = [f"{won:.0%} of those given {chance}" for chance, won in rows[["chance", "won"]].to_numpy()]
+        if cycles == ALL:
+            lines.append(f"Among favourites {when(rows['days_out'].iloc[0])}, the winners were {', '.join(rates)}.")
+        else:
+            lines.append(f"In midterms alone they were {', '.join(rates)}.")
+    if (tested := int(favourites["expected_low"].count())) and lines:
+        off = int(beyond_chance(favourites, "won").sum())
+        lines.append(
+            f"Of the {tested} figures below, {off or 'none'} {'is' if off < 2 else 'are'} further from the forecast "
+            "than chance allows. A forecaster whose odds are right would have about one in twenty."
+        )
+    elif lines:
+        lines.append(f"Fewer than {FEWEST_CYCLES} elections cannot show whether a gap is chance.")
+    return lines

@@ -5,16 +5,28 @@ from typing import Any
 
 from forecast_cli.text import note
 
+# A post-mortem is often written beside the run that it judges, whose own chambers.csv must survive it.
+TABLES = {"seats": "chambers"}
 
-def deliver(evaluation: Any, names: tuple[str, ...], out: Path | None, form: str | None, inputs: list[Any]) -> None:
-    """Writes the evaluation's tables that are named, with its report, and prints the first of them."""
+
+def deliver(
+    evaluation: Any,
+    names: tuple[str, ...],
+    out: Path | None,
+    form: str | None,
+    inputs: list[Any],
+    figures: str | None = None,
+) -> None:
+    """Writes the evaluation's tables that are named, with its report and figures, and prints the first of them."""
     from forecast_cli import output
     from forecast_cli.views import evaluations
 
     note(*evaluation.verdict, *evaluation.notes)
     if out:
-        from reports import calibration_report
+        import reports
 
-        tables = {f"{name}.csv": getattr(evaluation, name) for name in (*names, "comparisons")}
-        output.write(out, {**tables, "report.html": calibration_report(evaluation)}, inputs=inputs)
+        wanted = (*names, "comparisons", *["national"] * (not evaluation.national.empty))
+        files = {f"{name}.csv": getattr(evaluation, TABLES.get(name, name)) for name in wanted}
+        files["report.html"] = reports.calibration_report(evaluation)
+        output.write(out, files | (reports.figure_files(evaluation, figures) if figures else {}), inputs=inputs)
     evaluations.evaluation(evaluation, names[0], form)

@@ -9,17 +9,30 @@ from forecast_cli import options
 
 
 @click.command()
-@click.option("--through", type=int, help="The last election to learn from.  [default: the archive's last]")
+@click.option("--cycle", type=int, help="Show who was accurate in this finished election.")
+@click.option(
+    "--days", type=click.IntRange(min=0), default=21, help="With --cycle, count the polls of these last days."
+)
+@click.option("--through", type=int, help="The last election to learn from.  [default: the history's last]")
 @options.model
+@options.trust
+@options.history
 @options.simulated
 @options.output
-def pollsters(out: Path | None, form: str | None, **settings: Any) -> None:
-    """List house effects and weights, with their uncertainty."""
+def pollsters(out: Path | None, form: str | None, history: Path | None, archive: bool, **settings: Any) -> None:
+    """List house effects and weights, or who polled an election best."""
     import backtests
     from forecast_cli import output
-    from forecast_cli.views import evaluations
+    from forecast_cli.text import note
+    from forecast_cli.views import pollsters as views
+    from historical_data import choose_history
 
-    table = backtests.pollsters(**settings)
+    past = choose_history(history, archive, settings.pop("simulated"))
+    table = backtests.pollsters(history=past, **settings)
+    note(*["SIMULATED data: these pollsters are invented."] * past.simulated, *past.notes)
     if out:
         output.write(out, {"pollsters.csv": table}, inputs=[settings["model"]])
-    evaluations.pollsters(table, form)
+    if settings["cycle"] is None:
+        views.expectations(table, form)
+    else:
+        views.accuracy(table, settings["days"], form)

@@ -11,14 +11,26 @@ from forecast_cli.commands.delivery import deliver
 
 @click.command()
 @click.argument("file", type=options.FILE)
+@click.option("--results", type=options.FILE, metavar="FILE", help="Your own results, which win over the archive's.")
+@click.option("--cycle", type=int, help="The year of rows that name none.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["mdy", "dmy"], case_sensitive=False),
+    help="Whether 03/04 is month first or day first, where the file does not show it.",
+)
 @options.office
+@options.history
 @options.simulated
 @options.output
-def score(file: Path, out: Path | None, form: str | None, **settings: Any) -> None:
-    """Score anyone's forecasts: a FILE of race_id and p_dem.
+@options.figures
+def score(file: Path, out: Path | None, form: str | None, figures: str | None, **settings: Any) -> None:
+    """Score anyone's forecasts, and hold a post-mortem.
 
-    It may also have days_out, model, margin_mean, margin_sd and the quantiles that races.csv has.
+    FILE has p_dem, and race_id or else office and state. It may also have days_out or forecast_date, forecaster or
+    model, and the margins that a run's races.csv has.
     """
     import backtests
 
-    deliver(backtests.score(file, **settings), ("scores",), out, form, [file])
+    evaluation = backtests.score(file, **settings)
+    names = ("scores", "seats", "misses", "error_split")
+    deliver(evaluation, names, out, form, [file, settings["results"]], figures)

@@ -1,15 +1,10 @@
 """Showing the first rows of a long table."""
 
 import math
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from forecast_cli.text import note
-
-if TYPE_CHECKING:
-    pass
-
 
 MOST_ROWS = 40
 

@@ -1,16 +1,15 @@
-"""Scores, and pollsters' records."""
-
-from typing import TYPE_CHECKING
+"""An evaluation's digest: its scores, its rivals', and the post-mortem of a single election."""
 
 import pandas as pd
 
+from backtests.scoring.evaluation import Evaluation
+from backtests.scoring.verdict import when
 from forecast_cli.terminal import Formats, show, table
-from reports.formats import margin
-
-if TYPE_CHECKING:
-    from backtests.scoring.evaluation import Evaluation
-from forecast_cli.views.digest import top
 from forecast_cli.views.races import RACES, in_words
+from reports.formats import margin, probability
+
+MOST_HORIZONS = 6
+MOST_MISSES = 5
 
 SCORES: Formats = {
     **dict.fromkeys(("model", "cycle", "office", "days_out", "n_races"), ""),
@@ -18,39 +17,60 @@ SCORES: Formats = {
     **dict.fromkeys(("crps", "abs_error"), ".2f"),
     **dict.fromkeys(("coverage_80", "coverage_95"), ".1%"),
 }
+DIFFERENCES: Formats = {
+    **dict.fromkeys(("model", "metric", "n_forecasts"), ""),
+    **dict.fromkeys(("score", "baseline_score"), ".4f"),
+    **dict.fromkeys(("difference", "se", "low", "high"), "z.4f"),
+}
+SEATS: Formats = {
+    **dict.fromkeys(("office", "seats"), ""),
+    "dem_seats_mean": ".1f",
+    **dict.fromkeys(("dem_seats_p10", "dem_seats_p90", "actual_dem_seats", "undecided_seats"), ".0f"),
+    "p_dem_control": probability,
+}
+MISSES: Formats = {
+    "race_id": "",
+    "p_result": probability,
+    **dict.fromkeys(("margin_mean", "actual_margin"), margin),
+    **dict.fromkeys(("error", "national_error", "state_error", "local_error"), "+z.1f"),
+}
 
 
-def evaluation(result: "Evaluation", main: str, form: str | None) -> None:
+def evaluation(result: Evaluation, main: str, form: str | None) -> None:
     if form == "table" and main == "predictions":
-        return table(in_words(result.predictions), RACES)
-    if form:
-        return show(getattr(result, main), form, SCORES)
-    scores, mark = result.scores, " (SIMULATED)" * result.simulated
-    pooled = scores[["cycle", "office", "days_out"]] == "all"
-    overall = result.comparisons.query("cycle == 'all' and office == 'all' and days_out == 'all'")
-    if result.tournament:
-        table(scores[pooled.all(axis=1)], SCORES, title=f"Scores on the same races{mark}")
+        table(in_words(result.predictions), RACES)
+    elif form:
+        show(getattr(result, main), form, SCORES)
+    elif result.tournament:
+        _tournament(result)
     else:
-        nearest = str(result.predictions["days_out"].min())
-        by_one = (scores["days_out"] == nearest) & (pooled["cycle"] | pooled["office"])
-        table(scores[by_one], SCORES, title=f"By office and by cycle, {nearest} days out{mark}")
-        table(scores[pooled["cycle"] & pooled["office"]], SCORES, title="By horizon")
-    figures = dict.fromkeys(("score", "baseline_score", "difference", "low", "high"), ".4f")
-    names = dict.fromkeys(("model", "baseline", "metric", "n_cycles", "n_forecasts"), "")
-    title = "Differences on shared forecasts (negative is better), with 95% intervals"
-    return table(overall, names | figures, title=title) if len(overall) else None
+        _record(result)
+        if result.final["cycle"].nunique() == 1:
+            _post_mortem(result)
 
 
-def pollsters(rows: pd.DataFrame, form: str | None) -> None:
-    formats: Formats = {
-        "pollster": "",
-        "n_polls": "",
-        "last_cycle": "",
-        "house_effect": margin,
-        "house_effect_se": ".1f",
-    }
-    show(
-        rows if form else top(rows, "pollsters"),
-        form,
-        {**formats, **dict.fromkeys(("weight", "weight_low", "weight_high"), ".2f")},
-    )
+def _record(result: Evaluation) -> None:
+    scores = result.scores.query("cycle == 'all' and days_out != 'all'").drop(columns=["model", "cycle"])
+    nearest = scores[scores["days_out"] == str(result.days_out)]
+    earlier = scores.drop(nearest.index).query("office == 'all'").head(MOST_HORIZONS - 1)
+    _brief(result, pd.concat([nearest, earlier]), SCORES, f"Scores of {result.name}; lower is better")
+
+
+def _tournament(result: Evaluation) -> None:
+    pooled = "cycle == 'all' and office == 'all' and days_out == 'all'"
+    scores = result.scores.query(pooled).drop(columns=["cycle", "office", "days_out"])
+    _brief(result, scores, SCORES, "Scores on the same races, over all horizons")
+    title = f"Each less {result.name} (negative is better), with 95% intervals"
+    _brief(result, result.comparisons.query(pooled), DIFFERENCES, title)
+
+
+def _post_mortem(result: Evaluation) -> None:
+    horizon = when(result.days_out)
+    _brief(result, result.own(result.chambers, nearest=True), SEATS, f"Democratic seats, forecast {horizon} and won")
+    _brief(result, result.misses.head(MOST_MISSES), MISSES, f"Biggest misses {horizon}; + overrated the Democrat")
+
+
+def _brief(result: Evaluation, rows: pd.DataFrame, formats: Formats, title: str) -> None:
+    """The table without its empty columns, if it has any rows."""
+    if len(rows):
+        table(rows.dropna(axis=1, how="all"), formats, title=title + " (SIMULATED)" * result.simulated)

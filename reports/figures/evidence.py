@@ -9,20 +9,20 @@ from scipy.special import ndtri
 from backtests.scoring import evidence
 from backtests.scoring.evaluation import Evaluation
 from forecast.models.tails import fleishman
-from reports.figures.calibration import nearest, years
+from reports.figures.calibration import years
 from reports.figures.style import DEM, GREY, INK, MARGINS, REP, axes, figure
 from reports.formats import shortened
 
 
 @figure
 def ladder(evaluation: Evaluation, *, rungs: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
-    """The coverage of 80% intervals as each term is added."""
+    """The coverage of 80% ranges as each term is added."""
     ax, rows = axes(ax, 2.6), (evidence.ladder(evaluation) if rungs is None else rungs)[::-1]
     bars = ax.barh(rows["rung"], rows["coverage_80"], color="#9db9da", height=0.65)
     ax.bar_label(bars, [f"{x:.0%}" for x in rows["coverage_80"]], label_type="center")
     ax.axvline(0.8, linestyle="--", color=INK, linewidth=1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set(xlim=(0, 1), xlabel="Results inside the 80% interval")
+    ax.set(xlim=(0, 1), xlabel="Results inside the 80% range")
     return ax
 
 
@@ -71,7 +71,7 @@ def bias_by_year(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, 
 @figure
 def tails(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
     """The quantiles of the forecasts' errors, scaled to variance 1, against the normal's and the cubic's."""
-    ax, rows = axes(ax), nearest(evaluation).dropna(subset=["error", "margin_sd"])
+    ax, rows = axes(ax), evaluation.final.dropna(subset=["error", "margin_sd"])
     z = -rows["error"] / rows["margin_sd"]
     edge = -ndtri(1 / (len(z) + 1))
     normal = np.linspace(-edge, edge, 41)

@@ -4,51 +4,122 @@ from typing import Any
 
 import pandas as pd
 
-from backtests.scoring import evidence
+from backtests.scoring import verdict
+from backtests.scoring.calibration import beyond_chance
 from backtests.scoring.evaluation import Evaluation
-from forecast.elections.offices import OFFICES
-from reports.figures import calibration as calibration_figures
-from reports.figures import evidence as evidence_figures
-from reports.formats import METRIC_NAMES
+from forecast.elections.offices import GENERIC
+from reports.figures.calibration import SCORE_NAMES, spaced
+from reports.figures.calibration_charts import calibration_charts, term_tables
 from reports.pages.rendering import render
 
-MOST_CHARTED_RIVALS = 8
+__all__ = ["calibration_charts", "calibration_report"]
+
+MOST_MISSES = 12
+Rows = list[dict[Any, Any]]
 
 
 def calibration_report(evaluation: Evaluation) -> str:
-    """One offline HTML page. It leaves out the sections for which the evaluation has nothing."""
-    final = calibration_figures.nearest(evaluation)
-    scores = evaluation.scores[evaluation.scores["model"] == evaluation.name]
-    nearest = str(final["days_out"].min())
-    overall = evaluation.comparisons.query("cycle == 'all' and office == 'all' and days_out == 'all'")
-    chambers = evaluation.chambers[evaluation.chambers["model"] == evaluation.name]
-    polled = bool(evaluation.fits) and (final["n_polls"] > 0).any()
-    judged_by = "log_score" if evaluation.tournament else "brier"
+    """One offline HTML page: the findings in plain words, and under them the scores and diagnostics.
+
+    Parameters
+    ----------
+    evaluation
+        From `backtests.backtest`, `compare` or `score`. Sections that it has nothing for are left out.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> record = backtests.backtest(simulated=True, cycles=2002, horizons=0, offices="governor", draws=500)
+    >>> "How good were the forecasts?" in calibration_report(record)
+    True
+    """
+    scores, nearest = evaluation.own(evaluation.scores), str(evaluation.days_out)
+    horizons = spaced(evaluation.rows[evaluation.name]["days_out"])
+    pooled = "cycle == 'all' and office == 'all'"
+    compared = evaluation.comparisons.query(pooled)
+    terms = term_tables(evaluation)
     return render(
         "calibration.html",
         evaluation=evaluation,
         simulated=evaluation.simulated,
-        cycles=sorted(final["cycle"].unique()),
-        when="on election day" if nearest == "0" else f"{nearest} days out",
-        has={name: final[name].notna().any() for name in ("p_dem", "pit", "coverage_80", "coverage_95")},
-        entrants=_rows(evaluation.scores.query("cycle == 'all' and office == 'all' and days_out == 'all'")),
+        cycles=sorted(evaluation.rows[evaluation.name]["cycle"].unique()),
+        when=verdict.when,
+        charts=calibration_charts(evaluation),
+        favourites={cycle: _favourites(rows) for cycle, rows in evaluation.favourites.groupby("cycle")},
+        on_chances=verdict.on_chances(evaluation.favourites),
+        elections=_elections(evaluation),
+        seats=_rows(evaluation.own(evaluation.chambers, nearest=True)),
+        chambers=_chambers(evaluation, horizons),
+        nations=_nations(evaluation, horizons),
+        misses=_rows(evaluation.misses.head(MOST_MISSES)),
+        error_split={cycle: _rows(rows) for cycle, rows in evaluation.error_split.groupby("cycle")},
+        entrants=_rows(evaluation.scores.query(f"{pooled} and days_out == 'all'")),
         by_office=_rows(scores[(scores["cycle"] == "all") & (scores["days_out"] == nearest)]),
         by_cycle=_rows(scores[(scores["office"] == "all") & (scores["days_out"] == nearest)]),
-        by_horizon=_rows(scores.query("cycle == 'all' and office == 'all'")),
-        comparisons=_rows(overall),
-        charted=_rows(overall[overall["metric"] == judged_by].head(MOST_CHARTED_RIVALS)),
-        offices={
-            key: office.label for key, office in OFFICES.items() if len(chambers) and key in set(chambers["office"])
-        },
-        seat_coverage=chambers["seats_coverage_80"].agg(["sum", "size"]) if len(chambers) else None,
-        misses=_rows(final.dropna(subset="brier").nlargest(12, "brier")),
-        rungs=evidence.ladder(evaluation) if polled else None,
-        errors=evidence.poll_errors(evaluation) if polled else None,
-        metric_names=METRIC_NAMES,
-        figures=calibration_figures,
-        evidence=evidence_figures,
+        by_horizon=_rows(scores[scores["days_out"].isin(["all", *map(str, horizons)])].query(pooled)),
+        line=_rows(evaluation.calibration_line),
+        comparisons=_rows(compared[compared["days_out"] == "all"]),
+        rungs=terms and _rows(terms[0]),
+        score_names=SCORE_NAMES,
     )
 
 
-def _rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
+def _rows(table: pd.DataFrame) -> Rows:
     return table.to_dict("records")
+
+
+def _favourites(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """By chance and then by party."""
+    table = table.assign(off=beyond_chance(table, "won"))
+    return {chance: rows.set_index("party").to_dict("index") for chance, rows in table.groupby("chance")}
+
+
+def _elections(evaluation: Evaluation) -> Rows:
+    """Each election's upsets and misses at the nearest horizon, the best first."""
+    final = evaluation.final
+    upsets = final.assign(upset=final["favourite_won"] == 0, doubt=0.5 - (final["p_side"] - 0.5).abs())
+    table = (
+        upsets.dropna(subset="brier")
+        .groupby("cycle", as_index=False)
+        .agg(
+            n_races=("brier", "size"),
+            upsets=("upset", "sum"),
+            expected=("doubt", "sum"),
+            abs_error=("abs_error", "mean"),
+            brier=("brier", "mean"),
+        )
+    )
+    return _rows(table.sort_values("brier"))
+
+
+def _chambers(evaluation: Evaluation, horizons: list[int]) -> Rows:
+    """For each office and horizon, how the forecasts of its seat total and of its control did."""
+    if (rows := evaluation.own(evaluation.chambers)).empty:
+        return []
+    rows = rows[rows["days_out"].isin(horizons)].dropna(subset="seats_abs_error")
+    table = (
+        rows.assign(called=rows["control_brier"] < 0.25)
+        .groupby(["office", "days_out"], as_index=False)
+        .agg(
+            miss=("seats_abs_error", "mean"),
+            inside=("seats_coverage_80", "sum"),
+            ranges=("seats_coverage_80", "count"),
+            called=("called", "sum"),
+            calls=("control_brier", "count"),
+        )
+    )
+    return _rows(table)
+
+
+def _nations(evaluation: Evaluation, horizons: list[int]) -> Rows:
+    """For each national vote and horizon, how its forecasts did."""
+    if (rows := evaluation.own(evaluation.national)).empty:
+        return []
+    rows = rows[rows["days_out"].isin(horizons)]
+    vote = (rows["race_id"].str.endswith(GENERIC)).map({True: "National vote", False: "Presidential popular vote"})
+    table = (
+        rows.assign(vote=vote)
+        .groupby(["vote", "days_out"], as_index=False)
+        .agg(miss=("abs_error", "mean"), inside=("coverage_80", "sum"), ranges=("coverage_80", "count"))
+    )
+    return _rows(table)

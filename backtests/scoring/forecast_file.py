@@ -1,0 +1,149 @@
+"""The rows of a file of anyone's forecasts, before they are matched to races."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from forecast.errors import ForecastError
+from forecast.readers.cells import dates, values
+from forecast.readers.cells.grid import Table, header_key, refuse_problems
+from forecast.results.odds import QUANTILES
+
+MOST_RACES = 50_000
+MOST_FORECASTERS = 100
+LONGEST_HORIZON = 1461
+
+CHANCES = ("p_dem", "p_rep", "p_other")
+MARGINS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis")
+_SYNONYMS = {
+    "race_id": "race contest",
+    "office": "chamber",
+    "state": "statepo stateabbrev statecode statename",
+    "district": "cd",
+    "cycle": "year electionyear",
+    "p_dem": "demprob probdem demprobability demwinprob demchance",
+    "p_rep": "repprob probrep repprobability repwinprob repchance",
+    "forecast_date": "asof modeldate date",
+}
+_OTHERS = ("special", "days_out", "model", "forecaster", "dem_won", "winner", "actual_margin", "contested", "simulated")
+FIELDS = {
+    name: (header_key(name), *_SYNONYMS.get(name, "").split()) for name in (*_SYNONYMS, *CHANCES, *MARGINS, *_OTHERS)
+}
+
+
+def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame:
+    """Each `row` with the `name` of its race and its figures. `office` is for a file that has states alone."""
+    if not {"p_dem", "margin_mean"} & set(table.fields):
+        table.require("race_id", "p_dem")
+    rows = pd.DataFrame(
+        {
+            "row": table.cells.index,
+            "name": _names(table, office),
+            "forecaster": table.text("forecaster"),
+            "model": table.text("model"),
+            "winner": table.parse("winner", _winner, ""),
+            **{name: table.parse(name, values.whole).astype(float) for name in ("cycle", "days_out")},
+            **{name: table.parse(name, values.flag).astype(float) for name in ("dem_won", "contested", "simulated")},
+            **{name: table.parse(name, _probability).astype(float) for name in CHANCES},
+            **{name: table.parse(name, values.margin).astype(float) for name in (*MARGINS, "actual_margin")},
+        }
+    )
+    _check(table, rows)
+    rest = (1 - rows["p_dem"] - rows["p_rep"]).round(9).clip(lower=0)
+    return rows.assign(p_other=rows["p_other"].fillna(rest), forecast_date=_dates(table, rows, date_order))
+
+
+def forecasters(rows: pd.DataFrame, file: str) -> pd.Series:
+    """Who made each forecast. A `model` column splits a forecaster only if some race and day has several forecasts."""
+    split = rows.duplicated(["forecaster", "race_id", "days_out"]).any()
+    names = (rows["forecaster"] + " " + rows["model"]).str.strip() if split else rows["forecaster"]
+    _limit(file, names.nunique(), MOST_FORECASTERS, "forecasters")
+    return names.mask(names == "", Path(file).stem)
+
+
+def listed(names: Iterable[str], total: int, most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    first = [name for name, _ in zip(names, range(most), strict=False)]
+    return ", ".join(first) + f" and {total - most:,} more" * (total > most)
+
+
+def _names(table: Table, office: str) -> pd.Series:
+    """A row's id, or else one spelt from its office, state and district."""
+    names = table.text("race_id")
+    if {"state", "district"} & set(table.fields) and ("office" in table.fields or office):
+        district = table.parse("district", values.district).astype(float).fillna(0)
+        seats = pd.DataFrame(
+            {
+                "office": table.text("office").replace("", office),
+                "state": table.text("state"),
+                "district": district,
+                "special": table.parse("special", values.flag) == 1,
+            }
+        )[names == ""]
+        seat = seats.groupby(list(seats), sort=False).ngroup()
+        _limit(table.name, seat.nunique(), MOST_RACES, "races")
+        spelt = np.array([_spelt(*row) for row in seats.drop_duplicates().itertuples(index=False)], dtype=object)
+        names = names.mask(names == "", pd.Series(spelt[seat], seat.index))
+    elif "race_id" not in table.fields:
+        table.require("office" if "state" in table.fields else "race_id")
+    _limit(table.name, names.nunique(), MOST_RACES, "races")
+    return names
+
+
+def _spelt(office: str, state: str, district: float, special: bool) -> str:
+    number = f"{district:.0f}" if district and not state.endswith(f"-{district:.0f}") else ""
+    return "-".join(filter(None, (office, state, number, "special" * special)))
+
+
+def _limit(file: str, n: int, most: int, what: str) -> None:
+    if n > most:
+        raise ForecastError(f"{file} has more than the limit of {most:,} {what}. Keep only those that you need.")
+
+
+def _check(table: Table, rows: pd.DataFrame) -> None:
+    for name, bad, remedy in (
+        ("days_out", rows["days_out"] > LONGEST_HORIZON, f"is beyond the limit of {LONGEST_HORIZON:,} days."),
+        ("cycle", ~rows["cycle"].fillna(dates.YEARS[0]).isin(dates.YEARS), "is not a year. Write it in full."),
+        ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),
+        ("margin_p10", rows["margin_p10"] > rows["margin_p90"], "is above margin_p90."),
+        ("margin_p2.5", rows["margin_p2.5"] > rows["margin_p97.5"], "is above margin_p97.5."),
+        # Whole percentages that were rounded may add up to a little more than 100.
+        ("p_dem", rows[list(CHANCES)].sum(axis=1) > 1.021, "adds up with the other chances to more than 1."),
+    ):
+        if name in table.fields:
+            table.complain(rows.index[bad], name, remedy)
+    refuse_problems([table])
+
+
+def _dates(table: Table, rows: pd.DataFrame, date_order: str | None) -> pd.Series:
+    """The day of each forecast, where a row needs it for its horizon or its year."""
+    year = rows["cycle"].fillna(rows["name"].map({name: year_in(name) for name in rows["name"].unique()}))
+    needed = rows["days_out"].isna() | year.isna()
+    if "forecast_date" not in table.fields or not needed.any():
+        return pd.Series(pd.NaT, rows.index, dtype="datetime64[s]")
+    spans = table.parse("forecast_date", dates.span, None)
+    order = dates.choose_order(table, spans.dropna(), date_order and date_order.lower())
+    _, made = dates.resolve(table, "forecast_date", spans, order, year)
+    refuse_problems([table])
+    return made
+
+
+def year_in(name: str) -> float:
+    """The year that a race's name gives, or NaN."""
+    found = re.search(r"\b(19|20)\d\d\b", name)
+    return int(found[0]) if found else np.nan
+
+
+def _probability(cell: str) -> float:
+    value = values.number(cell.lstrip("<>")) / (100 if cell.endswith("%") else 1)
+    if value < 0 or value > 1:
+        raise ValueError("is not a probability from 0 to 1. Write 55 in 100 as 0.55 or 55%.")
+    return value
+
+
+def _winner(cell: str) -> str:
+    """A caucus. Anything else, such as the name of a predicted winner, is not an outcome."""
+    return "OTHER" if cell.upper() == "OTHER" else values.side(cell)

@@ -1,0 +1,77 @@
+"""Which race of which election each of a user's forecasts is for."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from backtests.scoring.forecast_file import year_in
+from forecast.elections.calendar import election_day
+from forecast.elections.election import Election
+from forecast.elections.history import History
+from forecast.elections.offices import GENERIC, Office, generic_id, race_id
+from forecast.readers.cells import values
+from forecast.readers.cells.race_names import match_race
+
+_ID = re.compile(r"(?:\d{4}-)?([^\W\d][\w ]*)(?:-(.+?))??(?:-(\d{1,4}))?(-special)?")
+
+
+def cycles(rows: pd.DataFrame, history: History, default: int | None) -> pd.Series:
+    """Each row's year: its own, or `default`, or the only one that the file names, or that of the next November.
+
+    A date in an odd year may look ahead to either November, so it settles nothing unless the history has that year.
+    """
+    named = rows["name"].map({name: year_in(name) for name in rows["name"].unique()}).fillna(rows["cycle"])
+    if default or named.nunique() == 1:
+        return named.fillna(default or named.max())
+    made = rows["forecast_date"]
+    november = made.dt.year + (made.dt.month == 12)
+    return named.fillna(november.where((november % 2 == 0) | november.isin(history.cycles)))
+
+
+def listed_election(cycle: int, history: History) -> Election:
+    """The history's election of that year, or else one with no results and such races as are known to be up."""
+    if cycle in history.cycles:
+        return history.election(cycle)
+    races, holdovers = None, {}
+    if cycle > history.cycles[-1]:
+        from forecast.elections.seats import seats_up, shipped_roster
+
+        seats = seats_up(history.roster(cycle) if history.own else shipped_roster(), cycle)
+        races, holdovers = seats.races, seats.holdovers
+    return Election(cycle, election_day(cycle), "", races, None, holdovers=holdovers, offices=history.offices)
+
+
+def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], Election]:
+    """The id that each name stands for, and the election with a race added for each id that it did not list."""
+    ids = {race.lower(): race for race in (*election.races["race_id"], generic_id(election.cycle))}
+    found, added = {}, []
+    for name in names:
+        if known := match_race(name, ids, election.cycle, election.offices):
+            found[name] = known
+        elif seat := _seat(name, election.offices):
+            new = race_id(election.cycle, *seat)
+            if new.lower() not in ids:
+                added.append((new, *seat, np.nan))
+            found[name] = ids.setdefault(new.lower(), new)
+    if not added:
+        return found, election
+    table = pd.DataFrame(added, columns=["race_id", "office", "state", "district", "special", "lean"])
+    offices = {**{office: Office(office.capitalize(), office) for office in table["office"]}, **election.offices}
+    races = pd.concat([election.races, Election(election.cycle, election.date, "", table, None).races])
+    return found, replace(election, races=races, offices=offices)
+
+
+def _seat(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int, bool] | None:
+    """The office, state and district of a name, and whether it is special. An id may have an office of its own."""
+    with suppress(ValueError):
+        race = values.race(name, offices)
+        if race.office not in ("", GENERIC) and (race.state or race.district > 0):
+            return race.office, race.state, int(np.nan_to_num(race.district)), race.special == 1
+    parts = _ID.fullmatch(name)
+    if not parts or not (parts[2] or parts[3]):
+        return None
+    return parts[1].lower(), values.place(parts[2]) if parts[2] else "", int(parts[3] or 0), bool(parts[4])
