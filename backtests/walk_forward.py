@@ -20,9 +20,9 @@ class Walk(NamedTuple):
     """The tables of one model's backtest. `Evaluation` describes them."""
 
     predictions: pd.DataFrame
-    chambers: pd.DataFrame
-    national: pd.DataFrame
-    joint: pd.DataFrame
+    chambers: pd.DataFrame = pd.DataFrame()
+    national: pd.DataFrame = pd.DataFrame()
+    joint: pd.DataFrame = pd.DataFrame()
 
     @classmethod
     def joined(cls, walks: Iterable["Walk"]) -> "Walk":

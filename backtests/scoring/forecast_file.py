@@ -74,28 +74,21 @@ def _names(table: Table, office: str) -> pd.Series:
     """A row's id, or else one spelt from its office, state and district."""
     names = table.text("race_id")
     if {"state", "district"} & set(table.fields) and ("office" in table.fields or office):
-        district = table.parse("district", values.district).astype(float).fillna(0)
-        seats = pd.DataFrame(
-            {
-                "office": table.text("office").replace("", office),
-                "state": table.text("state"),
-                "district": district,
-                "special": table.parse("special", values.flag) == 1,
-            }
-        )[names == ""]
-        seat = seats.groupby(list(seats), sort=False).ngroup()
-        _limit(table.name, seat.nunique(), MOST_RACES, "races")
-        spelt = np.array([_spelt(*row) for row in seats.drop_duplicates().itertuples(index=False)], dtype=object)
-        names = names.mask(names == "", pd.Series(spelt[seat], seat.index))
+        special = table.parse("special", values.flag) == 1
+        seat = (table.text("office").replace("", office), table.text("state"), table.text("district"), special)
+        _limit(table.name, (~pd.concat(seat, axis=1, ignore_index=True).duplicated()).sum(), MOST_RACES, "races")
+        blame = "district" if "district" in table.fields else "state"
+        names = names.mask(names == "", table.apply(_spelt, *seat, blame=blame, failed=""))
     elif "race_id" not in table.fields:
         table.require("office" if "state" in table.fields else "race_id")
     _limit(table.name, names.nunique(), MOST_RACES, "races")
     return names
 
 
-def _spelt(office: str, state: str, district: float, special: bool) -> str:
-    number = f"{district:.0f}" if district and not state.endswith(f"-{district:.0f}") else ""
-    return "-".join(filter(None, (office, state, number, "special" * special)))
+def _spelt(office: str, state: str, district: str, special: bool) -> str:
+    (place, in_state), (also, number) = values.seat(state, anywhere=True), values.seat(district, anywhere=True)
+    number = in_state if np.isnan(number) else number
+    return "-".join(filter(None, (office, place or also, f"{number:.0f}" * (number > 0), "special" * bool(special))))
 
 
 def _limit(file: str, n: int, most: int, what: str) -> None:

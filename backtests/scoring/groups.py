@@ -27,7 +27,7 @@ class Groups:
         self._cell = np.ravel_multi_index(codes, self._shape) if len(rows) else np.zeros(0, dtype=int)
         self._cycles = np.vstack([np.ones(len(cycles)), is_midterm(cycles), np.eye(len(cycles))])
         names = [[ALL, "midterms", *map(str, cycles)], *([ALL, *map(str, level)] for level in levels[1:])]
-        self._filled = self._by_cycle(np.ones(len(rows)), slice(None)).any(axis=0)
+        self._filled = np.flatnonzero(self._by_cycle(np.ones(len(rows)), slice(None)).sum(axis=0))
         self.labels = pd.MultiIndex.from_product(names, names=GROUP)[self._filled].to_frame(index=False)
 
     def band(self, values: pd.Series) -> Band:

@@ -13,6 +13,7 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import GENERIC, Office, generic_id, race_id
+from forecast.elections.seats import seats_up, shipped_roster
 from forecast.readers.cells import values
 from forecast.readers.cells.race_names import match_race
 
@@ -36,13 +37,11 @@ def listed_election(cycle: int, history: History) -> Election:
     """The history's election of that year, or else one with no results and such races as are known to be up."""
     if cycle in history.cycles:
         return history.election(cycle)
-    races, holdovers = None, {}
-    if cycle > history.cycles[-1]:
-        from forecast.elections.seats import seats_up, shipped_roster
-
-        seats = seats_up(history.roster(cycle) if history.own else shipped_roster(), cycle)
-        races, holdovers = seats.races, seats.holdovers
-    return Election(cycle, election_day(cycle), "", races, None, holdovers=holdovers, offices=history.offices)
+    unknown = Election(cycle, election_day(cycle), "", None, None, offices=history.offices)
+    if cycle < history.cycles[-1] or history.own == history.cycles:
+        return unknown
+    seats = seats_up(history.roster(cycle) if history.own else shipped_roster(), cycle)
+    return replace(unknown, races=seats.races, holdovers=seats.holdovers)
 
 
 def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], Election]:
@@ -74,4 +73,4 @@ def _seat(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int, bool
     parts = _ID.fullmatch(name)
     if not parts or not (parts[2] or parts[3]):
         return None
-    return parts[1].lower(), values.place(parts[2]) if parts[2] else "", int(parts[3] or 0), bool(parts[4])
+    return parts[1].lower(), parts[2] or "", int(parts[3] or 0), bool(parts[4])

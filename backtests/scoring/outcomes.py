@@ -45,7 +45,7 @@ def winners(election: Election) -> pd.Series:
 
 
 def seat_outcomes(election: Election) -> pd.DataFrame:
-    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats`, and `dem_control` if settled."""
+    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats` and `dem_control`."""
     races, winner = election.races, winners(election).to_numpy()
     won, open_ = ((races["seats"] * (winner == side)).groupby(races["office"]).sum() for side in ("DEM", ""))
     rows = {}

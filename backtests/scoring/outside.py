@@ -26,9 +26,17 @@ class Outside(NamedTuple):
 
 
 def read_forecasts(
-    source: Source, history: History, *, offices: Sequence[str] = (), date_order: str | None = None
+    source: Source,
+    history: History | None = None,
+    *,
+    offices: Sequence[str] = (),
+    date_order: str | None = None,
+    simulated: bool = False,
 ) -> tuple[dict[str, pd.DataFrame], list[str]]:
     """Each forecaster's predictions as rivals to a backtest, which are judged on the history's outcomes alone."""
+    from historical_data import choose_history
+
+    history = history or choose_history(simulated=simulated)
     found = read_outside(source, history, offices=offices, date_order=date_order, own_outcomes=False)
     return found.predictions, found.notes
 
@@ -57,7 +65,7 @@ def read_outside(
     if results is not None:
         result_years = _years_with_results(result_years, set(rows["cycle"].dropna()), cycle, file)
 
-    parts, elections, notes = [], [], []
+    parts, elections, notes = [], [], [note for table in tables for note in table.notes]
     for year, own in rows.groupby("cycle"):
         given = results if year in result_years else None
         own, election, said = _one_election(own, tables, history, given, own_outcomes)
