@@ -5,6 +5,8 @@ from .archive import history as history
 from .archive import ledger as ledger
 from .archive import load as load
 from .histories import choose_history as choose_history
+from .histories import write_history as write_history
+from .legislature import simulated_legislature as simulated_legislature
 from .simulated import simulated_election as simulated_election
 from .simulated import simulated_history as simulated_history
 from .sources import ArchiveUnavailable as ArchiveUnavailable

@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.elections.election import Election
 from forecast.elections.history import History
+from forecast.elections.seats import shipped_roster
 from forecast.errors import ForecastError
 from historical_data import cache
 
@@ -20,7 +21,12 @@ _PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLE
 
 
 def archived_history() -> History:
-    return History(CYCLES, lambda cycle: _part(str(cycle)), roster, cache.source_digest(*_PARSING))
+    return History(CYCLES, lambda cycle: _part(str(cycle)), _seats, cache.source_digest(*_PARSING))
+
+
+def _seats(before: int) -> pd.DataFrame:
+    """The last roster is shipped, so that a coming election needs no download."""
+    return shipped_roster() if before > CYCLES[-1] else roster(before)
 
 
 def load(cycle: int) -> Election:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from forecast.elections.history import History
 from forecast.errors import ForecastError
+from forecast.readers.history.writing import write_history as write_history
 from historical_data.archive import archived_history
+from historical_data.cache import cached, source_digest
 from historical_data.simulated import invented_history
 
 HistorySource = History | str | Path | None
@@ -31,4 +33,13 @@ def choose_history(history: HistorySource = None, archive: bool = True, simulate
         return history
     if history is None and not archive:
         raise ForecastError("--no-archive leaves no election at all. Give your own with --history DIR.")
-    return invented_history() if simulated else archived_history()
+    base = invented_history() if simulated else archived_history()
+    return base if history is None else _added(Path(history), base, alone=not archive)
+
+
+def _added(path: Path, base: History, *, alone: bool) -> History:
+    from forecast.readers.history.folder import combine, read_folder
+    from forecast.readers.history.layout import folder_digest
+
+    key = f"{folder_digest(path)[:24]}-{source_digest('forecast')}-{base.digest}-{'alone' if alone else 'added'}"
+    return combine(cached("histories", key, lambda: read_folder(path, base, alone=alone)), base, alone=alone)

@@ -3,7 +3,8 @@
 It is written without the model's own code, so that it can serve as a check on it.
 """
 
-from collections.abc import Iterable
+import datetime as dt
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
@@ -59,12 +60,39 @@ def invented_history() -> History:
 
 
 def simulated_history(cycles: Iterable[int] = CYCLES, *, house_seats: int = 435) -> list[Election]:
+    """Invented elections, drawn from known parameters.
+
+    Parameters
+    ----------
+    cycles
+        The years.
+    house_seats
+        How many House races each has. Fewer are faster.
+
+    Examples
+    --------
+    >>> [election.cycle for election in simulated_history([2020, 2022], house_seats=20)]
+    [2020, 2022]
+    """
     return [simulated_election(cycle, house_seats=house_seats) for cycle in cycles]
 
 
 @cache
 def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
-    """One invented election. The same year always gives the same one."""
+    """One invented election. The same year always gives the same one.
+
+    Parameters
+    ----------
+    cycle
+        The year.
+    house_seats
+        How many House races it has.
+
+    Examples
+    --------
+    >>> simulated_election(2022, house_seats=20).simulated
+    True
+    """
     random = np.random.default_rng([cycle, house_seats])
     president = "DEM" if (cycle - 1) // 8 % 2 else "REP"
     races = _races(cycle, house_seats, random)
@@ -81,7 +109,7 @@ def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
     )
     nation = {"race_id": generic_id(cycle), "office": "generic", "state": "US", "margin": mood, "lean": 0.0}
     truth = pd.concat([races.assign(margin=margin), pd.DataFrame([nation])], ignore_index=True)
-    polls = _polls(truth, cycle, random)
+    polls = simulated_polls(truth, election_day(cycle), random, POLLS_PER_RACE)
     held = 100 - int((races["office"] == "senate").sum())
     return Election(
         cycle=cycle,
@@ -117,8 +145,11 @@ def _races(cycle: int, house_seats: int, random: np.random.Generator) -> pd.Data
     )
 
 
-def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.DataFrame:
-    interest = truth["office"].map(POLLS_PER_RACE) * np.exp(-((truth["lean"] / 20) ** 2))
+def simulated_polls(
+    truth: pd.DataFrame, day: dt.date, random: np.random.Generator, per_race: Mapping[str, int]
+) -> pd.DataFrame:
+    """Polls of the true margins for an election on `day`. `per_race` is how many a tied race gets, by office."""
+    interest = truth["office"].map(per_race) * np.exp(-((truth["lean"] / 20) ** 2))
     race = np.repeat(np.arange(len(truth)), random.poisson(interest))
     n = len(race)
     state = truth["state"].to_numpy()[race]
@@ -132,7 +163,7 @@ def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.D
     house = _shared(pollster, TRUTH["house_effect.shared"], random)
     house += _shared(pollster + POLLSTERS * race, TRUTH["house_effect.race"], random)
     house += TRUTH["house_effect.sponsor"] * sponsor + TRUTH["house_effect.population"] * registered
-    day = (
+    drift = (
         TRUTH["day_effect.national"] * walks[-1, days_out - 1]
         + (state != "US") * TRUTH["day_effect.race"] * walks[race, days_out - 1]
     )
@@ -141,7 +172,7 @@ def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.D
     noise = random.normal(0, np.hypot(TRUTH["sampling.scale"] * 100 / np.sqrt(size), TRUTH["sampling.floor"]))
 
     day_long = np.timedelta64(1, "D")
-    middle = np.datetime64(election_day(cycle)) - days_out * day_long
+    middle = np.datetime64(day) - days_out * day_long
     return pd.DataFrame(
         {
             "poll_id": np.arange(n),
@@ -153,7 +184,7 @@ def _polls(truth: pd.DataFrame, cycle: int, random: np.random.Generator) -> pd.D
             "sample_size": size,
             "population": np.where(registered, "rv", "lv"),
             "partisan": np.array(["", "DEM", "REP"])[sponsor],
-            "margin": truth["margin"].to_numpy()[race] + house + day + bias + noise,
+            "margin": truth["margin"].to_numpy()[race] + house + drift + bias + noise,
         }
     )
 

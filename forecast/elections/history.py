@@ -1,7 +1,7 @@
 """Finished elections: what a model is fitted on, and where a coming election's seats come from."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -34,6 +34,8 @@ class History:
         Sentences that a user should read, such as which of the archive's years were replaced.
     simulated
         Whether any of it is invented.
+    ledger
+        The fate of each row of the user's poll and results files.
 
     Examples
     --------
@@ -52,6 +54,7 @@ class History:
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[str, ...] = ()
     simulated: bool = False
+    ledger: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def __repr__(self) -> str:
         kind = "simulated history" if self.simulated else "history"
@@ -69,6 +72,17 @@ class History:
     def before(self, cycle: int) -> list[Election]:
         """Every election before that year, oldest first."""
         return [self.load(year) for year in sorted((*self.early, *self.cycles)) if year < cycle]
+
+    def through(self, cycle: int) -> "History":
+        """This history as it stood after that year."""
+        last = self.last_before(cycle + 1)
+        return replace(
+            self,
+            cycles=tuple(year for year in self.cycles if year <= last),
+            own=tuple(year for year in self.own if year <= last),
+            roster=lambda before: self.roster(min(before, last + 1)),
+            digest=f"{self.digest}-{last}",
+        )
 
     def last_before(self, cycle: int) -> int:
         """The year of the latest election before this one."""

@@ -10,7 +10,7 @@ from forecast_cli.text import note
 
 @click.group()
 def data() -> None:
-    """Download the archive, or see what is on hand."""
+    """Download the archive, see what is on hand, or work with a history folder."""
 
 
 @data.command()
@@ -47,3 +47,38 @@ def status(out: Path | None, form: str | None) -> None:
     if out:
         output.write(out, {"sources.csv": table})
     terminal.show(table, form)
+
+
+@data.command()
+@click.argument("history", type=options.FILE, metavar="DIR")
+@click.option("--no-archive", is_flag=True, help="Read it as --no-archive would.")
+@options.output
+def check(history: Path, no_archive: bool, out: Path | None, form: str | None) -> None:
+    """Read a history folder, and account for it.
+
+    Its main table, rows.csv, has the fate of every row of its polls and results.
+    """
+    from forecast_cli import output, terminal
+    from historical_data import choose_history
+
+    past = choose_history(history, archive=not no_archive)
+    note(*past.notes)
+    if out:
+        output.write(out, {"rows.csv": past.ledger})
+    if form:
+        terminal.show(past.ledger, form)
+
+
+@data.command()
+@click.option("--cycle", "cycles", type=int, multiple=True, help="A year of the archive. Repeatable.")
+@click.option("--legislature", is_flag=True, help="Six invented elections to a 99-seat assembly.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, metavar="DIR", help="Where.")
+def export(cycles: tuple[int, ...], legislature: bool, out: Path) -> None:
+    """Write elections as a history folder, to edit or to imitate."""
+    from historical_data import load, simulated_legislature, write_history
+
+    if bool(cycles) == legislature:
+        raise click.UsageError("Give either --cycle or --legislature.")
+    elections = simulated_legislature() if legislature else [load(cycle) for cycle in sorted(set(cycles))]
+    write_history(elections, out)
+    note(f"Wrote {', '.join(str(election.cycle) for election in elections)} in {out}")

@@ -70,7 +70,7 @@ def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mappi
     }
     sums = pd.DataFrame({"race_id": list(computed), "margin": [margin for margin, _ in computed.values()]})
     table = pd.concat([table[~table["race_id"].isin(list(computed))], sums]).drop(columns="lead")
-    notes = _notes(ledger, races, decided)
+    notes = returns.notes + _notes(ledger, races, decided)
     notes += [
         f"The results have no {race} row, so it is {how}: {margin:+.1f}." for race, (margin, how) in computed.items()
     ]

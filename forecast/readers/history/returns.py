@@ -83,6 +83,7 @@ class Returns(NamedTuple):
 
     counts: list[Count]
     rows: pd.DataFrame
+    notes: list[str]
 
 
 def read_returns(source: Source, cycle: int, offices: Mapping[str, Office], office: str = "") -> Returns:
@@ -106,7 +107,7 @@ def read_returns(source: Source, cycle: int, offices: Mapping[str, Office], offi
         reason = reason.reindex(rows).fillna("it is of another year")
         ledgers.append(pd.DataFrame({"file": table.name, "row": rows, "reason": reason}))
     refuse_problems(tables)
-    return Returns(counts, pd.concat(ledgers, ignore_index=True))
+    return Returns(counts, pd.concat(ledgers, ignore_index=True), [note for table in tables for note in table.notes])
 
 
 def _seats(table: Table, cycle: int, offices: Mapping[str, Office], office: str) -> pd.DataFrame:
@@ -204,7 +205,7 @@ def _seat(office: str, state: str, district: int, special: float) -> tuple[str, 
 
 def _votes(cell: str) -> float:
     """A count, whose thousands may be set apart in any way. MIT gives an unopposed candidate -1."""
-    votes = float(re.sub(r"\D", "", cell)) if re.fullmatch(r"\d{1,3}([.,' ]\d{3})+", cell) else values.number(cell)
+    votes = values.amount(cell.replace(".", "") if re.fullmatch(r"\d{1,3}\.\d{3}", cell) else cell)
     if votes < -1:
         raise ValueError("is not a number of votes.")
     return abs(votes)

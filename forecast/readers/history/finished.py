@@ -1,0 +1,152 @@
+"""One finished election, from its folder."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from forecast.elections.election import Election, Holdovers
+from forecast.elections.laws import caucus
+from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
+from forecast.elections.seats import Seats
+from forecast.errors import ForecastError
+from forecast.readers.approval import approval_covariates
+from forecast.readers.campaign.building import build_election
+from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.campaign.races_file import read_races
+from forecast.readers.cells.grid import Table
+from forecast.readers.history.layout import Files
+from forecast.readers.history.results import Finder, results_of
+from forecast.readers.history.returns import Returns, read_returns
+from forecast.readers.history.settings import Settings, read_settings
+from forecast.readers.history.tallies import sides
+from forecast.readers.polls import read_polls, summarise
+from forecast.readers.polls.contests import contests
+
+
+class Opened(NamedTuple):
+    """What an election's files say before its seats are known. `listed` are the offices of its races file."""
+
+    files: Files
+    settings: Settings
+    races: Table | None
+    returns: Returns
+    listed: set[str]
+
+    @property
+    def offices(self) -> set[str]:
+        return ({count.office for count in self.returns.counts} | self.listed) - {GENERIC, ""}
+
+
+class Finished(NamedTuple):
+    """`ledger` has the fate of each row of the results, and `notes` what every user of the history should read."""
+
+    election: Election
+    ledger: pd.DataFrame
+    notes: tuple[str, ...]
+
+
+def open_files(files: Files, known: Mapping[str, Office]) -> Opened:
+    races = read_races(files.races) if files.races else None
+    settings = read_settings(files, races, known)
+    listed = set(contests(replace(races, problems=[]), offices=settings.offices)["office"]) if races else set()
+    own = set(settings.offices) - set(OFFICES)
+    returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own))
+    return Opened(files, settings, races, returns, listed)
+
+
+def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[str]) -> Finished:
+    """The election of these seats. `roster` has the seats of the user's own offices, as they stood before it."""
+    files, settings, cycle = opened.files, opened.settings, opened.files.cycle
+    if unseated := opened.offices - opened.listed - set(seats.races["office"]):
+        raise ForecastError(
+            f"{files.results} has results for {min(unseated)}, whose seats of {cycle} are not known. "
+            "List them, each with its lean, in a races.csv beside it."
+        )
+    president = settings.president or seats.president
+    seats = replace(seats, date=settings.date, president=president, offices=settings.offices, notes=())
+    seats = replace(seats, races=_with_ballot(seats.races, opened.returns))
+    sheet = None
+    if files.polls:
+        sheet = read_polls(files.polls, office=_only(opened.offices), cycle=cycle, offices=settings.offices)
+    election = build_election(
+        sheet, seats, as_of=settings.date, races=opened.races, offices=opened.offices, rated=rated
+    )
+    results = results_of(opened.returns, election.races, cycle, settings.offices)
+    unopposed = election.races["race_id"].map(results.table.set_index("race_id")["certain"]).fillna("")
+    offices, holdovers = _chambers(election, opened, roster)
+    election = replace(
+        election,
+        races=election.races.assign(certain=unopposed.mask(unopposed == "", election.races["certain"])),
+        results=results.table.drop(columns="certain"),
+        covariates=_covariates(files, election),
+        holdovers={**election.holdovers, **holdovers, **settings.holdovers},
+        offices=offices,
+        simulated=settings.simulated,
+    )
+    decided = (election.results["winner"] != "").sum()
+    polls = summarise(election.ledger) if sheet else "It has no polls."
+    summary = f"Your {cycle}: {decided:,} of {(election.races['seats'] > 0).sum():,} races are decided. {polls}"
+    return Finished(election, results.ledger, (summary, *results.notes))
+
+
+def _only(offices: set[str]) -> str:
+    """The office of rows that name none."""
+    return min(offices) if len(offices) == 1 else ""
+
+
+def _with_ballot(races: pd.DataFrame, returns: Returns) -> pd.DataFrame:
+    """The seats with the candidates that the results name. Who was on the ballot was public before the vote."""
+    find, names = Finder(races), {}
+    for count in returns.counts:
+        if (race := find(count)) and (race["special"] or not count.special):
+            for party, side in sides(count, race).items():
+                if not race[column := f"{party.lower()}_candidate"] and side and side[0].name:
+                    names[race["race_id"], column] = "; ".join(sorted(candidate.name for candidate in side))
+                    first = side[0]
+                    names[race["race_id"], f"{party.lower()}_caucus"] = caucus(count.state, count.office, *first[:2])
+    columns = {column for _, column in names}
+    return races.assign(
+        **{
+            c: [names.get((race, c), old) for race, old in zip(races["race_id"], races[c], strict=True)]
+            for c in columns
+        }
+    )
+
+
+def _chambers(
+    election: Election, opened: Opened, roster: pd.DataFrame
+) -> tuple[dict[str, Office], dict[str, Holdovers]]:
+    """The offices, with an own chamber staggered if only some of it was up; and who held the rest, if that is known."""
+    offices, holdovers = dict(election.offices), {}
+    for name, races in election.races[~election.races["office"].isin(list(OFFICES))].groupby("office"):
+        size, up = offices[name].size, races["seats"].sum()
+        given = sum(opened.settings.holdovers.get(name, ()))
+        if size and (up + given > size or (given and up + given < size)):
+            raise ForecastError(
+                f"{opened.files.races or opened.files.results} has {up} {name} seats"
+                f"{f' and election.toml {given} holdovers' * bool(given)}, but the chamber's size is {size}. "
+                "Correct the size in election.toml."
+            )
+        if size and up < size:
+            offices[name] = replace(offices[name], staggered=True)
+            contested = set(zip(races["state"], races["district"], strict=True))
+            rest = [s for s in roster.itertuples() if s.office == name and (s.state, s.district) not in contested]
+            held = Counter(seat.holder for seat in rest if seat.known_through >= seat.up_in for _ in range(seat.seats))
+            if up + held["DEM"] + held["REP"] + held["OTHER"] == size:
+                holdovers[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
+    return offices, holdovers
+
+
+def _covariates(files: Files, election: Election) -> pd.DataFrame:
+    """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
+    own = election.covariates
+    if files.covariates:
+        ids = [*election.races["race_id"], generic_id(election.cycle)]
+        own = read_covariates(files.covariates, ids, cycle=election.cycle, offices=election.offices)
+    if not election.races["office"].isin(list(OFFICES)).any():
+        return own
+    shipped = approval_covariates(None, cycle=election.cycle, as_of=election.date).covariates
+    return pd.concat([shipped[~shipped["name"].isin(own["name"])], own])

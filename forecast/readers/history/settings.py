@@ -1,0 +1,122 @@
+"""An election's `election.toml`, and the offices that its files define."""
+
+import datetime as dt
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from forecast.elections.calendar import election_day
+from forecast.elections.election import Holdovers
+from forecast.elections.names import plain
+from forecast.elections.offices import OFFICES, Office
+from forecast.errors import ForecastError
+from forecast.readers.cells import values
+from forecast.readers.cells.grid import Table
+from forecast.readers.history.layout import Files
+
+_KEYS = ("date", "president", "size", "simulated", "offices")
+_OFFICE_KEYS = ("label", "size", "term", "holdovers")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`offices` has the built-in ones and the user's own. `president` is blank where the file does not say."""
+
+    date: dt.date
+    president: str
+    simulated: bool
+    offices: Mapping[str, Office]
+    holdovers: Mapping[str, Holdovers]
+
+
+def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]) -> Settings:
+    """An office is as `known` from earlier elections, but for what this one's files say."""
+    offices = {**known, **_named_in(races, known)}
+    try:
+        said = tomllib.loads(files.settings.read_text(encoding="utf-8-sig")) if files.settings else {}
+        _refuse_unknown(said, _KEYS, "Put an office's own under [offices.NAME].")
+        tables = {_key(name): _table(name, table) for name, table in _table("offices", said.get("offices", {})).items()}
+        if "size" in said:
+            own = [name for name in {**offices, **tables} if name not in OFFICES]
+            if len(own) != 1:
+                raise ValueError("size is for an election with one office of your own. Put it under [offices.NAME].")
+            tables[own[0]] = {"size": said["size"], **tables.get(own[0], {})}
+        for name, table in tables.items():
+            offices[name] = _office(name, table, offices.get(name) or Office(_label(name)))
+        if not isinstance(simulated := said.get("simulated", False), bool):
+            raise ValueError(f"simulated is {simulated!r}. Write true or false.")
+        holdovers = {name: _holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
+        return Settings(_date(said, files.cycle), _president(said), simulated, offices, holdovers)
+    except tomllib.TOMLDecodeError as problem:
+        raise ForecastError(f'{files.settings}: {problem}. Write lines like president = "DEM".') from None
+    except ValueError as problem:
+        raise ForecastError(f"{files.settings}: {problem}") from None
+
+
+def _named_in(races: Table | None, known: Mapping[str, Office]) -> dict[str, Office]:
+    """The offices of a races file that are not known yet."""
+    found: dict[str, Office] = {}
+    for cell in races.text("office" if "office" in races.fields else "race_id").unique() if races else ():
+        try:
+            values.race(cell, {**known, **found})
+        except ValueError:
+            name = in_id[1] if (in_id := re.match(r"\d{4}-([^-]+)", cell)) else re.sub(r"\W+\d+$", "", cell)
+            if _key(name) and _key(name) not in known:
+                found[_key(name)] = Office(_label(name))
+    return found
+
+
+def _key(name: str) -> str:
+    """An office's name as it stands in a race's id, whose parts are joined by hyphens."""
+    return "_".join(re.findall(r"[^\W_]+", plain(name)))
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").title() if name.islower() else name
+
+
+def _table(name: str, table: Any) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise ValueError(f"{name} is {table!r}. Write [offices.assembly], and under it size = 99.")
+    return table
+
+
+def _refuse_unknown(table: Mapping[str, Any], keys: tuple[str, ...], remedy: str = "") -> None:
+    if unknown := [key for key in table if key not in keys]:
+        raise ValueError(f"{unknown[0]!r} is no setting. Choose from: {', '.join(keys)}. {remedy}".strip())
+
+
+def _office(name: str, table: Mapping[str, Any], office: Office) -> Office:
+    _refuse_unknown(table, _OFFICE_KEYS)
+    for key in ("size", "term"):
+        if key in table and not (type(table[key]) is int and table[key] > 0):
+            raise ValueError(f"{key} is {table[key]!r}. Give a whole number above zero.")
+    changed = replace(office, label=str(table.get("label", office.label)))
+    changed = replace(changed, size=table.get("size", office.size), term=table.get("term", office.term))
+    if name in OFFICES and changed != office:
+        raise ValueError(f"{name} is a built-in office. Give yours another name, such as state_{name}.")
+    return changed
+
+
+def _holdovers(given: Any) -> Holdovers:
+    counts = {side.lower(): seats for side, seats in given.items()} if isinstance(given, dict) else {}
+    whole = all(type(seats) is int and seats >= 0 for seats in counts.values())
+    if not (whole and {"dem", "rep"} <= set(counts) <= set(Holdovers._fields)):
+        raise ValueError(f"holdovers is {given!r}. Give the seats that were not up, as {{dem = 8, rep = 9}}.")
+    return Holdovers(**counts)
+
+
+def _date(said: Mapping[str, Any], cycle: int) -> dt.date:
+    written = str(said.get("date", election_day(cycle)))
+    if not re.match(rf"{cycle}-\d\d-\d\d", written):
+        raise ValueError(f"the date {written} is no day of {cycle}. Write it as {election_day(cycle)}.")
+    return dt.date.fromisoformat(written[:10])
+
+
+def _president(said: Mapping[str, Any]) -> str:
+    written = str(said.get("president", ""))
+    if written and not values.side(written):
+        raise ValueError(f'president is {written!r}. Write the party, "DEM" or "REP".')
+    return values.side(written)

@@ -1,0 +1,109 @@
+"""Elections written out as a history folder."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from forecast.elections import tables
+from forecast.elections.election import Election
+from forecast.elections.offices import OFFICES, generic_id
+from forecast.errors import ForecastError
+
+_SEAT = ["office", "state", "district", "special"]
+# What the reader works out again, from the other columns or from the earlier elections.
+_DERIVED = ("race_id", "poll_id", "superseded", "fresh", "margin", "member", "senate_class", "given", "redrawn")
+
+
+def write_history(elections: Election | Iterable[Election], folder: str | Path) -> Path:
+    """Writes finished elections as a folder that `history=` and `--history` read, and gives its path.
+
+    A change of nominee is not written: the folder has the last nominees and their polls.
+
+    Parameters
+    ----------
+    elections
+        One election or several, with their results.
+    folder
+        Where to put a subfolder for each year. A year that is there already is refused, never overwritten.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from historical_data import simulated_legislature
+    >>> with tempfile.TemporaryDirectory() as place:
+    ...     folder = write_history(simulated_legislature([2021, 2023]), place)
+    ...     sorted(file.name for file in (folder / "2023").iterdir())
+    ['election.toml', 'polls.csv', 'races.csv', 'results.csv']
+    """
+    listed = [elections] if isinstance(elections, Election) else list(elections)
+    years = [Path(folder, str(election.cycle)) for election in listed]
+    for year in years:
+        if year.exists() and any(year.iterdir()):
+            raise ForecastError(f"{year} is not empty, and would be overwritten. Choose another folder.")
+    for election, year in zip(listed, years, strict=True):
+        year.mkdir(parents=True, exist_ok=True)
+        (year / "election.toml").write_text(_settings(election), encoding="utf-8")
+        files = {"races": _races(election), "polls": _polls(election), "covariates": election.covariates}
+        # The results go last, since a year without them is not read.
+        for name, table in {**files, "results": _results(election)}.items():
+            if len(table):
+                guarded = table.replace(r"^(?=[=+\-@])", "'", regex=True)  # a spreadsheet would run these
+                guarded.to_csv(year / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")
+    return Path(folder)
+
+
+def _settings(election: Election) -> str:
+    lines = [f"date = {election.date}"]
+    lines += [f'president = "{election.president}"'] * bool(election.president)
+    lines += ["simulated = true"] * election.simulated
+    for name in election.races["office"].unique():
+        office, said = election.offices[name], []
+        if name not in OFFICES:
+            said += [f"label = {json.dumps(office.label, ensure_ascii=False)}", f"term = {office.term}"]
+            said += [f"size = {office.size}"] * bool(office.size)
+        if held := election.holdovers.get(name):
+            said.append(f"holdovers = {{dem = {held.dem}, rep = {held.rep}, other = {held.other}}}")
+        lines += ["", f"[offices.{json.dumps(name, ensure_ascii=False)}]", *said] if said else []
+    return "\n".join(lines) + "\n"
+
+
+def _races(election: Election) -> pd.DataFrame:
+    races = election.races.drop(columns=list(_DERIVED), errors="ignore")
+    if not set(races["office"]) & set(OFFICES):
+        # Nothing else knows an own office's seats, so a column of defaults says nothing.
+        optional = {name: default for name, (_, default) in tables.RACES.items() if name not in ("incumbent", "holder")}
+        races = races.drop(
+            columns=[name for name in races if _all_are(races[name], optional.get(name, tables.REQUIRED))]
+        )
+    return _blank_districts(races).rename(columns={"certain": "uncontested"})
+
+
+def _all_are(column: pd.Series, default: object) -> bool:
+    return bool(column.isna().all() or (column.astype(object) == default).all())
+
+
+def _polls(election: Election) -> pd.DataFrame:
+    polls, former = election.polls, election.former_races
+    polls = polls[~(polls["race_id"].isin(former["race_id"]) & polls["superseded"].isin(former["until"]))]
+    seats = election.races.set_index("race_id")[_SEAT].astype(object)
+    seats.loc[generic_id(election.cycle)] = ["generic", "", 0, False]
+    # A poll that has only a margin gets the two shares that give it.
+    shares = {
+        "dem": polls["dem"].fillna(50 + polls["margin"] / 2),
+        "rep": polls["rep"].fillna(50 - polls["margin"] / 2),
+    }
+    table = polls.assign(**shares).drop(columns=list(_DERIVED), errors="ignore").dropna(axis=1, how="all")
+    return _blank_districts(seats.reindex(polls["race_id"]).set_axis(polls.index)).join(table)
+
+
+def _blank_districts(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(district=table["district"].astype("Int64").replace(0, pd.NA)) if "district" in table else table
+
+
+def _results(election: Election) -> pd.DataFrame:
+    results = election.results
+    undecided = results["race_id"].isin(election.races["race_id"]) & (results["winner"] == "")
+    table = results[list(tables.RESULTS)].assign(winner=results["winner"].mask(undecided, "undecided"))
+    return table.assign(total_votes=results.get("votes")).dropna(axis=1, how="all")
