@@ -1,11 +1,15 @@
 """The downloader, against a server on loopback."""
 
+import errno
 import hashlib
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from forecast import ForecastError
 from historical_data import cache, sources
 
 CONTENT = b"a,b\n" + b"1,2\n" * 5000
@@ -24,6 +28,8 @@ def server(monkeypatch, tmp_path):
                 release.wait(5)
                 return
             self.send_response(fault if isinstance(fault, int) else 200)
+            if fault == 429:
+                self.send_header("Retry-After", served.retry_after)
             self.send_header("Content-Length", len(CONTENT))
             self.end_headers()
             self.wfile.write({"cut": CONTENT[:999], "altered": CONTENT.replace(b"1", b"7")}.get(fault, CONTENT))
@@ -32,12 +38,12 @@ def server(monkeypatch, tmp_path):
             pass
 
     served = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    served.faults, served.paths = [], []
+    served.faults, served.paths, served.waits = [], [], []
     threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
     pinned = sources.Source("Nobody", "owner/repo/commit/a table.csv", hashlib.sha256(CONTENT).hexdigest())
     monkeypatch.setattr(sources, "SOURCES", {"table": pinned})
     monkeypatch.setattr(sources, "TIMEOUT", 0.3)
-    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
+    monkeypatch.setattr("pooch.core.time.sleep", served.waits.append)
     monkeypatch.setenv("FORECAST_MIRROR", f"http://127.0.0.1:{served.server_port}/")
     monkeypatch.setenv("FORECAST_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -94,7 +100,41 @@ def test_a_damaged_cache_entry_is_computed_again(server):
 
 def test_the_parsed_form_is_keyed_on_the_code_and_the_pins(tmp_path):
     digests = set()
-    for name in ("parse.py", "sources.toml"):
+    for name in ("parse.py", "sources.toml", "table.csv"):
         (tmp_path / name).write_text(name)
         digests.add(cache.source_digest.__wrapped__(str(tmp_path)))
-    assert len(digests) == 2
+    assert len(digests) == 3
+    with pytest.raises(FileNotFoundError):
+        cache.source_digest("forecast/no_such_folder")
+
+
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_download_waits_as_long_as_the_server_asks(server, as_date):
+    server.faults, server.retry_after = [429], formatdate(time.time() + 30, usegmt=True) if as_date else "30"
+    assert sources.fetch("table").read_bytes() == CONTENT
+    assert max(server.waits) == pytest.approx(30, abs=5)
+
+
+def test_a_wait_too_long_is_refused_and_the_server_is_left_alone(server):
+    server.faults, server.retry_after = [429], "3600"
+    with pytest.raises(sources.ArchiveUnavailable, match="3600 seconds"):
+        sources.fetch("table")
+    assert len(server.paths) == 1
+
+
+def test_a_cache_that_cannot_be_written_still_serves(server, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path / "file" / "cache"))
+    assert sources.fetch("table").read_bytes() == sources.fetch("table").read_bytes() == CONTENT
+    assert len(server.paths) == 1 and cache.cached("kind", "key", lambda: 1) == 1
+
+
+def test_a_full_disk_names_the_folder(server, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", full)
+    monkeypatch.setattr(sources, "_download", full)
+    for act in (lambda: cache.store("kind", "key", 1), lambda: sources.fetch("table")):
+        with pytest.raises(ForecastError, match=f"no room left in the cache, {cache.cache_folder()}"):
+            act()

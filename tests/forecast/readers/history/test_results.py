@@ -1,0 +1,116 @@
+"""Results files of every layout, against figures worked on paper."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecast import ForecastError
+from forecast.readers.history.results import read_results
+from historical_data import archive, sources
+
+RACES = pd.DataFrame(
+    [
+        ("2030-senate-PA", "senate", "PA", 0, False, 1.0, False),
+        ("2030-senate-GA", "senate", "GA", 0, False, -1.0, True),
+        ("2030-senate-GA-special", "senate", "GA", 0, True, -1.0, True),
+        ("2030-house-WY-1", "house", "WY", 1, False, -40.0, False),
+    ],
+    columns=["race_id", "office", "state", "district", "special", "lean", "runoff"],
+)
+MIT = "year,state,state_po,office,district,stage,special,candidate,party,writein,candidatevotes\n"
+
+
+def read(text):
+    results = read_results(pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False), RACES, cycle=2030)
+    return results.table.set_index("race_id"), results
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "race_id,margin\n2030-senate-PA,10\n2030-house-WY-1,-50",
+        "Race,Margin,Winner\nPA Senate,D+10,Democrat\nWY-AL,R+50,R",
+        'office,state,district,special,dem_votes,rep_votes,other_votes\nSenate,Pennsylvania,,no,"5,000","4,000",1000\n'
+        "House,WY,1,no,25,75,",
+        MIT + "2030,PENNSYLVANIA,PA,US SENATE,statewide,gen,FALSE,ANN LEE,DEMOCRAT,FALSE,45\n"
+        "2030,PENNSYLVANIA,PA,US SENATE,statewide,gen,FALSE,ANN LEE,WORKING FAMILIES,FALSE,5\n"
+        "2030,PENNSYLVANIA,PA,US SENATE,statewide,gen,FALSE,BO DAY,REPUBLICAN,FALSE,40\n"
+        "2030,PENNSYLVANIA,PA,US SENATE,statewide,gen,FALSE,CY FOX,REPUBLICAN,TRUE,10\n"
+        "2030,PENNSYLVANIA,PA,US SENATE,statewide,gen,FALSE,BLANK VOTE,,FALSE,30\n"
+        "2024,PENNSYLVANIA,PA,US SENATE,statewide,gen,FALSE,BO DAY,REPUBLICAN,FALSE,99\n"
+        "2030,WYOMING,WY,US HOUSE,0,GEN,FALSE,DI ORR,DEMOCRAT,FALSE,25\n"
+        "2030,WYOMING,WY,US HOUSE,0,GEN,FALSE,ED POE,REPUBLICAN,FALSE,75\n"
+        "2030,WYOMING,WY,US HOUSE,0,PRI,FALSE,ED POE,REPUBLICAN,FALSE,75",
+    ],
+)
+def test_every_layout_gives_the_same_results_and_accounts_for_every_row(text):
+    table, results = read(text)
+    # The nation is the mean of 10 - 1 and -50 + 40.
+    assert table["margin"].to_dict() == {"2030-senate-PA": 10, "2030-house-WY-1": -50, "2030-generic": -0.5}
+    assert list(table["winner"]) == ["DEM", "REP", ""]
+    assert list(results.ledger["row"]) == list(range(2, text.count("\n") + 2))
+    assert (results.ledger.query("fate == 'left out'")["reason"] != "").all()
+    assert any("Undecided" in note and "2030-senate-GA" in note for note in results.notes)
+
+
+def test_a_blank_a_tie_and_a_pending_runoff_are_undecided():
+    table, results = read(
+        "race_id,dem_votes,rep_votes,other_votes\n2030-senate-PA,,,\n2030-house-WY-1,7,7,\n2030-senate-GA,49,48,3\n"
+        "2030-senate-GA-special,51,49,\n2030-senate-OH,1,2,"
+    )
+    assert table["winner"].drop("2030-generic").to_dict() == {
+        "2030-house-WY-1": "",
+        "2030-senate-GA": "",
+        "2030-senate-GA-special": "DEM",
+    }
+    assert list(results.ledger["fate"]) == ["left out", "used", "used", "used", "left out"]
+
+
+def test_a_runoff_decides_the_winner_and_november_the_margin():
+    table, _ = read(
+        MIT + "2030,GEORGIA,GA,US SENATE,statewide,gen,FALSE,ANN LEE,DEMOCRAT,FALSE,47\n"
+        "2030,GEORGIA,GA,US SENATE,statewide,gen,FALSE,BO DAY,REPUBLICAN,FALSE,49\n"
+        "2030,GEORGIA,GA,US SENATE,statewide,gen,FALSE,CY FOX,LIBERTARIAN,FALSE,4\n"
+        "2031,GEORGIA,GA,US SENATE,statewide,runoff,FALSE,ANN LEE,DEMOCRAT,FALSE,51\n"
+        "2031,GEORGIA,GA,US SENATE,statewide,runoff,FALSE,BO DAY,REPUBLICAN,FALSE,49"
+    )
+    found = table.loc["2030-senate-GA", ["margin", "runoff_margin", "winner", "elected"]]
+    assert list(found) == [-2, 2, "DEM", "Ann Lee"]
+
+
+def test_an_unopposed_race_has_no_margin_and_a_third_candidate_may_win():
+    table, _ = read(
+        "race_id,dem_votes,rep_votes,other_votes,margin\n2030-house-WY-1,0,90,10,\n2030-senate-PA,20,30,50,\n"
+        "generic,,,,3.5"
+    )
+    assert np.isnan(table["margin"]["2030-house-WY-1"]) and table["certain"]["2030-house-WY-1"] == "REP"
+    assert list(table["winner"][:2]) == ["REP", "OTHER"] and table["margin"]["2030-generic"] == 3.5
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("race_id,margin\n2030-senate-PA,lots", "row 2, column 'margin'"),
+        ("race_id,margin\n2030-senate-PA,2\n2030-senate-PA,3", "row 3.*another result"),
+        ("race_id,margin,winner\n2030-senate-PA,2,REP", "row 2.*has lost by its margin"),
+        ("race_id,margin,winner\n2030-senate-PA,2,Somebody", "none of the race's candidates"),
+        ("race_id,dem_votes,rep_votes\n2030-senate-PA,-5,3", "not a number of votes"),
+        ("race_id,dem_votes\n2030-senate-PA,5", "no column for rep_votes"),
+        ("race_id,colour\n2030-senate-PA,blue", "no column of results"),
+        ("race_id,margin\n2026-senate-PA,2", "no race of 2030"),
+    ],
+)
+def test_a_mistake_is_named(text, message):
+    with pytest.raises(ForecastError, match=message):
+        read(text)
+
+
+@pytest.mark.archive
+def test_mits_own_file_agrees_with_the_archives_other_source():
+    past = archive.load(2024)
+    ours = read_results(sources.fetch("mit_house"), past.races.query("office == 'house'"), cycle=2024).table
+    both = ours.merge(past.results, on="race_id")
+    assert len(both) == 436 and both["winner_x"].equals(both["winner_y"])
+    assert (both["margin_x"] - both["margin_y"]).abs().max() < 1
