@@ -13,7 +13,7 @@ from forecast_cli.text import note
 @click.argument("polls", nargs=-1, required=True, type=options.FILE)
 @click.option("--cycle", type=int, help="Leave out the polls of other elections, and date those with no year.")
 @options.date("--as-of", help="Leave out the polls that were not public on this day.")
-@click.option("--office", help="The office of polls that name none.")
+@click.option("--office", help="The office of polls that name none. It may be one of your own.")
 @options.state
 @options.reading
 @options.output
@@ -25,8 +25,7 @@ def check(polls: tuple[Path, ...], out: Path | None, form: str | None, **setting
     from forecast_cli.views import ledgers
 
     ledger = check_polls(polls, **settings)
-    garbled = ledger[ledger["reason"].str.startswith("column ")]
-    note(*(f"Left out: {row.file}, row {row.row}, {row.reason}" for row in garbled.itertuples()), summarise(ledger))
+    note(*ledger.attrs["notes"], summarise(ledger))
     if out:
         output.write(out, {"polls.csv": ledger}, inputs=polls)
     ledgers.ledger(ledger, form)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 
-import numpy as np
 import pandas as pd
 
 from forecast.elections.offices import OFFICES, Office
@@ -19,7 +18,9 @@ FIELDS = {
     "value": ("value",),
     "rating": ("rating",),
 }
-LIMITS = {"rating": 3, "approval": 100}
+LIMITS = {"rating": 3, "approval": 100, "growth": 100}
+_EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
+_DECIMAL_COMMA = r"[^,]*,(\d\d?|\d{4,})\D*|\W*0,.*|.*\.\d{3}\..*"  # or points between thousands
 _STRENGTH = {"tilt": 0.5, "lean": 1.0, "likely": 2.0, "safe": 3.0, "solid": 3.0}
 
 
@@ -47,48 +48,36 @@ def read_covariates(
 
     `ids` are the races that it may name, of any years. A name with no year takes the row's `cycle`, or else this one.
     """
-    tables = read_tables(source, FIELDS)
     spelt = {race.lower(): race for race in ids}
-    found = [_covariates(table, spelt, cycle, date_order, offices) for table in tables]
+
+    def race(name: str, year: float) -> str:
+        if found := match_race(name, spelt, int(year), offices):
+            return found
+        raise ValueError(f"is no race in this forecast. Write it like {next(iter(spelt.values()))}.")
+
+    tables, found = read_tables(source, FIELDS), []
+    for table in tables:
+        rows = _dated_values(table, date_order)
+        years = table.parse("cycle", values.whole).astype(float).fillna(cycle or 0)
+        rows.insert(0, "race_id", table.apply(race, table.text("race_id"), years, blame="race_id", failed=""))
+        found.append(rows)
     refuse_problems(tables)
     return pd.concat(found, ignore_index=True)
 
 
-def _covariates(
-    table: Table, ids: dict[str, str], cycle: int | None, date_order: str | None, offices: Mapping[str, Office]
-) -> pd.DataFrame:
+def _dated_values(table: Table, date_order: str | None) -> pd.DataFrame:
     column = "rating" if "rating" in table.fields else "value"
-    table.require("race_id", "date", column, *(["name"] if column == "value" else []))
+    needed = ("race_id", "date", column, *(["name"] if column == "value" else []))
+    table.require(*needed)
+    for field in needed[1:]:
+        table.complain(table.blank(field), field, "is blank. Fill it, or delete the row.")
     spans = table.parse("date", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), date_order)
-    years = table.parse("cycle", values.whole).astype(float).fillna(cycle or 0)
-
-    def race(name: str, year: float) -> str:
-        if found := match_race(name, ids, int(year), offices):
-            return found
-        raise ValueError(f"is no race in this forecast. Write it like {next(iter(ids.values()))}.")
-
-    rows = pd.DataFrame(
-        {"race_id": table.apply(race, table.text("race_id"), years, blame="race_id", failed="")}
-    ).assign(
-        name=table.text("name").str.lower() if column == "value" else "rating",
-        date=dates.resolve(table, "date", spans, order, years * np.nan)[1],
-        value=table.parse(column, rating).astype(float),
-    )
-    for name, limit in LIMITS.items():
-        table.complain(
-            rows.index[(rows["name"] == name) & (rows["value"].abs() > limit)],
-            column,
-            f"is not from -{limit} to {limit}.",
-        )
-    cells = table.text(column)
-    commas = (
-        cells.str.fullmatch(r"[^,]*,(\d\d?|\d{4,})\D*|\W*0,.*|.*\.\d{3}\..*").groupby(rows["name"]).transform("any")
-    )
-    doubtful = commas & cells.str.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-    table.complain(rows.index[doubtful], column, "is ambiguous among decimal commas. Write it like 2125 or 2,1250.")
-    for needed in ("date", column, *(["name"] if column == "value" else [])):
-        table.complain(
-            rows.index[table.text(needed).map(values.is_blank)], needed, "is blank. Fill it, or delete the row."
-        )
-    return rows
+    _, date = dates.resolve(table, "date", spans, order, pd.Series(0, spans.index))
+    name = table.text("name").str.lower() if column == "value" else pd.Series("rating", date.index)
+    value, cells = table.parse(column, rating).astype(float), table.text(column)
+    for kind, limit in LIMITS.items():
+        table.complain(name.index[(name == kind) & (value.abs() > limit)], column, f"is not from -{limit} to {limit}.")
+    doubtful = cells.str.fullmatch(_EITHER_WAY) & cells.str.fullmatch(_DECIMAL_COMMA).groupby(name).transform("any")
+    table.complain(name.index[doubtful], column, "is ambiguous among decimal commas. Write it like 2125 or 2,1250.")
+    return pd.DataFrame({"name": name, "date": date, "value": value})

@@ -14,6 +14,7 @@ import pandas as pd
 from forecast.elections.names import plain
 from forecast.errors import ForecastError
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
+from forecast.readers.cells.values import is_blank
 
 Source: TypeAlias = str | Path | pd.DataFrame
 MOST_ROWS = 1_000_000
@@ -94,6 +95,10 @@ class Table:
             self.complain(self.cells.index[(remedies == remedy)[codes]], blame, remedy)
         return pd.Series(found[codes], self.cells.index, dtype=object)
 
+    def blank(self, column: str) -> pd.Index:
+        """The rows that have no value in the column."""
+        return self.cells.index[self.parse(column, is_blank, True).astype(bool)]
+
     def complain(self, rows: Any, column: str | int, remedy: str) -> None:
         if len(rows):
             header = self.headers[self.fields[column] if isinstance(column, str) else column]
@@ -156,7 +161,8 @@ def _table(name: str, rows: Rows, fit: Fit) -> Table:
     top = max(range(len(head)), key=lambda k: (fit(head[k]), any(head[k]), -k))
     headers = list(map(_tidy, head[top]))
     numbered = ((k, row) for k, row in enumerate(chain(head[top + 1 :], rows), start=top + 2) if any(row))
-    blocks, numbers, problems = [np.empty((0, len(headers)), dtype=object)], [], []
+    blocks, problems = [np.empty((0, len(headers)), dtype=object)], []
+    numbers: list[int] = []
     # A block at a time, with one copy of each distinct text, keeps a million rows small.
     while block := dict(islice(numbered, 5000)):
         numbers += block

@@ -12,6 +12,7 @@ from forecast.elections.states import NEWSPAPER_STYLE, STATES
 
 NATIONAL = "US"
 ELSEWHERE = "elsewhere"
+_TERRITORIES = "pr puertorico gu guam vi virginislands usvirginislands as americansamoa mp northernmarianaislands"
 _BLANKS = {"na", "n/a", "nan", "null", "none", "-", "--", "–", "—", "?", ".", "#n/a", "unknown", "tbd"}
 
 
@@ -27,9 +28,7 @@ _PLACES = {
     **{_key(spelling): code for code, state in STATES.items() for spelling in (code, state.name)},
     **{spelling: code for code, spelling in NEWSPAPER_STYLE.items()},
     **_spellings(US="us usa unitedstates national nationwide nation generic", DC="dc districtofcolumbia washingtondc"),
-    **_spellings(
-        elsewhere="pr puertorico gu guam vi virginislands usvirginislands as americansamoa mp northernmarianaislands"
-    ),
+    **dict.fromkeys(_TERRITORIES.split(), ELSEWHERE),
 }
 _OFFICES = _spellings(
     senate="senate sen senator s",
@@ -47,11 +46,13 @@ _POPULATIONS = _spellings(
     rv="rv regvoters registered registeredvoter registeredvoters",
     a="a av adult adults all alladults",
 )
+_FLAGS = _spellings(yes="true t yes y 1 x special", no="false f no n 0 regular")
 SUBGROUP, UNKNOWN = "subgroup", "unknown"
 _SUBGROUP = re.compile(
     r"(lv|rv|a|v|l|r)[dri]v?|men|.*(dem|republican|gop|primary|independent|women|latino|hispanic|black|white).*"
 )
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,'’])\d{3})(?:\1\d{3})*(?![\deE])")
+_AT_LARGE = re.compile(r"(?i)(?<=\w-)al$|at.?large")
 _RACE_WORDS = re.compile(r"(?i)\b(special|regular|general|race|election|ballot|for|(19|20)\d\d)\b|[()]")
 _FEDERAL_OFFICE = re.compile(
     r"(?i)\b(u\.?s\W+)?(senat(e|or)|sen|governor|gov|gubernatorial|house|representative|president(ial)?|pres|generic)\b"
@@ -121,7 +122,8 @@ def sample(cell: str, in_thousands: bool = False) -> tuple[float, str]:
 
 
 def population(cell: str) -> str:
-    """lv, rv or a; or else SUBGROUP, UNKNOWN or nothing."""
+    """lv, rv or a; or else _FLAGS = _spellings(yes="true t yes y 1 x special", no="false f no n 0 regular")
+    SUBGROUP, UNKNOWN or nothing."""
     if is_blank(cell.strip("() ")) or not (key := _key(cell)):
         return ""
     return _POPULATIONS.get(key) or (SUBGROUP if _SUBGROUP.fullmatch(key) else UNKNOWN)
@@ -132,7 +134,7 @@ def seat(cell: str, anywhere: bool = False) -> tuple[str, float]:
 
     The place is a state's postal code, or any other text if it may be `anywhere`.
     """
-    text = re.sub(r"(?i)(?<=\w-)al$|at.?large", " 1", name(cell).removesuffix(".0"))
+    text = _AT_LARGE.sub(" 1", re.sub(r"(?i)[()]|statewide|\.0$", "", name(cell)))
     found = re.fullmatch(r"(?i)(?!-\d)(.*)(?<!\d)(\d{1,3})(?:st|nd|rd|th)?\b(.*)", text)
     if found:
         text = re.sub(r"(?i)\b(cd|(congressional )?district( of)?)\b|['’]s\b", " ", f"{found[1]} {found[3]}")
@@ -148,7 +150,8 @@ def state(cell: str) -> str:
 
 
 def office(cell: str, offices: Mapping[str, Office] = OFFICES) -> str:
-    found = _own_offices(offices).get(_key(cell)) or _OFFICES.get(_key(cell).removeprefix("us"), "")
+    own = {_key(text): key for text, key in own_names(offices).items()}
+    found = own.get(_key(cell)) or _OFFICES.get(_key(cell).removeprefix("us"), "")
     if not found and not is_blank(cell):
         raise ValueError(f"is not an office. Write {', '.join(offices)} or generic, or a race such as GA Senate.")
     return found
@@ -159,10 +162,9 @@ def is_own(office: str, offices: Mapping[str, Office]) -> bool:
     return office in offices and offices[office] != OFFICES.get(office)
 
 
-def _own_offices(offices: Mapping[str, Office]) -> dict[str, str]:
-    return {
-        _key(text): key for key in offices if is_own(key, offices) for text in (offices[key].label, key) if _key(text)
-    }
+def own_names(offices: Mapping[str, Office]) -> dict[str, str]:
+    """The user's own offices, by key and by label."""
+    return {text: key for key in offices if is_own(key, offices) for text in (offices[key].label, key) if _key(text)}
 
 
 class Race(NamedTuple):
@@ -176,14 +178,15 @@ class Race(NamedTuple):
 def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = "house") -> Race:
     """An office, or a race: `Ohio Senate (special)`, `2026-governor-AZ`, or `NY-17`, of the office `numbered`."""
     text = cell.replace("_", " ")
-    own = "|".join(r"\W*".join(key) for key in sorted(_own_offices(offices), key=len, reverse=True))
+    own = "|".join(re.sub(r"[\W_]+", r"\\W*", name) for name in sorted(own_names(offices), key=len, reverse=True))
     named = (own and re.search(rf"(?i)\b({own})\b", text)) or _FEDERAL_OFFICE.search(text)
     found = office(named[0], offices) if named else numbered
     rest = _RACE_WORDS.sub(" ", text.replace(named[0], " ", 1) if named else text)
-    place, district = seat(rest.strip(" -–,:"), anywhere=True)
-    kind = {**OFFICES, **offices}.get(found)
+    kind, rest = {**OFFICES, **offices}.get(found), rest.strip(" -–,:")
+    place, district = seat(_AT_LARGE.sub("", rest) if kind and kind.electoral_college else rest, anywhere=True)
     fits = bool(named) if math.isnan(district) else kind and (kind.districts or kind.electoral_college)
-    if not fits or not (is_own(found, offices) or place in _PLACES.values() or (named and not place)):
+    known = place in (*STATES, "DC", NATIONAL) or (named and not place)
+    if not ((fits and known) or (is_own(found, offices) and (named or fits))):
         return Race(office(cell, offices))
     is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text.lower())
     special = 1 if "special" in text.lower() else 0 if "regular" in text.lower() or is_id else math.nan
@@ -203,10 +206,8 @@ def side(cell: str) -> str:
 
 def sponsor(cell: str) -> str:
     """The same, where other parties' short codes and words for nobody are all that is allowed besides."""
-    neutral = re.fullmatch(
-        r"(?!yes|y$)[a-z0]{0,3}|false|neutral|nonpartisan|bipartisan|independent|libertarian|green|other", _key(cell)
-    )
-    if not (side(cell) or neutral or is_blank(cell)):
+    neutral = r"(?!yes|y$)[a-z0]{0,3}|false|neutral|nonpartisan|bipartisan|independent|libertarian|green|other"
+    if not (side(cell) or re.fullmatch(neutral, _key(cell)) or is_blank(cell)):
         raise ValueError("does not give the sponsor's side. Write DEM or REP, or leave it blank.")
     return side(cell)
 
@@ -214,17 +215,13 @@ def sponsor(cell: str) -> str:
 def flag(cell: str) -> float:
     """1 or 0, or NaN if the cell does not say."""
     key = cell.lower().removesuffix(".0").removesuffix(",0")
-    if key in ("true", "t", "yes", "y", "1", "x", "special"):
-        return 1
-    if key in ("false", "f", "no", "n", "0", "regular"):
-        return 0
-    if is_blank(cell):
-        return math.nan
-    raise ValueError("is not true or false.")
+    if key not in _FLAGS and not is_blank(cell):
+        raise ValueError("is not true or false.")
+    return float(_FLAGS[key] == "yes") if key in _FLAGS else math.nan
 
 
 def candidate(cell: str) -> tuple[str, str]:
     """A name, and the party that follows it in brackets, if any: `Ann Lee (D)`."""
-    if found := re.fullmatch(r"(.*?)\s*\(\s*([A-Za-z]+)\.?(?:-\w\w)?\s*\)", cell):
+    if found := re.fullmatch(r"(.*?)\s*[(（]\s*([A-Za-z]+)\.?(?:-\w\w)?\s*[)）]", cell):
         return name(found[1]), party(found[2])
     return name(cell), ""

@@ -5,10 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 
+from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
 from forecast.readers.polls.headers import FIELDS, ID_OR_OPTION, ID_WORD, NO_SHARE, NO_VOTE, SOMEONE_ELSE
 
+MOST_PERCENT = 110  # rounding never takes a question's shares past this,
+USUAL_PERCENT = 108  # nor those of half a table's questions past this
 SIDES = {"dem": "DEM", "rep": "REP", "other": "OTHER"}
 GENERIC = re.compile(r"(?i)generic|^(an? |the )?(democrat(ic)?|republican)( candidate| party)?$")
 KNOWN = {key for keys in FIELDS.values() for key in keys}
@@ -34,6 +37,40 @@ def answers(table: Table) -> pd.DataFrame:
         found = pd.concat(_wide(table)).sort_index(kind="stable")
     kinds = {option: _kind(option) for option in found["option"].unique()}
     return found.assign(kind=found["kind"].mask(found["kind"] == "", found["option"].map(kinds)))
+
+
+def question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) -> np.ndarray:
+    """In a wide table each row is a question. In a long one, an answer that comes again starts another."""
+    if not is_long(table):
+        return np.arange(len(about))
+    ids = {name: table.text(name)[about.index] for name in ("survey", "question")}
+    keys = about.assign(**ids).drop(columns=["published", "partisan"])
+    group = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
+    numbers, current, seen = [], {}, {}  # type: ignore[var-annotated]
+    for key, answer in zip(group, zip(shares["option"].tolist(), shares["party"].tolist(), strict=True), strict=True):
+        if key not in current or answer in seen[key]:
+            current[key], seen[key] = len(numbers), set()
+        seen[key].add(answer)
+        numbers.append(current[key])
+    return pd.factorize(np.array(numbers))[0]
+
+
+def totals(shares: pd.DataFrame, counted: pd.Series | bool = True) -> pd.Series:
+    """Beside each share, the sum of its question's votes."""
+    votes = shares["percent"].where((shares["kind"] != "no vote") & counted, 0)
+    return votes.groupby(shares["question"]).transform("sum")
+
+
+def in_percent(table: Table, shares: pd.DataFrame) -> pd.DataFrame:
+    """A question's numbers with no % sign are fractions if they add up to about 1, and the others leave them room."""
+    bare = shares.pop("bare")
+    fractions = bare & (totals(shares, bare) <= MOST_PERCENT / 100) & (totals(shares, ~bare) < 50)
+    shares = shares.assign(percent=(shares["percent"] * np.where(fractions, 100, 1)).round(9))
+    unsure = ", ".join(shares["option"][(shares["kind"] == "named") & (shares["party"] == "")].unique())[:300]
+    if unsure and not is_long(table) and totals(shares).median() > USUAL_PERCENT:
+        remedy = "so one is no share. Delete it, or end its name with _id."
+        raise ForecastError(f"{table.name}: the columns {unsure} add up to more than 100 percent, {remedy}")
+    return shares
 
 
 def _kind(option: str) -> str:
@@ -79,8 +116,10 @@ def _wide(table: Table) -> list[pd.DataFrame]:
             found[column] = _named(table, column - 1, column, "")
             table.fields[f"names {column}"] = column - 1
         elif (sure or not only_sides) and counts != [column] and _holds_shares(table.text(column)):
-            found[column] = _shares(table, column, option, party)
-            options[column] = f"{option.casefold()} {party}"
+            part = _shares(table, column, option, party)
+            # Beside a Democrat and a Republican, an unknown column of zeros is a form's spare one.
+            if sure or not has_parties or part["percent"].any():
+                found[column], options[column] = part, f"{option.casefold()} {party}"
     table.refuse_repeats(options)
     if len(found) < 2:
         raise table.lacks("two columns of shares", "Name them with --column dem=HEADER --column rep=HEADER.")
@@ -132,9 +171,9 @@ def _varies(column: pd.Series) -> bool:
 
 
 def _holds_shares(column: pd.Series) -> bool:
-    """Mostly numbers up to 100, which are neither all 0 nor a running count."""
+    """Mostly numbers up to 100, and not a running count."""
     filled = column[column.astype(bool)]
     cells = [cell for cell in filled.iloc[:: max(1, len(filled) // 500)] if not values.is_blank(cell)]
     numbers = [values.number(found[1]) for cell in cells if (found := _SHARE.fullmatch(cell.replace(" ", "")))]
     counts = len(numbers) > 2 and set(np.diff(numbers)) in ({1}, {-1}) and min(numbers) <= 1
-    return any(numbers) and sum(number <= 100 for number in numbers) >= len(cells) / 2 and not counts
+    return bool(cells) and sum(number <= 100 for number in numbers) >= len(cells) / 2 and not counts

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError
 from forecast.models.shipped import shipped_fit
+from forecast.readers.cells import values
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.screening import because, dated
@@ -28,7 +30,8 @@ def check_polls(
 ) -> pd.DataFrame:
     """Each input row with its fate, the reason, and what was read from it. It needs no office, state or party.
 
-    Nobody is taken for the nominee here, so each matchup of a survey is a poll of its own.
+    Nobody is taken for the nominee here, so each matchup of a survey is a poll of its own. The table's
+    `attrs["notes"]` has what else was noticed, such as a hidden sheet.
 
     Parameters
     ----------
@@ -37,7 +40,7 @@ def check_polls(
     columns
         The header of each field that has an unusual one, as `{"pollster": "Firm"}`.
     office, state
-        Those of the polls that name none.
+        Those of the polls that name none. The office may be one of your own.
     cycle, as_of
         Polls of another election, or not yet public on that day, are left out.
     date_order
@@ -51,7 +54,14 @@ def check_polls(
     """
     if (day := as_of and pd.to_datetime(str(as_of), errors="coerce").date()) is pd.NaT:
         raise ForecastError(f"{as_of!r} is not a date. Write it as 2026-10-31.")
-    sheet = read_polls(sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order)
+    offices = dict(OFFICES)
+    try:
+        values.office(office or "")
+    except ValueError:
+        offices[str(office)] = Office(str(office))
+    sheet = read_polls(
+        sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order, offices=offices
+    )
     rated = set(shipped_fit().pollsters.index)
     questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=day or None), rated)
     fates = final_versions(questions)
@@ -62,7 +72,9 @@ def check_polls(
     )
     read = questions[SHOWN].assign(shares=shares).astype({"district": "Int64", "sample_size": "Float64"})
     rows = ledger(sheet, questions, fates, rated).drop(columns=["race_id", "poll_id"])
-    return rows.join(read.reindex(sheet.rows["question"]).reset_index(drop=True))
+    rows = rows.join(read.reindex(sheet.rows["question"]).reset_index(drop=True))
+    rows.attrs["notes"] = sheet.notes
+    return rows
 
 
 def final_versions(questions: pd.DataFrame) -> pd.DataFrame:

@@ -23,11 +23,13 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
     """
     districted = [key for key, kind in offices.items() if kind.districts]
     electoral = [key for key, kind in offices.items() if kind.electoral_college]
+    own_offices = list(values.own_names(offices).values())
     numbered = office if office in districted + electoral else "house"
 
     def title(race_id: str, topic: str, subject: str) -> Race:
         texts = [] if "office" in table.fields else [race_id, f"{topic} {subject}".strip()]
-        return _titled([*texts, table.tab], offices, numbered)
+        found = _titled([*texts, table.tab], offices, numbered)
+        return Race() if office in electoral and found == Race(GENERIC) else found  # a tab named National
 
     def whole(race: Race, title: Race, place: tuple[str, float]) -> Race:
         if race.state not in ("", NATIONAL) and place[0] and race.state.casefold() != place[0].casefold():
@@ -38,9 +40,7 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
 
     races = table.parse("office", lambda cell: values.race(cell, offices, numbered), Race())
     titles = table.apply(title, *map(table.text, ("race_id", "topic", "subject")), blame="office", failed=Race())
-    own = table.apply(
-        lambda a, b: values.is_own(a.office or b.office or office, offices), races, titles, blame="office", failed=False
-    )
+    own = pd.Series([a.office or b.office or office for a, b in zip(races, titles, strict=True)]).isin(own_offices)
     states, districts = (table.parse(name, values.name, "") for name in ("state", "district"))
     places = table.apply(_in_state, states, own, districts != "", blame="state", failed=_NOWHERE)
     places = table.apply(_in_district, districts, own, places, blame="district", failed=_NOWHERE)
@@ -50,10 +50,15 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
     seat = table.parse("seat_name", header_key, "")
     nowhere = (found["state"] == "") & found["district"].isna() & ("state" in table.fields)
     generic = found["office"].isin(districted) & ((found["state"] == NATIONAL) | (seat == GENERIC) | nowhere)
+    has_districts = found["office"].isin([*districted, *electoral, *own_offices, ""])
+    if (president := found["office"].isin(electoral)).any():
+        # For the president, at large means the whole state.
+        at_large = (table.text("state") + " " + table.text("district")).str.contains(r"(?i)(?:\w-|\S )al ?$|at.?large")
+        has_districts &= ~(president & at_large)
     return found.assign(
         office=found["office"].mask(generic, GENERIC),
-        state=found["state"].mask(found["office"].isin(electoral) & (found["state"] == ""), NATIONAL),
-        district=found["district"].astype(float).where(found["office"].isin([*districted, *electoral, ""]) & ~generic),
+        state=found["state"].mask(president & (found["state"] == ""), NATIONAL),
+        district=found["district"].astype(float).where(has_districts & ~generic),
         special=table.parse("special", values.flag).astype(float).fillna(found["special"]),
         senate_class=seat.map(_CLASSES).astype(float),
     )
@@ -63,7 +68,7 @@ def _titled(titles: list[str], offices: Mapping[str, Office], numbered: str) -> 
     """The first race or state that any of these names. A title may name neither, as `Sheet1` does."""
     for title in filter(None, titles):
         with suppress(ValueError):
-            if (race := values.race(title, offices, numbered)).state in STATES or race == values.race(title, offices):
+            if (race := values.race(title, offices, numbered)).state in STATES or values.race(title, offices, ""):
                 return race
         if (place := values.seat(title, anywhere=True)[0]) in STATES:
             return Race(state=place)
@@ -80,7 +85,7 @@ def _in_district(cell: str, own: bool, place: tuple[str, float]) -> tuple[str, f
     """An own office's district that has no number, such as `12A` or `Kent North`, is part of its place's name."""
     words, district = values.seat("1" if cell.upper() == "AL" else cell, anywhere=True)
     if math.isnan(district):
-        if words.lower() in ("", "state", "statewide", place[0].lower()):
+        if words.lower() in ("", "state", place[0].lower()):
             return place
         if not (own or words in STATES or words == NATIONAL):
             raise ValueError("is not a district. Write its number.")

@@ -24,20 +24,20 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_ord
     fieldwork = [((start or end)[0], end[1]) for start, end in set(zip(starts, ends, strict=True)) if end]
     order = dates.choose_order(table, [*fieldwork, *spans["published"].dropna()], date_order)
 
-    years = stated = table.parse("year", values.whole).astype(float)
-    if (lacking := years.isna() & ends.notna() & ~ends.map(_has_year)).any():
-        undated = dates.resolve(table, column, ends, order, years.fillna(2000))[1]
+    stated = table.parse("year", values.whole).astype(float)
+    years = stated
+    if any(end and not _has_year(end) for end in set(ends[stated.isna()])):
+        undated = dates.resolve(table, column, ends, order, stated.fillna(2000))[1]
+        # The year that brings the date nearest to a full one in its row.
         for name in _LAST_DAY:
-            full = spans[name].where(spans[name].map(_has_year), None)
-            known = dates.resolve(table, name, full, order, years)[1]
-            years = years.fillna(known.dt.year + ((known.dt.day_of_year - undated.dt.day_of_year) / 366).round())
-        if cycle is not None and years[lacking].isna().any() and stated.isna().all():
-            years = years.fillna(inferred := _years_back(undated, contest, cycle))
-            if earlier := int((lacking & (years == inferred) & (years < cycle)).sum()):
-                table.notes.append(
-                    f"{table.name} has dates with no year. Their order puts {earlier} of them before {cycle}; "
-                    "add a year column if that is wrong."
-                )
+            full = dates.resolve(table, name, spans[name].where(spans[name].map(_has_year), None), order, stated)[1]
+            years = years.fillna(full.dt.year + ((full.dt.day_of_year - undated.dt.day_of_year) / 366).round())
+        if cycle is not None and stated.isna().all():
+            inferred = _years_back(undated, contest, cycle)[years.isna()]
+            years = years.fillna(inferred)
+            if earlier := (inferred < cycle).sum():
+                order_note = f"Their order puts {earlier} of them before {cycle}; add a year column if that is wrong."
+                table.notes.append(f"{table.name} has dates with no year. {order_note}")
     start, end = dates.resolve(table, column, ends, order, years)
     start = dates.resolve(table, "start_date", starts, order, end.dt.year)[0].fillna(start)
     # Files that add the year to a printed range give both ends the same one, even across New Year.

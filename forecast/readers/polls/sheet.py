@@ -14,14 +14,12 @@ from forecast.elections.tables import POLLS
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
-from forecast.readers.polls.answers import answers, is_long
+from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, is_long, question_numbers, totals
 from forecast.readers.polls.contests import contests
 from forecast.readers.polls.field_dates import GARBLED, field_dates
 from forecast.readers.polls.headers import AVERAGE, FIELDS, NO_SHARE
 
 Sources: TypeAlias = Source | Iterable[Source]
-MOST_PERCENT = 110  # rounding never takes a question's shares past this
-USUAL_PERCENT = 108  # nor most questions' past this
 PRIMARY = "it polls a primary"
 RUNOFF = "it polls a runoff"
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
@@ -82,19 +80,22 @@ def read_polls(
     tables = [part.recognise(FIELDS, columns or {}) for table in tables for part in _stacked(table)]
     sheets, offset = [], 0
     for table in tables:
-        shares, reason = _polls(table)
+        shares, rows = _polls(table)
         seats = contests(table, office, state, offices)
         contest = seats.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
         days = field_dates(table, contest, cycle=cycle, date_order=date_order)
         about = _about(table).assign(**seats).assign(**days.fillna({"cycle": seats["cycle"]}))
-        sheets.append(_sheet(table, about, shares, reason, offset))
+        sheets.append(_sheet(table, about, shares, rows, offset))
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
     notes = [f"Left out: {table.name}, row {row}, {text}" for table in tables for row, text in sorted(table.problems)]
     notes += dict.fromkeys(note for table in tables for note in table.notes)
-    joined = (pd.concat([getattr(s, n) for s in sheets], ignore_index=True) for n in ("questions", "answers", "rows"))
-    return Sheet(*joined, tuple(notes), pd.concat([sheet.extras for sheet in sheets]))  # type: ignore[call-arg]
+    questions, shares, rows, extras = (
+        pd.concat([getattr(sheet, name) for sheet in sheets], ignore_index=True)
+        for name in ("questions", "answers", "rows", "extras")
+    )
+    return Sheet(questions, shares, rows, tuple(notes), extras)
 
 
 def _usable(table: Table) -> bool:
@@ -106,9 +107,8 @@ def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[s
     given = office
     try:
         office, given = values.office(office, offices), state
-        return office, values.seat(
-            state, any(values.is_own(key, offices) for key in ([office] if office else offices))
-        )[0]
+        anywhere = values.is_own(office, offices) if office else bool(values.own_names(offices))
+        return office, values.seat(state, anywhere)[0]
     except ValueError as problem:
         raise ForecastError(f"{given!r} {problem}") from None
 
@@ -153,42 +153,20 @@ def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.Dat
     bad = dict(table.problems)
     rows.loc[list(bad), "reason"] = list(bad.values())
     about, shares = (part[~part.index.isin(list(bad))] for part in (about, shares))
-    question = pd.Series(offset + _question_numbers(table, about, shares), about.index)
+    question = pd.Series(offset + question_numbers(table, about, shares), about.index)
     questions = about.groupby(question).first().assign(file=table.name)
-    shares = shares.assign(question=question[shares.index].to_numpy())
-
-    def total(counted: pd.Series) -> pd.Series:
-        return (
-            shares["percent"]
-            .where(counted & (shares["kind"] != "no vote"), 0)
-            .groupby(shares["question"])
-            .transform("sum")
-        )
-
-    # Numbers with no % sign are fractions if they add up to about 1, and those with one leave room for that.
-    bare = shares.pop("bare")
-    fractions = bare & (total(bare) <= MOST_PERCENT / 100) & (total(~bare) < 50)
-    shares["percent"] = (shares["percent"] * np.where(fractions, 100, 1)).round(9)
-    totals = total(shares["percent"] > 0)
-    unsure = shares["option"][(shares["kind"] == "named") & (shares["party"] == "")].unique()
-    if totals.median() > USUAL_PERCENT and len(unsure) and not is_long(table):
-        raise ForecastError(
-            f"{table.name}: the columns {', '.join(unsure)[:300]} add up to more than 100 percent, so one is no share. "
-            "Delete it, or end its name with _id."
-        )
-    questions.loc[shares["question"][totals > MOST_PERCENT].unique(), "reason"] = (
-        f"its shares add up to more than {MOST_PERCENT} percent"
-    )
+    shares = in_percent(table, shares.assign(question=question[shares.index].to_numpy()))
+    too_much = shares["question"][totals(shares) > MOST_PERCENT].unique()
+    questions.loc[too_much, "reason"] = f"its shares add up to more than {MOST_PERCENT} percent"
     # Tables often give the sample only beside a survey's first question.
-    survey = questions.groupby(["pollster", "start_date", "end_date", "state", "population"])
+    survey = questions.groupby(["pollster", "start_date", "end_date", "state", "district", "population"], dropna=False)
     questions["sample_size"] = questions["sample_size"].fillna(survey["sample_size"].transform("first"))
 
     rows = rows.assign(question=question).reindex([*table.above, *rows.index]).rename_axis("row").reset_index()
     rows = rows.fillna({"pollster": "", "question": -1, "reason": "it is above the header"}).astype({"question": int})
     # Long files are published with dozens of columns that nobody expects to count.
-    table.notes += (
-        [] if is_long(table) else table.unread([h for h in table.headers if NO_SHARE.fullmatch(header_key(h))])
-    )
+    if not is_long(table):
+        table.notes += table.unread([header for header in table.headers if NO_SHARE.fullmatch(header_key(header))])
     return Sheet(questions, shares, rows.assign(file=table.name), extras=_extras(table, question.drop_duplicates()))
 
 
@@ -245,19 +223,3 @@ def _stage(cell: str) -> str:
 def _round(cell: str) -> float:
     spelt = [number for word, number in _ROUNDS.items() if word in cell.lower()]
     return spelt[0] if spelt else values.whole(re.sub(r"(?i)round|(?<=\d)(st|nd|rd|th)|choice", "", cell).strip())
-
-
-def _question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) -> np.ndarray:
-    """In a wide table each row is a question. In a long one, an answer that comes again starts another."""
-    if not is_long(table):
-        return np.arange(len(about))
-    ids = {name: table.text(name)[about.index] for name in ("survey", "question")}
-    keys = about.assign(**ids).drop(columns=["published", "partisan"])
-    group = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
-    numbers, current, seen = [], {}, {}  # type: ignore[var-annotated]
-    for key, answer in zip(group, zip(shares["option"].tolist(), shares["party"].tolist(), strict=True), strict=True):
-        if key not in current or answer in seen[key]:
-            current[key], seen[key] = len(numbers), set()
-        seen[key].add(answer)
-        numbers.append(current[key])
-    return pd.factorize(np.array(numbers))[0]

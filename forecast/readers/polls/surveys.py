@@ -67,9 +67,8 @@ def _surveys(questions: pd.DataFrame) -> pd.Series:
     )
     rows = rows.drop_duplicates(["survey", "first", "second", "size"]).groupby("survey").head(MOST_VERSIONS)
     sized = rows.dropna(subset="size").drop_duplicates(["contest", "end_date", "size", "lead", "file"])
-    next_day = rows.merge(
-        rows.assign(end_date=rows["end_date"] + pd.Timedelta(days=1)), on=["contest", "firm", "end_date"]
-    )
+    later = rows.assign(end_date=rows["end_date"] + pd.Timedelta(days=1))
+    next_day = rows.merge(later, on=["contest", "firm", "end_date"])
     pairs = pd.concat([next_day, sized.merge(sized, on=["contest", "end_date", "size", "lead"])], ignore_index=True)
     gap = np.maximum(abs(pairs["first_x"] - pairs["first_y"]), abs(pairs["second_x"] - pairs["second_y"]))
     in_two_files = (pairs["file_x"] != pairs["file_y"]) & pairs["alone_x"] & pairs["alone_y"] & (gap <= 0.5)

@@ -3,14 +3,19 @@
 import pandas as pd
 import pytest
 
-from forecast import ForecastError
+from forecast import ForecastError, check_polls
 from forecast.elections.offices import OFFICES, Office
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.race_names import match_race
 from forecast.readers.polls import read_polls
 from tests.support import beside_mirror, poll_rows
 
-OWN = {**OFFICES, "assembly": Office("Assembly"), "state senate": Office("State Senate")}
+OWN = {
+    **OFFICES,
+    "assembly": Office("Assembly"),
+    "state senate": Office("State Senate"),
+    "député": Office("", districts=False),
+}
 
 
 def contest(cells, **options):
@@ -28,11 +33,16 @@ def contest(cells, **options):
         ({"office": "president", "state": "Maine CD-2"}, ("president", "ME", 2)),
         ({"office": "president", "state": "NE-2"}, ("president", "NE", 2)),
         ({"office": "president", "state": "District of Columbia"}, ("president", "DC", 0)),
+        ({"office": "president", "state": "Maine (at-large)"}, ("president", "ME", 0)),
+        ({"office": "president", "state": "NE", "district": "AL"}, ("president", "NE", 0)),
+        ({"office": "President ME-AL"}, ("president", "ME", 0)),
         ({"office": "2028-generic"}, ("generic", "", 0)),
         ({"office": "ME-2"}, ("house", "ME", 2)),
         ({"office": "2028-assembly-WI-12"}, ("assembly", "WI", 12)),
         ({"office": "2028-assembly-112"}, ("assembly", "", 112)),
         ({"office": "Ohio State Senate District 7"}, ("state senate", "OH", 7)),
+        ({"office": "2028-député-Paris-3"}, ("député", "Paris", 3)),
+        ({"office": "Député", "state": "Paris 3"}, ("député", "Paris", 3)),
         ({"office": "Ohio Senate"}, ("senate", "OH", 0)),
         ({"office": "2028-assembly-Saint-Denis"}, ("assembly", "Saint-Denis", 0)),
         ({"office": "Assembly", "state": "Ontario", "district": "104"}, ("assembly", "Ontario", 104)),
@@ -62,6 +72,19 @@ def test_a_bare_district_is_of_the_office_given(office):
 def test_a_name_finds_its_race(name, race):
     assert match_race(name, {race.lower(): race}, 2028, OWN) == race
     assert match_race(name, {"2028-senate-pa": "2028-senate-PA"}, 2028, OWN) is None
+
+
+def test_a_title_names_an_office_or_a_state_or_says_nothing(tmp_path):
+    with pd.ExcelWriter(tmp_path / "polls.xlsx") as book:
+        for tab in ("National", "Sheet1", "NE-2"):
+            poll_rows({}).drop(columns=["office", "state"]).to_excel(book, sheet_name=tab, index=False)
+    for office, states in (("president", ["US", "US", "NE"]), ("assembly", ["", "", "NE"])):
+        assert list(read_polls(tmp_path / "polls.xlsx", office=office, offices=OWN).questions["state"]) == states
+
+
+def test_check_takes_an_own_office_and_keeps_the_notes():
+    ledger = check_polls(poll_rows({"office": "Assembly 12", "state": "", "mode": "web"}), office="assembly")
+    assert ledger.loc[0, ["office", "district"]].tolist() == ["assembly", 12] and "mode" in ledger.attrs["notes"][0]
 
 
 def test_covariates_may_be_of_any_year():

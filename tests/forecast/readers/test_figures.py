@@ -37,7 +37,8 @@ def test_many_small_parties_do_not_make_fractions():
     assert [share for _, share in shares("A|B|C|E|F", "52|46|0.9|0.4|0.3")] == [52, 46, 0.9, 0.4, 0.3]
 
 
-def test_a_column_of_zeros_is_no_option():
+def test_a_column_of_zeros_is_an_option_except_beside_the_two_parties():
+    assert shares("Amber|Teal|Dun", "48|44|0")[2] == ("Dun", 0)
     found = shares("dem|rep|dem2|rep2|x2|dem_name|rep_name", "48|44|0|0|0|Vale|Rusk", "47|45|0|0|0|Vale|Rusk")
     assert found == [("Vale", 48), ("Rusk", 44), ("Vale", 47), ("Rusk", 45)]
 
@@ -75,6 +76,11 @@ def test_repeated_headers_are_refused_unless_they_agree(header):
 def test_sample_sizes(cells, sizes):
     rows = poll_rows(*({"pollster": f"Firm {k}", "sample_size": cell} for k, cell in enumerate(cells)))
     assert list(read_polls(rows).questions["sample_size"].fillna(-1)) == sizes
+
+
+def test_a_blank_sample_size_is_not_taken_from_another_district():
+    rows = poll_rows(*({"office": "house", "district": d, "sample_size": n} for d, n in ((1, 410), (1, ""), (2, ""))))
+    assert list(read_polls(rows).questions["sample_size"].fillna(-1)) == [410, 410, -1]
 
 
 def test_a_lone_tiny_sample_is_refused():
