@@ -21,6 +21,7 @@ def backtest(
     offices: Iterable[str] | str = (),
     against: Source | None = None,
     covariates: Source | None = None,
+    date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
     simulated: bool = False,
@@ -48,6 +49,8 @@ def backtest(
         A file or DataFrame of anyone's forecasts.
     covariates
         A file or DataFrame of dated values for the races of any years: `race_id, name, date, value`.
+    date_order
+        `mdy` or `dmy`, where those two files do not show which their dates are.
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
@@ -64,10 +67,10 @@ def backtest(
     1998
     """
     chosen = resolve(model, trust)
-    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen])
+    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen], date_order)
     check_usable(chosen, past)
     plan, name, keys = plans.plan(cycles, horizons, offices, draws, seed, past), model_of(chosen).name, Keys(past)
-    outside, notes = read_forecasts(against, simulated=simulated) if against is not None else ({}, [])
+    outside, notes = read_forecasts(against, past, date_order=date_order) if against is not None else ({}, [])
     trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
     outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs)
     walk = outcomes.pop(name)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from forecast.elections.history import History, years_in_words
 from forecast.errors import ForecastError
-from historical_data.histories import choose_history
 
 DEFAULT_CYCLES = "all"
 DEFAULT_HORIZONS = (0, 7, 30, 60)
@@ -25,11 +24,8 @@ class Plan:
     seed: int
 
 
-def plan(
-    cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int, seed: int, history: History | None = None
-) -> Plan:
+def plan(cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int, seed: int, history: History) -> Plan:
     """`cycles` may be text such as `2006-2020`, `2018,2022`, `midterms` or `all`, and `horizons` such as `0,7,30`."""
-    history = history or choose_history()
     chosen = known_offices(offices, history) or tuple(history.offices)
     return Plan(_cycles(cycles, history), _horizons(horizons), chosen, int(draws), int(seed))
 

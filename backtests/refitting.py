@@ -36,13 +36,16 @@ def model_of(entrant: Model | Fit) -> Model:
     return entrant.model if isinstance(entrant, Fit) else entrant
 
 
-def with_covariates(history: History, source: Source | None, entrants: Sequence[Model | Fit]) -> History:
+def with_covariates(
+    history: History, source: Source | None, entrants: Sequence[Model | Fit], date_order: str | None
+) -> History:
     """The history with a user's dated values, and a note on any that none of the models reads."""
     if source is None:
         return history
     from forecast.readers.history.signals import add_covariates
 
-    return add_covariates(history, source, read=set().union(*(model_of(one).covariates() for one in entrants)))
+    read = {name for entrant in entrants for name in model_of(entrant).covariates()}
+    return add_covariates(history, source, read=read, date_order=date_order)
 
 
 def election(cycle: int, *, simulated: bool = False) -> Election:
@@ -54,6 +57,7 @@ def fit(
     *,
     through: int | None = None,
     covariates: Source | None = None,
+    date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
     simulated: bool = False,
@@ -69,6 +73,8 @@ def fit(
         The last year to fit on. By default it is the history's latest.
     covariates
         A file or DataFrame of dated values for the races of any years: `race_id, name, date, value`.
+    date_order
+        `mdy` or `dmy`, where that file does not show which its dates are.
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
@@ -80,7 +86,7 @@ def fit(
     <textbook, fitted on simulated elections through 2000>
     """
     chosen = model_of(resolve(model, trust))
-    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen])
+    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen], date_order)
     first, last = past.cycles[0], past.cycles[-1]
     through = last if through is None else int(through)
     if not first <= through <= last + 1:

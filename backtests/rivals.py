@@ -14,7 +14,6 @@ from forecast.elections.history import History
 from forecast.models.fit import Fit
 from forecast.models.model_files import load_model
 from historical_data.archive import fivethirtyeight
-from historical_data.histories import choose_history
 
 AVERAGE = "average"
 FIVETHIRTYEIGHT = "FiveThirtyEight"
@@ -22,11 +21,8 @@ FIVETHIRTYEIGHT = "FiveThirtyEight"
 FEW_ELECTIONS = 3
 
 
-def baselines(
-    elections: Sequence[Election], plan: Plan, *, name: str, history: History | None = None
-) -> dict[str, pd.DataFrame]:
+def baselines(elections: Sequence[Election], plan: Plan, *, name: str, history: History) -> dict[str, pd.DataFrame]:
     """The poll average, and FiveThirtyEight's forecasts where the archive has any, for the forecaster `name`."""
-    history = history or choose_history(simulated=elections[0].simulated)
     average = run_trials({AVERAGE: poll_average(plan)}, Keys(history))[AVERAGE].predictions
     return {rival: table for rival, table in ({AVERAGE: average} | published(plan, history)).items() if rival != name}
 
@@ -41,7 +37,7 @@ def _races_alone(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan)
     for election, fit in zip(elections, fits, strict=True):
         truth = outcomes(election)
         tables += [races(forecast, truth) for forecast in forecasts(election, fit, plan)]
-    return Walk(pd.concat(tables, ignore_index=True), pd.DataFrame(), pd.DataFrame())
+    return Walk(pd.concat(tables, ignore_index=True))
 
 
 def published(plan: Plan, history: History) -> dict[str, pd.DataFrame]:

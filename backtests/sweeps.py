@@ -28,6 +28,7 @@ def compare(
     horizons: plans.Horizons = plans.DEFAULT_HORIZONS,
     offices: Iterable[str] | str = (),
     covariates: Source | None = None,
+    date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
     simulated: bool = False,
@@ -49,7 +50,7 @@ def compare(
         Components or parameters. The first model is also run without each in turn.
     grid
         Values for options or parameters, by name. The first model is also run at each combination.
-    cycles, horizons, offices, covariates, history, archive, simulated, trust, seed
+    cycles, horizons, offices, covariates, date_order, history, archive, simulated, trust, seed
         As in `backtest`.
     jobs
         How many processes to use, or -1 for one on each core. The results are the same.
@@ -66,7 +67,7 @@ def compare(
     """
     chosen = [resolve(model, trust) for model in ([models] if isinstance(models, ModelSource) else models)]
     entrants = _entrants(chosen, [without] if isinstance(without, str) else without, grid or {})
-    past = with_covariates(choose_history(history, archive, simulated), covariates, chosen)
+    past = with_covariates(choose_history(history, archive, simulated), covariates, chosen, date_order)
     for entrant in chosen:
         check_usable(entrant, past)
     plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed, past)

@@ -6,8 +6,6 @@ from concurrent.futures import Executor, Future, as_completed
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from backtests import workers
 from backtests.keys import Keys
 from backtests.plans import Plan
@@ -63,7 +61,7 @@ def _computed(
             for election, fit in _steps(trial, keys):
                 steps.append(trial.walk([election], [fit], trial.plan))
                 tick(1)
-            yield name, _joined(steps)
+            yield name, Walk.joined(steps)
         return
     with workers.cluster(scheduler) if scheduler else workers.processes(cores) as pool:
         whole, by_cycle = _submit(trials, keys, pool, remote=bool(scheduler), tick=tick)
@@ -78,7 +76,7 @@ def _computed(
             else:
                 waiting[name := by_cycle[job]] -= 1
                 if not waiting[name]:
-                    yield name, _joined([part.result() for part in by_cycle if by_cycle[part] == name])
+                    yield name, Walk.joined([part.result() for part in by_cycle if by_cycle[part] == name])
 
 
 def _submit(
@@ -119,7 +117,3 @@ def _fit_and_walk(trial: Trial, elections: list[Election]) -> tuple[dict[int, st
     texts = dict(chain(entrant, [election for election in elections if election.cycle < plan.cycles[-1]]))
     fits = [restored(texts[max(year for year in texts if year < cycle)], entrant) for cycle in plan.cycles]
     return texts, walk(tested, fits, plan)
-
-
-def _joined(steps: Sequence[Walk]) -> Walk:
-    return Walk(*(pd.concat(tables, ignore_index=True) for tables in zip(*steps, strict=True)))

@@ -106,6 +106,11 @@ figures = click.option(
     callback=_figures,
     help="Also write each of the report's charts to --out, as a file of this kind.",
 )
+date_order = click.option(
+    "--date-order",
+    type=click.Choice(["mdy", "dmy"], case_sensitive=False),
+    help="Whether 03/04 is month first or day first, where the file does not show it.",
+)
 reading = together(
     click.option(
         "--column",
@@ -115,11 +120,7 @@ reading = together(
         metavar="NAME=HEADER",
         help="Which of the file's columns is which, such as pollster=Firm. Repeatable.",
     ),
-    click.option(
-        "--date-order",
-        type=click.Choice(["mdy", "dmy"], case_sensitive=False),
-        help="Whether 03/04 is month first or day first, where the file does not show it.",
-    ),
+    date_order,
 )
 state = click.option("--state", help="The state of polls that name none.")
 span = together(

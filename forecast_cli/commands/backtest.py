@@ -15,12 +15,14 @@ from forecast_cli.commands.delivery import deliver
 @click.option("--against", type=options.FILE, metavar="FILE", help="Anyone's forecasts, to compare with.")
 @options.office
 @options.past_covariates
+@options.date_order
 @options.history
 @options.simulated
 @options.trust
 @options.seed
 @options.output
-def backtest(out: Path | None, form: str | None, **settings: Any) -> None:
+@options.figures
+def backtest(out: Path | None, form: str | None, figures: str | None, **settings: Any) -> None:
     """Refit and forecast each past election from what was known then."""
     import backtests
 
@@ -31,4 +33,5 @@ def backtest(out: Path | None, form: str | None, **settings: Any) -> None:
         out,
         form,
         [settings["against"], settings["model"], settings["covariates"]],
+        figures,
     )

@@ -31,13 +31,21 @@ from forecast_cli.text import note
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.office
 @options.past_covariates
+@options.date_order
 @options.history
 @options.simulated
 @options.trust
 @options.seed
 @options.output
+@options.figures
 def compare(
-    models: tuple[str, ...], grid: dict[str, str], jobs: int | None, out: Path | None, form: str | None, **settings: Any
+    models: tuple[str, ...],
+    grid: dict[str, str],
+    jobs: int | None,
+    out: Path | None,
+    form: str | None,
+    figures: str | None,
+    **settings: Any,
 ) -> None:
     """Backtest models, ablations and grids on the same races.
 
@@ -52,4 +60,4 @@ def compare(
     evaluation = backtests.compare(
         models or "standard", grid=values, jobs=jobs or -1, on_done=lambda name: note(f"Finished {name}"), **settings
     )
-    deliver(evaluation, ("scores",), out, form, [*models, settings["covariates"]])
+    deliver(evaluation, ("scores",), out, form, [*models, settings["covariates"]], figures)

@@ -13,6 +13,7 @@ from forecast_cli.text import note
 @click.option("--through", type=int, help="The last election to fit on.  [default: the latest]")
 @options.model
 @options.past_covariates
+@options.date_order
 @options.history
 @options.simulated
 @options.trust
@@ -21,6 +22,7 @@ def fit(
     model: str,
     through: int | None,
     covariates: Path | None,
+    date_order: str | None,
     trust: bool,
     out: Path | None,
     form: str | None,
@@ -33,7 +35,7 @@ def fit(
     from historical_data import choose_history
 
     chosen = resolve(model, trust)
-    past = with_covariates(choose_history(**source), covariates, [chosen])
+    past = with_covariates(choose_history(**source), covariates, [chosen], date_order)
     fitted = backtests.fit(chosen, through=through, history=past)
     note(*past.notes)
     note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoff_sd:.1f} points.")

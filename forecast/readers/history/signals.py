@@ -14,7 +14,7 @@ from forecast.readers.campaign.covariates import FIELDS, read_covariates
 from forecast.readers.cells.grid import Source, read_tables
 
 
-def add_covariates(history: History, source: Source, *, read: Collection[str]) -> History:
+def add_covariates(history: History, source: Source, *, read: Collection[str], date_order: str | None) -> History:
     """`read` has the names that some model reads. A value takes the place of the history's own of the same day."""
     elections = history.before(history.cycles[-1] + 1)
     held = {race: e for e in elections for race in (*e.races["race_id"], generic_id(e.cycle))}
@@ -22,7 +22,7 @@ def add_covariates(history: History, source: Source, *, read: Collection[str]) -
     # A file may go on to the coming election, whose races nothing here can check.
     named = pd.concat(table.text("race_id") for table in read_tables(source, FIELDS))
     later = [race for race in named.unique() if race[:4].isdecimal() and race[:4] not in years]
-    given = read_covariates(source, [*held, *later], offices=history.offices)
+    given = read_covariates(source, [*held, *later], date_order=date_order, offices=history.offices)
     rows = given[given["race_id"].isin(list(held))]
 
     notes = [
