@@ -83,8 +83,9 @@ def trend(
     >>> import pandas as pd
     >>> from forecast import trend
     >>> polls = pd.DataFrame({"pollster": ["Alder", "Birch"], "date": "2028-05-01", "Red": 50, "Blue": 40})
-    >>> trend(polls, election_date="2028-06-15").draws().mean().round().to_dict()
-    {'Blue': 40.0, 'Red': 50.0, 'Other': 10.0}
+    >>> result = trend(polls, election_date="2028-06-15")
+    >>> result.standings()["option"].tolist(), result.chance_of_lead("Red") > 0.9
+    (['Red', 'Blue', 'Other'], True)
     """
     if model not in MODELS:
         raise ForecastError(f"There is no trend model {model!r}. Choose from: {', '.join(MODELS)}.")

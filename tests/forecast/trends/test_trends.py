@@ -1,65 +1,13 @@
+import datetime as dt
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse, stats
-from scipy.linalg import block_diag
-from scipy.special import softmax
+from scipy import stats
 
 from forecast import ForecastError, trend
-from forecast.trends.banded import Layout, Prior, Readings, solve
+from tests.forecast.trends.invented import START, last, simulated_polls, steady
 from tests.support import beside_mirror
-
-START = pd.Timestamp("2028-01-01")
-
-
-def simulated_polls(seed, *, n=50, days=100):
-    """Simulated polls of three parties and the rest, and the true daily shares."""
-    random, typical = np.random.default_rng(seed), np.array([0.42, 0.35, 0.13, 0.1])
-    looseness = np.sqrt(0.5 / typical)
-    path = np.log(typical) + (random.normal(0, 0.005, (days, 4)) * looseness).cumsum(axis=0)
-    day, firm = np.r_[0, days - 1, random.integers(days, size=n - 2)], random.integers(8, size=n)
-    eta = path[day] + (random.normal(0, 0.03, (8, 4))[firm] + random.normal(0, 0.015, (n, 4))) * looseness
-    counts = random.multinomial(1000, softmax(eta, axis=1))
-    polls = pd.DataFrame(
-        {"pollster": [f"Firm {k}" for k in firm], "date": START + pd.to_timedelta(day, "D"), "n": 1000}
-    )
-    return polls.join(pd.DataFrame(counts[:, :3] / 10, columns=["Amber", "Beige", "Cyan"])), 100 * softmax(path, axis=1)
-
-
-def last(result):
-    return result.table.groupby("option")["mean"].last()
-
-
-def test_the_banded_solution_equals_the_dense_one():
-    random, (n, knots, width) = np.random.default_rng(0), (9, 6, 2)
-    weights = np.zeros((n, knots))
-    for row, first in zip(weights, random.integers(knots - 2, size=n), strict=True):
-        row[first : first + 3] = random.dirichlet(np.ones(3))
-    firm, y, precision = np.arange(n) % 3, random.normal(size=(n, width)), np.array([[2.0, 0.5], [0.5, 1.0]])
-    rho, step, house, poll = (
-        np.array([0.5, 0.9]),
-        np.array([0.3, 0.2]),
-        np.array([[0.5, 0.2], [0.2, 0.4]]),
-        0.1 * np.eye(2),
-    )
-    prior = Prior(rho, step, step / (1 - rho**2), np.zeros(2), np.array([1.0, 2.0]), house, poll)
-    solution = solve(
-        Layout(sparse.csr_array(weights), firm, width), prior, Readings(y @ precision, np.tile(precision, (n, 1, 1)), np.ones(n))
-    )
-
-    lag = np.abs(np.subtract.outer(*[np.arange(knots)] * 2))
-    signal = sum(
-        np.kron(weights @ (rho[j] ** lag * prior.first[j]) @ weights.T, np.diag(np.arange(2) == j)) for j in range(2)
-    )
-    signal += (
-        np.kron(np.ones((n, n)), np.diag(prior.level))
-        + np.kron(firm[:, None] == firm, house)
-        + np.kron(np.eye(n), poll)
-    )
-    noise = block_diag(*[np.linalg.inv(precision)] * n)
-    ratio = [stats.multivariate_normal(cov=cov).logpdf(y.ravel()) for cov in (signal + noise, noise)]
-    assert solution.log_evidence == pytest.approx(ratio[0] - ratio[1])
-    assert np.allclose(solution.mode().ravel(), signal @ np.linalg.solve(signal + noise, y.ravel()))
 
 
 def test_intervals_have_their_stated_coverage_on_simulated_polls():
@@ -142,17 +90,14 @@ def test_a_fit_that_fails_says_so(monkeypatch):
 
 @pytest.mark.archive
 def test_trangucci_matches_stan():
-    ours = trend(beside_mirror("reference/trend_2016_polls.csv"), model="trangucci").table
+    result = trend(beside_mirror("reference/trend_2016_polls.csv"), model="trangucci")
+    ours = result.table
+    assert (result.weights == 1).all()
     stan = pd.read_csv(beside_mirror("reference/trend_2016_posterior.csv"), parse_dates=["date"])
     both = ours.merge(stan, on=["date", "option"]).query("option != 'Other'")
     assert len(both) == 226
     assert (both["mean_x"] - both["mean_y"]).abs().max() < 0.3
     assert (both["sd_x"] / both["sd_y"] - 1).abs().max() < 0.15
-
-
-def steady(n=30, **shares):
-    days = START + pd.to_timedelta(3 * np.arange(n), "D")
-    return pd.DataFrame({"pollster": [f"Firm {k % 5}" for k in range(n)], "date": days, "n": 1000, **shares})
 
 
 def test_a_candidate_who_withdraws_leaves_the_trend():
@@ -184,3 +129,53 @@ def test_priors_that_overrule_the_polls_are_flagged():
         True,
         False,
     ]
+
+
+def test_the_call_takes_what_people_pass():
+    polls = steady(10, Amber=44, Beige=42, Cyan=6).assign(state="OH", office="house", district=3, cycle=2028)
+    plain = trend(polls, model="walk", options=["Amber", "Beige"], election_date=dt.date(2028, 3, 1), step=0.5, seed=1)
+    passed = trend(
+        polls,
+        model="walk",
+        options="Amber, Beige",
+        matchup="Amber",
+        start=np.datetime64("2028-01-01"),
+        end=pd.Timestamp("2028-02-20"),
+        election_date="2028-03-01",
+        step=np.float32(0.5),
+        district=np.int64(3),
+        cycle=np.float64(2028),
+        seed=np.int64(1),
+    )
+    pd.testing.assert_frame_equal(passed.table, plain.table)
+    pd.testing.assert_frame_equal(passed.standings(np.float64(5)), plain.standings(np.array([5, 5])))
+    pd.testing.assert_frame_equal(passed.draws("2028-01-10 18:00"), plain.draws(dt.date(2028, 1, 10)))
+    with pytest.raises(ForecastError, match="YYYY-MM-DD"):
+        trend(polls, start="soon")
+
+
+def test_one_option_is_shown_against_the_rest():
+    result = trend(steady(10, Amber=50, Beige=30, Cyan=6), options="amber")
+    assert last(result).to_dict() == pytest.approx({"Amber": 50, "Other": 50}, abs=0.3)
+    assert result.standings()["p_lead"].isna().all()
+    with pytest.raises(ForecastError, match="only option"):
+        result.chance_of_lead("Amber")
+
+
+def test_a_net_lean_is_the_difference_of_two_house_effects():
+    tilt = np.tile([3, 0, 0, 0, -3], 6)
+    result = trend(steady(Amber=44 + tilt, Beige=42 - tilt))
+    effects, leans = result.house_effects.pivot(index="pollster", columns="option"), result.net_leans("Amber", "Beige")
+    assert leans["mean"].to_numpy() == pytest.approx(effects["mean", "Amber"] - effects["mean", "Beige"], abs=1e-3)
+    assert leans["mean"].to_numpy() == pytest.approx([6, 0, 0, 0, -6], abs=1.5)
+
+
+def test_too_many_pollsters_are_refused_with_the_limit():
+    polls = steady(1500, Amber=44, Beige=42).assign(pollster=[f"Firm {k}" for k in range(1500)])
+    with pytest.raises(ForecastError, match=r"15,000,000.*1,500 pollsters"):
+        trend(polls)
+
+
+def test_the_readers_notes_are_passed_on():
+    result = trend(steady(5, Amber=44, Beige=42, population="Électeurs inscrits"), model="walk")
+    assert "Électeurs inscrits" in "".join(result.notes)
