@@ -107,7 +107,8 @@ def field(
         raise ForecastError(f"No poll asks {' and '.join(required)} together. Choose another --matchup.")
     used = used.sort_values(["end_date", "firm"])
     votes = votes[votes["question"].isin(used.index)]
-    order = [name for name in chosen or names if name in set(votes["option"])]
+    parties = votes.groupby("option")["party"].last().to_dict()
+    order = [name for name in chosen or names if name in parties]
     if len(order) > MOST_OPTIONS or (used["end_date"].max() - used["end_date"].min()).days > MOST_DAYS:
         raise ForecastError(
             f"A trend is limited to {MOST_OPTIONS} options and {MOST_DAYS // 366} years. Give --options, or --start."
@@ -123,7 +124,6 @@ def field(
     if rival := _rival(answers[answers["option"].isin(list(set(names) - set(order)))], shares.tail(NEWEST)):
         notes.append(f"No chance of leading is given, since {rival} could be ahead and is not among --options.")
     contest = {name: stated[0] for name in CONTEST if len(stated := _stated(used[name]))}
-    parties = dict(zip(votes["option"], votes["party"], strict=True))
     rows = ledger(sheet, questions, fates, rated)
     return Field(polls, shares, rows, (*notes, *sheet.notes), no_vote, rival, contest, parties)
 

@@ -1,4 +1,7 @@
-"""Importance sampling of the hyperparameters, from a t distribution."""
+"""Importance sampling of the hyperparameters, from a t distribution.
+
+SciPy has that distribution, but `scipy.stats` takes longer to import than a small trend takes to fit.
+"""
 
 from typing import NamedTuple
 

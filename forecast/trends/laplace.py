@@ -89,7 +89,7 @@ def _mode(model: TrendModel, layout: Layout, progress: Callable[[], object]) -> 
         """A wild poll also casts doubt on its neighbours, which lifts once it has lost its weight."""
         for _ in range(3):
             weights = poll_weights(model, current.solution)
-            if np.allclose(weights, current.weights, rtol=0.05, atol=0):
+            if np.allclose(weights, current.weights, rtol=0.009, atol=0):
                 break
             current = expand(current.hyper, current.eta, weights)
         return current
