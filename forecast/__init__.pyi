@@ -1,3 +1,5 @@
+from .coming.running import races as races
+from .coming.running import run as run
 from .components.rows import Rows as Rows
 from .components.terms import Coefficient as Coefficient
 from .components.terms import Component as Component

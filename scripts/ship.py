@@ -1,18 +1,32 @@
 """Regenerates what the package ships: `python -m scripts.ship`."""
 
 from backtests.refitting import fit
-from forecast.elections.seats import SHIPPED
+from forecast.elections import seats, winners
 from forecast.models.model_files import BUILT_IN, MODELS
-from historical_data import archive
+from forecast.readers import approval
+from historical_data.archive import CYCLES
+from historical_data.covariates import approval_readings
+from historical_data.record import read_record
 
 
-def ship() -> None:
-    """Writes each built-in model's parameters, and the statewide seats, from the whole archive."""
+def ship_tables() -> None:
+    """Writes all that a coming election needs of the archive: the seats, past winners and the president's approval."""
+    record = read_record(CYCLES)
+    tables = {
+        seats.SHIPPED: record.rosters[CYCLES[-1]].round(3),
+        winners.SHIPPED: record.winners,
+        approval.SHIPPED: approval_readings(),
+    }
+    for path, table in tables.items():
+        table.to_csv(path, index=False, lineterminator="\n")
+
+
+def ship_parameters() -> None:
+    """Writes each built-in model's parameters, fitted on the whole archive."""
     for name in MODELS:
         fit(name).save(BUILT_IN / f"{name}.json")
-    statewide = archive.roster(archive.CYCLES[-1] + 1).query("office != 'house'")
-    statewide.round(3).to_csv(SHIPPED, index=False, lineterminator="\n")
 
 
 if __name__ == "__main__":
-    ship()
+    ship_tables()
+    ship_parameters()

@@ -74,6 +74,19 @@ def voting_rules(cycle: int, office: str, state: str) -> dict[str, bool]:
     return {"runoff": found.runoff, "ranked_choice": found.ranked_choice, "open_ballot": found.open_ballot}
 
 
+UNLIMITED_GOVERNORS = ("CT", "ID", "IL", "IA", "MA", "MN", "NH", "NY", "TX", "UT", "VT", "WA", "WI")
+# How many terms in a row one person may serve. A state of "" stands for all that are not listed.
+TERM_LIMITS = {
+    ("governor", ""): 2,
+    ("governor", "VA"): 1,
+    **{("governor", state): ALWAYS for state in UNLIMITED_GOVERNORS},
+}
+
+
+def term_limit(office: str, state: str) -> int:
+    return TERM_LIMITS.get((office, state), TERM_LIMITS.get((office, ""), ALWAYS))
+
+
 # (state, office, surname): independents, and the caucus that their seats count for.
 CAUCUS = {
     ("VT", "senate", "sanders"): "DEM",

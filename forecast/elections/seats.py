@@ -1,5 +1,11 @@
-"""The seats that are up in an election that the archive does not hold."""
+"""The seats that are up in an election, from a roster of all seats.
 
+A roster has a row for each seat: its `office`, `state`, `district`, `senate_class` and `lean`; its `term`, and a year
+that it is `up_in`; its `holder`, its `member` and that member's record; `known_through`, the last year through which
+the holder is known; and `redrawn`, where the member was elected on other lines than those of the lean.
+"""
+
+import datetime as dt
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,77 +16,153 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
-from forecast.elections.laws import voting_rules
-from forecast.elections.offices import race_id
+from forecast.elections.laws import term_limit, voting_rules
+from forecast.elections.offices import OFFICES, Office, race_id
 from forecast.errors import ForecastError
 
 SHIPPED = Path(__file__).parent.parent / "data" / "seats.csv"
+FURTHEST = 50  # years ahead
 
 # (year, state, Senate class): the appointee who holds a seat whose special election is in that year.
 SPECIALS = {(2026, "FL", 3): "Ashley Moody", (2026, "OH", 3): "Jon Husted"}
-# How many terms in a row a governor may serve: two, except in these states.
-GOVERNOR_TERMS = {"VA": 1} | dict.fromkeys(
-    ("CT", "ID", "IL", "IA", "MA", "MN", "NH", "NY", "TX", "UT", "VT", "WA", "WI"), 99
-)
 
-# What is known of a sitting member, and so counts only if that member runs.
-MEMBER = ("first_term", "appointed", "incumbent_excess", "incumbent_was")
+# What is known of a sitting member, and so counts only if that member runs; and its values where nobody does.
+NO_RECORD = {name: tables.RACES[name][1] for name in ("first_term", "appointed", "incumbent_excess", "incumbent_was")}
+# A race of which nothing is known.
+BLANK_RACE = {name: default for name, (_, default) in tables.RACES.items() if default is not tables.REQUIRED}
+BLANK_RACE |= {"member": "", "senate_class": 0, "redrawn": False}
+BLANK_RACE |= dict.fromkeys(("inferred", "open_nomination", "dem_independent", "rep_independent"), False)
+BLANK_RACE |= {"incumbent_name": ""}
+
+
+def _no_seats() -> pd.DataFrame:
+    return tables.conform(None, tables.RACES).assign(member="")
 
 
 @dataclass(frozen=True, eq=False)
 class Seats:
-    """`races` has the columns of `tables.RACES`, and each seat's last known `member`, who is taken to run again.
+    """An election before any poll or races file is read.
 
-    `others` has the statewide seats that are not up, from which an unforeseen special election can be built.
+    races: the columns of `tables.RACES`, and each seat's last known `member`.
+    others: the seats that are not up, from which an unforeseen special election can be built.
+    members: the rows of those who are known to sit, with their party as `holder` and their record.
+    winners: those who have won office before, as `forecast.elections.winners` lists them.
+    as_run: the races are a past election's, whose nominees and incumbents are on record.
     """
 
-    races: pd.DataFrame
-    others: pd.DataFrame
+    cycle: int
+    date: dt.date
+    president: str = ""
+    races: pd.DataFrame = field(default_factory=_no_seats)
+    others: pd.DataFrame = field(default_factory=_no_seats)
+    members: pd.DataFrame = field(default_factory=_no_seats)
+    winners: pd.DataFrame = field(default_factory=pd.DataFrame)
+    former_races: pd.DataFrame = field(default_factory=pd.DataFrame)
     holdovers: Mapping[str, Holdovers] = field(default_factory=dict)
-    note: str = ""
+    offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
+    notes: tuple[str, ...] = ()
+    as_run: bool = False
 
 
 def shipped_roster() -> pd.DataFrame:
-    """The Senate seats and governorships, as the archive last knew them."""
+    """The seats of Congress and the governorships, as the archive last knew them."""
     return pd.read_csv(SHIPPED)
 
 
-def seats_up(roster: pd.DataFrame, cycle: int) -> Seats:
-    """The seats whose terms end in `cycle`, by Senate class and length of term, and the known specials."""
+def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = OFFICES) -> Seats:
+    """The seats whose terms end in `cycle`, and the known specials. A sitting member is taken to run again."""
     known = int(roster["known_through"].max())
-    if not known < cycle <= known + 50:
+    if not known < cycle <= known + FURTHEST:
         raise ForecastError(f"The seats of {cycle} cannot be told from those of {known}. Check the year.")
-    seats = roster.assign(special=False, appointed=False, incumbent=roster["holder"].replace("OTHER", ""))
-    for (year, state, senate_class), appointee in SPECIALS.items():
-        if known < year <= cycle:
-            seat = (seats["state"] == state) & (seats["senate_class"] == senate_class)
-            new = {name: tables.RACES[name][1] for name in MEMBER} | {"appointed": year == cycle}
-            seats.loc[seat, ["member", "special", *new]] = appointee, year == cycle, *new.values()
-    served = 2 - seats["first_term"] + (cycle - seats["up_in"] - 1) // seats["term"]
-    limited = (seats["office"] == "governor") & (served >= seats["state"].map(GOVERNOR_TERMS).fillna(2))
-    seats.loc[limited, "incumbent"] = ""
+    seats = _with_specials(_filled(roster, cycle), cycle)
+    seats = _after_a_census(seats, cycle)
     up = ((cycle - seats["up_in"]) % seats["term"] == 0) | seats["special"]
-    seats = identified(seats.assign(special=seats["special"] | ~up), cycle)
+    seats = identified(seats.assign(special=seats["special"] & up), cycle)
 
-    held = Counter(seats["holder"][~up & (seats["office"] == "senate")])
-    lines = f", on the district lines of {known + 2}" if (seats["office"][up] == "house").any() else ""
+    unseen = seats["unknown_holder"]
+    members = seats[~unseen]
+    seats = seats.assign(incumbent=seats["holder"].replace("OTHER", ""), redrawn=seats["redrawn"] & ~unseen)
+    seats.loc[_term_limited(seats), ["incumbent", *NO_RECORD]] = "", *NO_RECORD.values()
+    # On new lines, a district's number does not say whose it is.
+    vacant = {"unknown_holder": True, "holder": "", "incumbent": "", **NO_RECORD}
+    seats.loc[unseen | seats["redrawn"], list(vacant)] = tuple(vacant.values())
+
+    seats = seats.drop(columns=["up_in", "term", "known_through"])
     return Seats(
+        cycle,
+        election_day(cycle),
         races=seats[up].reset_index(drop=True),
-        others=seats[~up & (seats["office"] != "house")].drop_duplicates(["office", "state"]),
-        holdovers={"senate": Holdovers(held["DEM"], held["REP"], held["OTHER"])} if cycle == known + 2 else {},
-        note=f"Leans are from the presidential vote of {known // 4 * 4}{lines}. Holders are as of "
-        f"{election_day(known)}; where no nominee is named, one is taken to run again unless term-limited.",
+        others=seats[~up].drop_duplicates("race_id"),
+        members=members,
+        holdovers=_holdovers(seats[~up], offices),
+        offices=offices,
+        notes=_assumptions(seats[up], known),
     )
 
 
 def identified(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """The races with their ids and their states' voting rules."""
-    seats = races[["office", "state", "district", "special"]].to_numpy()
-    rules = pd.DataFrame(
-        [voting_rules(cycle, office, state) for office, state, *_ in seats],
-        races.index,
-        ["runoff", "ranked_choice", "open_ballot"],
-    )
-    return tables.conform(
-        races.assign(race_id=[race_id(cycle, *seat) for seat in seats], **rules), tables.RACES
-    ).set_axis(races.index)
+    seats = list(races[["office", "state", "district", "special"]].itertuples(index=False))
+    rules = pd.DataFrame([voting_rules(cycle, seat.office, seat.state) for seat in seats], races.index)
+    races = races.assign(race_id=[race_id(cycle, *seat) for seat in seats], **rules)
+    return tables.conform(races, tables.RACES).set_axis(races.index)
+
+
+def _filled(roster: pd.DataFrame, cycle: int) -> pd.DataFrame:
+    """The roster with its optional columns, and `unknown_holder` where it has missed a seat's last election."""
+    absent = {name: default for name, default in BLANK_RACE.items() if name not in roster}
+    seats = roster.reset_index(drop=True).fillna(BLANK_RACE).assign(**absent)
+    years_since = (cycle - seats["up_in"] - 1) % seats["term"] + 1
+    unseen = (cycle - years_since > seats["known_through"]) | seats["unknown_holder"].astype(bool)
+    return seats.assign(special=False, unknown_holder=unseen).astype({"redrawn": bool, "senate_class": int})
+
+
+def _with_specials(seats: pd.DataFrame, cycle: int) -> pd.DataFrame:
+    seats = seats.copy()
+    for (year, state, senate_class), appointee in SPECIALS.items():
+        seat = (seats["state"] == state) & (seats["senate_class"] == senate_class) & (seats["known_through"] < year)
+        if year <= cycle:
+            changes = {**NO_RECORD, "member": appointee}
+            changes |= {"special": True, "appointed": True} if year == cycle else {"unknown_holder": True}
+            seats.loc[seat, list(changes)] = tuple(changes.values())
+    return seats
+
+
+def _after_a_census(seats: pd.DataFrame, cycle: int) -> pd.DataFrame:
+    """Congress's districts are redrawn for the years that end in 2. The roster's leans are for the next election."""
+    districted = seats["office"].isin([name for name, office in OFFICES.items() if office.districts])
+    several = seats.groupby(["office", "state"])["district"].transform("size") > 1
+    redrawn = districted & several & ((cycle - 2) // 10 > (seats["known_through"] - 2) // 10)
+    return seats.assign(redrawn=seats["redrawn"] | redrawn, rough_lean=seats["rough_lean"].astype(bool) | redrawn)
+
+
+def _term_limited(seats: pd.DataFrame) -> pd.Series:
+    served = seats["first_term"].map({True: 1, False: 2}).mask(seats["appointed"], 0)
+    return served >= list(map(term_limit, seats["office"], seats["state"]))
+
+
+def _holdovers(not_up: pd.DataFrame, offices: Mapping[str, Office]) -> dict[str, Holdovers]:
+    """Those of each staggered chamber in which all are known."""
+    found = {}
+    for name, seats in not_up.groupby("office"):
+        if offices[name].staggered and not seats["unknown_holder"].any():
+            held = Counter(seats["holder"].repeat(seats["seats"]))
+            found[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
+    return found
+
+
+def _assumptions(races: pd.DataFrame, known: int) -> tuple[str, ...]:
+    notes = [
+        f"Leans and holders are as they were known after {known}. "
+        "Where no nominee is named, a known holder is taken to run again unless term-limited."
+    ]
+    if unseen := int((races["unknown_holder"] & ~races["redrawn"]).sum()):
+        notes.append(
+            f"The holders of {unseen} of these seats are unknown, since their last election is not in the history. "
+            "Add it with --history, or give `holder` and `incumbent` in a races file."
+        )
+    if redrawn := sorted(set(races["state"][races["redrawn"]])):
+        notes.append(f"On the new district lines of {', '.join(redrawn)}, a member is an incumbent only where named.")
+    if races["rough_lean"].any():
+        notes.append("Some leans were measured on other district lines, so those races are less sure.")
+    return tuple(notes)

@@ -8,6 +8,12 @@ import click
 from forecast_cli import options
 
 polls_argument = click.argument("polls", nargs=-1, type=options.FILE)
+president = click.option(
+    "--president",
+    type=click.Choice(["DEM", "REP"], case_sensitive=False),
+    metavar="DEM|REP",
+    help="The president's party, where neither the package nor the history knows it.",
+)
 
 
 inputs = options.together(
@@ -17,7 +23,10 @@ inputs = options.together(
         "--races", type=options.FILE, metavar="FILE", help="The races to forecast, as `forecast races` writes them."
     ),
     click.option("--holdovers", metavar="DEM=N,REP=N", help="The Senate seats that are not up."),
+    president,
     click.option("--covariates", type=options.FILE, metavar="FILE", help="Your own dated ratings or other values."),
+    click.option("--fundraising", type=options.FILE, metavar="FILE", help="The FEC's file of all candidates."),
+    click.option("--approval", type=options.FILE, metavar="FILE", help="Polls of the president's approval."),
     click.option(
         "--prior-weight",
         type=float,
@@ -35,11 +44,19 @@ inputs = options.together(
     options.office,
     options.state,
     options.reading,
+    options.history,
     options.simulated,
+    options.trust,
     options.seed,
     options.output,
 )
 
 
 def input_files(polls: tuple[Path, ...], settings: dict[str, Any]) -> list[Any]:
-    return [*polls, *(settings[name] for name in ("races", "covariates", "model"))]
+    """Every file that the command reads, so that none is overwritten."""
+    named = (settings[name] for name in ("races", "covariates", "fundraising", "approval", "model"))
+    return [*polls, *named, *history_files(settings)]
+
+
+def history_files(settings: dict[str, Any]) -> list[Path]:
+    return list(settings["history"].glob("*/*")) if settings["history"] else []

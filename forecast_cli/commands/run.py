@@ -1,13 +1,17 @@
 """`forecast run`"""
 
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from forecast_cli import options
 from forecast_cli.commands.election_inputs import input_files, inputs, polls_argument
 from forecast_cli.text import note
+
+if TYPE_CHECKING:
+    from forecast import Forecast
 
 
 @click.command()
@@ -23,16 +27,18 @@ from forecast_cli.text import note
 )
 @click.option("--draws", type=int, default=40_000, help="How many elections to simulate.")
 @click.option("--export-draws", is_flag=True, help="Also write each draw's winners and margins to --out.")
+@options.figures
 def run(
     polls: tuple[Path, ...],
     shift_polls: float,
     given: dict[str, str],
     export_draws: bool,
+    figures: str | None,
     out: Path | None,
     form: str | None,
     **settings: Any,
 ) -> None:
-    """Forecast one election, from the archive or your POLLS files."""
+    """Forecast one election, from your POLLS files, the archive or the fundamentals alone."""
     import backtests
     from forecast.readers.polls import summarise
     from forecast_cli import output
@@ -43,12 +49,34 @@ def run(
     forecast = backtests.run(polls, **settings).shifted(shift_polls).given(given)
     note(*forecast.notes, summarise(forecast.polls))
     if out:
-        from reports import forecast_report
-
-        files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
-        if export_draws:
-            marks = {"simulated": True} if forecast.simulated else {}
-            files["draws_winners.csv"] = forecast.draws.winner_table().reset_index().assign(**marks)
-            files["draws_margins.csv"] = forecast.draws.margin_table().reset_index().assign(**marks)
-        output.write(out, {**files, "report.html": forecast_report(forecast)}, inputs=input_files(polls, settings))
+        files = _files(forecast, figures, settings["fundraising"]) | (_draws(forecast) if export_draws else {})
+        output.write(out, files, inputs=input_files(polls, settings))
     races.forecast(forecast, form)
+
+
+def _files(forecast: "Forecast", figures: str | None, fundraising: Path | None) -> dict[str, Any]:
+    import reports
+
+    files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
+    if fundraising:
+        from forecast.readers.fundraising import read_fundraising
+
+        known = forecast.snapshot
+        money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of)
+        files["fundraising.csv"] = money.nominees
+    files["report.html"] = reports.forecast_report(forecast)
+    return files | (reports.figure_files(forecast, figures) if figures else {})
+
+
+def _draws(forecast: "Forecast") -> dict[str, Any]:
+    marks = {"simulated": True} if forecast.simulated else {}
+    files = {
+        "draws_winners.csv": forecast.draws.winner_table().reset_index().assign(**marks),
+        "draws_margins.csv": forecast.draws.margin_table().reset_index().assign(**marks),
+    }
+    if not (find_spec("xarray") and find_spec("h5netcdf") and hasattr(forecast, "to_xarray")):
+        note("To get the draws as draws.nc too, which ArviZ opens, install the package's `arviz` extra.")
+        return files
+    from forecast.results.dataset import netcdf
+
+    return files | {"draws.nc": netcdf(forecast.to_xarray())}

@@ -12,11 +12,11 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.laws import voting_rules
 from forecast.elections.offices import generic_id, race_id
-from historical_data.record.contests import Contest
+from historical_data.record.contests import Candidate, Contest
 from historical_data.record.facts import CORRECTED_MARGINS, OPEN_GOVERNORSHIPS_1998, UNELECTED
 from historical_data.record.leans import Leans
 from historical_data.record.memory import Memory
-from historical_data.record.roster import roster
+from historical_data.record.roster import roster, winners
 from historical_data.record.sides import Sides, sides
 
 
@@ -32,6 +32,7 @@ class Record:
     holdovers: dict[int, Holdovers]
     rosters: dict[int, pd.DataFrame]
     source_ids: dict[int, str]
+    winners: pd.DataFrame
 
 
 def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> Record:
@@ -70,7 +71,7 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
             rosters[day.year] = roster(memory, day.year)
     order = ["cycle", "office", "state", "district", "special"]
     table = pd.DataFrame(races).sort_values(order, ascending=[True, False, True, True, True], ignore_index=True)
-    return Record(table, pd.DataFrame(results), holdovers, rosters, source_ids)
+    return Record(table, pd.DataFrame(results), holdovers, rosters, source_ids, winners(memory))
 
 
 def _counts(contest: Contest, regular: set[tuple[int, str, str, int]]) -> bool:
@@ -122,6 +123,7 @@ def _race(race: Sides, memory: Memory) -> dict[str, Any]:
         "open_ballot": c.jungle or rules["open_ballot"],
         "holder": c.holder if c.holder in members else memory.holder(*place),
         "incumbent": incumbent,
+        "incumbent_name": _incumbent_name(members.get(incumbent, ()), person),
         "appointed": bool(appointed),
         **memory.seat_features(*place, person),
         **memory.incumbent_features(person, c.office),
@@ -129,8 +131,14 @@ def _race(race: Sides, memory: Memory) -> dict[str, Any]:
     for party, side in members.items():
         row[f"{party.lower()}_candidate"] = "; ".join(x.name for x in side)
         row[f"{party.lower()}_caucus"] = race.caucus(side[0]) if side else party
+        row[f"{party.lower()}_independent"] = any(x.party != party for x in side)
         row[f"{party.lower()}_experience"] = max((memory.experience(x.person) for x in side), default=0)
     return row
+
+
+def _incumbent_name(side: Sequence[Candidate], person: str) -> str:
+    """An appointee is no known `person`, and so is named only when alone on their side."""
+    return next((candidate.name for candidate in side if candidate.person == person or len(side) == 1), "")
 
 
 def _result(race: Sides) -> dict[str, Any]:

@@ -1,98 +1,25 @@
 """Putting a user's polls and races together as an `Election`."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pandas as pd
 
-from forecast.elections.calendar import election_day, president_on
-from forecast.elections.election import Election, Holdovers
+from forecast.elections import tables
+from forecast.elections.election import Election
+from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES, generic_id
-from forecast.elections.seats import Seats
+from forecast.elections.seats import BLANK_RACE, Seats
 from forecast.errors import ForecastError
-from forecast.readers.campaign.nominees import with_nominees
-from forecast.readers.campaign.races_file import chosen_races
-from forecast.readers.cells import values
+from forecast.readers.campaign.evidence import asked
+from forecast.readers.campaign.incumbents import open_seat_notes, with_careers
+from forecast.readers.campaign.nominees import matchup_notes, with_nominees
+from forecast.readers.campaign.race_edits import Race, edited_races
+from forecast.readers.campaign.slate import slate
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls import Sheet, screen
-from forecast.readers.polls.screening import dated
-from forecast.readers.polls.sheet import PRIMARY
-
-
-def build_election(
-    sheet: Sheet | None,
-    seats: Seats,
-    *,
-    cycle: int,
-    as_of: dt.date,
-    races: Table | None = None,
-    offices: Iterable[str] = (),
-    rated: Iterable[str] = (),
-) -> Election:
-    """The election that the polls public by `as_of` describe.
-
-    Its races are those of the races file. Without one, they are all the seats that are up for each office that
-    is polled or is in `offices`; a generic ballot polls the House.
-    """
-    public = primaries = None
-    if sheet:
-        in_time = dated(sheet.questions.assign(reason=""), cycle=cycle, as_of=as_of)["reason"] == ""
-        public, primaries = (sheet.only(in_time & (sheet.questions["reason"] == why)) for why in ("", PRIMARY))
-    table = chosen_races(races, seats, cycle) if races else _seats_polled(sheet, public, seats, set(offices))
-    if table.empty:
-        raise ForecastError(
-            f"No seat of these offices is up in {cycle}. Check --cycle, or list the races with --races."
-        )
-    table, matchups = with_nominees(table, public, primaries, seats, generic_id(cycle))
-    notes = [seats.note] if seats.note else []
-    notes += races.unread(["last_known_member"]) if races else []
-    statewide = table["race_id"][table["office"] != "house"]
-    if unscheduled := sorted(set(statewide) - set(seats.races["race_id"])):
-        notes.append(f"Not on the schedule, but in your files: {', '.join(unscheduled)}. Check the state and the year.")
-    if matchups:
-        notes += ["The matchups, from each race's newest poll (to choose others, give --races):", *matchups]
-    polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, rated=rated) if sheet else (None, None)
-    if sheet:
-        _refuse_unplaced(ledger)
-        notes += sheet.notes
-    return Election(
-        cycle,
-        election_day(cycle),
-        president_on(as_of),
-        table,
-        polls,
-        ledger=ledger,
-        holdovers=seats.holdovers,
-        notes=tuple(notes),
-    )
-
-
-def _seats_polled(sheet: Sheet | None, public: Sheet | None, seats: Seats, offices: set[str]) -> pd.DataFrame:
-    """Every seat of the offices in question, and any statewide race that is polled though it is not scheduled."""
-    if sheet is None or public is None:
-        return seats.races[seats.races["office"].isin(offices or OFFICES)]
-    unnamed = sheet.questions["office"] == ""
-    if unnamed.all():
-        raise ForecastError(f"{sheet.questions['file'].iloc[0]} does not say which office it polls. Give --office.")
-    polled = set(sheet.questions["office"].replace("generic", "house"))
-    scheduled = seats.races[seats.races["office"].isin(polled | offices)]
-    asked = public.questions[["office", "state"]].assign(special=public.questions["special"] == 1).drop_duplicates()
-    asked = asked.merge(
-        scheduled.groupby(["office", "state"])["special"].agg(["any", "size"]).reset_index(), how="left"
-    )
-    extra = asked[asked["size"].isna() | (asked["special"] & ~asked["any"].eq(True))].sort_values("special")
-    unforeseen = seats.others.merge(
-        extra.drop_duplicates(["office", "state"], keep="last"), on=["office", "state"], suffixes=("_", "")
-    )
-    unforeseen["race_id"] = unforeseen["race_id"].where(
-        unforeseen["special"], unforeseen["race_id"].str.removesuffix("-special")
-    )
-    unknown = {"incumbent": "", "member": "", "holder": "", "senate_class": 0}
-    if unforeseen.empty:
-        return scheduled
-    return pd.concat([scheduled, unforeseen.assign(**unknown)[scheduled.columns]], ignore_index=True)
-
+from forecast.readers.polls.matchups import NO_SUCH_PLACE, Races
 
 _REMEDIES = {
     "it names no state": "Add a state column, or give --state.",
@@ -101,8 +28,102 @@ _REMEDIES = {
     "it names no district": "Add a district column.",
     "it lacks the Democratic or the Republican side": "Name the parties with --column dem=HEADER "
     "--column rep=HEADER. A main independent's share goes in the column of the party that has no candidate.",
-    "it polls no state's race": "For other contests, use `forecast trend`.",
+    NO_SUCH_PLACE: "For other contests, use `forecast trend`.",
 }
+
+
+def build_election(
+    sheet: Sheet | None,
+    seats: Seats,
+    *,
+    as_of: dt.date,
+    races: Table | None = None,
+    offices: Iterable[str] = (),
+    rated: Iterable[str] = (),
+) -> Election:
+    """The election that the polls public by `as_of` describe.
+
+    It has the races of the races file, and every seat that is up for any other office that is polled or is in
+    `offices`. With none of the three, it has every seat that is up.
+    """
+    cycle = seats.cycle
+    rows = slate(seats, sheet, edited_races(races, seats) if races else [], set(offices), as_of)
+    if not rows:
+        raise ForecastError(
+            f"No seat of these offices is up in {cycle}. Check --cycle, or list the races with --races."
+        )
+    rows, day = _scheduled(rows, seats.date, as_of)
+    rows = [_on(race, seats, as_of) for race in rows]
+    evidence = {}
+    if sheet:
+        lookup = Races(_table(rows), generic_id(cycle), seats.offices)
+        evidence = asked(sheet, lookup, cycle=cycle, as_of=as_of, day=day)
+    rows = with_careers(with_nominees(rows, evidence, seats, as_of), seats)
+
+    table = _table(rows)
+    notes = [*seats.notes, *_notes(rows, seats, races)]
+    polls = ledger = None
+    if sheet:
+        polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, day=day, offices=seats.offices, rated=rated)
+        _refuse_unplaced(ledger)
+        notes += sheet.notes
+    last_day = max([day, *(_rounds(race, day)[1] for race in rows)])
+    election = Election(
+        cycle, last_day, seats.president, table, polls, ledger=ledger, holdovers=seats.holdovers, offices=seats.offices
+    )
+    if sheet is None and len(former := seats.former_races):
+        as_run = [race["race_id"] for race in rows if not race["given"]]
+        election = replace(election, former_races=former[former["race_id"].isin(as_run)])
+    return replace(election, notes=tuple(notes))
+
+
+def _rounds(race: Race, day: dt.date) -> tuple[dt.date, dt.date]:
+    if "date" in race["given"]:
+        return race["date"].date(), race["date"].date()
+    return law(day.year, race["office"], race["state"]).rounds(day)
+
+
+def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Race], dt.date]:
+    """The races with the day of their next round, where that is not the last of all; and the usual day."""
+    if all("date" in race["given"] for race in races):
+        day = max(race["date"] for race in races).date()
+    rounds = [_rounds(race, day) for race in races]
+    last_day = max(day, *(last for _, last in rounds))
+    found = []
+    for race, (first, last) in zip(races, rounds, strict=True):
+        if first < as_of and first < last:
+            race = race | {"runoff": False, "open_ballot": False}  # two candidates are left
+        next_round = first if as_of <= first else last
+        found.append(race | {"date": pd.Timestamp(next_round)} if next_round != last_day else race)
+    return found, day
+
+
+def _on(race: Race, seats: Seats, as_of: dt.date) -> Race:
+    """A past race with the nominees that it had on that day, unless the user has edited it."""
+    former = seats.former_races
+    if race["given"] or former.empty or not (rows := former["race_id"] == race["race_id"]).any():
+        return race
+    standing = former[rows & (former["until"] > pd.Timestamp(as_of))].sort_values("until")
+    return race | standing.iloc[0].drop("until").to_dict() if len(standing) else race
+
+
+def _table(races: list[Race]) -> pd.DataFrame:
+    table = pd.DataFrame(races).drop(columns=["given", "redrawn"])
+    return tables.conform(table.fillna({"member": BLANK_RACE["member"]}), tables.RACES)
+
+
+def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[str]:
+    laws = (law(seats.cycle, race["office"], race["state"]) for race in races)
+    notes = [found.note for found in laws if found.note]
+    if not seats.president and any(race["office"] in OFFICES for race in races):
+        notes.append("The president's party is unknown, so the national mood is less sure. Give it with --president.")
+    if listed and "p_dem" not in listed.fields:
+        notes += [*listed.notes, *(f"{note} Only a component of your own can read them." for note in listed.unread())]
+    scheduled = set(seats.races["race_id"])
+    statewide = (race["race_id"] for race in races if not seats.offices[race["office"]].districts)
+    if scheduled and (unscheduled := sorted(set(statewide) - scheduled)):
+        notes.append(f"Not on the schedule, but in your files: {', '.join(unscheduled)}. Check the state and the year.")
+    return [*notes, *open_seat_notes(races), *matchup_notes(races, seats)]
 
 
 def _refuse_unplaced(ledger: pd.DataFrame) -> None:
@@ -111,22 +132,3 @@ def _refuse_unplaced(ledger: pd.DataFrame) -> None:
         reason = rows["reason"].mode().iloc[0]
         if (rows["fate"] == "left out").all() and reason in _REMEDIES:
             raise ForecastError(f"No poll in {file} can be used: {reason}. {_REMEDIES[reason]}")
-
-
-def parse_holdovers(given: str | Holdovers) -> Holdovers:
-    """`DEM=32,REP=34`, with `OTHER=1` if need be, or just `32,34`."""
-    if not isinstance(given, str):
-        return Holdovers(*given)
-    parts = [re.fullmatch(r"(?:([A-Za-z]+)\s*[=:]?\s*)?(\d+)", part.strip()) for part in re.split("[,;]", given)]
-    counts = {
-        values.party(p[1]) if p[1] else default: int(p[2])
-        for p, default in zip(parts, ("DEM", "REP", "OTHER"), strict=False)
-        if p
-    }
-    if len(counts) != len(parts) or not {"DEM", "REP"} <= set(counts):
-        raise ForecastError(
-            f"The holdovers {given!r} cannot be read. Give the Senate seats that are not up, as DEM=32,REP=34."
-        )
-    if sum(counts.values()) > 100:
-        raise ForecastError(f"The holdovers {given!r} add up to more than the Senate's 100 seats. Correct them.")
-    return Holdovers(counts["DEM"], counts["REP"], counts.get("OTHER", 0))

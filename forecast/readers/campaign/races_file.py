@@ -1,106 +1,113 @@
 """The races file: the seats to forecast, with whatever the user knows of them."""
 
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.offices import OFFICES
-from forecast.elections.seats import MEMBER, Seats, identified
+from forecast.elections.offices import Office
+from forecast.elections.seats import Seats
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.readers.cells.grid import Source, Table, header_key, read_tables
 from forecast.readers.polls.contests import contests
 
-FIELDS = {
-    "office": ("office", "officetype", "chamber", "race", "raceid"),
+SIDES = ("dem", "rep", "other")
+FIELDS = {name: (header_key(name),) for name in tables.RACES} | {
+    "office": ("office", "officetype", "chamber", "race"),
     "state": ("state", "st"),
     "district": ("district", "cd", "seatnumber"),
-    "special": ("special",),
     "dem_candidate": ("demcandidate", "democrat", "dem"),
     "rep_candidate": ("repcandidate", "republican", "rep"),
     "other_candidate": ("othercandidate", "independent", "other"),
-    **{name: (name.replace("_", ""),) for name in ("holder", "incumbent", "uncontested", "runoff", "ranked_choice")},
-    **{f"{side}_{what}": (side + what,) for side in ("dem", "rep") for what in ("caucus", "experience")},
-    "other_caucus": ("othercaucus",),
+    "certain": ("uncontested", "certain"),
     "lean": ("lean", "partisanlean"),
+    "date": ("electiondate", "date"),
+    "member": ("lastknownmember",),
+    "cycle": ("cycle",),
+    "p_dem": ("pdem",),
 }
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
-# What we derive from past votes on our own lean. A user's lean takes the place of all of it.
-FROM_LEAN = ("rough_lean", *MEMBER)
 
 
 def races_table(seats: Seats) -> pd.DataFrame:
     """The seats as a file to edit, and to give back as `races`."""
-    candidates = ["dem_candidate", "rep_candidate", "other_candidate"]
-    shown = ["office", "state", "district", "special", *candidates, "holder", "incumbent", "lean"]
-    races = seats.races
-    return races[shown].assign(
+    races = seats.races.reset_index(drop=True)
+    candidates = [f"{side}_candidate" for side in SIDES]
+    weighted = ["seats"] if (races["seats"] != 1).any() else []
+    return races[["office", "state", "district", "special", *candidates, "holder", "incumbent", "lean"]].assign(
         district=races["district"].astype("Int64").replace(0, pd.NA),
         lean=races["lean"].round(2),
         uncontested=races["certain"],
-        last_known_member=races.get("member", ""),
+        last_known_member=races["member"],
+        **races[weighted],
     )
 
 
 def read_races(source: Source) -> Table:
+    """A races file's cells. A forecast's own `races.csv` is one too: its figures and its date are passed over."""
     table, *_ = read_tables(source, FIELDS)
-    table.require("office")
+    if "race_id" not in table.fields:
+        table.require("office")
+    if "p_dem" in table.fields:
+        table.fields.pop("date", None)
     return table
 
 
-def chosen_races(table: Table, seats: Seats, cycle: int) -> pd.DataFrame:
-    """The file's races, with what it leaves blank taken from `seats`. `given` lists the columns that it fills."""
-    said = _cells(table)
-    table.fields.setdefault("state", table.fields["office"])  # the cell to name in a complaint
-    rows = []
-    for row, cells in said.iterrows():
-        given = {name: value for name, value in cells.items() if value == value and value is not None}
-        if seat := _seat(table, row, given, seats):
-            if abs(given.get("lean", seat["lean"]) - seat["lean"]) > 0.0051:
-                seat |= {name: tables.RACES[name][1] for name in FROM_LEAN}
-            elif seat["lean"] == seat["lean"]:
-                given.pop("lean", None)
-            if given.get("incumbent", seat["incumbent"]) != seat["incumbent"]:
-                seat |= {name: tables.RACES[name][1] for name in MEMBER}
-            rows.append({"row": row, **seat, **given, "special": seat["special"], "given": tuple(given)})
-    refuse_problems([table])
-    races = pd.DataFrame(rows)
-    races["race_id"] = identified(races, cycle)["race_id"]
-    table.complain(
-        races["row"][races["race_id"].duplicated()], "state", "is a race that an earlier row has. Delete one."
-    )
-    refuse_problems([table])
-    return tables.conform(races.drop(columns="row"), tables.RACES)
-
-
-def _cells(table: Table) -> pd.DataFrame:
-    """The parsed cells, with None where the file is silent."""
-    seat = contests(table)
-    cells = {
+def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
+    """The parsed cells under the races table's names, with None or NaN where the file is silent."""
+    seat = contests(table, offices=offices)
+    ids = table.text("race_id").str.lower()
+    cells = {name: _column(table, name) for name in tables.RACES if name in table.fields and name not in seat}
+    cells |= {
         **seat[["office", "state", "district"]],
-        "special": seat["special"].map({1: True, 0: False}),
-        "lean": table.parse("lean", values.margin),
-        "holder": table.parse("holder", _party, None),
-        # A blank under this header says that the seat is open.
-        "incumbent": table.parse("incumbent", _side, "" if "incumbent" in table.fields else None),
-        "certain": table.parse("uncontested", _side, None),
-        **{name: table.parse(name, values.flag).map({1: True, 0: False}) for name in ("runoff", "ranked_choice")},
-        **{f"{side}_experience": table.parse(f"{side}_experience", _experience) for side in ("dem", "rep")},
+        "special": seat["special"].map({1: True, 0: False}).fillna(ids[ids != ""].str.endswith("-special")),
+        "certain": table.parse("certain", _side, None),
+        "member": table.parse("member", values.name, None),
+        **_further_columns(table),
     }
-    for side in ("other", "dem", "rep"):
-        named = table.parse(f"{side}_candidate", values.candidate, ("", ""))
-        nobody = table.text(f"{side}_candidate").str.lower().str.strip("()").isin(NOBODY)
-        name = named.map(lambda pair: pair[0] or None).mask(nobody, None)
-        caucus = table.parse(f"{side}_caucus", _party, None)
-        caucus = caucus.where(caucus.notna(), named.map(lambda pair: pair[1] or None))
-        if side != "other":
-            stands_in, rival = nobody & cells["other_candidate"].notna(), "REP" if side == "dem" else "DEM"
-            name = name.mask(stands_in, cells["other_candidate"])
-            caucus = caucus.mask(stands_in, cells["other_caucus"].fillna("OTHER"))
-            cells["certain"] = cells["certain"].mask((nobody & ~stands_in) | (caucus == rival), rival)
-        cells[f"{side}_candidate"], cells[f"{side}_caucus"] = name, caucus
-    return pd.DataFrame(cells, dtype=object)
+    if "incumbent" in table.fields:
+        cells["incumbent"] = cells["incumbent"].fillna("")  # a blank under this header says that the seat is open
+    for side in reversed(SIDES):
+        cells |= _candidate(table, side, cells)
+    return pd.DataFrame(cells, dtype=object).drop(columns="race_id", errors="ignore")
+
+
+def _further_columns(table: Table) -> dict[str, pd.Series]:
+    """The columns that only a user's own components read: numbers where all are, and else text."""
+    found = {}
+    for column, header in enumerate(table.headers if "p_dem" not in table.fields else ()):
+        name = re.sub(r"\W+", "_", header.lower()).strip("_")
+        if name and column not in table.fields.values() and name not in FIELDS:
+            try:
+                found[name] = table.text(column).map(values.number)
+            except ValueError:
+                found[name] = table.text(column)
+    return found
+
+
+def _candidate(table: Table, side: str, cells: dict[str, pd.Series]) -> dict[str, pd.Series]:
+    """A side's name and its party mark. `none` gives the side to the other candidate, or the seat to its rival."""
+    column = f"{side}_candidate"
+    named = table.parse(column, values.candidate, ("", ""))
+    nobody = table.text(column).str.lower().str.strip("()").isin(NOBODY)
+    name = named.map(lambda pair: pair[0] or None).mask(nobody, None)
+    party = named.map(lambda pair: pair[1] or None).mask(nobody, None)
+    if side == "other":
+        return {column: name, "other_party": party}
+    stands_in = nobody & cells["other_candidate"].notna()
+    caucus = table.parse(f"{side}_caucus", _party, None).mask(stands_in, table.parse("other_caucus", _party, None))
+    party = party.mask(stands_in, cells["other_party"].fillna("OTHER"))
+    rival = "REP" if side == "dem" else "DEM"
+    unopposed = (nobody & ~stands_in) | (caucus.fillna(party) == rival)
+    return {
+        column: name.mask(stands_in, cells["other_candidate"]),
+        f"{side}_party": party,
+        f"{side}_caucus": caucus,
+        "certain": cells["certain"].mask(unopposed & cells["certain"].isna(), rival),
+    }
 
 
 def _party(cell: str) -> str | None:
@@ -115,38 +122,46 @@ def _side(cell: str) -> str:
     return values.side(cell)
 
 
-def _experience(cell: str) -> float:
-    if (level := values.whole(cell)) not in (0, 1, 2):
-        raise ValueError("is not 0 (none), 1 (has won a House seat) or 2 (has won a Senate seat or a governorship).")
-    return level
+def _one_of(allowed: range, remedy: str) -> Callable[[str], float]:
+    def parse(cell: str) -> float:
+        if not np.isnan(number := values.whole(cell)) and int(number) not in allowed:
+            raise ValueError(remedy)
+        return number
+
+    return parse
 
 
-def _seat(table: Table, row: Any, given: dict[str, Any], seats: Seats) -> dict[str, Any] | None:
-    """What is known of the row's seat, or None with the problem noted."""
-    office, state = given["office"], given["state"]
-    if office not in OFFICES or len(state) != 2 or state == values.NATIONAL:
-        if all(problem_row != row for problem_row, _ in table.problems):
-            table.complain([row], "state" if office in OFFICES else "office", "is not one that can be forecast.")
-        return None
-    known = seats.races[(seats.races["office"] == office) & (seats.races["state"] == state)]
-    if office == "house":
-        if "district" not in given and len(known) != 1:
-            table.complain([row], "state", "needs a district for a House race.")
-            return None
-        given["district"] = max(given.get("district", 1), 1)
-        known = known[known["district"] == given["district"]]
-    else:
-        given["district"] = 0
-        if given.get("special") or len(known) > 1:
-            known = known[known["special"] == given.get("special", False)]
-        if known.empty:
-            known = seats.others[(seats.others["office"] == office) & (seats.others["state"] == state)]
-            known = known.assign(
-                special=given.get("special", False), incumbent="", member="", holder="", senate_class=0
-            )
-    if len(known):
-        return known.iloc[0].to_dict()
-    if "lean" not in given:
-        table.complain([row], "state", f"has no {office} seat {given['district']} whose lean is known. Give its lean.")
-        return None
-    return {name: default for name, (_, default) in tables.RACES.items()} | {"lean": np.nan, "member": ""}
+def _flag(cell: str) -> bool | None:
+    return None if values.is_blank(cell) else bool(values.flag(cell))
+
+
+def _turnout(cell: str) -> float:
+    if (votes := values.amount(cell)) <= 0:
+        raise ValueError("is not a number of votes.")
+    return votes
+
+
+def _day(cell: str) -> pd.Timestamp:
+    try:
+        return pd.to_datetime(cell, format="ISO8601")
+    except ValueError:
+        raise ValueError("is not a date. Write it as 2028-11-07.") from None
+
+
+_EXPERIENCE = _one_of(range(3), "is not 0 (none), 1 (has won a House seat) or 2 (a Senate seat or a governorship).")
+_SIGN = _one_of(range(-1, 2), "is not 1 (the Democrats'), -1 (the Republicans') or 0.")
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("holder", "other_caucus", "dem_caucus", "rep_caucus"), _party),
+    **dict.fromkeys(("incumbent", "certain"), _side),
+    **dict.fromkeys(("dem_experience", "rep_experience"), _EXPERIENCE),
+    **dict.fromkeys(("home_state", "running_mate_state", "incumbent_was"), _SIGN),
+    "lean": values.margin,
+    "seats": _one_of(range(10_000), "is not a number of seats."),
+    "turnout": _turnout,
+}
+_BY_TYPE = {"str": values.name, "bool": _flag, "int64": values.whole, "float64": values.number, tables.DATE: _day}
+
+
+def _column(table: Table, name: str) -> pd.Series:
+    dtype, _ = tables.RACES[name]
+    return table.parse(name, _PARSERS.get(name) or _BY_TYPE[dtype], None)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecast.elections.names import same_person
+from forecast.elections.names import listed, may_be, misspelt, same_person
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.states import STATES
 from forecast.readers.cells.values import NATIONAL
@@ -37,11 +37,15 @@ class Ballot(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A ballot's race and each answer's side (`dem`, `rep`, `other`, `minor` or nothing), or why it has none."""
+    """A ballot's race and each answer's side (`dem`, `rep`, `other`, `minor` or nothing), or why it has none.
+
+    `n_rivals` counts the sides that a rival for an open nomination takes, in the likelier nominee's place.
+    """
 
     race_id: str = ""
     sides: tuple[str, ...] = ()
     reason: str = ""
+    n_rivals: int = 0
 
 
 def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
@@ -66,9 +70,10 @@ class Races:
     def __init__(self, races: pd.DataFrame, generic_id: str, offices: Mapping[str, Office] = OFFICES) -> None:
         self.generic_id = generic_id
         self.offices = offices
+        self.dates = races.set_index("race_id")["date"].dropna()
         self.by_office: dict[str, dict[str, list[Any]]] = defaultdict(dict)
         for race in races.itertuples():
-            self.by_office[race.office].setdefault(race.state, []).append(race)
+            self.by_office[race.office].setdefault(race.state.upper(), []).append(race)
 
     def find(self, ballot: Ballot) -> Any:
         """The ballot's race, or as text the reason that it has none."""
@@ -76,7 +81,7 @@ class Races:
             return "it names no office"
         by_state = self.by_office[ballot.office]
         office = self.offices.get(ballot.office, Office(ballot.office))
-        state = ballot.state
+        state = ballot.state.upper()
         if not state and office.electoral_college:
             state = NATIONAL
         elif not state and ballot.office not in OFFICES and len(by_state) == 1:
@@ -84,7 +89,8 @@ class Races:
         if state not in by_state:
             if not state:
                 return "it names no state"
-            return NO_SUCH_PLACE if state not in STATES and not office.electoral_college else NOT_FORECAST
+            federal = ballot.office in OFFICES and not office.electoral_college
+            return NO_SUCH_PLACE if federal and state not in STATES else NOT_FORECAST
         races = by_state[state]
         if office.districts or office.electoral_college:
             return _in_district(ballot, races, office)
@@ -101,7 +107,7 @@ class Races:
             return Reading(reason=race)
         if race.certain:
             return Reading(race.race_id, reason="its race is uncontested or has one party only")
-        sides = tuple(_side(answer, race) or _unnamed_side(answer, race) for answer in ballot.answers)
+        sides, n_rivals = _sides(ballot, race)
         if "absent" in sides:
             return Reading(race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
         if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
@@ -109,10 +115,12 @@ class Races:
         several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
         if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.open_ballot):
             return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")
-        return _complete(race.race_id, sides)
+        return _complete(race.race_id, sides)._replace(n_rivals=n_rivals)
 
 
 def _in_district(ballot: Ballot, races: list[Any], office: Office) -> Any:
+    if ballot.special == 1 and not any(race.special for race in races):
+        return "it polls a special election for the seat"
     if office.electoral_college:
         races = [race for race in races if race.district == max(ballot.district, 0)]
     elif ballot.district >= 0:
@@ -142,6 +150,24 @@ def _with_its_candidates(ballot: Ballot, races: list[Any]) -> list[Any]:
     return [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
 
 
+def _sides(ballot: Ballot, race: Any) -> tuple[tuple[str, ...], int]:
+    """Each answer's side, and how many are rivals. A side whose candidate is not named goes to the next best match."""
+    sides = [_side(answer, race) for answer in ballot.answers]
+    n_rivals = 0
+    for side in ("dem", "rep", "other"):
+        free = [k for k, answer in enumerate(ballot.answers) if answer.kind == "named" and not sides[k]]
+        if side in sides or not free:
+            continue
+        nominees, rivals = (listed(getattr(race, f"{side}_{role}", "")) for role in ("candidate", "rivals"))
+        slips = [k for k in free if any(misspelt(ballot.answers[k].option, name) for name in nominees)]
+        others = [k for k in free if any(may_be(ballot.answers[k].option, name) for name in rivals)]
+        for k in slips or others:
+            sides[k] = side
+        n_rivals += bool(others and not slips)
+    pairs = zip(sides, ballot.answers, strict=True)
+    return tuple(side or _unnamed_side(answer, race, sides) for side, answer in pairs), n_rivals
+
+
 def _side(answer: Answer, race: Any) -> str:
     """The side whose candidate the answer names. Between namesakes, the party decides."""
     if answer.kind != "named":
@@ -149,18 +175,19 @@ def _side(answer: Answer, race: Any) -> str:
     found = [
         side
         for side in ("dem", "rep", "other")
-        if any(same_person(answer.option, name) for name in getattr(race, f"{side}_candidate").split(";"))
+        if any(same_person(answer.option, name) for name in listed(getattr(race, f"{side}_candidate")))
     ]
     return max(found, key=lambda side: side.upper() == answer.party, default="")
 
 
 def _runs_or_sits(answer: Answer, race: Any) -> bool:
-    return answer.kind == "named" and bool(
-        _side(answer, race) or same_person(answer.option, getattr(race, "member", ""))
-    )
+    others = [getattr(race, column, "") for column in ("member", "dem_rivals", "rep_rivals")]
+    hinted = any(same_person(answer.option, name) for name in listed(";".join(others)))
+    return answer.kind == "named" and (hinted or bool(_side(answer, race)))
 
 
-def _unnamed_side(answer: Answer, race: Any) -> str:
+def _unnamed_side(answer: Answer, race: Any, taken: list[str]) -> str:
+    """The side of an answer that names none of the race's candidates, given the sides of those that do."""
     if answer.kind in ("no vote", "others"):
         return ""
     if answer.party not in ("DEM", "REP"):
@@ -168,6 +195,9 @@ def _unnamed_side(answer: Answer, race: Any) -> str:
     side = answer.party.lower()
     if answer.kind == "side" or not getattr(race, f"{side}_candidate"):
         return side
+    if race.open_ballot and side in taken:
+        # A jungle primary's margin is between the parties' sums, and a ranked one's between the last two left.
+        return "minor" if race.ranked_choice else side
     return "minor" if getattr(race, f"{side}_caucus") == "OTHER" else "absent"
 
 

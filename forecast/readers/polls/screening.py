@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,14 @@ from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES, Office, generic_id
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
-from forecast.readers.polls.matchups import Races, ballots
+from forecast.readers.polls.matchups import Races, Reading, ballots
 from forecast.readers.polls.sheet import RUNOFF, Sheet
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
 
 # A candidate who is not in the race and draws this many percent makes the question one about another race.
 SPOILER = 15
+# Of one survey's questions, that of the likelier nominees comes first, whatever its round and its length.
+RIVAL = 10_000
 OLDEST = pd.Timedelta(weeks=104)
 # A file's election date may be a little off, but a special election is weeks before the regular one.
 SAME_ELECTION = pd.Timedelta(weeks=2)
@@ -60,7 +63,20 @@ def _rounds(questions: pd.DataFrame, day: dt.date) -> tuple[pd.Series, pd.Series
     """The days of the first and of the last round of each question's race."""
     codes, seats = pd.factorize(pd.MultiIndex.from_frame(questions[["office", "state"]]))
     days = np.array([law(day.year, *seat).rounds(day) for seat in seats], "datetime64[s]").reshape(-1, 2)
-    return pd.Series(days[codes, 0], questions.index), pd.Series(days[codes, 1], questions.index)
+    first, last = (pd.Series(days[codes, k], questions.index) for k in (0, 1))
+    if "race_date" not in questions:
+        return first, last
+    moved = (first == last) & questions["race_date"].notna()
+    return first.mask(moved, questions["race_date"]), last.mask(moved, questions["race_date"])
+
+
+def placed(sheet: Sheet, lookup: Races, *, cycle: int, as_of: dt.date | None, day: dt.date | None) -> pd.DataFrame:
+    """The sheet's questions, `dated`, each with its `ballot` and with its `race_id` where it has a race."""
+    codes, distinct = ballots(sheet)
+    ids = pd.Series([getattr(lookup.find(ballot), "race_id", "") for ballot in distinct], dtype=object)
+    questions = sheet.questions.assign(ballot=pd.Series(distinct, dtype=object).array[codes], race_id=ids.array[codes])
+    questions["race_date"] = lookup.dates.reindex(questions["race_id"]).to_numpy()
+    return dated(questions, cycle=cycle, as_of=as_of, day=day)
 
 
 def because(reason: pd.Series, causes: dict[str, pd.Series]) -> pd.Series:
@@ -82,19 +98,18 @@ def screen(
 ) -> Screened:
     """The polls of these races, and the ledger of the sheet's rows.
 
-    Of one survey's questions it takes likely voters, else registered voters, else adults; then the last
-    round under ranked choice, and elsewhere the fullest ballot.
+    Of one survey's questions it takes likely voters, else registered voters, else adults; then the likelier
+    nominees; then the last round under ranked choice, and elsewhere the fullest ballot.
     """
     rated = set(rated)
     races = tables.conform(races, tables.RACES)
-    questions = dated(sheet.questions, cycle=cycle, as_of=as_of, day=day)
-    codes, distinct = ballots(sheet)
     lookup = Races(races, generic_id(cycle), offices)
-    readings = [lookup.read(ballot) for ballot in distinct]
+    questions = placed(sheet, lookup, cycle=cycle, as_of=as_of, day=day)
+    read = {ballot: lookup.read(ballot) for ballot in set(questions["ballot"])}
+    readings = pd.DataFrame([read[ballot] for ballot in questions["ballot"]], questions.index, Reading._fields)
     answers = sheet.answers.sort_values("question", kind="stable")
-    side = np.array(
-        [s for code in codes for s in readings[code].sides or [""] * len(distinct[code].answers)], dtype=object
-    )
+    sides = (read[ballot].sides or [""] * len(ballot.answers) for ballot in questions["ballot"])
+    side = np.array(list(chain.from_iterable(sides)), dtype=object)
     shares = {
         name: answers["percent"].where(side == name).groupby(answers["question"]).sum(min_count=1)
         for name in ("dem", "rep", "other")
@@ -102,10 +117,8 @@ def screen(
     spoiler = answers["percent"].where(side == "minor", 0).groupby(answers["question"]).max()
     n_candidates = pd.Series(side != "", answers.index).groupby(answers["question"]).sum()
 
-    questions = questions.assign(race_id=[readings[code].race_id for code in codes], **shares)
-    questions["reason"] = questions["reason"].mask(
-        questions["reason"] == "", np.array([readings[code].reason for code in codes], dtype=object)
-    )
+    questions = questions.assign(race_id=readings["race_id"], **shares)
+    questions["reason"] = questions["reason"].mask(questions["reason"] == "", readings["reason"])
     decided = answers["percent"].where(side != "", 0).groupby(answers["question"]).sum()
     causes = {
         "a candidate with a large share is not in the race": spoiler >= SPOILER,
@@ -116,7 +129,7 @@ def screen(
     questions["reason"] = because(questions["reason"], causes)
     questions["firm"] = questions["pollster"].map(firms(questions["pollster"], rated))
     ranked = questions["race_id"].isin(races["race_id"][races["ranked_choice"]])
-    preference = (questions["round"] - 10 * n_candidates) * np.where(ranked, -1, 1)
+    preference = (questions["round"] - 10 * n_candidates) * np.where(ranked, -1, 1) + RIVAL * readings["n_rivals"]
     usable = questions.assign(
         contest=questions["race_id"], first=shares["dem"], second=shares["rep"], preference=preference
     )

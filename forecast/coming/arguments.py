@@ -1,0 +1,51 @@
+"""What people pass to `run` and `races`, in the forms that the library works with."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from forecast.elections.history import History
+from forecast.elections.offices import Office
+from forecast.errors import ForecastError
+from forecast.readers.cells import values
+
+YEARS = range(1900, 2200)
+
+
+def year(given: Any) -> int:
+    if not str(given).removesuffix(".0").isdecimal() or int(float(given)) not in YEARS:
+        raise ForecastError(f"The year {given} cannot be forecast. Give the election's, such as 2028.")
+    return int(float(given))
+
+
+def day(given: dt.date | str | None) -> dt.date | None:
+    try:
+        return None if given in (None, "") else dt.date.fromisoformat(pd.Timestamp(given).date().isoformat())
+    except ValueError:
+        raise ForecastError(f"The as-of date {given!r} cannot be read. Write it as 2026-10-31.") from None
+
+
+def office_names(given: Iterable[str] | str | None, known: Mapping[str, Office]) -> tuple[str, ...]:
+    """From one name, several, or several with commas between, in any of the spellings that files use."""
+    items = [given] if isinstance(given, str) else list(() if given is None else given)
+    found = []
+    for name in filter(None, (name.strip() for item in items for name in item.split(","))):
+        try:
+            found.append(values.office(name, known))
+        except ValueError:
+            found.append(name)
+        if found[-1] not in known:
+            raise ForecastError(f"There is no office {name!r}. Choose from: {', '.join(known)}.")
+    return tuple(found)
+
+
+def history_of(given: History | str | Path | None) -> History | None:
+    """A folder's elections follow on from the seats that the package ships."""
+    if given is None or isinstance(given, History):
+        return given
+    from forecast.readers.history import read_history
+
+    return read_history(given, None)

@@ -1,0 +1,185 @@
+"""From a user's files to a forecast, and the list of the seats that are up."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from forecast.coming import arguments, signals
+from forecast.coming.fitting import ModelSource, fit_for, resolve
+from forecast.elections.election import Election
+from forecast.elections.history import History
+from forecast.elections.offices import OFFICES, generic_id
+from forecast.errors import ForecastError
+from forecast.readers.campaign.building import build_election
+from forecast.readers.campaign.holdovers import GivenHoldovers, read_holdovers
+from forecast.readers.campaign.races_file import races_table, read_races
+from forecast.readers.campaign.slate import offices_shown
+from forecast.readers.campaign.standing import seats_for
+from forecast.readers.cells.grid import Source
+from forecast.readers.polls.sheet import Sources, read_polls
+from forecast.results.prediction import DRAWS, Forecast, predict
+
+
+def run(
+    polls: Sources | None = None,
+    *,
+    cycle: int,
+    model: ModelSource = "standard",
+    as_of: dt.date | str | None = None,
+    offices: Iterable[str] | str = (),
+    races: Source | None = None,
+    holdovers: GivenHoldovers | None = None,
+    president: str | None = None,
+    covariates: Source | None = None,
+    fundraising: Source | None = None,
+    approval: Source | None = None,
+    history: History | str | Path | None = None,
+    state: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    prior_weight: float | None = None,
+    trust: bool = False,
+    draws: int = DRAWS,
+    seed: int = 0,
+) -> Forecast:
+    """Forecasts a coming election, with no download.
+
+    Parameters
+    ----------
+    polls
+        Poll files or DataFrames. With none, the forecast rests on the fundamentals.
+    cycle
+        The election's year. If the history has it and no polls are given, the history's are used.
+    model
+        A built-in model's name, a model file, a parameter file, a `Model` or a `Fit`.
+    as_of
+        Only what was public on this day is used. By default it is today, or election day if that is earlier.
+    offices
+        The offices to show. By default they are those of `races`, or else those that are polled, or else all.
+    races
+        A races file or DataFrame, as `races` gives it, with whatever you know of the candidates.
+    holdovers
+        The Senate seats that are not up, as `"DEM=32,REP=34"` or `{"DEM": 32, "REP": 34}`.
+    president
+        The president's party, DEM or REP, where neither the package nor the history knows it.
+    covariates
+        Your own dated values: `race_id, name, date, value`.
+    fundraising
+        The FEC's "all candidates" or "candidate summary" file.
+    approval
+        Polls of the president's approval.
+    history
+        Finished elections, as a `History` or a folder. They give the seats and their holders. The model is fitted
+        on them, unless they only add later years to the shipped fit's: `backtests.run` refits on both.
+    state, columns, date_order
+        What the poll files leave unsaid: their state, which header is which field, and `"mdy"` or `"dmy"`.
+        A single office in `offices` serves likewise.
+    prior_weight
+        The fundamentals' weight, in polls of 600 voters. By default it is fitted.
+    trust
+        Whether a parameter file may run the Python that it names.
+    draws, seed
+        How many elections to simulate, and their seed.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> poll = {"office": "senate", "state": "PA", "pollster": "Acme", "end_date": "2028-10-16", "dem": 48, "rep": 45}
+    >>> result = run(pd.DataFrame([poll]), cycle=2028, as_of="2028-10-31")
+    >>> result.races.query("n_polls > 0")["race_id"].tolist()
+    ['2028-senate-PA']
+    """
+    cycle, given_day, past = arguments.year(cycle), arguments.day(as_of), arguments.history_of(history)
+    known = past.offices if past else OFFICES
+    wanted = arguments.office_names(offices, known)
+    polls = None if isinstance(polls, list | tuple) and not polls else polls
+    if polls is None and (state or columns):
+        raise ForecastError("--state and --column describe your poll files. To forecast some races only, give --races.")
+    sheet = None
+    if polls is not None:
+        office = wanted[0] if len(wanted) == 1 else None
+        reading = {"columns": columns, "office": office, "state": state, "date_order": date_order}
+        sheet = read_polls(polls, cycle=cycle, offices=known, **reading)  # type: ignore[arg-type]
+    listed = None if races is None else read_races(races)
+
+    fit = fit_for(cycle, resolve(model, trust), past)
+    if prior_weight is not None:
+        fit = replace(fit, model=replace(fit.model, pseudo_poll_weight=float(prior_weight)))
+    finished = past.election(cycle) if past and cycle in past.cycles else None
+    today = given_day or dt.date.today()
+    if finished and sheet is None and listed is None and not president:
+        election, shown = finished, wanted
+    else:
+        seats = seats_for(cycle, past, president or "")
+        election = build_election(sheet, seats, as_of=today, races=listed, offices=wanted, rated=fit.pollsters.index)
+        election = _with_record(election, finished, its_polls=sheet is None) if finished else election
+        shown = wanted or offices_shown(seats, sheet, listed)
+    if shown and not election.races["office"].isin(shown).any():
+        raise ForecastError(
+            f"There is no {' or '.join(shown)} race to forecast in {cycle}. Check --office and --cycle."
+        )
+
+    day = given_day or min(today, election.date)
+    if approval is not None or (not finished and election.races["office"].isin(list(OFFICES)).any()):
+        election = signals.with_approval(election, approval, day)
+    if fundraising is not None:
+        election = signals.with_fundraising(election, fundraising, day)
+    if covariates is not None:
+        election = signals.with_covariates(election, covariates, fit.model, date_order)
+    if holdovers is not None:
+        election = replace(election, holdovers={**election.holdovers, **read_holdovers(holdovers, election)})
+    if past and past.notes:
+        election = replace(election, notes=(*past.notes, *election.notes))
+    return predict(election.as_of(day), fit, offices=shown, draws=int(draws), seed=int(seed))
+
+
+def races(
+    cycle: int,
+    *,
+    offices: Iterable[str] | str = (),
+    president: str | None = None,
+    history: History | str | Path | None = None,
+) -> pd.DataFrame:
+    """Every seat that is up, with its lean and its last known holder, as a table to edit and give to `run`.
+
+    Its `attrs["note"]` says what the leans and holders rest on.
+
+    Parameters
+    ----------
+    cycle
+        The election's year.
+    offices
+        Only these offices.
+    president
+        The president's party, where neither the package nor the history knows it.
+    history
+        Finished elections, as a `History` or a folder, whose winners hold the seats.
+
+    Examples
+    --------
+    >>> races(2027)[["office", "state", "holder"]].to_numpy().tolist()
+    [['governor', 'KY', 'DEM'], ['governor', 'LA', 'REP'], ['governor', 'MS', 'REP']]
+    """
+    past = arguments.history_of(history)
+    seats = seats_for(arguments.year(cycle), past, president or "")
+    wanted = arguments.office_names(offices, seats.offices)
+    table = races_table(replace(seats, races=seats.races[seats.races["office"].isin(wanted or seats.offices)]))
+    own = seats.notes or (f"These are the races of {cycle} as they were run.",)
+    table.attrs["note"] = " ".join((*(past.notes if past else ()), *own))
+    return table
+
+
+def _with_record(election: Election, finished: Election, *, its_polls: bool) -> Election:
+    """A user's version of a finished election, with the history's covariates of its races, and perhaps its polls."""
+    ids = [*election.races["race_id"], generic_id(election.cycle)]
+    covariates = finished.covariates[finished.covariates["race_id"].isin(ids)]
+    election = replace(election, covariates=covariates, simulated=finished.simulated)
+    if not its_polls:
+        return election
+    ledger = finished.ledger.copy()
+    cut = (ledger["fate"] != "left out") & ~ledger["race_id"].isin(ids)
+    ledger.loc[cut, ["fate", "reason"]] = "left out", "its race is not in this forecast"
+    return replace(election, polls=finished.polls[finished.polls["race_id"].isin(ids)], ledger=ledger)

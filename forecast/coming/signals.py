@@ -1,0 +1,45 @@
+"""A coming election's covariates: approval, fundraising and a user's own."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from forecast.elections.election import Election
+from forecast.elections.offices import generic_id
+from forecast.models.model import Model
+from forecast.readers.approval import approval_covariates
+from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.cells.grid import Source
+
+
+def with_approval(election: Election, source: Source | None, as_of: dt.date) -> Election:
+    """With the readings of a file of approval polls, or else with those that the package ships."""
+    found = approval_covariates(source, cycle=election.cycle, as_of=as_of)
+    return _with(election, found.covariates, found.notes, in_place_of=["approval"])
+
+
+def with_fundraising(election: Election, source: Source, as_of: dt.date) -> Election:
+    from forecast.readers.fundraising import read_fundraising
+
+    found = read_fundraising(source, election.races, cycle=election.cycle, as_of=as_of)
+    return _with(election, found.covariates, found.notes, in_place_of=["dem_raised", "rep_raised"])
+
+
+def with_covariates(election: Election, source: Source, model: Model, date_order: str | None) -> Election:
+    """From its first date on, a user's value for a race takes the place of any other of that name."""
+    ids = [*election.races["race_id"], generic_id(election.cycle)]
+    own = read_covariates(source, ids, cycle=election.cycle, date_order=date_order, offices=election.offices)
+    notes = [
+        f"The {model.name} model does not use your {name!r} values." + " Add --model ratings." * (name == "rating")
+        for name in sorted(set(own["name"]) - model.covariates())
+    ]
+    held = election.covariates
+    since = held.join(own.groupby(["race_id", "name"])["date"].min().rename("since"), on=["race_id", "name"])["since"]
+    return _with(replace(election, covariates=held[~(held["date"] >= since)]), own, notes)
+
+
+def _with(election: Election, rows: pd.DataFrame, notes: Iterable[str], in_place_of: Iterable[str] = ()) -> Election:
+    kept = election.covariates[~election.covariates["name"].isin(list(in_place_of))]
+    return replace(election, covariates=pd.concat([kept, rows]), notes=(*election.notes, *notes))

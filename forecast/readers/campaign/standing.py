@@ -1,0 +1,121 @@
+"""How things stand before an election: its seats, their holders and the president's party."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from forecast.elections import electors
+from forecast.elections.calendar import election_day, president_on, term_began
+from forecast.elections.election import Election
+from forecast.elections.history import History
+from forecast.elections.offices import OFFICES, Office
+from forecast.elections.seats import BLANK_RACE, Seats, seats_up, shipped_roster
+from forecast.elections.winners import shipped_winners, winners_of
+from forecast.errors import ForecastError
+from forecast.readers.cells import values
+
+
+def seats_for(cycle: int, history: History | None = None, president: str = "") -> Seats:
+    """The seats of a year: as they were run if the history has it, and else as the history or the package left them.
+
+    `president` is the White House's party, where neither knows it.
+    """
+    if history is None:
+        if cycle <= (known := shipped_roster()["known_through"].max()):
+            raise ForecastError(
+                f"The package ships the seats after {known}. For {cycle}, give a history, or use `backtests.run`."
+            )
+        return seats_from(shipped_roster(), cycle, president=_party(president, president_on(election_day(cycle))))
+    if cycle in history.cycles:
+        seats = _as_run(history, cycle)
+        return replace(seats, president=_party(president, seats.president))
+    roster = history.roster(cycle)
+    added = [history.election(year) for year in history.own if year < cycle]
+    day = _day(cycle, added)
+    places = _places(added)
+    known = president_on(day) or _elected(day, added, places)
+    seats = seats_from(roster, cycle, history.offices, _party(president, known), places)
+    winners = pd.concat([seats.winners, *map(winners_of, added)])
+    notes = [f"The election is taken to be on {day}. To move it, give `election_date` in a races file."]
+    return replace(seats, date=day, winners=winners, notes=(*seats.notes, *notes * (day != seats.date)))
+
+
+def seats_from(
+    roster: pd.DataFrame,
+    cycle: int,
+    offices: Mapping[str, Office] = OFFICES,
+    president: str = "",
+    places: pd.DataFrame | None = None,
+) -> Seats:
+    """The roster's seats that are up, with the Electoral College if its `places` vote in the same election."""
+    seats = replace(seats_up(roster, cycle, offices), president=president, winners=shipped_winners())
+    places = electors.shipped_places() if places is None else places
+    federal = roster["office"].isin(list(OFFICES)).any()
+    if not federal or cycle % electors.TERM or cycle <= places["known_through"].max():
+        return seats
+    races = pd.concat([electors.presidential_races(cycle, places, president), seats.races], ignore_index=True)
+    return replace(seats, races=_whole(races), notes=(*seats.notes, electors.assumptions(cycle, places)))
+
+
+def _as_run(history: History, cycle: int) -> Seats:
+    past = history.election(cycle)
+    races = _whole(past.races)
+    races["member"] = races["incumbent_name"]
+    later = cycle > history.cycles[0] and not history.simulated
+    before = seats_up(history.roster(cycle), cycle, past.offices) if later else Seats(cycle, past.date)
+    return Seats(
+        cycle,
+        past.date,
+        past.president,
+        races=races,
+        others=before.others,
+        members=races[races["member"] != ""].assign(holder=races["incumbent"]),
+        winners=shipped_winners(),
+        former_races=past.former_races,
+        holdovers=past.holdovers,
+        offices=past.offices,
+        as_run=True,
+    )
+
+
+def _whole(races: pd.DataFrame) -> pd.DataFrame:
+    """With every column that a seat has, whichever office its rows came from."""
+    absent = {name: default for name, default in BLANK_RACE.items() if name not in races}
+    return races.assign(**absent).fillna(BLANK_RACE)
+
+
+def _day(cycle: int, added: list[Election]) -> dt.date:
+    """November's, unless the user's own offices were last filled on a day of their own: then its anniversary."""
+    last = added[-1] if added else None
+    if last is None or last.date == election_day(last.cycle) or last.races["office"].isin(list(OFFICES)).any():
+        return election_day(cycle)
+    return (pd.Timestamp(last.date) + pd.DateOffset(years=cycle - last.cycle)).date()
+
+
+def _places(added: list[Election]) -> pd.DataFrame:
+    """The Electoral College as the latest presidential election left it."""
+    presidential = [election for election in added if (election.races["office"] == electors.OFFICE).any()]
+    shipped = electors.shipped_places()
+    if presidential and presidential[-1].cycle >= shipped["known_through"].max():
+        return electors.places_after(presidential[-1])
+    return shipped
+
+
+def _elected(day: dt.date, added: list[Election], places: pd.DataFrame) -> str:
+    """The party that won the term in which `day` falls, or that held it at another election."""
+    began = term_began(day)
+    parties = [election.president for election in added if term_began(election.date) == began]
+    parties += list(places["holder"][places["known_through"] == began.year - 1][:1])
+    return next(filter(None, parties), "")
+
+
+def _party(given: str, known: str) -> str:
+    if not given:
+        return known
+    if not (party := values.side(given)):
+        raise ForecastError(f"The president's party cannot be {given!r}. Write DEM or REP.")
+    if known and party != known:
+        raise ForecastError(f"The president at that election is known to be {known}. Leave out --president.")
+    return party
