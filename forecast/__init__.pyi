@@ -23,6 +23,8 @@ from .models.model import Model as Model
 from .models.model_files import load_model as load_model
 from .models.shipped import shipped_fit as shipped_fit
 from .models.tails import fleishman as fleishman
+from .readers.history.folder import read_history as read_history
+from .readers.history.writing import write_history as write_history
 from .readers.polls.checking import check_polls as check_polls
 from .results.explanation import Explanation as Explanation
 from .results.explanation import explain as explain

@@ -46,6 +46,6 @@ def history_of(given: History | str | Path | None) -> History | None:
     """A folder's elections follow on from the seats that the package ships."""
     if given is None or isinstance(given, History):
         return given
-    from forecast.readers.history import read_history
+    from forecast.readers.history.folder import read_history
 
-    return read_history(given, None)
+    return read_history(given)

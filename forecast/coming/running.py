@@ -131,8 +131,9 @@ def run(
         election = signals.with_covariates(election, covariates, fit.model, date_order)
     if holdovers is not None:
         election = replace(election, holdovers={**election.holdovers, **read_holdovers(holdovers, election)})
-    if past and past.notes:
-        election = replace(election, notes=(*past.notes, *election.notes))
+    if past:
+        simulated = election.simulated or past.simulated
+        election = replace(election, notes=(*past.notes, *election.notes), simulated=simulated)
     return predict(election.as_of(day), fit, offices=shown, draws=int(draws), seed=int(seed))
 
 
@@ -176,7 +177,7 @@ def _with_record(election: Election, finished: Election, *, its_polls: bool) -> 
     """A user's version of a finished election, with the history's covariates of its races, and perhaps its polls."""
     ids = [*election.races["race_id"], generic_id(election.cycle)]
     covariates = finished.covariates[finished.covariates["race_id"].isin(ids)]
-    election = replace(election, covariates=covariates, simulated=finished.simulated)
+    election = replace(election, covariates=covariates)
     if not its_polls:
         return election
     ledger = finished.ledger.copy()

@@ -63,7 +63,7 @@ def _as_run(history: History, cycle: int) -> Seats:
     past = history.election(cycle)
     races = _whole(past.races)
     races["member"] = races["incumbent_name"]
-    later = cycle > history.cycles[0] and not history.simulated
+    later = cycle > history.cycles[0]
     before = seats_up(history.roster(cycle), cycle, past.offices) if later else Seats(cycle, past.date)
     return Seats(
         cycle,
