@@ -147,7 +147,7 @@ def read_tables(
     found = [replace(_table(label, rows, fit), tab=tab) for tab, rows in tabs.items() if rows]
     found = [table for table in found if fit(table.headers) > 1] or [t for t in found if any(t.headers)][:1]
     if not found:
-        raise ForecastError(f"{label} is empty. Give a table with a header row.")
+        raise ForecastError(f"{label} is empty. Give a table with a header in its first {HEADER_DEPTH} rows.")
     for table in found:
         table.name += f" [{table.tab}]" * (len(found) > 1)
         table.notes += [f"The hidden sheet {tab!r} of {label} is skipped." for tab in tabs if tabs[tab] is None]
@@ -176,9 +176,8 @@ def _table(name: str, rows: Rows, fit: Fit) -> Table:
     cells = pd.DataFrame(np.concatenate(blocks), numbers, dtype=object, copy=False)
     above = [k + 1 for k in range(top) if sum(map(bool, head[k])) > 3]
     remedy = "has more cells than the header. Put quotes around any text with a comma in it."
-    return Table(
-        name, headers, cells[cells.to_numpy().astype(bool).any(axis=1)], above, {}, [(k, remedy) for k in problems]
-    )
+    filled = cells.to_numpy().astype(bool).any(axis=1) | cells.index.isin(problems)
+    return Table(name, headers, cells[filled], above, problems=[(row, remedy) for row in problems])
 
 
 def _tidy(cell: str) -> str:

@@ -115,7 +115,7 @@ def sample(cell: str, in_thousands: bool = False) -> tuple[float, str]:
         raise ValueError("is not a sample size, such as 800 or 800 LV.")
     digits = (found[1] or "").replace(" ", "")
     size = amount(digits.replace(".", ",") if _THOUSANDS.fullmatch(digits) else digits) or math.nan
-    size = round(1000 * size) if found[2] or (in_thousands and size < 20) else size
+    size = round(1000 * size, 0) if found[2] or (in_thousands and size < 20) else size
     if size < 10 or size > 10**7:
         raise ValueError("is not a sample size from 10 to 10,000,000. Write it in full, or leave it blank.")
     return size, population(found[3])
@@ -134,7 +134,7 @@ def seat(cell: str, anywhere: bool = False) -> tuple[str, float]:
 
     The place is a state's postal code, or any other text if it may be `anywhere`.
     """
-    text = _AT_LARGE.sub(" 1", re.sub(r"(?i)[()]|statewide|\.0$", "", name(cell)))
+    text = _AT_LARGE.sub(" 1", re.sub(r"(?i)[()]|statewide|[.,]0$", "", name(cell)))
     found = re.fullmatch(r"(?i)(?!-\d)(.*)(?<!\d)(\d{1,3})(?:st|nd|rd|th)?\b(.*)", text)
     if found:
         text = re.sub(r"(?i)\b(cd|(congressional )?district( of)?)\b|['’]s\b", " ", f"{found[1]} {found[3]}")

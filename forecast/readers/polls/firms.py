@@ -16,29 +16,35 @@ _DISPENSABLE = set(
 # Words that may be added to it.
 _ADDED = re.compile(r"( (poll|polls|polling|tracking|tracker|survey|inc|llc))+$")
 
-# Other names by which newspapers and aggregators know a rated pollster.
+# Other names by which newspapers and aggregators know a rated pollster, or that it took later.
 ALIASES = {
     "ABC News/The Washington Post": "ABC/Post, ABC News/Wash Post, ABC/Washington Post, Washington Post/ABC News",
     "American Research Group": "ARG",
     "AtlasIntel": "Atlas Intel",
     "Beacon Research/Shaw & Co. Research": "Fox, Fox News",
     "Emerson College": "Emerson College Polling Society",
-    "Franklin & Marshall College": "F&M",
-    "Gravis Marketing/Kaplan Strategies": "Gravis, Gravis Marketing",
+    "Florida Atlantic University": "Florida Atlantic University Business and Economics Polling Initiative",
+    "Franklin & Marshall College": "F&M, Franklin & Marshall College Center for Opinion Research",
+    "Gravis Marketing/Kaplan Strategies": "Gravis, Gravis Marketing, Kaplan Strategies",
     "Harris Insights & Analytics": "HarrisX, Harris Poll",
     "Hart Research Associates/Public Opinion Strategies": "NBC/WSJ, NBC News/Wall St. Jrnl, "
     "NBC News/Wall Street Journal",
-    "Marist College": "Marist, McClatchy-Marist",
-    "Monmouth University": "Monmouth",
+    "Marist College": "Marist, McClatchy-Marist, Marist University",
+    "Monmouth University": "Monmouth, Monmouth University Polling Institute",
+    "Montana State University Billings Mountain States Poll": "Montana State University Billings",
+    "Muhlenberg College": "Muhlenberg College Institute of Public Opinion",
+    "Meredith College": "Meredith College Department of History Political Science and International Studies",
     "Marquette University Law School": "Marquette, Marquette University, Marquette Law School",
     "Public Policy Institute of California": "PPIC",
     "Public Policy Polling": "PPP",
     "Selzer & Co.": "Selzer, Des Moines Register",
+    "Stockton University": "Stockton University William J. Hughes Center for Public Policy",
     "SurveyMonkey": "NBC News/SM",
     "The New York Times/Siena College": "NY Times/Siena, NYT/Siena, New York Times/Siena, Times/Siena, "
     "New York Times/Siena University, Siena/NYT, Siena College/New York Times, NYT/Siena College",
     "Siena College": "Siena University, Siena College Research Institute",
     "TIPP Insights": "IBD/TIPP",
+    "University of Houston Center for Public Policy": "University of Houston Hobby School of Public Affairs",
     "University of Massachusetts Lowell Center for Public Opinion": "UMass Lowell",
     "University of New Hampshire Survey Center": "UNH",
     "University of Southern California Dornsife Center for Economic and Social Research": "LA Times/USC, USC Dornsife",

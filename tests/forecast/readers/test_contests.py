@@ -37,6 +37,7 @@ def contest(cells, **options):
         ({"office": "president", "state": "NE", "district": "AL"}, ("president", "NE", 0)),
         ({"office": "President ME-AL"}, ("president", "ME", 0)),
         ({"office": "2028-generic"}, ("generic", "", 0)),
+        ({"office": "house", "state": "NY", "district": "17,0"}, ("house", "NY", 17)),
         ({"office": "ME-2"}, ("house", "ME", 2)),
         ({"office": "2028-assembly-WI-12"}, ("assembly", "WI", 12)),
         ({"office": "2028-assembly-112"}, ("assembly", "", 112)),

@@ -81,6 +81,11 @@ def test_each_list_of_an_object_is_read_as_a_sheet_is(tmp_path):
     assert list(read_text(json.dumps({"Ohio": polls, "Maine": polls}), tmp_path).questions["state"]) == ["OH", "ME"]
 
 
+def test_a_cell_beyond_the_header_is_named(tmp_path):
+    with pytest.raises(ForecastError, match="row 3, has more cells than the header"):
+        read_text(",".join(HEADER) + "\nGA,Alder,2026-10-04,47,44\n,,,,,see note", tmp_path)
+
+
 def test_a_ragged_table_is_limited_by_its_cells(tmp_path, monkeypatch):
     text = ",".join([*HEADER, *(f"c{k}" for k in range(495))]) + "\nGA,Alder,2026-10-04,47,44" * 3
     assert list(read_text(text, tmp_path).answers["percent"]) == [47, 44] * 3
