@@ -1,0 +1,108 @@
+"""Whole routes on a user's own elections and covariates."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import backtests
+from forecast import ForecastError, predict
+from forecast.readers.history.folder import read_history
+from forecast_cli.main import main
+from historical_data import choose_history, simulated_legislature, write_history
+
+
+@pytest.fixture(scope="module")
+def legislature(tmp_path_factory):
+    return write_history(simulated_legislature(), tmp_path_factory.mktemp("legislature"))
+
+
+@pytest.fixture
+def offline(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FORECAST_MIRROR", str(tmp_path / "nowhere"))
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path.parent / "own-cache"))
+
+
+def test_a_legislature_is_backtested_from_files_alone_and_its_intervals_cover(legislature, offline):
+    record = backtests.backtest(history=legislature, archive=False, horizons="0,30", draws=2000)
+    pooled = record.scores.query("cycle == 'all' and office == 'all' and days_out == 'all'").iloc[0]
+    assert list(record.fits) == [2017, 2019, 2021, 2023] and record.simulated
+    assert 0.72 <= pooled["coverage_80"] <= 0.88 and 0.90 <= pooled["coverage_95"] <= 0.99
+    assert record.chambers["p_dem_control"].notna().all()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run --cycle 2023 --draws 500 --office Assembly --out out",
+        "run --cycle 2025 --as-of 2025-04-01 --draws 500",
+        "explain 2023-assembly-7",
+        "fit --through 2019 --out out",
+        "compare standard --without general_bias --cycles 2015 --horizons 0 --out out",
+        "pollsters",
+    ],
+)
+def test_each_command_takes_own_elections(legislature, offline, line):
+    result = CliRunner().invoke(
+        main, [*line.split(), f"--history={legislature}", "--no-archive"], catch_exceptions=False
+    )
+    assert result.exit_code == 0, result.output
+    assert "simulated" in result.output.lower()
+
+
+def test_too_little_history_is_said(legislature, offline, tmp_path):
+    shutil.copytree(legislature / "2013", tmp_path / "one" / "2013")
+    with pytest.raises(ForecastError, match="one election, 2013"):
+        backtests.backtest(history="one", archive=False)
+    with pytest.raises(ForecastError, match="Choose among the odd years from 2015 to 2023"):
+        backtests.backtest(history=legislature, archive=False, cycles="midterms")
+
+
+def test_scrambling_a_folders_future_changes_no_forecast(legislature, offline, tmp_path):
+    shutil.copytree(legislature, "blind")
+    random = np.random.default_rng(0)
+    for year in ("2015", "2017"):
+        polls, results = (pd.read_csv(f"blind/{year}/{name}.csv") for name in ("polls", "results"))
+        polls.loc[polls["published"] > "2015-04-04", "dem"] = 30
+        polls.to_csv(f"blind/{year}/polls.csv", index=False)
+        results = results.assign(margin=random.normal(0, 30, len(results)))
+        results[["race_id", "margin"]].to_csv(f"blind/{year}/results.csv", index=False)
+    honest, blind = (
+        backtests.backtest(history=path, archive=False, cycles=2015, horizons=30, draws=500).predictions
+        for path in (legislature, "blind")
+    )
+    assert not honest["actual_margin"].equals(blind["actual_margin"])
+    outcome = ["actual_margin", "dem_won"]
+    pd.testing.assert_frame_equal(honest.drop(columns=outcome), blind.drop(columns=outcome), check_exact=True)
+
+
+def test_a_covariate_helps_once_it_is_public_and_not_before(legislature, offline, tmp_path):
+    (tmp_path / "tip.toml").write_text('extends = "standard"\n[components]\ncovariate = {names = ["tip"]}')
+    tips = pd.concat(
+        election.races.merge(election.results).assign(name="tip", date=f"{election.cycle}-04-20")
+        for election in simulated_legislature()
+    )
+    tips = tips.assign(value=tips["margin"] - tips["lean"])[["race_id", "name", "date", "value"]]
+    coming = pd.DataFrame([("2025-assembly-1", "tip", "2025-01-01", 1.0)], columns=tips.columns)
+    options = {"history": legislature, "archive": False, "cycles": 2017, "horizons": "0,30"}
+    record = backtests.compare(["tip.toml", "standard"], covariates=pd.concat([tips, coming]), **options)
+    crps = record.scores.query("cycle == 'all' and office == 'all'").set_index(["days_out", "model"])["crps"].unstack()
+    early, late = (crps["tip"] / crps["standard"]).rename(str)[["30", "0"]]
+    assert late < 0.8 < early and any("history lacks: 1 row" in note for note in record.notes)
+
+
+@pytest.mark.archive
+def test_the_archives_2024_written_out_and_added_gives_the_same_fit_and_forecasts(tmp_path):
+    archive = choose_history()
+    added = read_history(write_history(archive.election(2024), tmp_path), archive.through(2022))
+    theirs, ours = (backtests.fit(history=history) for history in (archive, added))
+    assert ours.values == pytest.approx(theirs.values, abs=0.02)
+
+    earlier, day = backtests.fit(through=2022), archive.election(2024).date
+    theirs, ours = (predict(h.election(2024).as_of(day), earlier).races.set_index("race_id") for h in (archive, added))
+    assert (ours["margin_mean"] - theirs["margin_mean"]).abs().max() < 0.1
+    assert (ours["p_dem"] - theirs["p_dem"]).abs().max(skipna=False) < 0.005
+    assert "Your 2024 replaces the archive's." in choose_history(tmp_path).notes
