@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from backtests import plans, rivals
 from backtests.keys import Keys
-from backtests.refitting import ModelSource, check_usable, fits_in_turn, model_of, resolve, with_covariates
+from backtests.refitting import check_usable, fits_in_turn, model_of, with_covariates
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.outside import read_forecasts
 from backtests.trials import Trial, run_trials
+from forecast.coming.fitting import ModelSource, resolve
 from forecast.readers.cells.grid import Source
 from forecast.results.prediction import DRAWS
 from historical_data.histories import HistorySource, choose_history

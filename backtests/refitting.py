@@ -2,34 +2,19 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 from backtests.keys import Keys
 from backtests.progress import progress
+from forecast.coming.fitting import ModelSource, resolve, shipped_for
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
-from forecast.models.fit import Fit, from_stored, load_fit
+from forecast.models.fit import Fit, from_stored
 from forecast.models.model import Model
-from forecast.models.model_files import MODELS, fingerprint, load_model
-from forecast.models.shipped import shipped_fit
 from forecast.readers.cells.grid import Source
 from historical_data import cache
 from historical_data.archive import archived_history
 from historical_data.histories import HistorySource, choose_history
-
-ModelSource = str | Path | Model | Fit
-
-
-def resolve(source: ModelSource, trust: bool = False) -> Model | Fit:
-    """A model by name or TOML file, or a fit by its JSON parameter file, which runs no Python without `trust`."""
-    if isinstance(source, Fit):
-        return source
-    if isinstance(source, Model) or source in MODELS or not Path(source).is_file():
-        return load_model(source)
-    is_json = Path(source).read_bytes().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-    return load_fit(source) if is_json else load_model(source)
 
 
 def model_of(entrant: Model | Fit) -> Model:
@@ -46,10 +31,6 @@ def with_covariates(
 
     read = {name for entrant in entrants for name in model_of(entrant).covariates()}
     return add_covariates(history, source, read=read, date_order=date_order)
-
-
-def election(cycle: int, *, simulated: bool = False) -> Election:
-    return choose_history(simulated=simulated).election(cycle)
 
 
 def fit(
@@ -94,21 +75,12 @@ def fit(
     return _fit_with_progress(chosen, through + 1, past)
 
 
-def fit_before(
-    cycle: int,
-    model: ModelSource = "standard",
-    history: History | None = None,
-    trust: bool = False,
-    *,
-    simulated: bool = False,
-) -> Fit:
+def fit_before(cycle: int, model: ModelSource, history: History, trust: bool = False) -> Fit:
     """The fit that may forecast `cycle`: the shipped one if it saw the same elections, else one made on them."""
-    history, chosen = history or choose_history(simulated=simulated), resolve(model, trust)
-    if isinstance(chosen, Model) and cycle > history.cycles[-1] and history.digest == archived_history().digest:
-        for name in MODELS:
-            if fingerprint(chosen) == fingerprint(load_model(name)):
-                return replace(shipped_fit(name), model=chosen)
-    return _fit_with_progress(chosen, cycle, history)
+    chosen = resolve(model, trust)
+    after_the_archive = cycle > history.cycles[-1] and history.digest == archived_history().digest
+    shipped = shipped_for(chosen) if after_the_archive and isinstance(chosen, Model) else None
+    return shipped or _fit_with_progress(chosen, cycle, history)
 
 
 def _fit_with_progress(entrant: Model | Fit, cycle: int, history: History) -> Fit:

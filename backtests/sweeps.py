@@ -5,10 +5,11 @@ from typing import Any
 
 from backtests import plans, variants
 from backtests.keys import Keys
-from backtests.refitting import ModelSource, check_usable, model_of, resolve, with_covariates
+from backtests.refitting import check_usable, model_of, with_covariates
 from backtests.rivals import caveats
 from backtests.scoring.evaluation import Evaluation
 from backtests.trials import Trial, run_trials
+from forecast.coming.fitting import ModelSource, resolve
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 from forecast.models.model import Model

@@ -25,7 +25,7 @@ def roster_after(roster: pd.DataFrame, election: Election, replaced: Election | 
         seats[_place(seat)].append(seat)
     results = election.results.set_index("race_id").to_dict("index")
     earlier = replaced.results.set_index("race_id")["winner"].to_dict() if replaced else {}
-    shifts = {} if replaced else _lean_shifts(election)
+    leans = {} if replaced else _state_leans(election)
     nation = results.get(generic_id(election.cycle), {}).get("margin", math.nan)
 
     contested = []
@@ -39,13 +39,13 @@ def roster_after(roster: pd.DataFrame, election: Election, replaced: Election | 
         seat |= {"lean": race["lean"], "rough_lean": race["rough_lean"], "seats": race["seats"]}
         if result["winner"]:
             # That year's own presidential vote is the better yardstick for a record, as it is in the archive.
-            yardstick = race["lean"] + _shift(seat, shifts) + nation
+            yardstick = _lean(seat, leans) + nation
             seat |= _member(seat, race, result, result["margin"] - yardstick)
             seat |= {"known_through": max(election.cycle, seat["known_through"]), "redrawn": False}
         else:
             seat["known_through"] = election.cycle - 1
 
-    rows = [seat | {"lean": seat["lean"] + _shift(seat, shifts)} for there in seats.values() for seat in there]
+    rows = [seat | {"lean": _lean(seat, leans)} for there in seats.values() for seat in there]
     # A whole chamber's races also say which districts are gone.
     up = election.races.groupby("office")["seats"].sum()
     whole = {office for office, total in up.items() if total == election.offices[office].size and not replaced}
@@ -101,15 +101,18 @@ def _member(seat: Row, race: Row, result: Row, excess: float) -> Row:
     }
 
 
-def _lean_shifts(election: Election) -> dict[str, float]:
-    """How far the election's presidential vote, if it had one, moved each state's lean."""
+def _state_leans(election: Election) -> dict[str, tuple[float, float]]:
+    """Each state's lean before and after the election's presidential vote, if it had one."""
     races = election.races[election.races["office"] == electors.OFFICE].reset_index(drop=True)
     if races.empty:
         return {}
-    moved = (electors.places_after(election)["lean"] - races["lean"])[races["district"] == 0]
-    return dict(zip(races["state"][moved.index], moved, strict=True))
+    states = races.assign(after=electors.places_after(election)["lean"])[races["district"] == 0]
+    return {state.state: (state.lean, state.after) for state in states.itertuples()}
 
 
-def _shift(seat: Row, shifts: dict[str, float]) -> float:
+def _lean(seat: Row, leans: dict[str, tuple[float, float]]) -> float:
     """A district is taken to move with its state. The leans of a user's own office are the user's to give."""
-    return shifts.get(seat["state"], 0.0) if seat["office"] in OFFICES else 0.0
+    if seat["office"] not in OFFICES or seat["state"] not in leans:
+        return seat["lean"]
+    before, after = leans[seat["state"]]
+    return seat["lean"] + after - before if seat["district"] or after == before else after

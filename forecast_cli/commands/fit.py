@@ -30,7 +30,8 @@ def fit(
 ) -> None:
     """Calibrate the model, and write a parameter file for --model."""
     import backtests
-    from backtests.refitting import resolve, with_covariates
+    from backtests.refitting import with_covariates
+    from forecast.coming.fitting import resolve
     from forecast_cli import output, terminal
     from historical_data import choose_history
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from forecast.elections.laws import caucus
 from forecast.elections.names import same_person
+from forecast.elections.offices import GENERIC
 from forecast.readers.history.returns import UNDECIDED, Candidate, Count
 
 PARTIES = ("DEM", "REP")
@@ -45,7 +46,7 @@ def tally(count: Count, race: Mapping[str, Any]) -> dict[str, Any]:
     elected = _elected(count, race, side, margin)
     return {
         "margin": math.nan if certain else margin,
-        "winner": _caucus(count, race, side, elected),
+        "winner": "" if count.office == GENERIC else _caucus(count, race, side, elected),
         "other_margin": _other_margin(count, race, side),
         "runoff_margin": _runoff_margin(count, side),
         "votes": cast or math.nan,
