@@ -62,7 +62,9 @@ def read_covariates(
         rows.insert(0, "race_id", table.apply(race, table.text("race_id"), years, blame="race_id", failed=""))
         found.append(rows)
     refuse_problems(tables)
-    return pd.concat(found, ignore_index=True)
+    rows = pd.concat(found, ignore_index=True)
+    rows.attrs["notes"] = tables[0].notes  # on hidden sheets
+    return rows
 
 
 def _dated_values(table: Table, date_order: str | None) -> pd.DataFrame:
