@@ -168,6 +168,7 @@ def races(
     seats = seats_for(arguments.year(cycle), past, president or "")
     wanted = arguments.office_names(offices, seats.offices)
     table = races_table(replace(seats, races=seats.races[seats.races["office"].isin(wanted or seats.offices)]))
+    table = table.assign(simulated=True) if past and past.simulated else table
     own = seats.notes or (f"These are the races of {cycle} as they were run.",)
     table.attrs["note"] = " ".join((*(past.notes if past else ()), *own))
     return table

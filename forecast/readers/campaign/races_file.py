@@ -27,6 +27,7 @@ FIELDS = {name: (header_key(name),) for name in tables.RACES} | {
     "date": ("electiondate", "date"),
     "member": ("lastknownmember",),
     "cycle": ("cycle",),
+    "simulated": ("simulated",),
     "p_dem": ("pdem",),
 }
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")

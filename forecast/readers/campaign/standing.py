@@ -32,9 +32,14 @@ def seats_for(cycle: int, history: History | None = None, president: str = "") -
         seats = _as_run(history, cycle)
         return replace(seats, president=_party(president, seats.president))
     roster = history.roster(cycle)
-    added = [history.election(year) for year in history.own if year < cycle]
+    shipped = electors.shipped_places()
+    known_through = shipped["known_through"].max()
+    unshipped = (year for year in history.cycles if year in history.own or year > known_through)
+    added = [history.election(year) for year in unshipped if year < cycle]
     day = _day(cycle, added)
-    places = _places(added)
+    presidential = [election for election in added if (election.races["office"] == electors.OFFICE).any()]
+    superseded = not presidential or presidential[-1].cycle < known_through < cycle
+    places = shipped if superseded else electors.places_after(presidential[-1])
     known = president_on(day) or _elected(day, added, places)
     seats = seats_from(roster, cycle, history.offices, _party(president, known), places)
     winners = pd.concat([seats.winners, *map(winners_of, added)])
@@ -92,15 +97,6 @@ def _day(cycle: int, added: list[Election]) -> dt.date:
     if last is None or last.date == election_day(last.cycle) or last.races["office"].isin(list(OFFICES)).any():
         return election_day(cycle)
     return (pd.Timestamp(last.date) + pd.DateOffset(years=cycle - last.cycle)).date()
-
-
-def _places(added: list[Election]) -> pd.DataFrame:
-    """The Electoral College as the latest presidential election left it."""
-    presidential = [election for election in added if (election.races["office"] == electors.OFFICE).any()]
-    shipped = electors.shipped_places()
-    if presidential and presidential[-1].cycle >= shipped["known_through"].max():
-        return electors.places_after(presidential[-1])
-    return shipped
 
 
 def _elected(day: dt.date, added: list[Election], places: pd.DataFrame) -> str:
