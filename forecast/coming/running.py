@@ -12,6 +12,7 @@ from forecast.coming.fitting import ModelSource, fit_for, resolve
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES, generic_id
+from forecast.elections.seats import doubts
 from forecast.errors import ForecastError
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.holdovers import GivenHoldovers, read_holdovers
@@ -167,10 +168,11 @@ def races(
     past = arguments.history_of(history)
     seats = seats_for(arguments.year(cycle), past, president or "")
     wanted = arguments.office_names(offices, seats.offices)
-    table = races_table(replace(seats, races=seats.races[seats.races["office"].isin(wanted or seats.offices)]))
+    up = seats.races[seats.races["office"].isin(wanted or seats.offices)]
+    table = races_table(up)
     table = table.assign(simulated=True) if past and past.simulated else table
     own = seats.notes or (f"These are the races of {cycle} as they were run.",)
-    table.attrs["note"] = " ".join((*(past.notes if past else ()), *own))
+    table.attrs["note"] = " ".join((*(past.notes if past else ()), *own, *doubts(up)))
     return table
 
 

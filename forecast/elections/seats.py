@@ -19,6 +19,7 @@ from forecast.elections.election import Holdovers
 from forecast.elections.laws import term_limit, voting_rules
 from forecast.elections.offices import OFFICES, Office, race_id
 from forecast.errors import ForecastError
+from forecast.wording import count
 
 SHIPPED = Path(__file__).parent.parent / "data" / "seats.csv"
 FURTHEST = 50  # years ahead
@@ -36,7 +37,7 @@ BLANK_RACE |= {"incumbent_name": ""}
 
 
 def _no_seats() -> pd.DataFrame:
-    return tables.conform(None, tables.RACES).assign(member="")
+    return tables.conform(None, tables.RACES).assign(member="", redrawn=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +97,27 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
         members=members,
         holdovers=_holdovers(seats[~up], offices),
         offices=offices,
-        notes=_assumptions(seats[up], known),
+        notes=(
+            f"Leans and holders are as they were known after {known}. "
+            "Where no nominee is named, a known holder is taken to run again unless term-limited.",
+        ),
     )
+
+
+def doubts(races: pd.DataFrame) -> list[str]:
+    """Notes on what is not known of these seats."""
+    notes = []
+    unknown, redrawn = races["unknown_holder"], races["redrawn"].astype(bool)
+    if unseen := int((unknown & ~redrawn).sum()):
+        notes.append(
+            f"The holder is unknown in {count(unseen, 'race')}, whose last election is not in the history. "
+            "Add it with --history, or give `holder` and `incumbent` in a races file."
+        )
+    if states := sorted(set(races["state"][unknown & redrawn])):
+        notes.append(f"On the new district lines of {', '.join(states)}, a member is an incumbent only where named.")
+    if races["rough_lean"].any():
+        notes.append("Some leans were measured on other district lines, so those races are less sure.")
+    return notes
 
 
 def identified(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
@@ -149,20 +169,3 @@ def _holdovers(not_up: pd.DataFrame, offices: Mapping[str, Office]) -> dict[str,
             held = Counter(seats["holder"].repeat(seats["seats"]))
             found[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
     return found
-
-
-def _assumptions(races: pd.DataFrame, known: int) -> tuple[str, ...]:
-    notes = [
-        f"Leans and holders are as they were known after {known}. "
-        "Where no nominee is named, a known holder is taken to run again unless term-limited."
-    ]
-    if unseen := int((races["unknown_holder"] & ~races["redrawn"]).sum()):
-        notes.append(
-            f"The holders of {unseen} of these seats are unknown, since their last election is not in the history. "
-            "Add it with --history, or give `holder` and `incumbent` in a races file."
-        )
-    if redrawn := sorted(set(races["state"][races["redrawn"]])):
-        notes.append(f"On the new district lines of {', '.join(redrawn)}, a member is an incumbent only where named.")
-    if races["rough_lean"].any():
-        notes.append("Some leans were measured on other district lines, so those races are less sure.")
-    return tuple(notes)

@@ -42,14 +42,14 @@ class Careers:
 
     def __init__(self, winners: pd.DataFrame, cycle: int, offices: Mapping[str, Office]) -> None:
         self.cycle, self.offices = cycle, offices
-        self.by_surname: dict[tuple[str, str], list[Any]] = defaultdict(list)
+        self.by_state: dict[str, list[Any]] = defaultdict(list)
         for winner in winners.itertuples():
             if winner.first_won < cycle:
-                self.by_surname[winner.state, surname(winner.name)].append(winner)
+                self.by_state[winner.state].append(winner)
 
     def experience(self, name: str, state: str, party: str) -> int:
         """What the highest office counts for that a candidate has won in this state. `party` is their caucus."""
-        namesakes = self.by_surname[state, surname(name)]
+        namesakes = (winner for winner in self.by_state[state] if surname(winner.name) == surname(name))
         theirs = [winner for winner in namesakes if self._is(winner, name, party)]
         return max((self.offices[winner.office].experience for winner in theirs), default=0)
 

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import replace
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES, generic_id
-from forecast.elections.seats import BLANK_RACE, Seats
+from forecast.elections.seats import Seats, doubts
 from forecast.errors import ForecastError
 from forecast.readers.campaign.evidence import asked
 from forecast.readers.campaign.incumbents import open_seat_notes, with_careers
@@ -61,20 +60,29 @@ def build_election(
     rows = with_careers(with_nominees(rows, evidence, seats, as_of), seats)
 
     table = _table(rows)
-    notes = [*seats.notes, *_notes(rows, seats, races)]
+    notes = [*seats.notes, *doubts(table), *_notes(rows, seats, races)]
     polls = ledger = None
     if sheet:
         polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, day=day, offices=seats.offices, rated=rated)
         _refuse_unplaced(ledger)
         notes += sheet.notes
     last_day = max([day, *(_rounds(race, day)[1] for race in rows)])
-    election = Election(
-        cycle, last_day, seats.president, table, polls, ledger=ledger, holdovers=seats.holdovers, offices=seats.offices
-    )
-    if sheet is None and len(former := seats.former_races):
+    former = None
+    if sheet is None and len(seats.former_races):
         as_run = [race["race_id"] for race in rows if not race["given"]]
-        election = replace(election, former_races=former[former["race_id"].isin(as_run)])
-    return replace(election, notes=tuple(notes))
+        former = seats.former_races[seats.former_races["race_id"].isin(as_run)]
+    return Election(
+        cycle,
+        last_day,
+        seats.president,
+        table,
+        polls,
+        ledger=ledger,
+        holdovers=seats.holdovers,
+        notes=tuple(notes),
+        offices=seats.offices,
+        former_races=former,
+    )
 
 
 def _rounds(race: Race, day: dt.date) -> tuple[dt.date, dt.date]:
@@ -108,8 +116,7 @@ def _on(race: Race, seats: Seats, as_of: dt.date) -> Race:
 
 
 def _table(races: list[Race]) -> pd.DataFrame:
-    table = pd.DataFrame(races).drop(columns=["given", "redrawn"])
-    return tables.conform(table.fillna({"member": BLANK_RACE["member"]}), tables.RACES)
+    return tables.conform(pd.DataFrame(races).drop(columns="given"), tables.RACES)
 
 
 def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[str]:

@@ -59,6 +59,8 @@ def standardised(questions: list[Question], race: Race) -> list[Question]:
 
     Files sometimes mislabel an independent, or give no party at all: then it is the one that the race gives them.
     """
+    if not questions:
+        return []
     spelling = _spellings(questions)
     known = {race["member"]: race["holder"]}
     known |= {name: side for side in ("DEM", "REP") for name in listed(race[f"{side.lower()}_candidate"])}

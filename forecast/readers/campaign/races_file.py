@@ -9,7 +9,6 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import Office
-from forecast.elections.seats import Seats
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables
 from forecast.readers.polls.contests import contests
@@ -33,9 +32,9 @@ FIELDS = {name: (header_key(name),) for name in tables.RACES} | {
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 
 
-def races_table(seats: Seats) -> pd.DataFrame:
+def races_table(seats: pd.DataFrame) -> pd.DataFrame:
     """The seats as a file to edit, and to give back as `races`."""
-    races = seats.races.reset_index(drop=True)
+    races = seats.reset_index(drop=True)
     candidates = [f"{side}_candidate" for side in SIDES]
     weighted = ["seats"] if (races["seats"] != 1).any() else []
     return races[["office", "state", "district", "special", *candidates, "holder", "incumbent", "lean"]].assign(
