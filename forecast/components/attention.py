@@ -11,12 +11,15 @@ LABEL = "Polled districts run closer"
 
 @dataclass(frozen=True)
 class Attention(Component):
-    """In a district with any public poll, the fundamentals get other weights and a wider error."""
+    """In a district with any public poll, the fundamentals get other weights and a wider error.
+
+    No built-in model has it, since a district's first poll then pulls it toward a tie whatever that poll says.
+    """
 
     label = "Fundamentals"
 
     def races(self, races: Rows) -> Iterator[Term]:
-        polled = (races.office == "house") & (races.n_polls > 0)
+        polled = races.districts & (races.n_polls > 0)
         yield Shift(Coefficient("attention.lean", LABEL, doubt=0.2), polled * races.lean)
         yield Shift(Coefficient("attention.incumbent", LABEL, doubt=3), polled * side(races.incumbent))
         yield Shift(Coefficient("attention.record", LABEL, doubt=0.2), polled * or_zero(races.incumbent_excess))

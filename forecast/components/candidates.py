@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, or_zero, side
+from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, incumbency, or_zero
 
 FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
@@ -25,12 +25,14 @@ class Candidates(Component):
     label = "Fundamentals"
 
     def races(self, races: Rows) -> Iterator[Term]:
-        incumbent = side(races.incumbent)
+        incumbent = incumbency(races)
         yield Shift(FADING, incumbent * 0.5 ** ((races.cycle - 2010) / 12))
         # A result that was won without incumbency understates the member who now has it.
         yield Shift(FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was))
-        dem, rep = ((races.dem_experience > 0) & (incumbent != 1), (races.rep_experience > 0) & (incumbent != -1))
-        for in_house, coefficient in EXPERIENCE.items():
-            yield Shift(coefficient, ((races.office == "house") == in_house) * (1.0 * dem - rep))
+        dem = (races.dem_experience > 0) & (incumbent != 1)
+        rep = (races.rep_experience > 0) & (incumbent != -1)
+        challenger = (1.0 * dem - rep) * ~races.electoral_college
+        for in_districts, coefficient in EXPERIENCE.items():
+            yield Shift(coefficient, (races.districts == in_districts) * challenger)
         yield Effect(INCUMBENCY, loading=incumbent)
         yield Effect(RECORD, loading=or_zero(races.incumbent_excess))

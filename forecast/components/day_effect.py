@@ -8,9 +8,10 @@ import numpy as np
 from forecast.components.rows import Rows
 from forecast.components.terms import Array, Coefficient, Component, Effect, Scale, Term
 
-NATIONAL = Scale("day_effect.national", "National drift over 30 days", 1.5)
+NATIONAL = Scale("day_effect.national", "National drift over 30 days", 1.5, national=True)
 RACE = Scale("day_effect.race", "A race's own drift over 30 days", 2.5)
 PACE = Coefficient("day_effect.pace", "Change in the drift's pace with the log of the days left", doubt=0.25)
+PRESIDENT = Coefficient("day_effect.president", "Change in a state's own drift for the president", -0.5, doubt=0.5)
 
 # The walk takes a step between each two of these days out and is linear in between, which bounds its cost.
 KNOTS = np.array([0, 2, 4, 7, 11, 16, 22, 30, 40, 52, 67, 90, 120, 165, 230, 330, 480, 730, 1500])
@@ -32,4 +33,5 @@ class DayEffect(Component):
         walk = steps(polls.days_out)
         pace = {PACE: np.log((KNOTS[:-1] + KNOTS[1:]) / 2 / 15)}
         yield Effect(NATIONAL, loading=walk, widen=pace)
-        yield Effect(RACE, by=(polls.race,), loading=walk * (polls.office != "generic")[:, None], widen=pace)
+        widen = {**pace, PRESIDENT: polls.electoral_college[:, None]}
+        yield Effect(RACE, by=(polls.race,), loading=walk * ~polls.national[:, None], widen=widen)

@@ -5,20 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forecast.components import national
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Effect, Noise, Scale, Shift, Slope, Term, or_zero, side
-from forecast.elections.offices import OFFICES
+from forecast.components.terms import (
+    Coefficient,
+    Component,
+    Effect,
+    Noise,
+    Scale,
+    Shift,
+    Slope,
+    Term,
+    incumbency,
+    or_zero,
+)
 
-MIDTERM = Coefficient("fundamentals.midterm", "Midterm, for the president's party", -4, doubt=4)
-APPROVAL = Coefficient("fundamentals.approval", "President's net approval", 0.1, doubt=0.15)
-MOOD = Scale("fundamentals.mood", "Error of the national vote before any poll", 6, doubt=0.4)
-# The archive always has an approval rating, so this stays at its prior: about a fifth of approval's spread.
-NO_APPROVAL = Scale("fundamentals.no_approval", "Further error where approval is unknown", 4)
-
-NATIONAL = Scale("fundamentals.national", "Error shared by all races", 2)
+NATIONAL = Scale("fundamentals.national", "Error shared by all races", 2, national=True)
 STATE = Scale("fundamentals.state", "Error shared by a state's races", 3)
 ROUGH = Coefficient("fundamentals.rough_lean", "Widening for a lean from other district lines", 0.5, doubt=0.5)
-HOSTILE = Coefficient("fundamentals.hostile_seat", "Widening for an incumbent in the other party's seat", doubt=0.3)
+PERSONAL = Coefficient("fundamentals.hostile_seat", "Widening for an incumbent who far outran the lean", doubt=0.3)
+CROWDED = Scale("fundamentals.crowded", "Further error where a party runs several candidates", 8)
+# No past election has an unknown holder, so this stays at its prior: about what incumbency and a record are worth.
+UNKNOWN_HOLDER = Scale("fundamentals.unknown_holder", "Further error where the holder is unknown", 5)
 
 
 @dataclass(frozen=True)
@@ -28,21 +36,28 @@ class Fundamentals(Component):
     label = "Fundamentals"
 
     def nation(self, nation: Rows) -> Iterator[Term]:
-        president, approval = side(nation.president), nation.covariate("approval")
-        yield Shift(MIDTERM, president * (nation.cycle % 4 != 0))
-        yield Shift(APPROVAL, president * or_zero(approval))
-        yield Noise(MOOD)
-        yield Noise(NO_APPROVAL, np.isnan(approval))
+        return national.house_vote(nation)
+
+    def popular_vote(self, vote: Rows) -> Iterator[Term]:
+        return national.popular_vote(vote)
 
     def races(self, races: Rows) -> Iterator[Term]:
-        incumbent, record = side(races.incumbent), or_zero(races.incumbent_excess)
-        widen = {ROUGH: races.rough_lean, HOSTILE: np.maximum(-incumbent * races.lean, 0) / 20}
-        for office in (name for name, kind in OFFICES.items() if not kind.electoral_college):
-            here, name = races.office == office, f"fundamentals.{office}"
+        incumbent, record = incumbency(races), or_zero(races.incumbent_excess)
+        # A large personal vote may or may not hold. The widening is bounded, and does not move with the lean.
+        widen = {ROUGH: races.rough_lean, PERSONAL: np.tanh(np.maximum(incumbent * record, 0) / 20)}
+        for key, office in races.offices.items():
+            here, name = races.office == key, f"fundamentals.{key}"
+            if office.electoral_college:  # its lean and its national margin are of this very office
+                yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 1, doubt=0.1), here * races.lean)
+                yield Slope(Coefficient(f"{name}.mood", "National mood", 1, doubt=0.02), here)
+                yield Noise(Scale(f"{name}.sd", "Error of one race", 3), here)
+                continue
             yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 0.8, doubt=0.3), here * races.lean)
             yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, doubt=8), here * incumbent)
             yield Shift(Coefficient(f"{name}.record", "Incumbent's last result", 0.3, doubt=0.3), here * record)
             yield Slope(Coefficient(f"{name}.mood", "National mood", 0.8, doubt=0.3), here)
             yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen=widen)
-        yield Effect(NATIONAL)
+        yield Noise(CROWDED, races.crowded)
+        yield Noise(UNKNOWN_HOLDER, races.unknown_holder & ~races.electoral_college)
+        yield Effect(NATIONAL, loading=~races.electoral_college)
         yield Effect(STATE, by=(races.state,))

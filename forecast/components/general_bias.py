@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from forecast.components.rows import Rows
 from forecast.components.terms import Component, Effect, Scale, Term
 
-NATIONAL = Scale("general_bias.national", "National polling bias", 2.5, doubt=0.4)
+NATIONAL = Scale("general_bias.national", "National polling bias", 2.5, doubt=0.4, national=True)
 STATE = Scale("general_bias.state", "State polling bias", 2.0)
 RACE = Scale("general_bias.race", "Race polling bias", 2.0)
 
@@ -18,7 +18,6 @@ class GeneralBias(Component):
     label = "General polling bias"
 
     def polls(self, polls: Rows) -> Iterator[Term]:
-        local = polls.office != "generic"
         yield Effect(NATIONAL)
-        yield Effect(STATE, by=(polls.state,), loading=local)
+        yield Effect(STATE, by=(polls.state,), loading=~polls.national)
         yield Effect(RACE, by=(polls.race,))

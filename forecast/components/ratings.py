@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, or_zero, side
+from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, incumbency, or_zero
 
 KNOWN = "What the rating already knows"
 
@@ -22,6 +22,6 @@ class Ratings(Component):
         rated = ~np.isnan(rating)
         yield Shift(Coefficient("ratings.step", "Expert rating", 3, doubt=3), or_zero(rating))
         yield Shift(Coefficient("ratings.lean", KNOWN, doubt=0.5), rated * races.lean)
-        yield Shift(Coefficient("ratings.incumbent", KNOWN, doubt=5), rated * side(races.incumbent))
+        yield Shift(Coefficient("ratings.incumbent", KNOWN, doubt=5), rated * incumbency(races))
         yield Shift(Coefficient("ratings.record", KNOWN, doubt=0.3), rated * or_zero(races.incumbent_excess))
         yield Slope(Coefficient("ratings.mood", KNOWN, doubt=0.5), rated)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, side
+from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, incumbency
 
 MARGIN = Coefficient("understatement.margin", "Polls understate large leads", doubt=0.2)
 LEAN = Coefficient("understatement.lean", "Undecided voters follow the lean", doubt=0.1)
@@ -18,6 +18,6 @@ class Understatement(Component):
     label = "Understatement"
 
     def polls(self, polls: Rows) -> Iterator[Term]:
-        yield Slope(MARGIN, polls.office != "generic")
+        yield Slope(MARGIN, ~polls.national)
         yield Shift(LEAN, polls.lean)
-        yield Shift(INCUMBENT, side(polls.incumbent))
+        yield Shift(INCUMBENT, incumbency(polls))

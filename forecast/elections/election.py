@@ -3,23 +3,42 @@
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError
-from forecast.readers.cells.race_names import match_race
 
 
 class Holdovers(NamedTuple):
-    """A chamber's seats that are not up for election, by caucus."""
+    """A chamber's seats that are not up for election, by caucus.
+
+    Examples
+    --------
+    >>> Holdovers(dem=32, rep=34)
+    Holdovers(dem=32, rep=34, other=0)
+    """
 
     dem: int
     rep: int
     other: int = 0
+
+
+Day = dt.date | str
+
+
+def as_date(day: Day) -> dt.date:
+    """A date from a date, a timestamp or text such as `2026-10-31`."""
+    try:
+        return (
+            dt.date.fromisoformat(day.strip()[:10])
+            if isinstance(day, str)
+            else dt.date(*pd.Timestamp(day).timetuple()[:3])
+        )
+    except (ValueError, TypeError):
+        raise ForecastError(f"The date {day!r} cannot be read. Write it as 2026-10-31.") from None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,8 +70,9 @@ class Snapshot:
     def __repr__(self) -> str:
         return f"<{self.cycle} as of {self.as_of}: {len(self.races)} races, {len(self.polls)} polls>"
 
-    def earlier(self, day: dt.date) -> "Snapshot":
+    def earlier(self, day: Day) -> "Snapshot":
         """The same election as the public saw it on `day`."""
+        day = as_date(day)
         if day > self.as_of:
             what = "the election" if self.as_of == self.date else "the forecast's date"
             raise ForecastError(f"{day} is after {what}, {self.as_of}. Choose that day or an earlier one.")
@@ -72,24 +92,28 @@ class Snapshot:
         races = pd.concat([former, self.races]).drop_duplicates("race_id").set_index("race_id")
         return races.loc[self.races["race_id"]].reset_index()
 
-    def find(self, race_id: str) -> str:
-        """The id of one of these races, given in any letter case, without its year, or as `GA Senate`."""
-        ids = {race.lower(): race for race in self.races["race_id"]}
-        if found := match_race(race_id, ids, self.cycle):
-            return found
-        wanted = race_id.strip().lower().removeprefix(f"{self.cycle}-")
-        if (office := wanted.partition("-")[0]) in OFFICES and office not in set(self.races["office"]):
-            raise ForecastError(f"This forecast has no {office} races, since none is polled. Add --office {office}.")
-        similar = ", ".join(ids[race] for race in get_close_matches(f"{self.cycle}-{wanted}", ids, cutoff=0))
-        raise ForecastError(f"There is no race {race_id!r} in this forecast. The most similar are {similar}.")
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Election:
     """One cycle's races, polls and, once it is over, results. `forecast.elections.tables` lists the columns.
 
-    `president` is the sitting president's party. `notes` are sentences that a user should read, such as
-    which matchups were inferred.
+    Raises ForecastError for a value that means nothing, such as an incumbent of "D".
+
+    Parameters
+    ----------
+    cycle, date : the election's year and its day.
+    president : the sitting president's party: DEM, REP, or "" if it is unknown.
+    races, polls, results, covariates, ledger : tables, or None for empty ones.
+    holdovers : for each office, the seats that are not up.
+    notes : sentences that a user should read, such as which matchups were inferred.
+    offices : what each office is, where there are others than the built-in ones.
+    former_races : rows that stood in place of some races before a change of nominee.
+
+    Examples
+    --------
+    >>> races = pd.DataFrame({"race_id": ["2028-senate-PA"], "office": "senate", "state": "PA", "lean": -0.2})
+    >>> Election(2028, "2028-11-07", "REP", races, None).as_of("2028-10-01")
+    <2028 as of 2028-10-01: 1 races, 0 polls>
     """
 
     cycle: int
@@ -107,14 +131,24 @@ class Election:
     former_races: pd.DataFrame = field(default=None)
 
     def __post_init__(self) -> None:
+        tidy: dict[str, Any] = {"cycle": int(self.cycle), "date": as_date(self.date), "notes": tuple(self.notes)}
+        tidy["holdovers"] = {office: _holdovers(seats) for office, seats in self.holdovers.items()}
         for name in ("races", "polls", "results", "covariates", "ledger", "former_races"):
-            object.__setattr__(self, name, tables.conform(getattr(self, name), getattr(tables, name.upper())))
+            schema = getattr(tables, name.upper())
+            tidy[name] = tables.conform(getattr(self, name), schema)
+            tables.check(tidy[name], schema)
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+        if self.president not in ("DEM", "REP", ""):
+            raise ForecastError(f"The president's party is {self.president!r}. Write 'DEM', 'REP', or '' if unknown.")
+        if unknown := {*self.races["office"].unique(), *self.holdovers} - set(self.offices):
+            raise ForecastError(f"There is no office {unknown.pop()!r}. Choose from: {', '.join(self.offices)}.")
 
     def __repr__(self) -> str:
         kind = "simulated election" if self.simulated else "election"
         return f"<{self.cycle} {kind}: {len(self.races)} races, {len(self.polls)} polls>"
 
-    def as_of(self, day: dt.date) -> Snapshot:
+    def as_of(self, day: Day) -> Snapshot:
         """The election as the public saw it on `day`."""
         return Snapshot(
             cycle=self.cycle,
@@ -132,3 +166,15 @@ class Election:
             offices=self.offices,
             former_races=self.former_races,
         ).earlier(day)
+
+
+def _holdovers(seats: Any) -> Holdovers:
+    """From a tuple, or a dictionary by caucus."""
+    try:
+        if isinstance(seats, Mapping):
+            seats = Holdovers(**{caucus.lower(): count for caucus, count in seats.items()})
+        if all(count >= 0 and count == int(count) for count in seats):
+            return Holdovers(*map(int, seats))
+    except (TypeError, AttributeError):
+        pass
+    raise ForecastError(f"The holdovers {seats!r} cannot be read. Give whole seats, as in {{'DEM': 32, 'REP': 34}}.")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+NATION = "US"  # in place of a state, for a poll or a race of the whole country
+
 
 class State(NamedTuple):
     name: str

@@ -36,6 +36,8 @@ RACES: Schema = {
     "dem_caucus": ("str", "DEM"),
     "rep_caucus": ("str", "REP"),
     "other_caucus": ("str", "OTHER"),
+    "inferred": ("bool", False),  # the matchup was inferred from the polls
+    "open_nomination": ("bool", False),  # the polls leave a nominee open, so those of several matchups are used
     "certain": ("str", ""),  # DEM or REP where the race is uncontested or has one party only
     "runoff": ("bool", False),  # the law requires a majority, whether or not a runoff came to be held
     "ranked_choice": ("bool", False),
@@ -43,6 +45,7 @@ RACES: Schema = {
     "holder": ("str", ""),  # the party that has the seat
     "unknown_holder": ("bool", False),  # the seat was last filled in an election that the history has not seen
     "incumbent": ("str", ""),  # the side, DEM or REP, on which the sitting member runs
+    "incumbent_name": ("str", ""),
     "first_term": ("bool", False),  # the incumbent has won this office once
     "appointed": ("bool", False),  # the incumbent has never won it
     # The highest office that each side's candidate won earlier: 0 none, 1 the House, 2 statewide.
@@ -51,6 +54,9 @@ RACES: Schema = {
     # 1 in the home state of the Democrats' candidate for president or vice-president, and -1 in the Republicans'.
     "home_state": ("int64", 0),
     "running_mate_state": ("int64", 0),
+    "last_home_state": ("int64", 0),  # the same, in the election that the lean comes from
+    "last_running_mate_state": ("int64", 0),
+    "earlier_lean": ("float64", np.nan),  # for the president, the lean one election earlier
     "lean": ("float64", REQUIRED),  # the last presidential margin here, less the nation's
     "rough_lean": ("bool", False),  # the lean was measured on other district lines
     # A past race's excess is its margin, less its lean, less that year's national House margin.
@@ -110,13 +116,71 @@ LEDGER: Schema = {
 }
 
 
+_SIDES = ("", "DEM", "REP")
+# The only values that mean anything in these columns.
+CHOICES = {
+    **dict.fromkeys(("incumbent", "partisan"), _SIDES),
+    **dict.fromkeys(("certain", "holder", "winner"), (*_SIDES, "OTHER")),
+    **dict.fromkeys(("dem_caucus", "rep_caucus", "other_caucus"), ("DEM", "REP", "OTHER")),
+    "population": ("lv", "rv", "a"),
+}
+# The least and the greatest value of these.
+RANGES = {
+    **dict.fromkeys(("dem", "rep", "other"), (0, 100)),
+    **dict.fromkeys(("dem_experience", "rep_experience"), (0, 2)),
+    **dict.fromkeys(("district", "seats", "turnout"), (0, 1e9)),
+    **dict.fromkeys(("incumbent_was", "home_state", "running_mate_state"), (-1, 1)),
+    "lean": (-200, 200),
+    "margin": (-200, 200),
+    "value": (-1e15, 1e15),
+    "sample_size": (1, 1e9),
+    "fresh": (1e-6, 1),
+}
+
+
 def conform(table: pd.DataFrame | None, schema: Schema) -> pd.DataFrame:
     """`table` with the schema's columns first, typed and filled with their defaults; None is an empty one."""
     table = pd.DataFrame(columns=list(schema)) if table is None else table.reset_index(drop=True)
     absent = {name: default for name, (_, default) in schema.items() if name not in table}
     if missing := [name for name, default in absent.items() if default is REQUIRED]:
         raise ForecastError(f"The table lacks {', '.join(missing)}. Add these columns.")
-    text = {name: default for name, (dtype, default) in schema.items() if dtype == "str"}
-    blanks = {name: default for name, default in text.items() if default is not REQUIRED}
-    typed = table.assign(**absent).astype({name: dtype for name, (dtype, _) in schema.items()}).fillna(blanks)
-    return typed[[*schema, *table.columns.difference(list(schema), sort=False)]]
+    columns = {name: _typed(table, name, dtype, default) for name, (dtype, default) in schema.items()}
+    further = {name: table[name] for name in table.columns if name not in schema}
+    return pd.DataFrame(columns | further, copy=False)
+
+
+def _typed(table: pd.DataFrame, name: str, dtype: str, default: Any) -> pd.Series:
+    if name not in table:
+        return pd.Series(default, table.index, dtype=dtype)
+    column = table[name]
+    if default is not REQUIRED and not pd.isna(default) and column.hasnans:
+        column = column.astype(object).where(column.notna(), default)
+    if dtype == "bool" and column.dtype != bool:
+        _refuse(column, ~column.isin([True, False]), "Write True or False.")
+    try:
+        return column.astype(dtype)
+    except (ValueError, TypeError) as problem:
+        raise ForecastError(f"The column {name} cannot be read as {dtype}: {problem}. Correct it.") from None
+
+
+def check(table: pd.DataFrame, schema: Schema) -> None:
+    """Raises ForecastError at the first value that means nothing. Only a result may lack its margin."""
+    for name, (_, default) in schema.items() if len(table) else ():
+        column = table[name]
+        if default is REQUIRED and schema is not RESULTS:
+            _refuse(column, column.isna(), "Fill it, or delete the row.")
+        if name in CHOICES:
+            _refuse(column, ~column.isin(CHOICES[name]), f"Write one of {', '.join(map(repr, CHOICES[name]))}.")
+        if name in RANGES:
+            low, high = RANGES[name]
+            _refuse(column, (column < low) | (column > high), f"Give a number from {low:g} to {high:g}.")
+    if schema is POLLS:
+        _refuse(table["end_date"], table["end_date"] < table["start_date"], "It is before the poll's start.")
+    if schema is RACES or schema is RESULTS:
+        _refuse(table["race_id"], table["race_id"].duplicated(), "An earlier row has that race. Delete one.")
+
+
+def _refuse(column: pd.Series, bad: pd.Series, remedy: str) -> None:
+    if bad.any():
+        row = bad.idxmax()
+        raise ForecastError(f"The column {column.name} has {str(column[row])!r} in row {row}. {remedy}")

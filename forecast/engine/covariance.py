@@ -9,81 +9,16 @@ columns L that are local to a race and the columns G that are shared,
     (I + X X')⁻¹ = B⁻¹ - B⁻¹ G S⁻¹ G' B⁻¹
 
 by Woodbury's identity, twice. The cost is linear in the rows. Races of similar size are stacked, so that
-NumPy handles each stack in one call.
+NumPy handles each stack in one call. An effect that touches one row only is counted with that row's noise.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import lapack
 
 from forecast.components.terms import Array
-from forecast.errors import ForecastError
-
-MOST_CELLS = 200_000_000
-
-
-@dataclass(frozen=True)
-class Stack:
-    """Races padded to one size. An index of -1 marks padding, and picks a zero that is appended for it."""
-
-    races: Array  # (races,)
-    rows: Array  # (races, rows)
-    local: Array  # (races, local effects): columns of Z
-    shared: Array  # (races, shared effects): positions among the shared columns
-    local_loadings: Array  # (races, rows, local effects)
-    shared_loadings: Array  # (races, rows, shared effects)
-
-
-class Structure:
-    """Which rows load on which effects. It does not depend on the variances, so a fit builds it once."""
-
-    def __init__(self, race: Array, loadings: sparse.coo_array) -> None:
-        self.race = race
-        self.n_rows, self.n_effects = loadings.shape
-        row, effect, owner = loadings.row, loadings.col, race[loadings.row]
-        some_owner = np.zeros(self.n_effects, dtype=int)
-        some_owner[effect] = owner
-        is_shared = np.bincount(effect, owner != some_owner[effect], self.n_effects) > 0
-        self.shared = np.flatnonzero(is_shared)
-        position = np.where(is_shared, np.cumsum(is_shared) - 1, np.arange(self.n_effects))
-
-        sizes = np.bincount(race)
-        size_class = np.where(sizes > 0, np.ceil(np.log2(np.maximum(sizes, 1))), -1)
-        self.stacks = []
-        for size in np.unique(size_class[size_class >= 0]):
-            member = size_class == size
-            slot = np.cumsum(member) - 1
-            own_rows = np.flatnonzero(member[race])
-            rows, place = _pad(slot[race[own_rows]], own_rows, member.sum())
-            place_of_row = np.zeros(self.n_rows, dtype=int)
-            place_of_row[own_rows] = place
-            parts = []
-            for kind in (~is_shared, is_shared):
-                entry = np.flatnonzero(member[owner] & kind[effect])
-                columns, column = _pad(slot[owner[entry]], position[effect[entry]], member.sum())
-                if rows.size * columns.shape[1] > MOST_CELLS:
-                    raise ForecastError(
-                        f"There are too many polls and pollsters: their product is limited to about "
-                        f"{MOST_CELLS // 2:,}. Forecast fewer races at once, or leave out the oldest polls."
-                    )
-                dense = np.zeros((*rows.shape, columns.shape[1]))
-                dense[slot[owner[entry]], place_of_row[row[entry]], column] = loadings.data[entry]
-                parts.append((columns, dense))
-            (local, on_local), (shared, on_shared) = parts
-            self.stacks.append(Stack(np.flatnonzero(member), rows, local, shared, on_local, on_shared))
-
-
-def _pad(group: Array, item: Array, n_groups: int) -> tuple[Array, Array]:
-    """Each group's distinct items as one padded row, and the place of each given item in its row."""
-    span = item.max(initial=0) + 1
-    pairs, which = np.unique(group * span + item, return_inverse=True)
-    owner = pairs // span
-    place = np.arange(len(pairs)) - np.searchsorted(owner, owner)
-    table = np.full((n_groups, place.max(initial=-1) + 1), -1)
-    table[owner, place] = pairs % span
-    return table, place[which]
+from forecast.engine.stacks import Stack, Structure
 
 
 @dataclass(frozen=True)
@@ -104,12 +39,15 @@ class Covariance:
 
     def __init__(self, structure: Structure, noise: Array, effects: Array) -> None:
         self.structure, self.noise = structure, noise
-        self._whiten = np.append(noise**-0.5, 0.0)
+        lone = structure.lone
+        self._lone_variance = effects[lone.effect] * lone.loading**2
+        self._own = noise + np.bincount(lone.row, self._lone_variance, structure.n_rows)
+        self._whiten = np.append(self._own**-0.5, 0.0)
         sd = np.append(np.sqrt(effects), 0.0)
         shared_sd = np.append(sd[structure.shared], 0.0)
         width = len(shared_sd)
         schur = np.eye(width)
-        self.log_determinant = float(np.log(noise).sum())
+        self.log_determinant = float(np.log(self._own).sum())
         self._blocks = []
         for stack in structure.stacks:
             whiten = self._whiten[stack.rows][:, :, None]
@@ -130,12 +68,12 @@ class Covariance:
     def solve(self, y: Array) -> Array:
         """K⁻¹ y, for a vector or for each column of a matrix."""
         columns = y[:, None] if y.ndim == 1 else y
-        k = columns.shape[1]
+        if not (k := columns.shape[1]):
+            return y
         white = np.vstack([columns, np.zeros(k)]) * self._whiten[:, None]
         evidence = np.zeros((len(self._s_inverse), k))
         for block in self._blocks:
-            cell = (block.stack.shared % len(evidence))[:, :, None] * k + np.arange(k)
-            np.add.at(evidence.reshape(-1), cell.ravel(), (block.shared.mT @ white[block.stack.rows]).ravel())
+            evidence += block.stack.gather @ (block.shared.mT @ white[block.stack.rows]).reshape(-1, k)
         effects = self._s_inverse @ evidence
         for block in self._blocks:
             rows = block.stack.rows
@@ -144,14 +82,36 @@ class Covariance:
 
     def information(self, slope: Array, n_races: int) -> Array:
         """H' K⁻¹ H, where row i of H holds `slope[i]` in the column of its race."""
+        own, shared = self._projected(slope, n_races)
+        on_diagonal = np.bincount(self.structure.race, slope * self._whiten[:-1] * own[:-1], n_races)
+        return np.diag(on_diagonal) - shared @ self._s_inverse @ shared.T
+
+    def leverage(self, slope: Array, covariance: Array) -> Array:
+        """The diagonal of K⁻¹ H Σ H' K⁻¹, for the same H and a covariance Σ of the races."""
+        own, shared = self._projected(slope, len(covariance))
+        through = shared @ self._s_inverse
+        with_race = covariance @ through
+        together = through.T @ with_race
+        result = np.zeros(self.structure.n_rows + 1)
+        for block in self._blocks:
+            stack, u = block.stack, own[block.stack.rows]
+            cross = (block.shared @ with_race[stack.races[:, None], stack.shared][:, :, None])[:, :, 0]
+            result[stack.rows] = (
+                u**2 * covariance.diagonal()[stack.races][:, None]
+                - 2 * u * cross
+                + _sandwich(block.shared, together[stack.shared[:, :, None], stack.shared[:, None, :]])
+            )
+        return result[:-1] / self._own
+
+    def _projected(self, slope: Array, n_races: int) -> tuple[Array, Array]:
+        """For the whitened H: each row's one entry of B⁻¹ H, and H' B⁻¹ G."""
         white = np.append(slope, 0.0) * self._whiten
-        own = np.zeros(n_races)
-        shared = np.zeros((n_races, len(self._s_inverse)))
+        own, shared = np.zeros(len(white)), np.zeros((n_races, len(self._s_inverse)))
         for block in self._blocks:
             h = white[block.stack.rows][:, :, None]
-            own[block.stack.races] = (h * block.solve(h)).sum(axis=(1, 2))
+            own[block.stack.rows] = block.solve(h)[:, :, 0]
             shared[block.stack.races[:, None], block.stack.shared] = (h.mT @ block.shared)[:, 0]
-        return np.diag(own) - shared @ self._s_inverse @ shared.T
+        return own, shared
 
     def diagonals(self) -> tuple[Array, Array]:
         """The diagonals of K⁻¹ and of V Z' K⁻¹ Z, which give the likelihood's gradient.
@@ -167,7 +127,9 @@ class Covariance:
             leverage[stack.rows] = _sandwich(block.local, block.a_inverse) + _sandwich(block.shared, s_inverse)
             own = block.a_inverse.diagonal(axis1=1, axis2=2)
             unexplained[stack.local] = own + _sandwich(block.absorbed, s_inverse)
-        return (1 - leverage[:-1]) / self.noise, 1 - unexplained[:-1]
+        precision, lone = (1 - leverage[:-1]) / self._own, self.structure.lone
+        unexplained[lone.effect] = 1 - self._lone_variance * precision[lone.row]
+        return precision, 1 - unexplained[:-1]
 
 
 def _sandwich(x: Array, middle: Array) -> Array:

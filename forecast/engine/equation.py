@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from forecast.components.terms import Array, Coefficient, Effect, Noise, Parameter, Scale, Shift, Slope, Term
-from forecast.engine.covariance import Covariance, Structure
+from forecast.engine.covariance import Covariance
+from forecast.engine.stacks import Structure
 from forecast.errors import ForecastError
 
 Values = Mapping[str, float]
@@ -27,7 +28,7 @@ class Source:
 class Equation:
     """The terms of some rows, as matrices. `race` gives each row's race, and `terms` each one's component.
 
-    Every log standard deviation is linear in the `spread` parameters, which makes the gradient simple.
+    Every log standard deviation is linear in the `variance_parameters`, which makes the gradient simple.
     With `separate`, each race gets its own copy of every effect, so that none informs another.
     """
 
@@ -47,18 +48,20 @@ class Equation:
         named: list[list[Parameter]] = [
             [term.sd, *term.widen] for _, term in labelled if isinstance(term, Noise | Effect)
         ]
-        self.spread: list[Parameter] = list(dict.fromkeys(p for parameters in named for p in parameters))
+        self.variance_parameters: list[Parameter] = list(dict.fromkeys(p for parameters in named for p in parameters))
         self.noise_sources = [Source(name, term.sd) for name, term in noises]
         self.noise_sizes = np.zeros((len(noises), len(race)))
-        self.noise_features = np.zeros((len(noises), len(race), len(self.spread)))
+        self.noise_features = np.zeros((len(noises), len(race), len(self.variance_parameters)))
         for k, (_, noise) in enumerate(noises):
             self.noise_sizes[k] = _numbers(noise.size, race.shape, noise.sd)
-            self.noise_features[k] = self._features(noise, race.shape, np.arange(len(race)))
+            for parameter, x in {noise.sd: 1.0, **noise.widen}.items():
+                column = self.variance_parameters.index(parameter)
+                self.noise_features[k, :, column] = _numbers(x, race.shape, parameter)
 
         parts = [self._effect(effect, (race,) if separate else ()) for _, effect in effects]
         self.effect_sources = [Source(name, term.sd) for name, term in effects]
         self.source_of_effect = np.repeat(np.arange(len(parts)), [len(features) for _, features in parts])
-        self.effect_features = np.vstack([np.zeros((0, len(self.spread))), *(f for _, f in parts)])
+        self.effect_features = np.vstack([np.zeros((0, len(self.variance_parameters))), *(f for _, f in parts)])
         self.loadings = sparse.hstack([sparse.coo_array((len(race), 0)), *(z for z, _ in parts)], format="coo")
 
     def _effect(self, effect: Effect, also_by: tuple[Array, ...]) -> tuple[sparse.coo_array, Array]:
@@ -66,25 +69,27 @@ class Equation:
         n = len(self.race)
         shape = (n, *np.shape(effect.loading)[1:])
         draws = shape[1] if len(shape) > 1 else 1
-        loading = _numbers(effect.loading, shape, effect.sd).ravel()
+        loading = _numbers(effect.loading, shape, effect.sd)
         group = np.zeros(n, dtype=int)
         for labels in (*effect.by, *also_by):
             codes, distinct = pd.factorize(labels, use_na_sentinel=False)
             group = group * len(distinct) + codes
-        cell = np.flatnonzero(loading)
-        row = cell // draws
-        column, used = pd.factorize(group[row] * draws + cell % draws)
-        some_cell = np.zeros(len(used), dtype=int)
-        some_cell[column] = cell
-        z = sparse.coo_array((loading[cell], (row, column)), shape=(n, len(used)))
-        return z, self._features(effect, shape, some_cell)
+        cells = np.nonzero(loading)
+        row = cells[0]
+        column, used = pd.factorize(group[row] * draws + (cells[1] if len(shape) > 1 else 0))
 
-    def _features(self, term: Noise | Effect, shape: tuple[int, ...], cells: Array) -> Array:
-        features = np.zeros((len(cells), len(self.spread)))
-        features[:, self.spread.index(term.sd)] = 1
-        for coefficient, x in term.widen.items():
-            features[:, self.spread.index(coefficient)] = _numbers(x, shape, coefficient).ravel()[cells]
-        return features
+        features = np.zeros((len(used), len(self.variance_parameters)))
+        features[:, self.variance_parameters.index(effect.sd)] = 1
+        for coefficient, x in effect.widen.items():
+            of_cell = _numbers(x, shape, coefficient)[cells]
+            of_draw = features[:, self.variance_parameters.index(coefficient)]
+            of_draw[column] = of_cell
+            if np.abs(of_draw[column] - of_cell).max(initial=0) > 1e-9:
+                raise ForecastError(
+                    f"{coefficient.name} widens {effect.sd.name} differently in rows that share one draw. "
+                    "Add what it varies with to `by`, or put it in `loading`."
+                )
+        return sparse.coo_array((loading[cells], (row, column)), shape=(n, len(used))), features
 
     @cached_property
     def structure(self) -> Structure:
@@ -94,36 +99,53 @@ class Equation:
     def z(self) -> sparse.csr_array:
         return self.loadings.tocsr()
 
+    @property
+    def parameters(self) -> list[Parameter]:
+        return [*self.linear, *self.variance_parameters]
+
     def coefficients(self, values: Values) -> Array:
         """β"""
         return np.array([values[p.name] for p in self.linear])
 
     def variances(self, values: Values) -> tuple[Array, Array]:
         """The variance of each noise term in each row, and of each effect."""
-        logs = np.array([unconstrained(p, values[p.name]) for p in self.spread])
+        logs = np.array([unconstrained(p, values[p.name]) for p in self.variance_parameters])
         noise = (self.noise_sizes * np.exp(self.noise_features @ logs)) ** 2
         return noise, np.exp(2 * self.effect_features @ logs)
 
-    def covariance(self, values: Values) -> Covariance:
-        """K"""
+    def covariance(self, values: Values, extra_noise: Array | float = 0.0) -> Covariance:
+        """K, with any further variance of each row on its diagonal."""
         noise, effects = self.variances(values)
         if not np.all(noise.sum(axis=0) > 0):
             raise ForecastError(
                 "The model leaves some polls or races with no error of their own. "
                 "Keep the components `sampling` and `fundamentals`, or give yours a Noise term."
             )
-        return Covariance(self.structure, noise.sum(axis=0), effects)
+        return Covariance(self.structure, noise.sum(axis=0) + extra_noise, effects)
 
     def marginal_variance(self, values: Values) -> Array:
         """The diagonal of K."""
         noise, effects = self.variances(values)
         return noise.sum(axis=0) + self.z.power(2) @ effects
 
-    def variance_by_source(self, values: Values, weights: Array) -> list[tuple[Source, float]]:
-        """How the variance of `weights · error` divides among the terms."""
+    def variance_by_source(self, values: Values, weights: Array) -> list[tuple[Source, Array]]:
+        """How the variance of `weights · error` divides among the terms, for each column of weights."""
         noise, effects = self.variances(values)
-        shared = np.bincount(self.source_of_effect, effects * (weights @ self.z) ** 2, len(self.effect_sources))
+        of_effect = effects[:, None] * (self.z.T @ weights) ** 2
+        shared = (np.arange(len(self.effect_sources))[:, None] == self.source_of_effect) @ of_effect
         return list(zip(self.noise_sources + self.effect_sources, [*noise @ weights**2, *shared], strict=True))
+
+    def national_errors(self, values: Values) -> tuple[Array, list[Scale]]:
+        """The rows' loadings on the standard normals of the national scales, a column each, and each one's scale."""
+        noise, effects = self.variances(values)
+        national = np.flatnonzero(np.array([s.sd.national for s in self.effect_sources], bool)[self.source_of_effect])
+        columns = [self.z[:, national].toarray() * np.sqrt(effects[national])]
+        scales = [self.effect_sources[k].sd for k in self.source_of_effect[national]]
+        for source, variance in zip(self.noise_sources, noise, strict=True):
+            if source.sd.national:
+                columns.append(np.diag(np.sqrt(variance)))
+                scales += [source.sd] * len(variance)
+        return np.hstack(columns), scales
 
 
 def unconstrained(parameter: Parameter, value: float) -> float:
@@ -132,9 +154,9 @@ def unconstrained(parameter: Parameter, value: float) -> float:
 
 
 def _numbers(x: ArrayLike, shape: tuple[int, ...], parameter: Parameter) -> Array:
-    values = np.broadcast_to(np.asarray(x, dtype=float), shape)
+    values = np.asarray(x, dtype=float)
     if not np.isfinite(values).all():
         raise ForecastError(
             f"The term of {parameter.name} has missing or infinite values. Fill them, for example with or_zero()."
         )
-    return values
+    return np.broadcast_to(values, shape)

@@ -2,30 +2,44 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize_scalar
 
-from forecast.components.rows import Inputs, inputs
+from forecast.components.inputs import Inputs, inputs
 from forecast.components.terms import Array
 from forecast.elections.election import Election, Snapshot
-from forecast.engine.likelihood import Observed, maximise
+from forecast.engine.equation import Equation
+from forecast.engine.likelihood import Observed
+from forecast.engine.optimiser import Expansion, maximise
 from forecast.errors import ForecastError
-from forecast.models import pollster_records as pollsters
+from forecast.models import pollster_records
 from forecast.models.fit import Fit
 from forecast.models.model import Model
+from forecast.models.runoffs import fit_runoffs, past_runoffs
 from forecast.models.tails import fleishman
-from forecast.models.third_candidates import THIRD, third_contests
-from forecast.results.odds import solve
+from forecast.models.third_candidates import THIRD, standing, third_contests
 
 # The tails are fitted on the errors of forecasts made this many days out.
 TAIL_HORIZONS = (0, 30)
 
 
 def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
-    """The model fitted on `elections`, which must have results."""
+    """The model fitted on finished elections.
+
+    Parameters
+    ----------
+    model : as `load_model` gives it.
+    elections : in any order. Races with no result are passed over.
+
+    Examples
+    --------
+    >>> from forecast import load_model
+    >>> from historical_data import simulated_history
+    >>> fit_model(load_model("standard"), simulated_history([2020, 2022], house_seats=20))
+    <standard, fitted on simulated elections through 2022>
+    """
     if not elections:
         raise ForecastError("There are no elections to fit on. Give at least one.")
     *_, last = fits(model, elections)
@@ -39,55 +53,92 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
     It then enters the likelihood with the pollsters' records as they were before it, so that the fit learns
     how much a record is worth in an election that the record has not seen.
     """
-    main: list[tuple[dict[str, Observed], int]] = []
-    third: list[tuple[dict[str, Observed], int]] = []
-    readings, errors, runoffs = [], [np.zeros(0)], [np.zeros(0)]
-    last = None
+    main, third = _Evidence(model), _Evidence(THIRD)
+    readings, runoffs, errors = [], [], [np.zeros(0)]
+    last, seen_races = None, False
     for election in sorted(elections, key=lambda e: e.date):
-        cycle, results = election.cycle, election.results.set_index("race_id")
-        final = election.as_of(election.date)
-        if last and model.tails:
-            errors += [_errors(final, days_out, last, results["margin"]) for days_out in TAIL_HORIZONS]
+        results = election.results.set_index("race_id")
+        final, truth, record = election.as_of(election.date), results["margin"], last.pollsters if last else None
+        if last and seen_races and model.tails:
+            errors += [_errors(final, days_out, last, truth) for days_out in TAIL_HORIZONS]
 
-        for days_out in (0, model.also_fit_days_out) if model.also_fit_days_out else (0,):
-            view = final.earlier(final.date - dt.timedelta(days_out))
-            known = decided(view, results["margin"], last.pollsters if last else None)
-            main.append((observe(model, known, results["margin"]), cycle))
-        contests = decided(third_contests(final), results["other_margin"], None)
-        third.append((observe(THIRD, contests, results["other_margin"]), cycle))
-        parameters = _maximise(model, main, last.parameters if last else None)
+        completed, seen_until = _with_final_totals(election, final, model.often_missing)
+        views = [completed]
+        if model.also_fit_days_out:
+            views.append(final.earlier(final.date - dt.timedelta(model.also_fit_days_out)))
+        for view in views:
+            main.add(view, truth, record, share=1 / len(views))
+        parameters = main.maximise()
 
-        unrated = decided(final, results["margin"], None)
-        polls = observe(model, unrated, results["margin"])["polls"]
-        readings.append(pollsters.readings(polls, unrated.polls.pollster, parameters["value"].to_dict(), cycle))
-        runoffs.append((results["runoff_margin"] - results["margin"]).dropna().to_numpy())
+        strength = standing(final)
+        if not last or (strength >= 0.5).any():
+            third.add(third_contests(final, strength.index[strength >= 0.5]), results["other_margin"], None)
+            third_parameters = third.maximise()
+
+        unrated = decided(final, truth, None)
+        polls = _observed_polls(model.poll_equation(unrated), unrated, unrated.truth(truth))
+        readings.append(pollster_records.readings(polls, unrated.polls.pollster, main.values, election.cycle))
+        runoffs.append(past_runoffs(unrated.races, results))
+        seen_races = seen_races or len(unrated.places["races"]) > 0
         last = Fit(
             model=model,
-            through=cycle,
+            through=election.cycle,
             parameters=parameters,
-            third_parameters=_maximise(THIRD, third, last.third_parameters if last else None),
-            pollsters=pollsters.record(readings),
+            third_parameters=third_parameters,
+            pollsters=pollster_records.record(readings),
             kurtosis=_kurtosis(np.concatenate(errors)) if model.tails else 0.0,
-            runoff_sd=_runoff_sd(np.concatenate(runoffs)),
+            seen_until=seen_until,
+            runoffs=fit_runoffs(pd.concat(runoffs)),
             simulated=election.simulated or bool(last and last.simulated),
         )
         yield last
 
 
+@dataclass
+class _Evidence:
+    """A model's equations in the elections so far: each with its year, its half-life and its share of that year."""
+
+    model: Model
+    equations: list[tuple[Observed, int, float, float]] = field(default_factory=list)
+    expansions: dict[Observed, Expansion] = field(default_factory=dict)
+    values: dict[str, float] = field(default_factory=dict)
+
+    def add(self, view: Snapshot, truth: pd.Series, record: pd.DataFrame | None, *, share: float = 1.0) -> None:
+        model, known = self.model, decided(view, truth, record)
+        half_lives = {"polls": model.half_life, "races": model.race_half_life}
+        for table, observed in observe(model, known, truth).items():
+            versions = [observed]
+            if table == "races" and (optional := view.covariates["name"].isin(model.often_missing)).any():
+                bare = decided(replace(view, covariates=view.covariates[~optional]), truth, record)
+                versions.append(replace(observed, equation=model.prior_equation(table, bare)))
+            half_life = half_lives.get(table, model.national_half_life)
+            self.equations += [(version, view.cycle, half_life, share / len(versions)) for version in versions]
+
+    def maximise(self) -> pd.DataFrame:
+        newest = self.equations[-1][1]
+        weighted = [(o, share * 0.5 ** ((newest - cycle) / half_life)) for o, cycle, half_life, share in self.equations]
+        table = maximise(weighted, fixed=self.model.fixed, start=self.values, expansions=self.expansions)
+        self.values = table["value"].to_dict()
+        return table
+
+
 def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed]:
-    """The model's equations with θ known: `polls`, and `races` and `nation` if it has those priors."""
-    theta = truth.reindex(known.ids).to_numpy()
-    equations = model.equations(known)
-    own = theta[known.polls.race]
-    observed = {"polls": Observed(equations.polls, known.polls.margin - own, own)}
-    if equations.races.noise_sources:
-        national = np.full(len(known.races), np.nan_to_num(theta[-1]))
-        observed["races"] = Observed(equations.races, theta[:-1], national)
-    if equations.nation.noise_sources:
-        observed["nation"] = Observed(equations.nation, theta[-1:], np.zeros(1))
+    """The model's equations with θ known: `polls`, and each prior that it has."""
+    theta, equations = known.truth(truth), model.equations(known)
+    observed = {"polls": _observed_polls(equations.polls, known, theta)}
+    for table, place in known.places.items():
+        if (equation := getattr(equations, table)).noise_sources:
+            followed = np.nan_to_num(theta[known.margins.leader[place]]) * (table != "nation")
+            observed[table] = Observed(equation, theta[place], followed)
     if not all(np.isfinite(o.response).all() for o in observed.values()):
-        raise ForecastError(f"{known.ids[-1]} has no result. Fit only on elections that are over.")
+        missing = known.margins.result_id[np.isnan(theta)][0]
+        raise ForecastError(f"{missing} has no result. Fit only on elections that are over.")
     return observed
+
+
+def _observed_polls(equation: Equation, known: Inputs, theta: Array) -> Observed:
+    own = theta[known.polls.race]
+    return Observed(equation, known.polls.margin - own, own)
 
 
 def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -> Inputs:
@@ -95,21 +146,25 @@ def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -
     return inputs(replace(snapshot, races=snapshot.races[has_result]), record)
 
 
-def _maximise(model: Model, data: list[tuple[dict[str, Observed], int]], start: pd.DataFrame | None) -> pd.DataFrame:
-    newest = data[-1][1]
-    share = 0.5 if model.also_fit_days_out else 1.0
-    weighted = [
-        (observed, share * 0.5 ** ((newest - cycle) / (model.race_half_life if table == "races" else model.half_life)))
-        for equations, cycle in data
-        for table, observed in equations.items()
-    ]
-    return maximise(weighted, fixed=model.fixed, start={} if start is None else start["value"].to_dict())
+def _with_final_totals(election: Election, final: Snapshot, names: set[str]) -> tuple[Snapshot, dt.date]:
+    """The election-day snapshot, and the last day that it has seen.
+
+    Where a race had no figure by then, its `_final` one stands in. That is later than this election, and so is known
+    only to the forecasts of later ones.
+    """
+    late = election.covariates[election.covariates["name"].isin([f"{name}_final" for name in names])]
+    late = late[~late["race_id"].isin(final.covariates["race_id"][final.covariates["name"].isin(names)])]
+    if late.empty:
+        return final, election.date
+    stand_ins = late.assign(name=late["name"].str.removesuffix("_final"), date=pd.Timestamp(election.date))
+    completed = replace(final, covariates=pd.concat([final.covariates, stand_ins]))
+    return completed, max(election.date, late["date"].max().date())
 
 
 def _errors(final: Snapshot, days_out: int, earlier: Fit, truth: pd.Series) -> Array:
     """The standardised errors of a forecast from an earlier fit."""
-    posterior = solve(final.earlier(final.date - dt.timedelta(days_out)), earlier)
-    z = ((truth.reindex(posterior.known.ids).to_numpy() - posterior.mean) / posterior.sd)[:-1]
+    solved = earlier.solve(final.earlier(final.date - dt.timedelta(days_out)))
+    z = ((solved.known.truth(truth) - solved.mean) / solved.sd)[solved.known.margins.is_race]
     z = z[np.isfinite(z)]
     # A cycle whose errors were all too large says little about their shape, and the next fit mends their size.
     return z / np.sqrt(np.mean(z**2)) if len(z) else z
@@ -117,14 +172,13 @@ def _errors(final: Snapshot, days_out: int, earlier: Fit, truth: pd.Series) -> A
 
 def _kurtosis(z: Array) -> float:
     """The posterior mode of the cubic's kurtosis, under a log-normal prior centred on 1."""
+    from scipy.optimize import minimize_scalar
+
+    if not len(z):
+        return 1.0
 
     def cost(log_kurtosis: float) -> float:
         # Each race appears once for each horizon, but is one piece of evidence.
         return log_kurtosis**2 / 2 - fleishman(np.exp(log_kurtosis)).log_density(z).sum() / len(TAIL_HORIZONS)
 
     return float(np.exp(minimize_scalar(cost, bounds=(-4, 3), options={"xatol": 1e-3}).x))
-
-
-def _runoff_sd(changes: Array, *, guess: float = 5.0, guess_weight: float = 2.0) -> float:
-    """The root mean square of past changes, with a guess that counts as two runoffs."""
-    return float(np.sqrt((guess_weight * guess**2 + changes @ changes) / (guess_weight + len(changes))))

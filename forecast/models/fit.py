@@ -1,20 +1,25 @@
-"""A fitted model, and its file."""
+"""A fitted model."""
 
+import datetime as dt
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from forecast.components.inputs import inputs
+from forecast.elections.election import Snapshot
 from forecast.errors import ForecastError
 from forecast.models.model import Model
-from forecast.models.model_files import describe, from_description
-from forecast.models.pollster_records import RECORD
+from forecast.models.model_files import describe
+from forecast.models.runoffs import Runoffs
+from forecast.models.solution import Solution, solve
 from forecast.models.tails import Cubic, fleishman
 
-FORMAT = 1
+FORMAT = 2
+# The tables of a parameter file, and what each one's rows are.
+TABLES = {"parameters": "parameter", "third_parameters": "parameter", "pollsters": "pollster"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +27,14 @@ class Fit:
     """All that a model learnt from the elections up to and including the year `through`.
 
     `parameters` and `third_parameters` have each parameter's `label`, `value` and standard error `se`, and
-    `pollsters` has each pollster's record. `kurtosis` is that of the out-of-sample errors, and `runoff_sd` is
-    how far a runoff's margin moves from November's.
+    `pollsters` has each pollster's record. `kurtosis` is that of the out-of-sample errors, and `runoffs` says how
+    often one is held and how far it moves the margin. Nothing that it used is later than the day `seen_until`.
+
+    Examples
+    --------
+    >>> from forecast import shipped_fit
+    >>> shipped_fit()
+    <standard, fitted on elections through 2024>
     """
 
     model: Model
@@ -32,16 +43,38 @@ class Fit:
     third_parameters: pd.DataFrame
     pollsters: pd.DataFrame
     kurtosis: float
-    runoff_sd: float
-    simulated: bool
+    seen_until: dt.date
+    runoffs: Runoffs = field(default_factory=Runoffs)
+    simulated: bool = False
 
     @cached_property
     def values(self) -> dict[str, float]:
         return self.parameters["value"].to_dict()
 
     @cached_property
+    def standard_errors(self) -> dict[str, float]:
+        return self.parameters["se"].to_dict()
+
+    @cached_property
     def cubic(self) -> Cubic:
         return fleishman(self.kurtosis)
+
+    @property
+    def runoff_sd(self) -> float:
+        return self.runoffs.sd
+
+    def solve(self, snapshot: Snapshot) -> Solution:
+        """The posterior of the snapshot's margins. Raises ForecastError if this fit has seen the election."""
+        if self.through >= snapshot.cycle:
+            raise ForecastError(
+                f"The parameters were fitted through {self.through}, so they have seen {snapshot.cycle}. "
+                "Name the model instead, or use parameters fitted through an earlier year."
+            )
+        if self.model.recent_days is not None:
+            ended = snapshot.polls["end_date"]
+            age = ended.groupby(snapshot.polls["race_id"]).transform("max") - ended
+            snapshot = replace(snapshot, polls=snapshot.polls[age.dt.days <= self.model.recent_days])
+        return solve(self.model, self.values, inputs(snapshot, self.pollsters), errors=self.standard_errors)
 
     def __repr__(self) -> str:
         history = "simulated elections" if self.simulated else "elections"
@@ -52,53 +85,32 @@ class Fit:
 
     def to_json(self) -> str:
         """The parameter file's text, with one line for each parameter and pollster."""
-        scalars = {name: getattr(self, name) for name in ("through", "simulated", "kurtosis", "runoff_sd")}
-        head = {"format": FORMAT, "model": describe(self.model), **scalars}
+        head = {
+            "format": FORMAT,
+            "model": describe(self.model),
+            "through": self.through,
+            "seen_until": self.seen_until.isoformat(),
+            "simulated": self.simulated,
+            "kurtosis": self.kurtosis,
+            "runoff_sd": self.runoffs.sd,
+            "open_runoff_sd": self.runoffs.open_sd,
+            "open_runoff_rate": self.runoffs.open_rate,
+        }
         parts = [f' "{key}": {json.dumps(value)}' for key, value in head.items()]
-        for name in _TABLES:
+        for name in TABLES:
             rows = getattr(self, name).to_dict("index").items()
             lines = ",".join(f"\n  {json.dumps(key)}: {json.dumps(row)}" for key, row in rows)
             parts.append(f' "{name}": {{{lines}\n }}')
         return "{\n" + ",\n".join(parts) + "\n}\n"
 
     def save(self, path: str | Path) -> None:
+        """Writes the parameter file, which `load_fit` and `--model` read."""
         Path(path).write_text(self.to_json(), encoding="utf-8")
 
 
-_TABLES = {"parameters": "parameter", "third_parameters": "parameter", "pollsters": "pollster"}
+def __getattr__(name: str):  # type: ignore[no-untyped-def]  # until its callers import from parameter_files
+    if name not in ("load_fit", "from_stored"):
+        raise AttributeError(name)
+    from forecast.models import parameter_files
 
-
-def load_fit(path: str | Path) -> Fit:
-    """Reads a parameter file. Raises ForecastError if it is damaged, or in a newer format."""
-    path = Path(path)
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
-            raise ForecastError(f"it is in format {stored['format']}, and this release reads format {FORMAT}")
-        return from_stored(stored, from_description(stored["model"], folder=path.parent))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as problem:
-        cause = f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip(".")
-        raise ForecastError(f"{path} is no usable parameter file: {cause}. `forecast fit` writes one.") from None
-
-
-def from_stored(stored: dict[str, Any], model: Model) -> Fit:
-    """The fit of `model` that a parameter file's contents hold."""
-    columns = {"parameter": ["label", "value", "se"], "pollster": RECORD}
-    tables = {
-        name: pd.DataFrame(
-            [[row[column] for column in columns[index]] for row in stored[name].values()],
-            index=pd.Index(list(stored[name]), name=index, dtype="str"),
-            columns=columns[index],
-        )
-        for name, index in _TABLES.items()
-    }
-    if unusable := [n for n in model.parameters() if type(stored["parameters"][n]["value"]) not in (int, float)]:
-        raise ForecastError(f"{unusable[0]} is not a number")
-    return Fit(
-        model=model,
-        through=int(stored["through"]),
-        kurtosis=float(stored["kurtosis"]),
-        runoff_sd=float(stored["runoff_sd"]),
-        simulated=bool(stored["simulated"]),
-        **tables,
-    )
+    return getattr(parameter_files, name)

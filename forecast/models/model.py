@@ -1,40 +1,75 @@
 """A model: a list of components, and how to use them."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from forecast.components.rows import Inputs, Rows, inputs
+from forecast.components import COMPONENTS
+from forecast.components.inputs import Inputs, inputs
+from forecast.components.rows import Rows
 from forecast.components.terms import Component, Effect, Noise, Parameter, Scale, Term
-from forecast.elections.election import Election
+from forecast.elections.election import Election, Snapshot
+from forecast.elections.offices import OFFICES, Office
 from forecast.engine.equation import Equation
 from forecast.errors import ForecastError
+
+_POSITIVE = (
+    "pseudo_poll_weight",
+    "recent_days",
+    "half_life",
+    "race_half_life",
+    "national_half_life",
+    "also_fit_days_out",
+)
 
 
 class Equations(NamedTuple):
     polls: Equation
     races: Equation
     nation: Equation
+    popular_vote: Equation
+
+    @property
+    def priors(self) -> dict[str, Equation]:
+        """Those of θ that say something. One with no noise term leaves its margins' prior flat."""
+        return {name: e for name, e in self._asdict().items() if name != "polls" and e.noise_sources and len(e.race)}
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        return {p.name: p for equation in self for p in equation.parameters}
 
 
 @dataclass(frozen=True)
 class Model:
     """What a TOML model file describes.
 
-    joint: forecast all races together, or else each from its own polls and prior alone.
-    tails: fit the errors' kurtosis on past out-of-sample errors, or else take them as normal.
-    pseudo_poll_weight: the prior's weight in 600-voter polls, or None for the fitted one.
-    recent_days: use only the polls that end within this many days of the race's newest.
-    half_life: the years after which a past election counts half in the fit.
-    race_half_life: the same for the races' fundamentals, which change faster and have far more data.
-    also_fit_days_out: fit on each past election as it stood this many days out, as well as on election day.
+    Parameters
+    ----------
+    name, components : what it is called, and its terms by the names that `without` uses.
+    joint : forecast all races together, or else each from its own polls and prior alone.
+    tails : fit the errors' kurtosis on past out-of-sample errors, or else take them as normal.
+    reweight : give less weight to a poll that is far from what the other polls and the prior predict.
+    pseudo_poll_weight : the prior's weight in 600-voter polls, or None for the fitted one.
+    recent_days : use only the polls that end within this many days of the race's newest.
+    half_life : the years after which a past election counts half in the fit.
+    race_half_life : the same for the races' fundamentals, which change faster and have far more data.
+    national_half_life : the same for the national margins, of which an election gives one reading.
+    also_fit_days_out : fit on each past election as it stood this many days out, as well as on election day.
         A component that reads a late covariate needs it, so that the fit also sees races without one.
-    without: components, or parameters by name, dotted prefix or wildcard, to leave out.
-    fixed: parameters to hold at a value.
+    without : components, or parameters by name, dotted prefix or wildcard, to leave out.
+    fixed : parameters to hold at a value.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> from forecast import load_model
+    >>> plainer = replace(load_model("standard"), without=("day_effect",), tails=False)
     """
 
     name: str
@@ -48,15 +83,23 @@ class Model:
     also_fit_days_out: int | None = None
     without: tuple[str, ...] = ()
     fixed: Mapping[str, float] = field(default_factory=dict)
+    reweight: bool = True
+    national_half_life: float = 24.0
 
     def __post_init__(self) -> None:
-        for option in ("pseudo_poll_weight", "recent_days", "half_life", "race_half_life", "also_fit_days_out"):
-            value = getattr(self, option)
-            if value is not None and not (type(value) in (int, float) and value > 0):
+        tidy: dict[str, Any] = {"without": (self.without,) if isinstance(self.without, str) else tuple(self.without)}
+        tidy["fixed"] = {name: _plain(value) for name, value in self.fixed.items()}
+        for option in _POSITIVE:
+            value = tidy[option] = _plain(getattr(self, option))
+            optional = value is None and "half_life" not in option
+            if not optional and not (type(value) in (int, float) and 0 < value < np.inf):
                 raise ForecastError(f"{option} is {value!r}. Give a number above zero.")
-        for option in ("joint", "tails"):
-            if not isinstance(getattr(self, option), bool):
-                raise ForecastError(f"{option} is {getattr(self, option)!r}. Give true or false.")
+        for option in ("joint", "tails", "reweight"):
+            tidy[option] = _plain(getattr(self, option))
+            if not isinstance(tidy[option], bool):
+                raise ForecastError(f"{option} is {tidy[option]!r}. Give true or false.")
+        for option, value in tidy.items():
+            object.__setattr__(self, option, value)
 
     def adding(self, component: Component, *, name: str | None = None) -> "Model":
         """This model with one more component."""
@@ -65,26 +108,47 @@ class Model:
         return replace(self, name=name or f"{self.name}+{kind.__name__}", components=components)
 
     def equations(self, known: Inputs, *, separate: bool = False) -> Equations:
-        return Equations(
-            Equation(known.polls.race, self._terms("polls", known.polls), separate=separate),
-            Equation(np.arange(len(known.races)), self._terms("races", known.races), separate=separate),
-            Equation(np.arange(1), self._terms("nation", known.nation)),
-        )
+        """With `separate`, no race shares an effect with another."""
+        priors = {table: self.prior_equation(table, known, separate=separate) for table in known.places}
+        return Equations(self.poll_equation(known, separate=separate), **priors)
 
-    def parameters(self) -> dict[str, Parameter]:
-        """Every parameter, by name."""
-        return {p.name: p for e in self.equations(_no_data()) for p in (*e.linear, *e.spread)}
+    def poll_equation(self, known: Inputs, *, separate: bool = False) -> Equation:
+        return Equation(known.polls.race, self._terms("polls", known.polls), separate=separate)
+
+    def prior_equation(self, table: str, known: Inputs, *, separate: bool = False) -> Equation:
+        rows = known.margins.take(known.places[table])
+        return Equation(np.arange(len(rows)), self._terms(table, rows), separate=separate)
+
+    def parameters(self, offices: Mapping[str, Office] = OFFICES) -> dict[str, Parameter]:
+        """Every parameter that it has for these offices, by name."""
+        return self.equations(_no_data(offices)).parameters
 
     def covariates(self) -> set[str]:
         """The names of the dated covariates that its components read."""
-        self.equations(known := _no_data())
-        return known.polls.covariates_read | known.races.covariates_read | known.nation.covariates_read
+        self.equations(known := _no_data(OFFICES))
+        return set(known.covariates.read)
+
+    @property
+    def notes(self) -> list[str]:
+        """Which of the user's Python it ran."""
+        places = dict.fromkeys(key.rpartition(":")[0] for key in self.components if key not in COMPONENTS)
+        return [f"The {self.name} model ran the Python in {place}." for place in places if place != "__main__"]
+
+    @property
+    def often_missing(self) -> set[str]:
+        return {name for key, c in self.components.items() if key not in self.without for name in c.often_missing}
 
     def check(self) -> None:
-        """Raises ForecastError if `without` or `fixed` names something that the model does not have."""
-        every = replace(self, without=()).parameters()
+        """Raises ForecastError if `without` or `fixed` names something that no component has."""
+        if not self.without and not self.fixed:
+            return
+        # A user's own office is not known until there is a history, so a parameter may name any.
+        named = re.findall(r"\bfundamentals\.(\w+)\.", " ".join([*self.without, *self.fixed]))
+        built_in = {key: kind() for key, kind in COMPONENTS.items() if not fields(kind)}
+        widest = replace(self, components={**built_in, **self.components}, without=())
+        every = widest.parameters({name: Office(name) for name in named if name != "popular_vote"} | OFFICES)
         for pattern in self.without:
-            if pattern not in self.components and not any(_matches(name, pattern) for name in every):
+            if pattern not in widest.components and not any(_matches(name, pattern) for name in every):
                 raise ForecastError(f"There is no {pattern!r} to leave out. Choose from: {', '.join(every)}.")
         for name, value in self.fixed.items():
             if name not in every:
@@ -109,9 +173,19 @@ class Model:
         return not any(_matches(parameter.name, pattern) for pattern in self.without)
 
 
-def _no_data() -> Inputs:
+def _no_data(offices: Mapping[str, Office]) -> Inputs:
+    return inputs(replace(_empty_election(), offices=offices))
+
+
+@cache
+def _empty_election() -> Snapshot:
     day = dt.date(2000, 11, 7)
-    return inputs(Election(day.year, day, "DEM", None, None).as_of(day))
+    return Election(day.year, day, "DEM", None, None).as_of(day)
+
+
+def _plain(value: Any) -> Any:
+    """A NumPy number as Python's own."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _matches(name: str, pattern: str) -> bool:

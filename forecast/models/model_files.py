@@ -5,7 +5,8 @@ import importlib
 import json
 import runpy
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,19 @@ OPTIONS = tuple(f.name for f in fields(Model) if f.name not in ("name", "compone
 
 
 def load_model(source: str | Path | Model) -> Model:
-    """A built-in model by name, or the one that a TOML file describes."""
+    """A built-in model by name, or the one that a TOML file describes.
+
+    A model file that names your own component runs its Python file, and `Model.notes` then says which.
+
+    Parameters
+    ----------
+    source : `average`, `textbook`, `standard` or `ratings`, or the path of a model file.
+
+    Examples
+    --------
+    >>> load_model("textbook").pseudo_poll_weight
+    0.35
+    """
     if isinstance(source, Model):
         source.check()
         return source
@@ -94,20 +107,32 @@ def _component(key: str, options: Any, folder: Path) -> tuple[str, Component]:
         path = (folder / place).resolve()
         if not path.is_file():
             raise ForecastError(f"The component's file {path} does not exist. Correct the path.")
-        key, kind = f"{path}:{name}", runpy.run_path(str(path)).get(name)
+        with _running(str(path)):
+            key, kind = f"{path}:{name}", runpy.run_path(str(path)).get(name)
         if isinstance(kind, type):
             kind.source_digest = hashlib.sha256(path.read_bytes()).digest()  # type: ignore[attr-defined]
     elif place:
-        try:
+        with _running(place):
             kind = getattr(importlib.import_module(place), name, None)
-        except ImportError as problem:
-            raise ForecastError(f"The component {key!r} cannot be imported: {problem}.") from None
     if not (isinstance(kind, type) and issubclass(kind, Component)):
         raise ForecastError(f"There is no component {key!r}. Use file.py:Class, or: {', '.join(COMPONENTS)}.")
     allowed = [f.name for f in fields(kind)]
     if not isinstance(options, dict) or set(options) - set(allowed):
         raise ForecastError(f"{key} has the options {options!r}. It takes: {', '.join(allowed) or 'none'}.")
     return key, kind(**options)
+
+
+@contextmanager
+def _running(place: str) -> Iterator[None]:
+    """A user's code can raise anything, and they need its place, not our traceback."""
+    try:
+        yield
+    except SyntaxError as problem:
+        raise ForecastError(
+            f"{place} has a syntax error in line {problem.lineno}: {problem.msg}. Correct it."
+        ) from None
+    except Exception as problem:
+        raise ForecastError(f"The component's code in {place} cannot be run: {problem!r}. Correct it.") from None
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

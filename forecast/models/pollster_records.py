@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from forecast.components.terms import Array
 from forecast.engine.equation import Values
@@ -19,6 +20,7 @@ LEAN_SD = 1.5
 NOISE_SD = 0.3
 HALF_LIFE = 6.0  # years
 
+CHUNK = 64  # pollsters at a time, which bounds the memory
 RECORD = ["n_polls", "last_cycle", "past_lean", "past_lean_se", "past_noise", "past_noise_se"]
 
 
@@ -29,14 +31,18 @@ def readings(polls: Observed, pollster: Array, values: Values, cycle: int) -> pd
     covariance = polls.equation.covariance(values)
     alpha = covariance.solve(polls.residual(values))
     precision, _ = covariance.diagonals()
-    member = code[:, None] == np.arange(len(names))
+    member = sparse.csc_array((np.ones(len(code)), (np.arange(len(code)), code)), shape=(len(code), len(names)))
+    information = np.zeros(len(names))
+    for start in range(0, len(names), CHUNK):
+        columns = member[:, start : start + CHUNK].toarray()
+        information[start : start + CHUNK] = (columns * covariance.solve(columns)).sum(axis=0)
     return pd.DataFrame(
         {
             "pollster": pd.array(names, dtype="str"),
             "cycle": cycle,
-            "n_polls": member.sum(axis=0),
+            "n_polls": np.bincount(code, minlength=len(names)),
             "lean_score": alpha @ member,
-            "lean_information": (member * covariance.solve(member)).sum(axis=0),
+            "lean_information": information,
             "noise_score": (covariance.noise * (alpha**2 - precision)) @ member,
             "noise_information": 2 * (covariance.noise * precision) ** 2 @ member,
         }

@@ -51,6 +51,16 @@ def fleishman(kurtosis: float, skew: float = 0.0) -> Cubic:
     """The increasing cubic with this excess kurtosis and skew.
 
     Raises ForecastError where there is none. A symmetric one exists for kurtosis from 0 to just under 43.2.
+
+    Parameters
+    ----------
+    kurtosis : the excess over the normal's.
+    skew : the third standardised moment.
+
+    Examples
+    --------
+    >>> round(float(fleishman(2.0).cdf(-3)), 4)
+    0.0072
     """
     target = np.array([1.0, skew, kurtosis])
     within_reach = np.clip(np.nan_to_num(target), -50, 50)

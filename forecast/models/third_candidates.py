@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from forecast.components.day_effect import steps
 from forecast.components.rows import Rows
@@ -12,8 +13,10 @@ from forecast.components.terms import Coefficient, Component, Effect, Noise, Sca
 from forecast.elections.election import Snapshot
 from forecast.models.model import Model
 
-# The mean share in the polls, in percent, from which a third candidate is forecast at all.
-LEAST_SHARE = 10.0
+# A third candidate's chance is phased in between these recent shares in the polls, in percent. Below them, a margin
+# that drifts as a contender's does would give an also-ran a chance.
+FRINGE, CONTENDER = 5.0, 15.0
+HALF_LIFE = 30  # days, of a poll's weight in the recent share
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,28 @@ THIRD = Model(
 )
 
 
-def third_contests(snapshot: Snapshot) -> Snapshot:
-    """The races whose polls show a strong third candidate, with each poll's margin being that candidate's."""
-    polls = snapshot.polls.dropna(subset=["other", "dem", "rep"])
-    strong = polls[polls.groupby("race_id")["other"].transform("mean") >= LEAST_SHARE]
+def standing(snapshot: Snapshot) -> pd.Series:
+    """By race id: from 0 for a third candidate on the fringe of the recent polls, smoothly to 1 for a contender."""
+    polls = _three_way(snapshot)
+    if polls.empty:
+        return pd.Series(dtype=float)
+    weight = 0.5 ** ((pd.Timestamp(snapshot.as_of) - polls["end_date"]).dt.days / HALF_LIFE)
+    totals = pd.DataFrame({"share": weight * polls["other"], "weight": weight}).groupby(polls["race_id"]).sum()
+    x = ((totals["share"] / totals["weight"] - FRINGE) / (CONTENDER - FRINGE)).clip(0, 1)
+    return x**2 * (3 - 2 * x)
+
+
+def third_contests(snapshot: Snapshot, race_ids: pd.Index) -> Snapshot:
+    """Those races, with each poll's margin being the third candidate's."""
+    polls = _three_way(snapshot)
+    polls = polls[polls["race_id"].isin(race_ids)]
     return replace(
         snapshot,
-        races=snapshot.races[snapshot.races["race_id"].isin(strong["race_id"])],
-        polls=strong.assign(margin=strong["other"] - np.maximum(strong["dem"], strong["rep"])),
+        races=snapshot.races[snapshot.races["race_id"].isin(race_ids)].assign(summed=False),
+        polls=polls.assign(margin=polls["other"] - np.maximum(polls["dem"], polls["rep"])),
     )
+
+
+def _three_way(snapshot: Snapshot) -> pd.DataFrame:
+    polls = snapshot.polls
+    return polls[polls["other"].notna() & polls["dem"].notna() & polls["rep"].notna()]

@@ -1,14 +1,18 @@
 """Seat totals and control."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from forecast.components.terms import Array
 from forecast.elections.election import Holdovers, Snapshot
-from forecast.elections.offices import OFFICES
 from forecast.results.draws import Draws
+from forecast.results.simulation import CODES, UNKNOWN
+
+PARTIES = ("DEM", "REP")
 
 
 @dataclass(frozen=True)
@@ -16,48 +20,99 @@ class Chamber:
     """The seats that are counted for one office.
 
     Where every seat is accounted for, they include the holdovers, and `needed` gives the number with which
-    each caucus has control. Otherwise only the forecast races count, and `needed` is empty.
+    each caucus is sure of control. Otherwise only the forecast races count, and `needed` is empty.
     """
 
     office: str
     seats: int
     holdovers: Holdovers
     needed: dict[str, int]
+    open_tie: bool = False  # the party of a vice-president who is not yet known needs one seat fewer
 
     def totals(self, draws: Draws, caucus: str = "DEM") -> Array:
         """The caucus's seats in each draw."""
         return getattr(self.holdovers, caucus.lower()) + draws.seats(self.office, caucus)
 
+    def winner(self, dem: ArrayLike, rep: ArrayLike, vice_president: ArrayLike = 0) -> Array:
+        """Who has control with these totals, as CODES, where 0 is neither."""
+        deciding_vote = self.open_tie * np.asarray(vice_president)
+        dem_control = np.asarray(dem) + (deciding_vote == 1) >= self.needed["DEM"]
+        rep_control = np.asarray(rep) + (deciding_vote == -1) >= self.needed["REP"]
+        return dem_control.astype(np.int8) - rep_control
+
 
 def chambers(snapshot: Snapshot) -> dict[str, Chamber]:
+    offices, seats = snapshot.races["office"].to_numpy(), snapshot.races["seats"].to_numpy()
+    elected_now = any(snapshot.offices[name].electoral_college for name in set(offices))
+    vice_president = "" if elected_now else snapshot.president
     found = {}
-    for name, office in OFFICES.items():
-        up = int(snapshot.races["seats"].to_numpy()[snapshot.races["office"].to_numpy() == name].sum())
-        holdovers = snapshot.holdovers.get(name, Holdovers(0, 0))
-        if up and up + sum(holdovers) == office.size:
-            tie_break = snapshot.president if office.vice_president_breaks_ties else None
-            needed = {p: (office.size + 1 + (p != tie_break)) // 2 for p in ("DEM", "REP")}
-            found[name] = Chamber(name, office.size, holdovers, needed)
+    for name, office in snapshot.offices.items():
+        up, holdovers = int(seats[offices == name].sum()), snapshot.holdovers.get(name, Holdovers(0, 0))
+        if up and office.size and up + sum(holdovers) == office.size:
+            ties = office.vice_president_breaks_ties
+            needed = {party: office.size // 2 + 1 - (ties and party == vice_president) for party in PARTIES}
+            found[name] = Chamber(name, office.size, holdovers, needed, open_tie=ties and not vice_president)
         elif up:
             found[name] = Chamber(name, up, Holdovers(0, 0), {})
     return found
 
 
+Totals = Mapping[str, tuple[ArrayLike, ArrayLike]]  # by office: the Democrats' and the Republicans'
+
+
+def vice_president(snapshot: Snapshot, totals: Totals, toss: ArrayLike = 0) -> Array:
+    """The party, as CODES, whose ticket these totals elect. Where they elect none, it is the one in `toss`."""
+    for name, chamber in chambers(snapshot).items():
+        if snapshot.offices[name].electoral_college and chamber.needed and name in totals:
+            elected = chamber.winner(*totals[name])
+            return np.where(elected == 0, toss, elected)
+    return np.asarray(toss)
+
+
+def control(snapshot: Snapshot, totals: Totals, toss: ArrayLike = 0) -> dict[str, Array]:
+    """Who controls each whole chamber with these totals, as CODES."""
+    deciding = vice_president(snapshot, totals, toss)
+    whole = {name: chamber for name, chamber in chambers(snapshot).items() if chamber.needed and name in totals}
+    return {name: chamber.winner(*totals[name], deciding) for name, chamber in whole.items()}
+
+
+def drawn_totals(snapshot: Snapshot, draws: Draws) -> tuple[Totals, Array]:
+    """Each draw's totals in the chambers whose every seat is forecast, and a toss that each party wins by turns."""
+    blank = set(draws.races["office"].to_numpy()[draws.winners[:, 0] == UNKNOWN])
+    totals = {
+        name: (chamber.totals(draws, "DEM"), chamber.totals(draws, "REP"))
+        for name, chamber in chambers(snapshot).items()
+        if chamber.needed and name not in blank
+    }
+    return totals, 1 - 2 * (draws.kept // 2 % 2)
+
+
 COLUMNS = [
     *("cycle", "office", "days_out", "p_dem_control", "p_rep_control"),
-    *("dem_seats_mean", "dem_seats_sd", "dem_seats_p10", "dem_seats_p90", "seats", "dem_holdovers"),
+    *("dem_seats_mean", "dem_seats_sd", "dem_seats_p10", "dem_seats_p90", "seats", "dem_holdovers", "p_tie"),
 ]
 
 
-def chamber_table(snapshot: Snapshot, draws: Draws, offices: set[str]) -> pd.DataFrame:
+def chamber_table(snapshot: Snapshot, draws: Draws, winners: Mapping[str, Array], offices: set[str]) -> pd.DataFrame:
     """One row for each of `offices` that has races. Control is NaN where some seats are not accounted for."""
     rows = []
     for name, chamber in chambers(snapshot).items():
         if name not in offices:
             continue
-        totals = {caucus: chamber.totals(draws, caucus) for caucus in {"DEM", *chamber.needed}}
-        control = [np.mean(totals[p] >= chamber.needed[p]) if chamber.needed else np.nan for p in ("DEM", "REP")]
-        dem = totals["DEM"]
+        dem, chances, tie = chamber.totals(draws), [np.nan, np.nan], np.nan
+        if name in winners:
+            chances = [np.mean(winners[name] == CODES[party]) for party in PARTIES]
+            tie = np.mean((2 * dem == chamber.seats) & (chamber.totals(draws, "REP") == dem))
         summary = (dem.mean(), dem.std(), *np.quantile(dem, (0.1, 0.9), method="inverted_cdf"))
-        rows.append((snapshot.cycle, name, snapshot.days_out, *control, *summary, chamber.seats, chamber.holdovers.dem))
+        counted = (chamber.seats, chamber.holdovers.dem)
+        rows.append((snapshot.cycle, name, snapshot.days_out, *chances, *summary, *counted, tie))
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def combinations(winners: Mapping[str, Array]) -> pd.DataFrame:
+    """The chance `p` of each combination of control that any draw has, likeliest first."""
+    if not winners:
+        return pd.DataFrame({"p": []})
+    names = {1: "DEM", -1: "REP", 0: "NEITHER"}
+    table = pd.DataFrame(winners).value_counts(normalize=True).rename("p").reset_index()
+    return table.assign(**{office: table[office].map(names) for office in winners})

@@ -1,30 +1,32 @@
 """Correlated draws of a whole election."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import blas
+from scipy.special import ndtri
 
 from forecast.components.terms import Array
 from forecast.engine.threads import one_thread
-from forecast.models.tails import Cubic
-from forecast.results.odds import Odds
-
-CODES = {"DEM": 1, "REP": -1, "OTHER": 0}
+from forecast.results.simulation import BATCH, CODES, UNKNOWN, Simulation  # noqa: F401
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Draws:
     """Simulated outcomes. The arrays have a row for each race and a column for each draw."""
 
-    races: pd.DataFrame
-    odds: Odds
-    cubic: Cubic
+    simulation: Simulation
     winners: Array  # as CODES
-    half: Array  # the contested races' standard normals; the other half of the draws mirrors them
-    kept: Array  # which of the draws meet the conditions, if any
+    kept: Array  # the numbers of the draws that meet the conditions, if any
+    _totals: dict[tuple[str, str], Array] = field(default_factory=dict)
+
+    @property
+    def races(self) -> pd.DataFrame:
+        return self.simulation.races
 
     def __len__(self) -> int:
         return len(self.kept)
@@ -32,29 +34,53 @@ class Draws:
     def __repr__(self) -> str:
         return f"<{len(self):,} draws of {len(self.races)} races>"
 
-    def where(self, meets: Array) -> "Draws":
-        return Draws(self.races, self.odds, self.cubic, self.winners[:, meets], self.half, self.kept[meets])
+    def where(self, meets: Array | slice) -> "Draws":
+        return Draws(self.simulation, self.winners[:, meets], self.kept[meets])
 
     @cached_property
     def margins(self) -> Array:
         """November's margins, NaN in races that have none."""
-        margins = np.full(self.winners.shape, np.nan, dtype=np.float32)
-        for row, z, mean, sd in zip(_contested(self.races), self.half, self.odds.mean, self.odds.sd, strict=True):
-            margins[row] = float(mean) + float(sd) * self.cubic(np.concatenate([z, -z])[self.kept])
-        return margins.clip(-100, 100, out=margins)
+        return self.margins_of(np.arange(len(self.races)))
+
+    def margins_of(self, rows: Array) -> Array:
+        """The same, of the races in these rows, in ascending order. They are drawn again, which saves their memory."""
+        simulation = self.simulation
+        wanted, has_margin = np.flatnonzero(np.isin(simulation.contested, rows)), np.isin(rows, simulation.contested)
+        margins = np.full((len(rows), len(self)), np.nan, dtype=np.float32)
+
+        def fill(batch: int) -> None:
+            start, end = np.searchsorted(self.kept, [batch * BATCH, (batch + 1) * BATCH])
+            drawn = simulation.margins(simulation.half(batch), wanted)
+            margins[has_margin, start:end] = drawn if end - start == BATCH else drawn[:, self.kept[start:end] % BATCH]
+
+        _each(fill, np.unique(self.kept // BATCH).tolist())
+        return margins
+
+    def standardised(self, n: int) -> Array:
+        """Each contested race's error in the first n draws, as the standard normal that has the same quantile."""
+        simulation, odds = self.simulation, self.simulation.odds
+        margins = self.where(slice(n)).margins_of(simulation.contested)
+        return ndtri(simulation.cubic.cdf((margins - odds.mean[:, None]) / odds.sd[:, None]))
+
+    @property
+    def half(self) -> Array:
+        return self.standardised(2000)
 
     def seats(self, office: str, caucus: str = "DEM") -> Array:
         """The seats that a caucus wins in each draw, without holdovers."""
-        total = np.zeros(len(self), dtype=np.int32)
-        seats = self.races["seats"].to_numpy(dtype=np.int32)
-        for row in np.flatnonzero(self.races["office"].to_numpy() == office):
-            total += seats[row] * (self.winners[row] == CODES[caucus])
-        return total
+        if (office, caucus) not in self._totals:
+            seats = self.races["seats"].to_numpy() * (self.races["office"].to_numpy() == office)
+            total = np.zeros(len(self), dtype=np.int32)
+            for size in np.unique(seats[seats > 0]):
+                won = (self.winners[seats == size] == CODES[caucus]).view(np.uint8)
+                total += np.int32(size) * won.sum(axis=0, dtype=np.uint16)
+            self._totals[office, caucus] = total
+        return self._totals[office, caucus].copy()
 
     def winner_table(self) -> pd.DataFrame:
         """Who wins each race (a column) in each draw (a row)."""
         columns = {
-            race: pd.Categorical.from_codes(np.where(np.isin(row, (-1, 0, 1)), row + 1, -1), ["REP", "OTHER", "DEM"])
+            race: pd.Categorical.from_codes(np.where(np.abs(row) <= 1, row + 1, -1), ["REP", "OTHER", "DEM"])
             for race, row in zip(self.races["race_id"], self.winners, strict=True)
         }
         return pd.DataFrame(columns, index=pd.Index(self.kept, name="draw"))
@@ -64,42 +90,22 @@ class Draws:
         return pd.DataFrame(self.margins.T, index=pd.Index(self.kept, name="draw"), columns=self.races["race_id"])
 
 
-UNKNOWN = 2  # the winner of a race that the model does not forecast
+def draw(simulation: Simulation, n: int) -> Draws:
+    """The first n draws of a simulation."""
+    winners = np.empty((len(simulation.races), n), dtype=np.int8)
+
+    def fill(batch: int) -> None:
+        start = batch * BATCH
+        winners[:, start : start + BATCH] = simulation.winners(batch)[:, : n - start]
+
+    _each(fill, range(-(-n // BATCH)))
+    return Draws(simulation, winners, np.arange(n))
 
 
 @one_thread
-def draw(races: pd.DataFrame, odds: Odds, correlation: Array, cubic: Cubic, *, n: int, seed: int) -> Draws:
-    """`n` draws, in mirrored pairs, which halves their cost and centres them exactly.
-
-    A race's winner comes from the same threshold as its probability, so the two agree.
-    """
-    random = np.random.default_rng(seed)
-    pairs = (n + 1) // 2
-    half = random.standard_normal((len(odds.mean), pairs), dtype=np.float32)
-    if len(half):
-        root = np.linalg.cholesky(correlation).astype(np.float32)
-        half = blas.strmm(1.0, root.T, half.T, side=1, overwrite_b=True).T
-
-    winners = np.empty((len(races), n), dtype=np.int8)
-    winners[:] = np.array([CODES.get(party, UNKNOWN) for party in races["certain"]], dtype=np.int8)[:, None]
-    dem, rep, other = (races[f"{side}_caucus"].map(CODES).to_numpy(np.int8) for side in ("dem", "rep", "other"))
-    # A state's runoffs share a day and an electorate.
-    states = races["state"].to_numpy()
-    runoff_swing = {state: random.normal(0, odds.runoff_sd, n) for state in sorted(set(states[races["runoff"]]))}
-    for k, row in enumerate(_contested(races)):
-        if np.isnan(odds.mean[k]):
-            continue
-        z = np.concatenate([half[k], -half[k]])[:n]
-        wins = z > float(odds.threshold[k])
-        if odds.runoff_within[k]:
-            november = odds.mean[k] + odds.sd[k] * cubic(z)
-            to_runoff = np.abs(november) < odds.runoff_within[k]
-            wins = november + to_runoff * runoff_swing[states[row]] > 0
-        winners[row] = rep[row] + (dem[row] - rep[row]) * wins.view(np.int8)
-        if odds.p_third[k]:
-            winners[row, random.random(n) < odds.p_third[k]] = other[row]
-    return Draws(races, odds, cubic, winners, half, np.arange(n))
-
-
-def _contested(races: pd.DataFrame) -> Array:
-    return np.flatnonzero(races["certain"].to_numpy() == "")
+def _each(job: Callable[[int], None], batches: Sequence[int]) -> None:
+    """The first batch computes what all of them share. NumPy then lets the others run side by side."""
+    for batch in batches[:1]:
+        job(batch)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        list(pool.map(job, batches[1:]))

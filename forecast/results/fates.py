@@ -2,14 +2,17 @@
 
 import pandas as pd
 
-from forecast.components.rows import Inputs
 from forecast.elections.election import Snapshot
 from forecast.models.model import Model
+from forecast.models.solution import Solution
 
 
-def fates(snapshot: Snapshot, model: Model, known: Inputs) -> pd.DataFrame:
-    """The election's ledger, brought to the snapshot's date and to the polls that the model took."""
-    ledger = snapshot.ledger.copy()
+def fates(snapshot: Snapshot, model: Model, solved: Solution) -> pd.DataFrame:
+    """The election's ledger, brought to the snapshot's date and to the polls that the model took.
+
+    A used row's `weight` is 1, or less if the poll is far from the other evidence.
+    """
+    ledger, known = snapshot.ledger.copy(), solved.known
     poll = ledger["poll_id"]
     screened = (poll >= 0) & (ledger["fate"] != "left out")
     current, replaced = poll.isin(snapshot.polls["poll_id"]), poll.isin(snapshot.replaced["poll_id"])
@@ -22,4 +25,5 @@ def fates(snapshot: Snapshot, model: Model, known: Inputs) -> pd.DataFrame:
         (unused & current & ~in_contest, "left out", "its race has no margin to forecast"),
     ):
         ledger.loc[rows, ["fate", "reason"]] = fate, reason
-    return ledger
+    trust = pd.Series(solved.trust).groupby(known.polls.poll_id).min()
+    return ledger.assign(weight=poll.map(trust).where(ledger["fate"] == "used"))

@@ -5,7 +5,7 @@ import datetime as dt
 import numpy as np
 import pandas as pd
 
-from forecast.components.rows import inputs
+from forecast.components.inputs import inputs
 from forecast.components.terms import Array
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
@@ -44,13 +44,14 @@ def _expected(fit: Fit, record: pd.DataFrame) -> tuple[Array, Array, Array]:
 
     They are read off the model's equation, so that they hold for any components.
     """
-    cycle = fit.through + 2
+    cycle = fit.through + 1
     day: dt.date = election_day(cycle)
     dates = dict.fromkeys(("start_date", "end_date", "published"), pd.Timestamp(day))
     poll = {"race_id": generic_id(cycle), "sample_size": 600, "margin": 0.0, **dates}
     polls = pd.DataFrame({"pollster": [*record.index, ""], **poll})
-    equation = fit.model.equations(inputs(Election(cycle, day, "DEM", None, polls).as_of(day), record)).polls
-    noise, effects = equation.variances(fit.values)
+    equation = fit.model.poll_equation(inputs(Election(cycle, day, "DEM", None, polls).as_of(day), record))
+    values = {p.name: p.centre for p in equation.parameters} | fit.values
+    noise, effects = equation.variances(values)
     is_own = np.bincount(equation.loadings.col, minlength=len(effects)) == 1
     house = equation.z.power(2) @ (effects * is_own)
-    return equation.shifts @ equation.coefficients(fit.values), house, house + noise.sum(axis=0)
+    return equation.shifts @ equation.coefficients(values), house, house + noise.sum(axis=0)

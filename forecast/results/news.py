@@ -1,64 +1,187 @@
 """Why a forecast moved: each new poll's surprise, times its weight."""
 
-import datetime as dt
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from forecast.engine.posterior import posterior
+from forecast.components.inputs import Inputs
+from forecast.components.terms import Array
+from forecast.elections.election import Day
 from forecast.errors import ForecastError
+from forecast.models.solution import Solution, solve
 from forecast.results.explanation import position
-from forecast.results.odds import solve
+from forecast.results.lookup import find_chamber
 from forecast.results.prediction import Forecast
+from forecast.results.tipping import ranking
 
 COLUMNS = ["cause", "race_id", "pollster", "end_date", "margin", "expected", "change"]
+SENSITIVITY_DRAWS = 4_000
 
 
-def what_moved(forecast: Forecast, race_id: str, since: dt.date | Forecast) -> pd.DataFrame:
-    """What moved the race's mean margin between `since` and the forecast's date. `change` sums to the move.
+def what_moved(forecast: Forecast, race_id: str, since: Day | Forecast) -> pd.DataFrame:
+    """What moved a race's mean margin, or the Democrats' chance of controlling a chamber. `change` sums to the move.
 
-    A new poll, of this race or any other, moves it by `weight · (margin - expected)`, where `expected` is
+    A new poll, of this race or any other, moves a margin by `weight · (margin - expected)`, where `expected` is
     what the older polls and the fundamentals predicted for that very poll. `cause` is one of `new poll`,
-    `new poll elsewhere`, `fundamentals` and `older polls` (those that a later version replaced, or that aged out).
+    `new poll elsewhere`, `fundamentals` and `older polls` (those that a later version replaced, that aged out, or
+    whose weight changed). A chamber's chance moves with each race's margin, by how often that race is the close one
+    that decides it. The rest of its move is `uncertainty`: that the forecast has narrowed, mostly.
 
-    A date keeps today's candidates. Where they are inferred from polls, give that day's own forecast instead, and
-    any change in them is a further cause, `matchups`.
+    Parameters
+    ----------
+    forecast : the later forecast.
+    race_id : a race, such as `2026-senate-GA`, or a chamber, such as `2026-senate`.
+    since : the earlier date, which keeps today's candidates. Where they are inferred from polls, give that day's own
+        forecast instead, and any change in them is a further cause, `matchups`.
+
+    Examples
+    --------
+    >>> import forecast
+    >>> result = forecast.run("polls.csv", cycle=2028, as_of="2028-10-31")
+    >>> moves = what_moved(result, "2028-senate-PA", "2028-10-15")
+    >>> int((moves["cause"] == "new poll").sum())
+    2
     """
-    race, now = position(forecast, race_id), forecast.posterior
-    day = since.snapshot.as_of if isinstance(since, Forecast) else since
-    then = solve(forecast.snapshot.earlier(day), forecast.fit)
-    if np.isnan(then.mean[race]):
-        raise ForecastError(f"{race_id} had no polls on {day}, so this model had no forecast. Choose a later day.")
-    polls, model, values = now.known.polls, forecast.fit.model, now.values
-    is_new = ~np.isin(polls.line, then.known.polls.line)
+    news = News(forecast, since)
+    office = find_chamber(forecast.snapshot, race_id)
+    return news.of_chamber(office) if office else news.of_race(race_id)
 
-    # From then to now in three steps: today's fundamentals, then without the dropped polls, then the new ones.
-    start = then.mean[race]
-    refreshed = posterior(model, values, replace(now.known, polls=then.known.polls)).mean[race]
-    older = posterior(model, values, replace(now.known, polls=polls.take(np.flatnonzero(~is_new))))
 
-    # Old polls also tell of the effects that they share with a new one, such as its pollster's lean.
-    theta = np.nan_to_num(older.mean)
-    alpha = np.zeros(len(polls))
-    alpha[~is_new] = older.poll_errors.solve(older.adjusted - older.slope * theta[older.known.polls.race])
-    z, (_, effects) = now.equations.polls.z, now.equations.polls.variances(now.values)
-    surprise = now.adjusted - now.slope * theta[polls.race] - z @ (effects * (alpha @ z))
-    change = now.weights(race)[0] * surprise
+@dataclass(frozen=True, eq=False)
+class News:
+    """From then to now in steps: today's matchups, today's fundamentals, without the dropped polls, the new polls."""
 
-    new = pd.DataFrame(
-        {
-            "cause": np.where(polls.race == race, "new poll", "new poll elsewhere"),
-            **{name: getattr(polls, name) for name in ("race_id", "pollster", "end_date", "margin")},
-            "expected": polls.margin - surprise,
-            "change": change,
+    forecast: Forecast
+    since: Day | Forecast
+
+    def of_race(self, race_id: str) -> pd.DataFrame:
+        race, now = position(self.forecast, race_id), self.forecast.posterior
+        if np.isnan(self._then.posterior.mean[race]):
+            day = self._then.snapshot.as_of
+            raise ForecastError(f"{race_id} had no polls on {day}, so this model had no forecast. Choose a later day.")
+        return self._causes(1.0 * (np.arange(len(now.mean)) == race), now.readings.race == race)
+
+    def of_chamber(self, office: str) -> pd.DataFrame:
+        sensitivity = self._sensitivity(office)
+        table = self._causes(sensitivity, self.forecast.posterior.known.polls.office == office)
+        rest = self.chance(office)[1] - self.chance(office)[0] - table["change"].sum()
+        return _in_order(table, {"uncertainty": rest})
+
+    def by_race(self, office: str) -> pd.DataFrame:
+        """The same move by the race in which it shows: `race_id`, `margin_change` and `change`, largest first."""
+        sensitivity, ids = self._sensitivity(office), self.forecast.posterior.known.ids
+        table = pd.DataFrame({"race_id": ids, "margin_change": self._move, "change": sensitivity * self._move})
+        return table[table["change"] != 0].sort_values("change", key=abs, ascending=False, ignore_index=True)
+
+    def chance(self, office: str) -> tuple[float, float]:
+        """The Democrats' chance of control, then and now."""
+        then, now = (float(np.mean(one.winners_of(office) == 1)) for one in (self._start, self.forecast))
+        return then, now
+
+    @cached_property
+    def _then(self) -> Forecast:
+        """Today's races, with that day's polls and covariates."""
+        day = self.since.snapshot.as_of if isinstance(self.since, Forecast) else self.since
+        today = self.forecast.snapshot
+        return replace(self.forecast, snapshot=replace(today.earlier(day), races=today.races))
+
+    @cached_property
+    def _start(self) -> Forecast:
+        if isinstance(self.since, Forecast):
+            return self.since
+        earlier = self.forecast.snapshot.earlier(self.since)
+        same_races = earlier.races is self.forecast.snapshot.races
+        return self._then if same_races else replace(self.forecast, snapshot=earlier)
+
+    @cached_property
+    def _start_mean(self) -> Array:
+        start, then = self._start.posterior, self._then.posterior
+        mean = pd.Series(start.mean, start.known.ids).reindex(then.known.ids).to_numpy()
+        return np.nan_to_num(np.where(np.isnan(mean), then.mean, mean))
+
+    @cached_property
+    def _move(self) -> Array:
+        return np.nan_to_num(self.forecast.posterior.mean) - self._start_mean
+
+    @cached_property
+    def _is_new(self) -> Array:
+        return ~np.isin(self.forecast.posterior.known.polls.line, self._then.posterior.known.polls.line)
+
+    def _solve(self, known: Inputs, poll_doubt: Array) -> Solution:
+        fit = self.forecast.fit
+        return solve(fit.model, fit.values, known, errors=fit.standard_errors, poll_doubt=poll_doubt)
+
+    @cached_property
+    def _refreshed(self) -> Solution:
+        then = self._then.posterior
+        return self._solve(replace(self.forecast.posterior.known, polls=then.known.polls), then.poll_doubt)
+
+    @cached_property
+    def _older(self) -> Solution:
+        now, old = self.forecast.posterior, np.flatnonzero(~self._is_new)
+        return self._solve(replace(now.known, polls=now.known.polls.take(old)), now.poll_doubt[old])
+
+    @cached_property
+    def _surprise(self) -> Array:
+        """Old polls also tell of the effects that they share with a new one, such as its pollster's lean."""
+        now, older = self.forecast.posterior, self._older
+        alpha = np.zeros(len(self._is_new))
+        alpha[~self._is_new] = older.readings.errors.solve(older.residual)
+        z, (_, effects) = now.equations.polls.z, now.equations.polls.variances(now.values)
+        return replace(now, mean=older.mean).residual - z @ (effects * (alpha @ z))
+
+    def _causes(self, combination: Array, own: Array) -> pd.DataFrame:
+        """The causes of the change in `combination · θ`. `own` marks the polls that are of this race or chamber."""
+        now, polls = self.forecast.posterior, self.forecast.posterior.known.polls
+        change = now.weights(combination[:, None])[0][:, 0] * self._surprise
+        new = pd.DataFrame(
+            {
+                "cause": np.where(own, "new poll", "new poll elsewhere"),
+                **{name: getattr(polls, name) for name in ("race_id", "pollster", "end_date", "margin")},
+                "expected": polls.margin - self._surprise,
+                "change": change,
+            }
+        )[self._is_new & (change != 0)]
+        then, refreshed, older, final = (
+            combination @ np.nan_to_num(step.mean) for step in (self._then.posterior, self._refreshed, self._older, now)
+        )
+        # One race at a time, new national polls arrive through the fundamentals.
+        through_mood = final - older - new["change"].sum()
+        others = {
+            "fundamentals": refreshed - then + through_mood,
+            "older polls": older - refreshed,
+            "matchups": then - combination @ self._start_mean,
         }
-    )[is_new & (change != 0)]
-    # One race at a time, new generic-ballot polls arrive through the fundamentals.
-    through_mood = now.mean[race] - theta[race] - new["change"].sum()
-    others = {"fundamentals": refreshed - start + through_mood, "older polls": theta[race] - refreshed}
-    if isinstance(since, Forecast) and now.known.ids[race] in since.posterior.known.ids:
-        others["matchups"] = start - since.posterior.mean[position(since, race_id)]
+        return _in_order(new, others)
+
+    @cached_property
+    def _sensitivities(self) -> dict[str, Array]:
+        return {}
+
+    def _sensitivity(self, office: str) -> Array:
+        """The change in the chance of control for a point of each margin, averaged along the way from then to now.
+
+        That is the density of the draws in which the race is the tipping point and is tied.
+        """
+        if self.forecast.winners:
+            raise ForecastError("A forecast with given winners is counted from draws. Explain it without them.")
+        if office not in self._sensitivities:
+            ranked, known = ranking(self.forecast, office, SENSITIVITY_DRAWS), self.forecast.posterior.known
+            place = known.ids.get_indexer(self.forecast.snapshot.races["race_id"].to_numpy()[ranked.rows])
+            sensitivity = np.zeros(len(known.ids))
+            for back, weight in ((0.211, 0.5), (0.789, 0.5)):  # Gauss-Legendre
+                decider, lead = ranked.tipping(-back * self._move[place] * (place >= 0))
+                if (decided := decider >= 0).sum() > 1:
+                    width = lead[decided].std() / 5
+                    density = np.exp(-((lead[decided] / width) ** 2) / 2) / (width * np.sqrt(2 * np.pi) * len(lead))
+                    sensitivity += weight * np.bincount(place[decider[decided]], density, len(known.ids))
+            self._sensitivities[office] = sensitivity * np.where(known.margins.dem_caucus == "DEM", 1, -1)
+        return self._sensitivities[office]
+
+
+def _in_order(table: pd.DataFrame, others: dict[str, float]) -> pd.DataFrame:
     rest = pd.DataFrame({"cause": list(others), "change": list(others.values())})
-    table = pd.concat([new, rest[rest["change"].abs() > 1e-9]], ignore_index=True)[COLUMNS]
-    return table.sort_values("change", key=abs, ascending=False, ignore_index=True)
+    table = pd.concat([table, rest[rest["change"].abs() > 1e-9]], ignore_index=True)[COLUMNS]
+    return table.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)

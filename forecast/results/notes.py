@@ -1,62 +1,92 @@
 """A forecast's settings, data and caveats, in words."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
 import numpy as np
 
-from forecast.elections.offices import OFFICES
+from forecast.elections.election import Snapshot
+from forecast.elections.offices import generic_id
+from forecast.models.fit import Fit
+from forecast.models.solution import Solution
 from forecast.results.chambers import chambers
-from forecast.results.what_if import TRUSTED_DRAWS
 from forecast.wording import count
 
-if TYPE_CHECKING:
-    from forecast.results.prediction import Forecast
+DOUBTED = 0.9  # a poll with less weight than this is named
+MOST_NAMED = 8
 
 
-def notes(forecast: "Forecast") -> list[str]:
-    snapshot, fit, polls = forecast.snapshot, forecast.fit, forecast.posterior.known.polls
+def notes(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[str]) -> list[str]:
     when = f"{count(snapshot.days_out, 'day')} before the election" if snapshot.days_out else "election day"
-    lines = ["SIMULATED data: this says nothing about any real election."] if forecast.simulated else []
-    lines.append(
+    simulated = snapshot.simulated or fit.simulated
+    return [
+        *(["SIMULATED data: this says nothing about any real election."] if simulated else []),
         f"The {snapshot.cycle} forecast as of {snapshot.as_of}, {when}, "
-        f"by the {fit.model.name} model fitted through {fit.through}."
+        f"by the {fit.model.name} model fitted through {fit.through}.",
+        *fit.model.notes,
+        _polls(snapshot, solved),
+        *_doubted(solved),
+        *([] if simulated else _approval(snapshot, solved)),
+        *snapshot.notes,
+        *_gaps(snapshot, fit, solved, offices),
+    ]
+
+
+def _polls(snapshot: Snapshot, solved: Solution) -> str:
+    polls = solved.known.polls
+    if not len(polls):
+        return "It uses no polls."
+    newest = polls.end_date.max().astype("datetime64[D]").item()
+    age = count((snapshot.as_of - newest).days, "day")
+    return f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old."
+
+
+def _doubted(solved: Solution) -> list[str]:
+    polls, trust = solved.known.polls, solved.trust
+    doubted = np.argsort(trust, kind="stable")[: np.sum(trust < DOUBTED)]
+    named = [
+        f"{polls.pollster[k]}'s of {polls.race_id[k]} ending {polls.end_date[k].astype('datetime64[D]')} "
+        f"(margin {polls.margin[k]:+.0f}, weight {trust[k]:.2f})"
+        for k in doubted[:MOST_NAMED]
+    ]
+    if len(doubted) > MOST_NAMED:
+        named.append(f"and {len(doubted) - MOST_NAMED} more, whose weights are in polls.csv")
+    what = (
+        "poll is far from the other evidence and counts"
+        if len(doubted) == 1
+        else "polls are far from the other evidence and count"
     )
-    if len(polls):
-        newest = polls.end_date.max().astype("datetime64[D]").item()
-        age = count((snapshot.as_of - newest).days, "day")
-        lines.append(f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old.")
-    else:
-        lines.append("It uses no polls.")
-    if "approval" in forecast.posterior.known.nation.covariates_read and not forecast.simulated:
-        approval = forecast.posterior.known.nation.covariate("approval")[0]
-        value = "not known, so the national mood is less sure" if np.isnan(approval) else f"{approval:+.0f}"
-        lines.append(f"The president's net approval (approve less disapprove) is {value}.")
-    lines += snapshot.notes
-    if blank := int(np.isnan(forecast.odds.mean).sum()):
+    return [f"{len(doubted)} {what} for less: {'; '.join(named)}."] if named else []
+
+
+def _approval(snapshot: Snapshot, solved: Solution) -> list[str]:
+    readings = solved.known.covariates.read.get("approval")
+    if readings is None or not snapshot.president:
+        return []
+    if generic_id(snapshot.cycle) not in readings:
+        return [
+            "The president's net approval (approve less disapprove) is not known, so the national mood is less sure."
+        ]
+    approval, days_out = readings[generic_id(snapshot.cycle)]
+    age = int(days_out) - snapshot.days_out
+    old = f", from a reading that is {count(age, 'day')} old and counts for less" if age > 30 else ""
+    return [f"The president's net approval (approve less disapprove) is {approval:+.0f}{old}."]
+
+
+def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[str]) -> list[str]:
+    lines, margins = [], solved.known.margins
+    if blank := int((np.isnan(solved.mean) & margins.is_race & np.isin(margins.office, list(offices))).sum()):
         lines.append(f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank.")
     for name, chamber in chambers(snapshot).items():
-        if name in forecast.offices and OFFICES[name].size and not chamber.needed:
+        office = snapshot.offices[name]
+        if name not in offices:
+            continue
+        if f"fundamentals.{name}.sd" in solved.values.keys() - fit.values.keys():
+            lines.append(f"These parameters were fitted on no {name} race, so those rest on weak priors. Fit again.")
+        if office.size and not chamber.needed:
             held = sum(snapshot.holdovers.get(name, ()))
-            remedy = " Check the races, and the seats that are not up in --holdovers." if name == "senate" else ""
+            remedy = " Check the races, and the seats that are not up in --holdovers." if office.staggered else ""
             lines.append(
-                f"Control of the {OFFICES[name].label} is not stated: {count(chamber.seats, 'race')} and "
-                f"{count(held, 'holdover')} do not make its {OFFICES[name].size} seats.{remedy}"
-            )
-    return lines + _what_ifs(forecast)
-
-
-def _what_ifs(forecast: "Forecast") -> list[str]:
-    lines = []
-    if shift := forecast.poll_shift:
-        party = "Democrats" if shift > 0 else "Republicans"
-        lines.append(f"What if: every poll is moved {abs(shift):g} points toward the {party}.")
-    if forecast.winners:
-        kept = len(forecast.draws)
-        given = ", ".join(f"{caucus} wins {race}" for race, caucus in forecast.winners.items())
-        lines.append(f"What if: {given}. That happens in {kept:,} of {forecast.n_draws:,} draws.")
-        if kept < TRUSTED_DRAWS:
-            lines.append(
-                f"These are too few draws to trust: a probability may be off by {100 / kept**0.5:.0f} points. "
-                "Drop a condition, or ask for more with --draws."
+                f"Control of the {office.label} is not stated: {count(chamber.seats, 'race')} and "
+                f"{count(held, 'holdover')} do not make its {office.size} {office.unit}.{remedy}"
             )
     return lines

@@ -1,39 +1,27 @@
-"""From a snapshot and a fit to each race's margin and win probabilities."""
+"""From the posterior to each race's win probabilities."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
-from forecast.components.rows import inputs
+from forecast.components.inputs import inputs
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
-from forecast.engine.posterior import Posterior, posterior
-from forecast.errors import ForecastError
 from forecast.models.fit import Fit
-from forecast.models.third_candidates import THIRD, third_contests
+from forecast.models.runoffs import Rule, rules
+from forecast.models.solution import Solution, solve
+from forecast.models.tails import Cubic
+from forecast.models.third_candidates import THIRD, standing, third_contests
 
 # Candidates die and votes are annulled, so no contested race is given shorter odds than these.
 LEAST_CHANCE = 1e-4
-# With one nominee a side, a leader lacks a majority only if the lead is under the minor candidates' usual share.
-MINOR_SHARE = 3.0
+
 CAUCUSES = {"p_dem": "DEM", "p_rep": "REP", "p_other": "OTHER"}
 QUANTILES = {"margin_p2.5": 0.025, "margin_p10": 0.1, "margin_p90": 0.9, "margin_p97.5": 0.975}
-
-
-def solve(snapshot: Snapshot, fit: Fit) -> Posterior:
-    """The posterior of the snapshot's margins. Raises ForecastError if the fit has seen the election."""
-    if fit.through >= snapshot.cycle:
-        raise ForecastError(
-            f"The parameters were fitted through {fit.through}, so they have seen {snapshot.cycle}. "
-            "Name the model instead, or use parameters fitted through an earlier year."
-        )
-    if fit.model.recent_days is not None:
-        ended = snapshot.polls["end_date"]
-        age = ended.groupby(snapshot.polls["race_id"]).transform("max") - ended
-        snapshot = replace(snapshot, polls=snapshot.polls[age.dt.days <= fit.model.recent_days])
-    return posterior(fit.model, fit.values, inputs(snapshot, fit.pollsters))
+# The first-round margins over which a runoff is integrated.
+_EDGES = np.linspace(-100, 100, 801)
 
 
 @dataclass(frozen=True)
@@ -42,44 +30,55 @@ class Odds:
 
     mean: Array
     sd: Array
-    runoff_within: Array  # a November margin closer than this goes to a runoff; zero where there is none
-    runoff_sd: float
-    threshold: Array  # with no runoff, the Democratic side wins when the race's standard normal exceeds this
-    p_side: Array  # the chance that the Democratic side beats the Republican one
+    runoffs: dict[int, Rule]
+    p_runoff: Array
+    p_side: Array  # the chance that the Democratic side beats the Republican one, after any runoff
     p_third: Array  # the chance that a third candidate beats both sides
 
 
-def odds(snapshot: Snapshot, fit: Fit, solved: Posterior) -> Odds:
-    races = solved.known.races
-    mean, sd = solved.mean[:-1], solved.sd[:-1]
-    p_side = fit.cubic.cdf(mean / sd)
-    runoff_within = np.zeros(len(races))
-    for k in np.flatnonzero(races.runoff):
-        crowded = races.state[k] == "LA" or ";" in races.dem_candidate[k] + races.rep_candidate[k]
-        runoff_within[k] = within = 100 if crowded else MINOR_SHARE
-        low, high = fit.cubic.cdf((np.array([-within, within]) - mean[k]) / sd[k])
-        slices = np.clip(low + (high - low) * (np.arange(400) + 0.5) / 400, 1e-12, 1 - 1e-12)
-        close = mean[k] + sd[k] * fit.cubic.quantile(slices)
-        p_side[k] = 1 - high + (high - low) * ndtr(close / fit.runoff_sd).mean()
-    p_side = np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE)
-
-    p_third = np.zeros(len(races))
-    contests = third_contests(snapshot)
-    if len(contests.races):
-        third = posterior(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
-        place = pd.Index(races.race_id).get_indexer(third.known.races.race_id)
-        p_third[place] = np.minimum(fit.cubic.cdf(third.mean / third.sd)[:-1], 1 - LEAST_CHANCE)
-    return Odds(mean, sd, runoff_within, fit.runoff_sd, -ndtri(p_side), p_side, p_third)
+def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
+    races, is_race = solved.known.races, solved.known.margins.is_race
+    mean, sd = solved.mean[is_race], solved.sd[is_race]
+    p_side, p_runoff = fit.cubic.cdf(mean / sd), np.zeros(len(races))
+    runoffs = rules(races, fit.runoffs)
+    for k, rule in runoffs.items():
+        p_runoff[k], change = _runoff(rule, mean[k], sd[k], fit.cubic)
+        p_side[k] += change
+    p_third = _third(snapshot, fit).reindex(races.race_id, fill_value=0.0).to_numpy()
+    return Odds(mean, sd, runoffs, p_runoff, np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE), p_third)
 
 
-def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -> pd.DataFrame:
+def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, float]:
+    """The chance of a runoff, and what it adds to the Democratic side's chance."""
+    margin = (_EDGES[1:] + _EDGES[:-1]) / 2
+    held = np.diff(cubic.cdf((_EDGES - mean) / sd)) * rule.chance(margin)
+    return held.sum(), held @ (ndtr(margin / rule.sd) - (margin > 0))
+
+
+def _third(snapshot: Snapshot, fit: Fit) -> pd.Series:
+    strength = standing(snapshot)
+    if not (strength > 0).any():
+        return pd.Series(dtype=float)
+    contests = third_contests(snapshot, strength.index[strength > 0])
+    solved = solve(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
+    ahead = pd.Series(fit.cubic.cdf(solved.mean / solved.sd), solved.known.ids)
+    return (ahead * strength).dropna().clip(upper=1 - LEAST_CHANCE)
+
+
+def margin_columns(mean: Array, sd: Array, cubic: Cubic) -> dict[str, Array]:
+    quantiles = {name: np.clip(mean + sd * cubic.quantile(p), -100, 100) for name, p in QUANTILES.items()}
+    return {"margin_mean": mean, "margin_sd": sd, **quantiles}
+
+
+def race_table(snapshot: Snapshot, fit: Fit, solved: Solution, chances: Odds) -> pd.DataFrame:
     """One row for each race, contested or not."""
     races, known = snapshot.races, solved.known
-    contested = races["certain"].to_numpy() == ""
+    certain = races["certain"].to_numpy()
+    is_race = known.margins.is_race
 
-    def spread(values: Array, elsewhere: Array | float = np.nan) -> Array:
-        column = np.array(np.broadcast_to(elsewhere, len(races)), dtype=np.result_type(values, elsewhere))
-        column[contested] = values
+    def of_all_races(values: Array, uncontested: Array | float = np.nan) -> Array:
+        column = np.array(np.broadcast_to(uncontested, len(races)), dtype=np.result_type(values, uncontested))
+        column[certain == ""] = values
         return column
 
     two_way = 1 - chances.p_third
@@ -88,25 +87,20 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -
         (known.races.rep_caucus, two_way * (1 - chances.p_side)),
         (known.races.other_caucus, chances.p_third),
     )
-    certain = races["certain"].to_numpy()
     figures = {
-        **{
-            column: spread(np.sum([(side == caucus) * p for side, p in outcomes], axis=0), 1.0 * (certain == caucus))
-            for column, caucus in CAUCUSES.items()
-        },
-        "margin_mean": spread(chances.mean),
-        "margin_sd": spread(chances.sd),
-        **{
-            name: spread(np.clip(chances.mean + chances.sd * fit.cubic.quantile(p), -100, 100))
-            for name, p in QUANTILES.items()
-        },
-        "n_polls": spread(known.races.n_polls, 0),
-        "pseudo_poll_weight": spread(solved.prior.weight[:-1]),
-        "prior_share": spread(np.where(np.isnan(chances.mean), np.nan, solved.prior_share[:-1])),
-        "prior_mean": spread(solved.prior_mean[:-1]),
-        "p_third": spread(chances.p_third),
-        "kurtosis": spread(np.full(len(known.races), fit.kurtosis)),
+        column: of_all_races(np.sum([(side == caucus) * p for side, p in outcomes], axis=0), 1.0 * (certain == caucus))
+        for column, caucus in CAUCUSES.items()
     }
+    figures |= {name: of_all_races(x) for name, x in margin_columns(chances.mean, chances.sd, fit.cubic).items()}
+    figures |= {
+        "n_polls": of_all_races(known.races.n_polls, 0),
+        "pseudo_poll_weight": of_all_races(solved.pseudo_poll_weight[is_race]),
+        "prior_share": of_all_races(np.where(np.isnan(chances.mean), np.nan, solved.prior_share[is_race])),
+        "prior_mean": of_all_races(solved.prior_mean[is_race]),
+        "p_third": of_all_races(chances.p_third),
+        "kurtosis": of_all_races(np.full(len(known.races), fit.kurtosis)),
+    }
+    about = ("dem_candidate", "rep_candidate", "other_candidate", "holder", "inferred", "seats")
     return pd.DataFrame(
         {
             "race_id": races["race_id"].array,
@@ -115,6 +109,8 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Posterior, chances: Odds) -
             "state": races["state"].array,
             "district": pd.arrays.IntegerArray(races["district"].to_numpy(), races["district"].to_numpy() == 0),
             **figures,
-            **{name: races[name].array for name in ("dem_candidate", "rep_candidate", "other_candidate", "holder")},
+            **{name: races[name].array for name in about},
+            "forecast_date": snapshot.as_of.isoformat(),
+            "days_out": snapshot.days_out,
         }
     )

@@ -4,23 +4,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from forecast.elections.calendar import election_day
+from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
-from forecast.elections.offices import OFFICES
-from forecast.engine.posterior import Posterior
+from forecast.elections.offices import generic_id
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
+from forecast.models.solution import Solution
 from forecast.results import what_if
-from forecast.results.chambers import chamber_table
-from forecast.results.correlation import correlation
+from forecast.results.chambers import chamber_table, chambers, combinations, control, drawn_totals, vice_president
 from forecast.results.draws import Draws, draw
 from forecast.results.fates import fates
+from forecast.results.joint_errors import JointErrors, joint_errors
 from forecast.results.notes import notes
-from forecast.results.odds import Odds, odds, race_table, solve
+from forecast.results.odds import Odds, margin_columns, odds, race_table
+from forecast.results.popular_vote import popular_vote
+from forecast.results.simulation import Simulation
 
 DRAWS = 40_000
 MOST_DRAWS = 1_000_000
@@ -31,33 +34,48 @@ class Forecast:
     """One election as of one day. Each table is computed when it is first asked for.
 
     `offices` only chooses the rows to show: the polls of the other offices still inform them.
+
+    Examples
+    --------
+    >>> import forecast
+    >>> result = forecast.run(cycle=2028, as_of="2028-10-01", offices="president", draws=2000)
+    >>> int(result.chambers.loc[0, "seats"]), len(result.given({"2028-president-PA": "DEM"}).races)
+    (538, 57)
     """
 
     snapshot: Snapshot
     fit: Fit
-    offices: tuple[str, ...] = tuple(OFFICES)
+    offices: tuple[str, ...]
     n_draws: int = DRAWS
     seed: int = 0
     winners: Mapping[str, str] = field(default_factory=dict)
     poll_shift: float = 0.0
 
     @cached_property
-    def posterior(self) -> Posterior:
-        return solve(self.snapshot, self.fit)
+    def posterior(self) -> Solution:
+        return self.fit.solve(self.snapshot)
 
     @cached_property
     def odds(self) -> Odds:
         return odds(self.snapshot, self.fit, self.posterior)
 
     @cached_property
+    def _errors(self) -> JointErrors:
+        return joint_errors(self.fit, self.posterior)
+
+    @cached_property
     def draws(self) -> Draws:
         """The draws that meet the conditions, if there are any."""
-        together = correlation(self.fit.model, self.posterior)
-        every = draw(self.snapshot.races, self.odds, together, self.fit.cubic, n=self.n_draws, seed=self.seed)
+        n = len(self.posterior.known.races)
+        weights = self.posterior.known.weights[:n][:, :n]
+        every = draw(
+            Simulation(self.snapshot.races, self.odds, self._errors, weights, self.fit.cubic, self.seed), self.n_draws
+        )
         return what_if.meeting(every, self.winners) if self.winners else every
 
     @cached_property
     def races(self) -> pd.DataFrame:
+        """Each race's chances and margin."""
         table = race_table(self.snapshot, self.fit, self.posterior, self.odds)
         if self.winners:
             table = what_if.recounted(table, self.draws, self.winners)
@@ -65,19 +83,78 @@ class Forecast:
 
     @cached_property
     def chambers(self) -> pd.DataFrame:
-        """Seat totals, for each office in which the model forecasts every race."""
+        """Seat totals and control, for each office in which the model forecasts every race."""
         incomplete = set(self.posterior.known.races.office[np.isnan(self.odds.mean)])
-        return self._marked(chamber_table(self.snapshot, self.draws, set(self.offices) - incomplete))
+        return self._marked(chamber_table(self.snapshot, self.draws, self._control, set(self.offices) - incomplete))
+
+    @cached_property
+    def _control(self) -> dict[str, Array]:
+        return control(self.snapshot, *drawn_totals(self.snapshot, self.draws))
+
+    @property
+    def vice_president(self) -> Array:
+        """The party that breaks the Senate's ties in each draw, where the sitting vice-president will not."""
+        return vice_president(self.snapshot, *drawn_totals(self.snapshot, self.draws))
+
+    def winners_of(self, office: str) -> Array:
+        """Who controls a chamber in each draw: 1 the Democrats, -1 the Republicans and 0 neither."""
+        if office not in self._control:
+            raise ForecastError(f"Control of {office!r} is not forecast. The notes say why.")
+        return self._control[office]
+
+    @cached_property
+    def control(self) -> pd.DataFrame:
+        """The chance `p` of each combination of the presidency and the chambers whose every seat is accounted for."""
+        return self._marked(combinations({name: won for name, won in self._control.items() if name in self.offices}))
+
+    @cached_property
+    def popular_vote(self) -> pd.Series | None:
+        """The president's national vote, and the chances of winning it and losing. None if that is not forecast."""
+        return popular_vote(self.snapshot, self.races, self.draws, self._control)
 
     @cached_property
     def polls(self) -> pd.DataFrame:
-        """Each input row, with its fate in this forecast and the reason."""
-        return self._marked(fates(self.snapshot, self.fit.model, self.posterior.known))
+        """Each input row, with its fate in this forecast, the reason, and its weight."""
+        return self._marked(fates(self.snapshot, self.fit.model, self.posterior))
+
+    @cached_property
+    def nations(self) -> pd.DataFrame:
+        """The national House vote, and the popular vote for president, with no given winners."""
+        solved, margins = self.posterior, self.posterior.known.margins
+        shown = (margins.race_id == generic_id(self.snapshot.cycle)) | (margins.national & margins.is_race)
+        columns = margin_columns(solved.mean[shown], solved.sd[shown], self.fit.cubic)
+        return self._marked(pd.DataFrame({"race_id": margins.race_id[shown], **columns, "kurtosis": self.fit.kurtosis}))
 
     @property
     def national(self) -> tuple[float, float]:
         """The mean and standard deviation of the national House margin."""
-        return float(self.posterior.mean[-1]), float(self.posterior.sd[-1])
+        place = self.posterior.known.ids.get_loc(generic_id(self.snapshot.cycle))
+        return float(self.posterior.mean[place]), float(self.posterior.sd[place])
+
+    def log_density(self, margins: pd.Series) -> float:
+        """The log of the joint density of these margins, by race id. Sums and races with no forecast are passed over."""
+        solved, cubic, places = self.posterior, self.fit.cubic, self._errors.places
+        actual = margins.reindex(solved.known.ids[places]).to_numpy(float)
+        chosen = np.flatnonzero(~np.isnan(actual))
+        if not len(chosen):
+            return np.nan
+        sd = solved.sd[places[chosen]]
+        error = (actual[chosen] - solved.mean[places[chosen]]) / sd
+        return float((cubic.log_density(error) - np.log(sd)).sum()) + self._errors.log_copula(
+            chosen, cubic.inverse(error)
+        )
+
+    def to_xarray(self) -> Any:
+        """The draws as an xarray dataset that ArviZ opens. It needs the `arviz` extra."""
+        from forecast.results.dataset import dataset
+
+        counted = {name: chambers(self.snapshot)[name] for name in self.chambers["office"]}
+        about = {"cycle": self.snapshot.cycle, "as_of": str(self.snapshot.as_of), "model": self.fit.model.name}
+        return dataset(
+            self.draws,
+            counted,
+            {**about, "seed": self.seed, "simulated": int(self.simulated), "notes": "\n".join(self.notes)},
+        )
 
     @property
     def simulated(self) -> bool:
@@ -86,7 +163,9 @@ class Forecast:
     @property
     def notes(self) -> list[str]:
         """What a reader must know about this forecast, in sentences."""
-        return notes(self)
+        kept = len(self.draws) if self.winners else self.n_draws
+        what_ifs = what_if.notes(self.poll_shift, self.winners, kept, self.n_draws)
+        return notes(self.snapshot, self.fit, self.posterior, self.offices) + what_ifs
 
     def given(self, winners: Mapping[str, str]) -> "Forecast":
         """The forecast on condition that these caucuses win these races: `{"2022-senate-PA": "DEM"}`."""
@@ -113,16 +192,38 @@ class Forecast:
 
 
 def predict(
-    snapshot: Snapshot, fit: Fit, *, offices: Iterable[str] = (), draws: int = DRAWS, seed: int = 0
+    snapshot: Snapshot, fit: Fit, *, offices: Iterable[str] | str = (), draws: int = DRAWS, seed: int = 0
 ) -> Forecast:
-    """The forecast of an election from what was public on one day, by a fit on earlier elections."""
-    chosen = tuple(offices) or tuple(OFFICES)
-    if unknown := set(chosen) - set(OFFICES):
-        raise ForecastError(f"There is no office {unknown.pop()!r}. Choose from: {', '.join(OFFICES)}.")
+    """The forecast of an election from what was public on one day, by a fit on earlier elections.
+
+    Parameters
+    ----------
+    snapshot : the election as of that day, from `Election.as_of`.
+    fit : from `fit_model`, `load_fit` or `shipped_fit`.
+    offices : the offices to show; by default all.
+    draws, seed : how many elections to simulate, and the seed that makes them repeatable.
+
+    Examples
+    --------
+    >>> from forecast import fit_model, load_model
+    >>> from historical_data import simulated_history
+    >>> *past, election = simulated_history([2020, 2022], house_seats=20)
+    >>> result = predict(election.as_of("2022-10-01"), fit_model(load_model("standard"), past), offices="house")
+    >>> len(result.races)
+    20
+    """
+    chosen = ((offices,) if isinstance(offices, str) else tuple(offices)) or tuple(snapshot.offices)
+    if unknown := set(chosen) - set(snapshot.offices):
+        raise ForecastError(f"There is no office {unknown.pop()!r}. Choose from: {', '.join(snapshot.offices)}.")
     if not 100 <= draws <= MOST_DRAWS:
         raise ForecastError(f"{draws:,} draws were asked for. Choose from 100 to {MOST_DRAWS:,}.")
-    if snapshot.as_of <= (seen := election_day(fit.through)) and fit.through < snapshot.cycle:
-        raise ForecastError(f"The model is fitted on the election of {seen}. Choose an as-of date after it.")
-    forecast = Forecast(snapshot, fit, chosen, draws, seed)
+    if seed < 0:
+        raise ForecastError(f"The seed is {seed}. Give a whole number from 0 up.")
+    if snapshot.as_of <= fit.seen_until and fit.through < snapshot.cycle:
+        raise ForecastError(
+            f"The model is fitted on the election of {fit.through}, with figures up to {fit.seen_until}. "
+            "Choose an as-of date after it."
+        )
+    forecast = Forecast(snapshot, fit, chosen, int(draws), int(seed))
     _ = forecast.posterior  # so that a fit which cannot be used is refused here
     return forecast

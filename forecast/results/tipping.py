@@ -1,40 +1,81 @@
 """Which race decides a chamber."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
+from forecast.components.terms import Array
 from forecast.errors import ForecastError
 from forecast.results.chambers import chambers
-from forecast.results.draws import CODES
 from forecast.results.prediction import Forecast
+from forecast.results.simulation import CODES
 
 MOST_DRAWS = 10_000
+
+
+class Ranking(NamedTuple):
+    """A chamber's races in the first draws. `leads` has the Democrats' lead in each, infinite where no margin decides."""
+
+    rows: Array
+    seats: Array
+    leads: Array  # (draws, races)
+    needed: Array  # in each draw, from these races
+
+    def tipping(self, shift: Array | float = 0.0) -> tuple[Array, Array]:
+        """In each draw, the race that brings the Democrats to what they need, and their lead in it; or -1 and NaN."""
+        leads = self.leads + np.asarray(shift, dtype=np.float32)
+        order = np.argsort(-leads, axis=1)
+        short = (self.seats[order].cumsum(axis=1, dtype=np.int32) < self.needed[:, None]).sum(axis=1)
+        draw = np.arange(len(leads))
+        decider = order[draw, np.minimum(short, len(self.rows) - 1)]
+        decided = (self.needed > 0) & (short < len(self.rows)) & np.isfinite(leads[draw, decider])
+        return np.where(decided, decider, -1), np.where(decided, leads[draw, decider], np.nan)
+
+
+def ranking(forecast: Forecast, office: str, n: int = MOST_DRAWS) -> Ranking:
+    chamber = chambers(forecast.snapshot).get(office)
+    if chamber is None or not chamber.needed or office not in set(forecast.chambers["office"]):
+        raise ForecastError(f"Control of {office!r} is not forecast, so it has no tipping point.")
+    draws = forecast.draws.where(slice(n))
+    rows = np.flatnonzero((draws.races["office"] == office) & (draws.races["seats"] > 0))
+    races, won = draws.races.iloc[rows], draws.winners[rows] == CODES["DEM"]
+    in_play = ((races["dem_caucus"] == "DEM") != (races["rep_caucus"] == "DEM")) & (races["certain"] == "")
+    distance = np.full(won.shape, np.inf, dtype=np.float32)
+    distance[in_play] = np.abs(draws.margins_of(rows[in_play]))
+
+    needed = np.full(len(draws), chamber.needed["DEM"] - chamber.holdovers.dem)
+    if chamber.open_tie:
+        needed -= forecast.vice_president[:n] == CODES["DEM"]
+    leads = np.ascontiguousarray(np.where(won, distance, -distance).T)
+    return Ranking(rows, races["seats"].to_numpy(np.int16), leads, needed)
+
+
+def deciders(forecast: Forecast, office: str) -> Array:
+    """In each of the first draws, the tipping point's row in `draws.races`, or -1 if there is none."""
+    ranked = ranking(forecast, office)
+    return np.append(ranked.rows, -1)[ranked.tipping()[0]]
 
 
 def tipping_points(forecast: Forecast, office: str) -> pd.DataFrame:
     """Each race's chance of being the tipping point, as `race_id` and `p_tipping`, likeliest first.
 
     In a draw, rank the races from the Democrats' best margin to their worst. The tipping point is the one
-    that brings them to the seats that they need. Races whose margin cannot give them the seat, or whose
-    winner the margin did not decide, stay at the ends of the ranking.
-    """
-    chamber = chambers(forecast.snapshot).get(office)
-    if chamber is None or not chamber.needed or office not in set(forecast.chambers["office"]):
-        raise ForecastError(f"Control of {office!r} is not forecast, so it has no tipping point.")
-    draws = forecast.draws.where(np.arange(len(forecast.draws)) < MOST_DRAWS)
-    here = draws.races["office"].to_numpy() == office
-    races = draws.races[here]
-    won = draws.winners[here] == CODES["DEM"]
-    in_play = (races["dem_caucus"] == "DEM") != (races["rep_caucus"] == "DEM")
-    distance = np.where(in_play.to_numpy()[:, None], np.abs(draws.margins[here]), np.nan)
-    distance[np.isnan(distance)] = np.inf
-    order = np.argsort(np.where(won, -distance, distance), axis=0)
+    that brings them to the seats that they need. Races whose margin cannot give them the seat stay at the ends.
 
-    total = chamber.holdovers.dem + races["seats"].to_numpy(np.int32)[order].cumsum(axis=0, dtype=np.int32)
-    enough = total >= chamber.needed["DEM"]
-    column = np.arange(len(draws))
-    decider = order[enough.argmax(axis=0), column]
-    decided = enough[-1] & (chamber.holdovers.dem < chamber.needed["DEM"]) & np.isfinite(distance[decider, column])
-    chance = np.bincount(decider[decided], minlength=len(races)) / len(draws)
-    table = pd.DataFrame({"race_id": races["race_id"], "p_tipping": chance})
-    return table[chance > 0].sort_values("p_tipping", ascending=False, ignore_index=True)
+    Parameters
+    ----------
+    forecast : a forecast that states who controls this office.
+    office : such as `senate` or `president`.
+
+    Examples
+    --------
+    >>> import forecast
+    >>> result = forecast.run(cycle=2028, as_of="2028-10-01", offices="president")
+    >>> list(tipping_points(result, "president").columns)
+    ['race_id', 'p_tipping']
+    """
+    decider, ids = deciders(forecast, office), forecast.snapshot.races["race_id"]
+    chance = np.bincount(decider[decider >= 0], minlength=len(ids)) / len(decider)
+    table = pd.DataFrame({"race_id": ids.to_numpy(), "p_tipping": chance})
+    return table[chance > 0].sort_values("p_tipping", ascending=False, kind="stable", ignore_index=True)

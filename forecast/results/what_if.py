@@ -8,8 +8,10 @@ import pandas as pd
 
 from forecast.elections.election import Snapshot
 from forecast.errors import ForecastError
-from forecast.results.draws import CODES, Draws
+from forecast.results.draws import Draws
+from forecast.results.lookup import find_race
 from forecast.results.odds import CAUCUSES, LEAST_CHANCE, QUANTILES
+from forecast.results.simulation import CODES
 
 # With fewer draws than this, a probability can be off by more than three points.
 TRUSTED_DRAWS = 1_000
@@ -19,9 +21,9 @@ def checked(winners: Mapping[str, str], snapshot: Snapshot) -> dict[str, str]:
     """The conditions with their ids and caucuses spelt as the forecast spells them."""
     spelt = {spelling: caucus for caucus in CODES for spelling in (caucus, caucus[0])}
     for race, caucus in winners.items():
-        if caucus.upper() not in spelt:
+        if str(caucus).upper() not in spelt:
             raise ForecastError(f"The winner of {race} is given as {caucus!r}. Choose from: {', '.join(CODES)}.")
-    return {snapshot.find(race): spelt[caucus.upper()] for race, caucus in winners.items()}
+    return {find_race(snapshot, race): spelt[caucus.upper()] for race, caucus in winners.items()}
 
 
 def meeting(draws: Draws, winners: Mapping[str, str]) -> Draws:
@@ -58,3 +60,20 @@ def shifted(snapshot: Snapshot, points: float) -> Snapshot:
         )
 
     return replace(snapshot, polls=move(snapshot.polls), replaced=move(snapshot.replaced))
+
+
+def notes(poll_shift: float, winners: Mapping[str, str], kept: int, n_draws: int) -> list[str]:
+    """The what-ifs in words. `kept` of the draws have the given winners."""
+    lines = []
+    if poll_shift:
+        party = "Democrats" if poll_shift > 0 else "Republicans"
+        lines.append(f"What if: every poll is moved {abs(poll_shift):g} points toward the {party}.")
+    if winners:
+        given = ", ".join(f"{caucus} wins {race}" for race, caucus in winners.items())
+        lines.append(f"What if: {given}. That happens in {kept:,} of {n_draws:,} draws.")
+    if winners and kept < TRUSTED_DRAWS:
+        lines.append(
+            f"These are too few draws to trust: a probability may be off by {100 / kept**0.5:.0f} points. "
+            "Drop a condition, or ask for more with --draws."
+        )
+    return lines

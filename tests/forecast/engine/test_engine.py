@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy import sparse, stats
 
 from forecast import Coefficient, Effect, Noise, Scale, Shift, predict
-from forecast.engine.covariance import Covariance, Structure
+from forecast.engine.covariance import Covariance
 from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed, log_likelihood, maximise
+from forecast.engine.stacks import Structure
 from forecast.models.estimation import decided, observe
 from tests.support import dense, small_fit, small_history
 

@@ -1,0 +1,50 @@
+"""Money: the side that raises more from individuals has the stronger candidate, and donors know it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecast.components.rows import Rows
+from forecast.components.terms import Array, Coefficient, Component, Noise, Scale, Shift, Term, incumbency, or_zero
+
+KNOWN = "What the money already shows"
+RATIO = Coefficient("fundraising.ratio", "Fundraising", 1.5, doubt=1.5)
+LEAN = Coefficient("fundraising.lean", KNOWN, doubt=0.2)
+INCUMBENT = Coefficient("fundraising.incumbent", KNOWN, doubt=4)
+RECORD = Coefficient("fundraising.record", KNOWN, doubt=0.2)
+UNKNOWN = Scale("fundraising.unknown", "Further error where the money is unknown", 2.5)
+
+# Each side is credited with this share of a typical race's money, so that token sums do not count.
+TOKEN = 0.04
+CYCLE_DAYS = 730
+
+
+@dataclass(frozen=True)
+class Fundraising(Component):
+    """The log ratio of the two sides' individual contributions, `dem_raised` and `rep_raised`.
+
+    Only ratios to this election's typical race enter, so inflation cannot matter. An early report, made before
+    challengers have begun to raise, counts for the share of the two-year cycle that had passed.
+    """
+
+    label = "Fundamentals"
+    often_missing = ("dem_raised", "rep_raised")
+
+    def races(self, races: Rows) -> Iterator[Term]:
+        dem, rep = races.covariate("dem_raised"), races.covariate("rep_raised")
+        known = (dem >= 0) & (rep >= 0) & ~races.electoral_college
+        counts = known * np.clip(1 - or_zero(races.covariate_days_out("dem_raised")) / CYCLE_DAYS, 0, 1)
+        token = TOKEN * _typical(np.where(known, dem + rep, np.nan), races.office)
+        ratio = np.log(np.where(known, (dem + token) / (rep + token), 1.0))
+        yield Shift(RATIO, counts * ratio)
+        yield Shift(LEAN, counts * races.lean)
+        yield Shift(INCUMBENT, counts * incumbency(races))
+        yield Shift(RECORD, counts * or_zero(races.incumbent_excess))
+        yield Noise(UNKNOWN, np.sqrt(1 - counts) * ~races.electoral_college)
+
+
+def _typical(raised: Array, office: Array) -> Array:
+    """The median of what both sides have raised in the races of each row's office, and at least a dollar."""
+    return np.fmax(pd.Series(raised).groupby(office).transform("median").to_numpy(), 1.0)

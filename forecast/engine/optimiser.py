@@ -1,0 +1,121 @@
+"""The posterior mode of the parameters, by Newton's method.
+
+A fit that gains one election barely moves, and the earlier elections' likelihoods are nearly quadratic over so short a
+way. So each keeps its last expansion, and is evaluated again only once the parameters have left its neighbourhood.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.components.terms import Array, Scale
+from forecast.engine.equation import Values, unconstrained
+from forecast.engine.likelihood import Observed, log_likelihood
+from forecast.engine.threads import one_thread
+from forecast.errors import ForecastError
+
+# Stop once a further step would move the estimates by about a twentieth of a standard error.
+TOLERANCE = 0.05**2
+MOST_STEPS = 200
+# An expansion stands while the parameters are within this squared distance of it, in its own standard errors.
+NEIGHBOURHOOD = 1.0
+
+
+class Expansion(NamedTuple):
+    """A log likelihood to second order about a point."""
+
+    point: Array
+    value: float
+    gradient: Array
+    information: Array
+
+    def distance(self, point: Array) -> float:
+        return float((point - self.point) @ self.information @ (point - self.point))
+
+    def at(self, point: Array) -> "Expansion":
+        move = point - self.point
+        value = self.value + self.gradient @ move - self.distance(point) / 2
+        return Expansion(point, value, self.gradient - self.information @ move, self.information)
+
+
+@one_thread
+def maximise(
+    data: Sequence[tuple[Observed, float]],
+    *,
+    fixed: Values,
+    start: Values,
+    expansions: dict[Observed, Expansion] | None = None,
+) -> pd.DataFrame:
+    """The posterior mode from weighted equations: each parameter's `label`, `value` and standard error `se`.
+
+    `expansions` carries the equations' last expansions from one fit to the next, and is updated.
+    """
+    parameters = list(dict.fromkeys(p for observed, _ in data for p in observed.equation.parameters))
+    names = pd.Index([p.name for p in parameters], name="parameter", dtype="str")
+    if names.has_duplicates:
+        raise ForecastError(f"Two parameters are named {names[names.duplicated()][0]}. Rename one.")
+    position = {p: k for k, p in enumerate(parameters)}
+    places = {o: np.array([position[p] for p in o.equation.parameters], dtype=int) for o, _ in data}
+    is_scale = np.array([isinstance(p, Scale) for p in parameters], dtype=bool)
+    in_logs = names.isin([p.name for observed, _ in data for p in observed.equation.variance_parameters])
+    free = ~names.isin(list(fixed))
+    centre = np.array([unconstrained(p, p.centre) for p in parameters])
+    prior = Expansion(centre, 0.0, np.zeros(len(centre)), np.diag([p.doubt**-2.0 for p in parameters]))
+    kept = {} if expansions is None else expansions
+    live = {observed for observed, _ in data if observed not in kept and len(observed.response)}
+
+    def natural(point: Array) -> Array:
+        return np.exp(point, out=point.copy(), where=is_scale)
+
+    def expand(observed: Observed, point: Array) -> Expansion:
+        own, known = point[places[observed]], kept.get(observed)
+        if known and np.array_equal(known.point, own):
+            return known
+        return Expansion(own, *log_likelihood(observed, dict(zip(names, natural(point), strict=True))))
+
+    def log_posterior(point: Array) -> Expansion:
+        kept.update({observed: expand(observed, point) for observed, _ in data if observed in live})
+        _, value, gradient, information = prior.at(point)
+        information = information.copy()
+        for observed, weight in data:
+            if observed in kept:
+                place = places[observed]
+                part = kept[observed].at(point[place])
+                value += weight * part.value
+                gradient[place] += weight * part.gradient
+                information[place[:, None], place] += weight * part.information
+        return Expansion(point, value, gradient[free], information[np.ix_(free, free)])
+
+    given = {**start, **fixed}
+    current = log_posterior(np.array([unconstrained(p, given.get(p.name, p.centre)) for p in parameters]))
+    damping, refreshes = 1.0, 0
+    for _ in range(MOST_STEPS):
+        step = np.linalg.solve(current.information, current.gradient)
+        if current.gradient @ step * damping < TOLERANCE:
+            point = current.point
+            stale = [o for o, w in data if o in kept and w * kept[o].distance(point[places[o]]) > NEIGHBOURHOOD]
+            if not stale:
+                break
+            kept.update({observed: expand(observed, point) for observed in stale})
+            if (refreshes := refreshes + 1) > 1:  # far from quadratic, so follow them step by step
+                live.update(stale)
+            current, damping = log_posterior(point), 1.0
+            continue
+        point = current.point.copy()
+        # No standard deviation changes by more than a factor of e in one step.
+        point[free] += damping * step / max(1.0, np.abs(step[in_logs[free]]).max(initial=0))
+        trial = log_posterior(point)
+        if trial.value > current.value:
+            current, damping = trial, min(1.0, 2 * damping)
+        else:
+            damping /= 2
+    else:
+        raise ForecastError("The fit did not converge. Give the model's new parameters tighter priors.")
+
+    se = np.zeros(len(parameters))
+    se[free] = np.sqrt(np.linalg.inv(current.information).diagonal())
+    value = natural(current.point)
+    labels = [p.label for p in parameters]
+    return pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
