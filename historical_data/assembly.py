@@ -16,6 +16,7 @@ from historical_data.polls.generic_average import read_average
 from historical_data.polls.last_weeks import read_last_weeks
 from historical_data.polls.upshot import read_upshot
 from historical_data.polls.whole_campaigns import FIRST_CYCLE, read_campaigns
+from historical_data.president import with_president
 from historical_data.published import read_published
 from historical_data.record import Record, read_record
 
@@ -49,8 +50,10 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
         )
         for cycle in years
     }
+    elections, presidential = with_president(elections)
+    # The files of the last weeks hold presidential polls too, whose rows are then accounted for with the president's.
     placed = pd.concat(election.ledger for election in elections.values())
-    every = pd.concat([placed, ledger[list(tables.LEDGER)]]).drop_duplicates(["file", "row"])
+    every = pd.concat([placed, presidential, ledger[list(tables.LEDGER)]]).drop_duplicates(["file", "row"])
     return {str(cycle): election for cycle, election in elections.items()} | {
         "unplaced": tables.conform(every[len(placed) :], tables.LEDGER),
         "rosters": record.rosters,
