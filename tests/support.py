@@ -47,7 +47,15 @@ def unfitted(model, kurtosis=0.0, **values):
         chosen |= {name.replace("__", "."): value for name, value in values.items()}
         return pd.DataFrame({"label": "", "value": pd.Series(chosen, dtype=float), "se": 0.0})
 
-    return Fit(model, 2024, table(model), table(THIRD), pd.DataFrame(columns=RECORD, dtype=float), kurtosis, 5.0, False)
+    return Fit(
+        model,
+        2024,
+        table(model),
+        table(THIRD),
+        pd.DataFrame(columns=RECORD, dtype=float),
+        kurtosis,
+        dt.date(2024, 11, 5),
+    )
 
 
 @cache

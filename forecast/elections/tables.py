@@ -36,6 +36,8 @@ RACES: Schema = {
     "dem_caucus": ("str", "DEM"),
     "rep_caucus": ("str", "REP"),
     "other_caucus": ("str", "OTHER"),
+    "dem_independent": ("bool", False),  # that side's candidate is not of the party
+    "rep_independent": ("bool", False),
     "inferred": ("bool", False),  # the matchup was inferred from the polls
     "open_nomination": ("bool", False),  # the polls leave a nominee open, so those of several matchups are used
     "certain": ("str", ""),  # DEM or REP where the race is uncontested or has one party only

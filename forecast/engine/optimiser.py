@@ -4,7 +4,8 @@ A fit that gains one election barely moves, and the earlier elections' likelihoo
 way. So each keeps its last expansion, and is evaluated again only once the parameters have left its neighbourhood.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -91,15 +92,16 @@ def maximise(
     given = {**start, **fixed}
     current = log_posterior(np.array([unconstrained(p, given.get(p.name, p.centre)) for p in parameters]))
     damping, refreshes = 1.0, 0
+    secants: deque[tuple[Array, Array]] = deque(maxlen=4)
     for _ in range(MOST_STEPS):
-        step = np.linalg.solve(current.information, current.gradient)
+        step = np.linalg.solve(_corrected(current.information, secants), current.gradient)
         if current.gradient @ step * damping < TOLERANCE:
             point = current.point
             stale = [o for o, w in data if o in kept and w * kept[o].distance(point[places[o]]) > NEIGHBOURHOOD]
             if not stale:
                 break
             kept.update({observed: expand(observed, point) for observed in stale})
-            if (refreshes := refreshes + 1) > 1:  # far from quadratic, so follow them step by step
+            if (refreshes := refreshes + 1) > 3:  # far from quadratic, so follow them step by step
                 live.update(stale)
             current, damping = log_posterior(point), 1.0
             continue
@@ -107,6 +109,7 @@ def maximise(
         # No standard deviation changes by more than a factor of e in one step.
         point[free] += damping * step / max(1.0, np.abs(step[in_logs[free]]).max(initial=0))
         trial = log_posterior(point)
+        secants.append(((point - current.point)[free], current.gradient - trial.gradient))
         if trial.value > current.value:
             current, damping = trial, min(1.0, 2 * damping)
         else:
@@ -119,3 +122,13 @@ def maximise(
     value = natural(current.point)
     labels = [p.label for p in parameters]
     return pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
+
+
+def _corrected(information: Array, secants: Iterable[tuple[Array, Array]]) -> Array:
+    """The average information can misjudge a curvature, so BFGS updates make it agree with the last few steps."""
+    for move, change in secants:
+        expected = information @ move
+        if change @ move > 0.1 * (expected @ move):
+            information = information + np.outer(change, change) / (change @ move)
+            information -= np.outer(expected, expected) / (expected @ move)
+    return information

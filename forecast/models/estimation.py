@@ -55,10 +55,15 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
     """
     main, third = _Evidence(model), _Evidence(THIRD)
     readings, runoffs, errors = [], [], [np.zeros(0)]
-    last, seen_races = None, False
+    last: Fit | None = None
+    seen_races = False
     for election in sorted(elections, key=lambda e: e.date):
         results = election.results.set_index("race_id")
-        final, truth, record = election.as_of(election.date), results["margin"], last.pollsters if last else None
+        final, truth, record = (
+            _thinned(election.as_of(election.date)),
+            results["margin"],
+            last.pollsters if last else None,
+        )
         if last and seen_races and model.tails:
             errors += [_errors(final, days_out, last, truth) for days_out in TAIL_HORIZONS]
 
@@ -144,6 +149,19 @@ def _observed_polls(equation: Equation, known: Inputs, theta: Array) -> Observed
 def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -> Inputs:
     has_result = snapshot.races["race_id"].isin(truth.dropna().index)
     return inputs(replace(snapshot, races=snapshot.races[has_result]), record)
+
+
+def _thinned(snapshot: Snapshot) -> Snapshot:
+    """Of a tracker's overlapping releases, only one for each whole new sample.
+
+    Such releases differ less than independent polls would, which a fit would take for a lack of noise.
+    """
+    polls = snapshot.polls
+    overlapping = polls[polls["fresh"] < 0.5].sort_values("end_date", kind="stable")
+    samples = overlapping.groupby(["race_id", "pollster"])["fresh"].cumsum() + 1e-9
+    whole = np.floor(samples) > np.floor(samples - overlapping["fresh"])
+    polls = polls.assign(fresh=polls["fresh"].where(polls["fresh"] >= 0.5, 1.0))
+    return replace(snapshot, polls=polls.drop(index=overlapping.index[~whole]))
 
 
 def _with_final_totals(election: Election, final: Snapshot, names: set[str]) -> tuple[Snapshot, dt.date]:

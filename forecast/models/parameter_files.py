@@ -76,7 +76,9 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
     for name, row in (entry for table in TABLES for entry in stored[table].items()):
         for column, value in row.items():
             if column != "label":
-                _number(f"the {column} of {name}", value, least=0 if column.endswith("se") else -math.inf)
+                _number(
+                    f"the {column} of {name}", value, least=0 if column == "se" or column.endswith("_se") else -math.inf
+                )
     # A user's own offices have parameters that only the file itself can name.
     own = {name.split(".")[1] for name in stored["parameters"] if fnmatchcase(name, "fundamentals.*.lean")}
     parameters = model.parameters({name: OFFICES.get(name, Office(name)) for name in own})

@@ -50,12 +50,9 @@ def _doubted(solved: Solution) -> list[str]:
     ]
     if len(doubted) > MOST_NAMED:
         named.append(f"and {len(doubted) - MOST_NAMED} more, whose weights are in polls.csv")
-    what = (
-        "poll is far from the other evidence and counts"
-        if len(doubted) == 1
-        else "polls are far from the other evidence and count"
-    )
-    return [f"{len(doubted)} {what} for less: {'; '.join(named)}."] if named else []
+    verb = "counts" if len(doubted) == 1 else "count"
+    start = f"{count(len(doubted), 'poll')} far from the other evidence {verb} for less"
+    return [f"{start}: {'; '.join(named)}."] if named else []
 
 
 def _approval(snapshot: Snapshot, solved: Solution) -> list[str]:

@@ -132,7 +132,7 @@ class Forecast:
         return float(self.posterior.mean[place]), float(self.posterior.sd[place])
 
     def log_density(self, margins: pd.Series) -> float:
-        """The log of the joint density of these margins, by race id. Sums and races with no forecast are passed over."""
+        """The log of the joint density of these margins, by race id, without sums and unforecast races."""
         solved, cubic, places = self.posterior, self.fit.cubic, self._errors.places
         actual = margins.reindex(solved.known.ids[places]).to_numpy(float)
         chosen = np.flatnonzero(~np.isnan(actual))

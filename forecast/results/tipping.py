@@ -15,7 +15,7 @@ MOST_DRAWS = 10_000
 
 
 class Ranking(NamedTuple):
-    """A chamber's races in the first draws. `leads` has the Democrats' lead in each, infinite where no margin decides."""
+    """A chamber's races in the first draws. The Democrats' `leads` are infinite where no margin decides."""
 
     rows: Array
     seats: Array

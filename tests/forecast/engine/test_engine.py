@@ -11,7 +11,8 @@ from scipy import sparse, stats
 from forecast import Coefficient, Effect, Noise, Scale, Shift, predict
 from forecast.engine.covariance import Covariance
 from forecast.engine.equation import Equation
-from forecast.engine.likelihood import Observed, log_likelihood, maximise
+from forecast.engine.likelihood import Observed, log_likelihood
+from forecast.engine.optimiser import maximise
 from forecast.engine.stacks import Structure
 from forecast.models.estimation import decided, observe
 from tests.support import dense, small_fit, small_history
@@ -32,13 +33,16 @@ def test_the_factorisation_equals_the_dense_matrix(seed, n, n_races, n_effects):
     assert factorised.log_determinant == pytest.approx(np.linalg.slogdet(k)[1])
     assert np.allclose(factorised.solve(y), inverse @ y)
     assert np.allclose(factorised.information(slope, n_races), h.T @ inverse @ h)
+    among = np.cov(random.normal(size=(n_races, 9))).reshape(n_races, n_races)
+    assert np.allclose(factorised.leverage(slope, among), np.diag(inverse @ h @ among @ h.T @ inverse))
     assert np.allclose(precision, inverse.diagonal())
     assert np.allclose(explained, effects * np.diag(z.T @ inverse @ z))
 
 
 def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     past, fit = small_history()[-1], small_fit("standard")
-    solved, v = predict(past.as_of(past.date), fit).posterior, fit.values
+    solved = predict(past.as_of(past.date), fit).posterior
+    v = solved.values
     polls, prior = solved.known.polls, solved.equations.races
 
     def same(x):
@@ -51,7 +55,7 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     house = v["house_effect.shared"] ** 2 + v["house_effect.race"] ** 2 * same(polls.race)
     noise = v["sampling.scale"] ** 2 * 100**2 / polls.sample_size + v["sampling.floor"] ** 2
     k = (
-        np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise))
+        np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise) + solved.poll_doubt)
         + house * same(polls.pollster) * np.exp(2 * v["house_effect.past_noise"] * polls.past_noise)
         + walk * (v["day_effect.national"] ** 2 + v["day_effect.race"] ** 2 * same(polls.race) * local)
         + v["general_bias.national"] ** 2
@@ -61,11 +65,12 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     mood = np.append(prior.slopes @ prior.coefficients(v), 1)
     nation = solved.equations.nation
     mean = np.append(prior.shifts @ prior.coefficients(v), 0) + mood * (nation.shifts @ nation.coefficients(v))
-    covariance = np.pad(dense(prior, v), (0, 1)) + np.outer(mood, mood) * v["fundamentals.mood"] ** 2
-    h = (polls.race[:, None] == np.arange(len(mean))) * solved.slope[:, None]
+    regression = nation.shifts[0] * [fit.standard_errors[p.name] for p in nation.linear]
+    covariance = np.pad(dense(prior, v), (0, 1)) + np.outer(mood, mood) * (dense(nation, v) + regression @ regression)
+    h = (polls.race[:, None] == np.arange(len(mean))) * solved.readings.slope[:, None]
     gain = covariance @ h.T @ np.linalg.inv(h @ covariance @ h.T + k)
 
-    assert np.abs(solved.mean - mean - gain @ (solved.adjusted - h @ mean)).max() < 1e-8
+    assert np.abs(solved.mean - mean - gain @ (solved.readings.adjusted - h @ mean)).max() < 1e-8
     assert np.abs(solved.covariance - covariance + gain @ h @ covariance).max() < 1e-8
 
 
@@ -78,7 +83,7 @@ def test_the_likelihood_and_its_gradient(table):
     normal = stats.multivariate_normal(cov=dense(observed.equation, fit.values))
     assert value == pytest.approx(normal.logpdf(observed.residual(fit.values)), abs=1e-7)
 
-    for parameter, slope in zip((*observed.equation.linear, *observed.equation.spread), gradient, strict=True):
+    for parameter, slope in zip(observed.equation.parameters, gradient, strict=True):
         x = fit.values[parameter.name]
         up, down = (x * np.exp(h) if isinstance(parameter, Scale) else x + h for h in (1e-5, -1e-5))
         ends = [log_likelihood(observed, {**fit.values, parameter.name: end})[0] for end in (up, down)]

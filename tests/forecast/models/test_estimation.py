@@ -10,14 +10,14 @@ import pytest
 from backtests.scoring.metrics import scored
 from backtests.walk_forward import outcomes, races
 from forecast import ForecastError, fit_model, load_fit, load_model, predict, shipped_fit
-from forecast.engine.likelihood import maximise
+from forecast.engine.optimiser import maximise
 from forecast.models.estimation import decided, observe
 from forecast.results.house_effects import pollster_table
 from historical_data.simulated import TRUTH, simulated_history
 from tests.support import DAY, election, race, small_fit, small_history
 
 # A variance whose true value is zero has no standard error to be judged by.
-NOT_SIMULATED = ("attention.sd", "candidates.incumbency", "candidates.record")
+NOT_SIMULATED = ("fundraising", "candidates.incumbency", "candidates.record")
 
 
 @pytest.fixture(scope="module")

@@ -31,7 +31,7 @@ def test_the_parts_add_up_exactly(model, changes):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_stated_polling_error_makes_a_tie(model):
-    forecast = latest(model)
+    forecast = latest(model, reweight=False)  # the shift is stated for the polls' weights as they are
     race = forecast.races.loc[forecast.races["n_polls"].idxmax(), "race_id"]
     parts, polls = explain(forecast, race), forecast.snapshot.polls
     own = polls.assign(margin=polls["margin"] + parts.flip * (polls["race_id"] == race))
@@ -41,14 +41,14 @@ def test_the_stated_polling_error_makes_a_tie(model):
     assert explain(forecast.shifted(parts.flip_everywhere), race).mean == pytest.approx(0, abs=1e-8)
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_the_news_adds_up_to_the_move(model):
-    forecast = latest(model)
+@pytest.mark.parametrize(("model", "reweight"), [*((m, False) for m in MODELS), ("standard", True)])
+def test_the_news_adds_up_to_the_move(model, reweight):
+    forecast = latest(model, reweight=reweight)
     days = over_time(forecast, (0, 20)).races.pivot(index="race_id", columns="date", values="margin_mean").dropna()
     for race_id, (then, now) in days[::8].iterrows():
         moves = what_moved(forecast, race_id, forecast.snapshot.date - dt.timedelta(20))
         assert moves["change"].sum() == pytest.approx(now - then, abs=1e-8)
-        assert model != "standard" or "older polls" not in set(moves["cause"])
+        assert model != "standard" or reweight or "older polls" not in set(moves["cause"])
 
 
 def test_new_polls_alone_account_for_a_move_when_nothing_else_changed():
