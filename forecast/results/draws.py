@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from forecast.components.terms import Array
 from forecast.engine.threads import one_thread
@@ -55,16 +54,6 @@ class Draws:
 
         _each(fill, np.unique(self.kept // BATCH).tolist())
         return margins
-
-    def standardised(self, n: int) -> Array:
-        """Each contested race's error in the first n draws, as the standard normal that has the same quantile."""
-        simulation, odds = self.simulation, self.simulation.odds
-        margins = self.where(slice(n)).margins_of(simulation.contested)
-        return ndtri(simulation.cubic.cdf((margins - odds.mean[:, None]) / odds.sd[:, None]))
-
-    @property
-    def half(self) -> Array:
-        return self.standardised(2000)
 
     def seats(self, office: str, caucus: str = "DEM") -> Array:
         """The seats that a caucus wins in each draw, without holdovers."""
