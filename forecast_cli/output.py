@@ -41,7 +41,7 @@ def write(
     try:
         _replace(folder, files)
     except OSError as problem:
-        cause = (problem.strerror or str(problem)).lower()
+        cause = problem.strerror or problem
         raise ForecastError(
             f"Nothing could be written in {folder}: {cause}. Choose another place with --out."
         ) from None

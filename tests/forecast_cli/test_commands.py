@@ -40,11 +40,11 @@ def test_a_run_needs_no_archive_and_writes_only_where_told(tmp_path):
     assert [r["p_dem"] for r in records] == pytest.approx(list(pd.read_csv(io.StringIO(printed.stdout))["p_dem"]))
 
 
-def test_generic_ballot_polls_need_no_archive_but_district_polls_do():
+def test_generic_ballot_and_district_polls_need_no_archive():
     poll_rows({}, {"office": "generic", "state": ""}).to_csv("polls.csv", index=False)
     assert "2 used" in forecast(RUN).stderr
     poll_rows({"office": "house", "district": 7}).to_csv("polls.csv", index=False)
-    assert "--races gives their leans" in forecast(RUN, code=1).stderr
+    assert "1 used" in (printed := forecast(RUN)).stderr and "2028-house-PA-7" in printed.stdout
     pd.DataFrame({"office": ["house"], "state": "PA", "district": 7, "lean": -1}).to_csv("races.csv", index=False)
     assert "2028-house-PA-7" in forecast(f"{RUN} --races races.csv").stdout
 
@@ -53,7 +53,8 @@ def test_generic_ballot_polls_need_no_archive_but_district_polls_do():
     ("line", "message"),
     [
         ("run --cycle 2018", "FORECAST_MIRROR"),
-        ("run --cycle 2028", "give your own poll files"),
+        ("backtest --no-archive", "Give your own with --history"),
+        ("backtest --history polls.csv", "is a file"),
         ("run missing.csv --cycle 2028", "does not exist"),
         (f"{RUN} --model best", "no model 'best'"),
         (f"{RUN} --model polls.csv", "polls.csv"),
@@ -137,6 +138,27 @@ def test_each_command_writes_its_files(tmp_path, line, files):
     forecast(f"{line} --out out")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == files.split()
     assert json.loads(forecast(f"{line} --format json").stdout) and forecast(f"{line} --format table").stdout
+
+
+def test_an_exported_history_is_checked_row_by_row():
+    forecast("data export --legislature --out invented")
+    checked = forecast("data check invented --no-archive --format csv")
+    rows = pd.read_csv(io.StringIO(checked.stdout))
+    assert (rows["file"].str.endswith("results.csv") & (rows["fate"] == "used")).sum() == 6 * 100
+    assert "Your 2023: 99 of 99 races are decided" in checked.stderr
+
+
+def test_a_parameter_file_runs_its_python_only_when_trusted(tmp_path):
+    code = "from forecast import Component\nopen('ran', 'w').close()\nclass Idle(Component): pass"
+    (tmp_path / "idle.py").write_text(code)
+    (tmp_path / "idle.toml").write_text('extends = "textbook"\n[components]\n"idle.py:Idle" = {}')
+    forecast("fit --model idle.toml --through 1998 --simulated --out fitted")
+    (tmp_path / "ran").unlink()
+    for command in ("fit --through 1998 --model", "backtest --cycles 2000 --model", "compare --cycles 2000"):
+        assert "--trust" in forecast(f"{command} fitted/parameters.json --simulated", code=1).stderr
+    assert not (tmp_path / "ran").exists()
+    forecast("fit --through 1998 --model fitted/parameters.json --simulated --trust")
+    assert (tmp_path / "ran").exists()
 
 
 def test_help_loads_no_heavy_library():

@@ -13,7 +13,8 @@ from forecast.errors import ForecastError
 
 _SEAT = ["office", "state", "district", "special"]
 # What the reader works out again, from the other columns or from the earlier elections.
-_DERIVED = ("race_id", "poll_id", "superseded", "fresh", "margin", "member", "senate_class", "given", "redrawn")
+_DERIVED = ("race_id", "poll_id", "superseded", "fresh", "margin", "member", "senate_class", "inferred",
+            "open_nomination", "dem_rivals", "rep_rivals", "dem_independent", "rep_independent")  # fmt: skip
 
 
 def write_history(elections: Election | Iterable[Election], folder: str | Path) -> Path:
