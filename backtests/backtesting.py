@@ -78,5 +78,5 @@ def backtest(
     others = {rival: theirs.predictions for rival, theirs in outcomes.items()} | rivals.published(plan, past)
     others |= {f"{rival} (given)" if rival in (name, *others) else rival: table for rival, table in outside.items()}
     fits = dict(zip(plan.cycles, fits_in_turn(chosen, plan.cycles, keys), strict=True))
-    notes = [*past.notes, *rivals.caveats(walk.predictions, plan, past), *notes]
+    notes = [*model_of(chosen).notes, *past.notes, *rivals.caveats(walk.predictions, plan, past), *notes]
     return Evaluation.of({name: walk}, past, rivals=others, fits=fits, notes=notes)

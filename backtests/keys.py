@@ -15,7 +15,7 @@ import pandas as pd
 
 from backtests.plans import Plan
 from forecast.components import COMPONENTS
-from forecast.components.rows import UNRATED, inputs
+from forecast.components.inputs import UNRATED, inputs
 from forecast.components.terms import Component
 from forecast.elections.history import History
 from forecast.models.model import Model
@@ -63,7 +63,8 @@ class Keys:
         firms = snapshot.polls["pollster"].unique()
         record = pd.DataFrame(dict.fromkeys(UNRATED, np.cos(np.arange(len(firms)))), firms)
         known = inputs(snapshot, record)
-        return [list(getattr(component, table)(getattr(known, table))) for table in ("polls", "races", "nation")]
+        tables = {"polls": known.polls} | {name: known.margins.take(place) for name, place in known.places.items()}
+        return [list(getattr(component, name)(rows)) for name, rows in tables.items() if len(rows)]
 
 
 def _foreign(model: Model) -> list[Component]:

@@ -9,8 +9,9 @@ from forecast.coming.fitting import ModelSource, resolve, shipped_for
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
-from forecast.models.fit import Fit, from_stored
+from forecast.models.fit import Fit
 from forecast.models.model import Model
+from forecast.models.parameter_files import from_stored
 from forecast.readers.cells.grid import Source
 from historical_data import cache
 from historical_data.archive import archived_history

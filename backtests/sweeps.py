@@ -74,7 +74,8 @@ def compare(
     plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed, past)
     trials = {name: Trial(entrant, plan) for name, entrant in entrants.items()}
     walks = run_trials(trials, Keys(past), jobs=jobs, scheduler=scheduler, on_done=on_done)
-    notes = [*past.notes, *caveats(next(iter(walks.values())).predictions, plan, past)]
+    ran = dict.fromkeys(note for entrant in chosen for note in model_of(entrant).notes)
+    notes = [*ran, *past.notes, *caveats(next(iter(walks.values())).predictions, plan, past)]
     return Evaluation.of(walks, past, notes=notes, tournament=True)
 
 

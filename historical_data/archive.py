@@ -21,7 +21,7 @@ _PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLE
 
 
 def archived_history() -> History:
-    return History(CYCLES, lambda cycle: _part(str(cycle)), _seats, cache.source_digest(*_PARSING))
+    return History(CYCLES, lambda cycle: _part(str(cycle)), _seats, cache.source_digest(*_PARSING), early=EARLY)
 
 
 def _seats(before: int) -> pd.DataFrame:

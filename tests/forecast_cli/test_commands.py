@@ -121,11 +121,11 @@ def test_a_fitted_file_is_a_model_for_later_cycles_only():
     [
         (
             "backtest --simulated --cycles 2002 --horizons 0",
-            "chambers.csv comparisons.csv predictions.csv report.html scores.csv",
+            "chambers.csv comparisons.csv national.csv predictions.csv report.html scores.csv",
         ),
         (
             "compare standard average --simulated --cycles 2002 --horizons 0 --jobs 1",
-            "comparisons.csv report.html scores.csv",
+            "comparisons.csv national.csv report.html scores.csv",
         ),
         ("pollsters", "pollsters.csv"),
         ("races --cycle 2028", "races.csv"),

@@ -77,11 +77,12 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     results = results_of(opened.returns, election.races, cycle, settings.offices)
     unopposed = election.races["race_id"].map(results.table.set_index("race_id")["certain"]).fillna("")
     offices, holdovers = _chambers(election, opened, roster)
+    covariates, skipped = _covariates(files, election)
     election = replace(
         election,
         races=election.races.assign(certain=unopposed.mask(unopposed == "", election.races["certain"])),
         results=results.table.drop(columns="certain"),
-        covariates=_covariates(files, election),
+        covariates=covariates,
         holdovers={**election.holdovers, **holdovers, **settings.holdovers},
         offices=offices,
         simulated=settings.simulated,
@@ -89,7 +90,7 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     decided = (election.results["winner"] != "").sum()
     polls = summarise(election.ledger) if sheet else "It has no polls."
     summary = f"Your {cycle}: {decided:,} of {(election.races['seats'] > 0).sum():,} races are decided. {polls}"
-    return Finished(election, results.ledger, (summary, *results.notes))
+    return Finished(election, results.ledger, (summary, *results.notes, *skipped))
 
 
 def _only(offices: set[str]) -> str:
@@ -140,13 +141,14 @@ def _chambers(
     return offices, holdovers
 
 
-def _covariates(files: Files, election: Election) -> pd.DataFrame:
+def _covariates(files: Files, election: Election) -> tuple[pd.DataFrame, list[str]]:
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
     own = election.covariates
     if files.covariates:
         ids = [*election.races["race_id"], generic_id(election.cycle)]
         own = read_covariates(files.covariates, ids, cycle=election.cycle, offices=election.offices)
+    notes = own.attrs.get("notes", [])
     if not election.races["office"].isin(list(OFFICES)).any():
-        return own
+        return own, notes
     shipped = approval_covariates(None, cycle=election.cycle, as_of=election.date).covariates
-    return pd.concat([shipped[~shipped["name"].isin(own["name"])], own])
+    return pd.concat([shipped[~shipped["name"].isin(own["name"])], own]), notes

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.electors import NATION
 from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
+from forecast.elections.states import NATION
 from forecast.errors import ForecastError
 from forecast.readers.cells.grid import Source, refuse_problems
 from forecast.readers.history.returns import Count, Returns, read_returns

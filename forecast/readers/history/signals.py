@@ -25,7 +25,8 @@ def add_covariates(history: History, source: Source, *, read: Collection[str], d
     given = read_covariates(source, [*held, *later], date_order=date_order, offices=history.offices)
     rows = given[given["race_id"].isin(list(held))]
 
-    notes = [
+    notes = list(given.attrs["notes"])
+    notes += [
         f"No model here uses your {name!r} values. "
         f'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
         for name in sorted(set(rows["name"]) - set(read))
