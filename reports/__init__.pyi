@@ -3,6 +3,7 @@ from .figures.calibration import differences as differences
 from .figures.calibration import pit_histogram as pit_histogram
 from .figures.calibration import reliability as reliability
 from .figures.calibration import seats_against_truth as seats_against_truth
+from .figures.chambers import control_chart as control_chart
 from .figures.chambers import odds_over_time as odds_over_time
 from .figures.chambers import seat_histogram as seat_histogram
 from .figures.chambers import tipping_chart as tipping_chart
@@ -11,7 +12,9 @@ from .figures.evidence import errors_by_days_left as errors_by_days_left
 from .figures.evidence import errors_by_pollster as errors_by_pollster
 from .figures.evidence import ladder as ladder
 from .figures.evidence import tails as tails
+from .figures.maps import electoral_map as electoral_map
 from .figures.maps import house_seats as house_seats
+from .figures.maps import path_to_270 as path_to_270
 from .figures.maps import tile_map as tile_map
 from .figures.races import contributions as contributions
 from .figures.races import margin_distribution as margin_distribution

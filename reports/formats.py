@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.states import STATES
 
-OTHER_PLACES = {"DC": "District of Columbia", "US": "United States"}
+NATION = "US"
+OTHER_PLACES = {"DC": "District of Columbia", NATION: "United States"}
 
 
 def probability(p: float, *, certain: bool = False) -> str:
@@ -19,11 +20,11 @@ def probability(p: float, *, certain: bool = False) -> str:
     return ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"
 
 
-def margin(points: float) -> str:
-    """`D+3.2`, `R+0.4` or `Even`."""
+def margin(points: float, tags: tuple[str, str] = ("D", "R")) -> str:
+    """`D+3.2`, `R+0.4` or `Even`. `tags` name the two sides, where one is an independent."""
     if math.isnan(points):
         return ""
-    return "Even" if abs(points) < 0.05 else f"{'D' if points > 0 else 'R'}+{abs(points):.1f}"
+    return "Even" if abs(points) < 0.05 else f"{tags[int(points < 0)]}+{abs(points):.1f}"
 
 
 def signed(points: float) -> str:
@@ -59,7 +60,9 @@ def seat_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
 
 def race_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
     """`Pennsylvania Senate`, `Arizona governor` or `NY-17`. Give an election's `offices` if it has its own."""
-    office, _ = _office_and_seat(race_id, offices)
+    office, seat = _office_and_seat(race_id, offices)
+    if office.electoral_college and seat == NATION:
+        return "Popular vote"
     title = office.title if office in OFFICES.values() else office.title or office.label
     return f"{seat_name(race_id, offices)} {title}".strip()
 

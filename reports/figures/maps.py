@@ -5,91 +5,169 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 
-from forecast.elections.offices import OFFICES
+from forecast.errors import ForecastError
+from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
+from reports import layouts
 from reports.figures.style import DEM, GREY, INK, OTHER, REP, axes, figure
-from reports.formats import probability
+from reports.formats import probability, seat_name
 
-_GRID = """
-.. .. .. .. .. .. .. .. .. .. ME
-AK .. .. .. .. WI .. .. .. VT NH
-WA ID MT ND MN IL MI .. NY MA ..
-OR NV WY SD IA IN OH PA NJ CT RI
-CA UT CO NE MO KY WV VA MD DE ..
-.. AZ NM KS AR TN NC SC .. .. ..
-.. .. .. OK LA MS AL GA .. .. ..
-HI .. .. TX .. .. .. .. FL .. ..
-"""
-TILES = {
-    state: (x, -y)
-    for y, row in enumerate(_GRID.strip().splitlines())
-    for x, state in enumerate(row.split())
-    if state != ".."
-}
-
-# From the Democrats' safest to the Republicans': the name, the colour and the marker.
-CLASSES = (
-    ("Solid D", DEM, "o"),
-    ("Likely D", "#6f9fd4", "o"),
-    ("Lean D", "#bcd3ec", "o"),
-    ("Toss-up", "#ece3c4", "D"),
-    ("Lean R", "#f3c4bf", "s"),
-    ("Likely R", "#e08a82", "s"),
-    ("Solid R", REP, "s"),
-    ("Independent", OTHER, "^"),
-)
-CLASS_KEY = "Solid is 95% or more, likely 75% and lean 60%."
-
-
-def classes(races: pd.DataFrame) -> np.ndarray:
-    """Each race's place in CLASSES."""
-    dem, rep = (np.digitize(races[column], (0.6, 0.75, 0.95)) for column in ("p_dem", "p_rep"))
-    return np.where(races["p_other"] > 0.6, 7, 3 - dem + rep)
+# For each of layouts.CLASSES. The markers tell the parties apart in black and white.
+FILLS = (DEM, "#6f9fd4", "#bcd3ec", "#ece3c4", "#f3c4bf", "#e08a82", REP, OTHER)
+INKS = ("white", INK, INK, INK, INK, INK, "white", "white")
+MARKERS = "oooDsss^"
+NEAR_THE_LINE = 6  # states named on each side of the one that decides
 
 
 def _forecast_races(forecast: Forecast, office: str) -> pd.DataFrame:
-    races = forecast.races[forecast.races["office"] == office].dropna(subset="p_dem")
-    return races.assign(kind=classes(races))
+    races = layouts.mapped_races(forecast, office).dropna(subset="p_dem")
+    if races.empty:
+        raise ForecastError(f"This forecast has no {office} races to draw.")
+    return races.assign(kind=layouts.classes(races))
+
+
+def _key(ax: Axes, races: pd.DataFrame, handles: dict[Any, Any] | None = None) -> None:
+    """Each class that has races, with the seats or electoral votes in it."""
+    seats = races.groupby("kind")["seats"].sum()
+    ax.legend(
+        [handles[kind] if handles else Patch(color=FILLS[kind]) for kind in seats.index],
+        [f"{layouts.CLASSES[kind]} {total}" for kind, total in seats.items()],
+        ncols=4,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        columnspacing=0.8,
+        handlelength=1,
+        handletextpad=0.3,
+        fontsize=8.5,
+    )
 
 
 @figure
 def tile_map(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes:
-    """Each state's favourite and their chance. A state with two races has its special election below the map."""
-    ax, races = axes(ax, 3.6), _forecast_races(forecast, office)
-    for state, (x, y) in TILES.items():
-        if state not in set(races["state"]):
-            ax.add_patch(Rectangle((x, y), 0.94, 0.94, color="#f1f2f4", linewidth=0))
-            ax.text(x + 0.47, y + 0.47, state, ha="center", va="center", fontsize=7.5, color=GREY)
-    second = races["state"].duplicated()
-    for race, k, extra in zip(races.itertuples(), second.cumsum(), second, strict=True):
-        x, y = (11 - k, -7) if extra else TILES[race.state]
+    """Each state's favourite and their chance, or for the president its electoral votes.
+
+    Districts, and a state's second race, are below the map.
+
+    Parameters
+    ----------
+    forecast : Forecast
+    office : str
+        One whose races are states. `house_seats` draws the others.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, a new figure.
+
+    Examples
+    --------
+    >>> import forecast, reports
+    >>> ax = reports.tile_map(forecast.run(cycle=2028, as_of="2028-06-01", draws=1000), "senate")
+    """
+    races = _forecast_races(forecast, office)
+    if not layouts.fits_the_map(races):
+        raise ForecastError(f"The {office} races are not whole states. Use house_seats(forecast, {office!r}).")
+    ax, by_id, tiles = axes(ax, 4), {race.race_id: race for race in races.itertuples()}, layouts.tiles(races)
+    for x, y, text, race_id in tiles:
+        race = by_id.get(race_id)
+        ax.add_patch(Rectangle((x, y), 0.94, 0.94, color=FILLS[race.kind] if race else "#f1f2f4", linewidth=0))
+        centred: dict[str, Any] = {"ha": "center", "va": "center", "color": INKS[race.kind] if race else GREY}
+        if not race:
+            ax.text(x + 0.47, y + 0.47, text, fontsize=7.5, **centred)
+            continue
         party, chance = max((("D", race.p_dem), ("R", race.p_rep), ("I", race.p_other)), key=lambda pair: pair[1])
-        ax.add_patch(Rectangle((x, y), 0.94, 0.94, color=CLASSES[race.kind][1], linewidth=0))
-        text: dict[str, Any] = {"ha": "center", "va": "center", "color": "white" if race.kind in (0, 6, 7) else INK}
-        name = race.state + "*" * race.race_id.endswith("special")
-        ax.text(x + 0.47, y + 0.66, name, fontsize=8.5, fontweight="bold", url=f"#{race.race_id}", **text)
-        ax.text(x + 0.47, y + 0.25, party + probability(chance).removesuffix("%"), fontsize=7.5, **text)
-    ax.set(xlim=(0, 11), ylim=(-7, 1), aspect="equal")
+        odds = party + probability(chance, certain=True).removesuffix("%")
+        below = race.seats if forecast.snapshot.offices[office].electoral_college else odds
+        ax.text(x + 0.47, y + 0.3, text, fontsize=8.5, fontweight="bold", **centred)
+        ax.text(x + 0.47, y + 0.7, below, fontsize=7.5, **centred)
+    _key(ax, races)
+    ax.set(xlim=(0, layouts.MAP_COLUMNS), ylim=(tiles[-1].y + 1, 0), aspect="equal")
     ax.set_axis_off()
     return ax
 
 
 @figure
-def house_seats(forecast: Forecast, *, ax: Axes | None = None) -> Axes:
-    """Every seat, in columns, from the Democrats' safest to the Republicans'."""
-    ax, races = axes(ax, 3.6), _forecast_races(forecast, "house")
-    races = races.assign(lead=races["p_rep"] - races["p_dem"]).sort_values("lead")
-    column, row = np.divmod(np.arange(len(races)), 15)
-    for kind, (name, colour, marker) in enumerate(CLASSES):
-        if (here := races["kind"].to_numpy() == kind).any():
-            style: dict[str, Any] = {"color": colour, "marker": marker, "edgecolors": GREY, "linewidths": 0.3}
-            ax.scatter(column[here], -row[here], s=38 if marker == "D" else 62, label=f"{name} {here.sum()}", **style)
-    if len(races) == OFFICES["house"].size:
-        ax.plot([14.5, 14.5, 13.5, 13.5], [0.9, -7.5, -7.5, -14.6], color=INK, linewidth=1.2)
-        ax.text(14.5, 1.2, "218 seats", ha="center", fontsize=9)
-    ax.legend(ncols=4, loc="upper center", bbox_to_anchor=(0.5, 0), columnspacing=0.6, handletextpad=0, fontsize=8.5)
-    ax.set(xlim=(-0.7, 28.7), ylim=(-14.8, 2.2))
+def electoral_map(forecast: Forecast, *, ax: Axes | None = None) -> Axes:
+    """Each state's favourite for president, with its electoral votes.
+
+    Parameters
+    ----------
+    forecast : Forecast
+        Of a presidential year.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, a new figure.
+
+    Examples
+    --------
+    >>> import forecast, reports
+    >>> ax = reports.electoral_map(forecast.run(cycle=2028, as_of="2028-06-01", draws=1000))
+    """
+    return tile_map(forecast, "president", ax=ax)
+
+
+@figure
+def house_seats(forecast: Forecast, office: str = "house", *, ax: Axes | None = None) -> Axes:
+    """Every seat, in columns, from the Democrats' safest to the Republicans'.
+
+    Parameters
+    ----------
+    forecast : Forecast
+    office : str
+        Any office, a user's own included.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, a new figure.
+
+    Examples
+    --------
+    >>> import forecast, reports
+    >>> ax = reports.house_seats(forecast.run(cycle=2028, as_of="2028-06-01", offices="house", draws=1000))
+    """
+    ax, races = axes(ax, 3.4), layouts.safest_democratic_first(_forecast_races(forecast, office))
+    chamber = chambers(forecast.snapshot)[office]
+    rows, columns, majority = layouts.seat_grid(len(races), chamber)
+    column, row = np.divmod(np.arange(len(races)), rows)
+    area, handles = min(230 / columns, 14) ** 2, {}
+    for kind in races["kind"].unique():
+        here, style = races["kind"].to_numpy() == kind, {"edgecolors": GREY, "linewidths": 0.3}
+        size = area * (0.6 if MARKERS[kind] == "D" else 1)
+        handles[kind] = ax.scatter(column[here], row[here], size, FILLS[kind], marker=MARKERS[kind], **style)  # type: ignore[arg-type]
+    if majority:
+        x, y = column[majority - 1] + 0.5, row[majority - 1] + 0.5
+        ax.plot([x, x, x - 1, x - 1], [-0.7, y, y, rows - 0.5], color=INK, linewidth=1.2)
+        ax.text(x, -0.9, f"{chamber.needed['DEM']} for control", ha="center", fontsize=9)
+    _key(ax, races, handles)
+    ax.set(xlim=(-0.7, columns - 0.3), ylim=(rows - 0.3, -2))
     ax.set_axis_off()
+    return ax
+
+
+@figure
+def path_to_270(forecast: Forecast, *, ax: Axes | None = None) -> Axes:
+    """The states around the winning line, from the Democrats' safest, with their running total of electoral votes.
+
+    Parameters
+    ----------
+    forecast : Forecast
+        Of a presidential year.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, a new figure.
+
+    Examples
+    --------
+    >>> import forecast, reports
+    >>> ax = reports.path_to_270(forecast.run(cycle=2028, as_of="2028-06-01", draws=1000))
+    """
+    ax, races = axes(ax, 3.6), layouts.safest_democratic_first(_forecast_races(forecast, "president"))
+    races["total"], needed = races["seats"].cumsum(), races["seats"].sum() // 2 + 1
+    decider = int(np.argmax(races["total"] >= needed))
+    near = races[max(decider - NEAR_THE_LINE, 0) : decider + NEAR_THE_LINE + 1]
+    names = [f"{seat_name(race.race_id)}  {probability(race.p_dem)}" for race in near.itertuples()]
+    fills = [FILLS[kind] for kind in near["kind"]]
+    bars = ax.barh(names, near["seats"], left=near["total"] - near["seats"], color=fills, edgecolor=GREY, linewidth=0.4)
+    ax.bar_label(bars, near["total"], padding=3, fontsize=8.5)
+    ax.axvline(needed - 0.5, color=INK, linewidth=1)
+    ax.text(needed, 1.01, f"{needed} to win", ha="center", fontsize=9, transform=ax.get_xaxis_transform())
+    ax.invert_yaxis()
+    ax.use_sticky_edges = False
+    ax.tick_params(axis="y", length=0, labelcolor=INK, labelsize=9)
+    ax.set(xlabel="Democrats’ running total of electoral votes", ylabel="Democrats’ chance", xmargin=0.1)
     return ax

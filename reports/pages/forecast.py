@@ -1,55 +1,123 @@
 """The forecast report."""
 
-from dataclasses import replace
+import datetime as dt
+import math
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
+from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import OFFICES
-from forecast.elections.states import STATES
+from forecast.elections.states import NEWSPAPER_STYLE
 from forecast.readers.polls import summarise
-from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import over_time
-from reports.figures import chambers as chamber_figures
-from reports.figures import maps
-from reports.pages.race_details import race_details
+from forecast.results.what_if import TRUSTED_DRAWS
+from forecast.wording import count
+from reports import candidates, formats, layouts
+from reports.pages.changes import WEEK, changes
+from reports.pages.office_details import combinations, office_details
+from reports.pages.packed_draws import packed_draws
+from reports.pages.race_details import explanations, race_details
 from reports.pages.rendering import render
 
-# The days before the as-of date on which the campaign is shown: closer together toward the end.
-DAYS_BACK = (*range(0, 12, 3), *range(12, 60, 6), *range(60, 151, 15))
+MOST_BYTES = 2_950_000
+# A user's text cannot forge this, since its "<" is escaped.
+DRAWS_GO_HERE = "<!--draws-->"
 
 
 def forecast_report(forecast: Forecast) -> str:
-    """One offline HTML page: the chambers, every race with its explanation, and the settings in words."""
-    timeline = over_time(forecast, DAYS_BACK)
-    sides = forecast.snapshot.races[["race_id", "dem_caucus", "rep_caucus", "other_caucus", "incumbent", "certain"]]
-    races = forecast.races.merge(sides)
-    races = races.assign(doubt=races[["p_dem", "p_rep", "p_other"]].max(axis=1)).sort_values("doubt", kind="stable")
-    totals, counted = {row.office: row for row in forecast.chambers.itertuples()}, chambers(forecast.snapshot)
-    offices: list[dict[str, Any]] = [
-        {
-            "key": key,
-            "label": "Governors" if key == "governor" else office.label,
-            "totals": totals.get(key),
-            "needed": counted[key].needed if key in totals else {},
-        }
-        for key, office in OFFICES.items()
-        if (races["office"] == key).any()
-    ]
-    return render(
+    """One offline HTML page: the chambers, every race with its explanation, and what-ifs that a reader can play with.
+
+    Parameters
+    ----------
+    forecast : Forecast
+        What to show. The page holds as many of its draws as keep it under 3 MB.
+
+    Examples
+    --------
+    >>> import forecast, reports
+    >>> page = reports.forecast_report(forecast.run(cycle=2028, as_of="2028-06-01", offices="governor", draws=1000))
+    >>> page.startswith("<!doctype html>")
+    True
+    """
+    snapshot, notes = forecast.snapshot, forecast.notes
+    timeline = over_time(forecast, layouts.DAYS_BACK)
+    races, explained = race_details(forecast), explanations(forecast, timeline)
+    offices = office_details(forecast, timeline, races)
+    contested = [office["key"] for office in offices if office["needed"]]
+    n_inferred = sum("inferred" in race["marks"] for race in races)
+    data = {
+        "as_of": formats.day(snapshot.as_of),
+        "dates": sorted(set(timeline.races["date"].dt.strftime("%Y-%m-%d"))),
+        "given": bool(forecast.winners),
+        "trusted_draws": TRUSTED_DRAWS,
+        "classes": layouts.CLASSES,
+        "grades": layouts.GRADES,
+        "curve": [layouts.CURVE.round(3), np.exp(forecast.fit.cubic.log_density(layouts.CURVE)).round(4)],
+        "places": {code: _spellings(code) for code in forecast.races["state"].unique()},
+        "nicknames": NICKNAMES,
+        "offices": offices,
+        "contested": contested,
+        "combinations": combinations(forecast, contested),
+        "races": [{**race, "detail": explained.get(race["id"])} for race in races],
+    }
+    page = render(
         "forecast.html",
         forecast=forecast,
-        snapshot=forecast.snapshot,
+        snapshot=snapshot,
         simulated=forecast.simulated,
+        data=_as_json(data),
+        draws_go_here=Markup(DRAWS_GO_HERE),
         offices=offices,
-        races=list(races.itertuples()),
-        has_others=bool(races["p_other"].max() > 0.005),
-        national=None if np.isnan(forecast.national[0]) else forecast.national,
-        timeline=timeline,
-        details=race_details(replace(forecast, winners={}), timeline),
-        ledger=summarise(forecast.polls),
-        states=STATES,
-        chamber_figures=chamber_figures,
-        maps=maps,
+        contested=contested,
+        rows=sorted(races, key=lambda race: np.nan_to_num(max(race["chances"].values()), nan=2)),
+        has_others=any(race["chances"]["OTHER"] > candidates.LEAST_SHOWN for race in races),
+        least_shown=candidates.LEAST_SHOWN,
+        n_inferred=n_inferred and count(n_inferred, "race"),
+        national=_national_range(forecast),
+        changes=changes(forecast, contested),
+        since=snapshot.as_of - dt.timedelta(days=WEEK),
+        polls_used=count(len(forecast.posterior.known.polls), "poll"),
+        what_ifs=[line for line in notes if line.startswith(("What if", "These are too few"))],
+        notes=_with_lists(notes),
+        ledger=summarise(forecast.polls) if len(forecast.polls) else "",
     )
+    return page.replace(DRAWS_GO_HERE, packed_draws(forecast, contested, MOST_BYTES - len(page.encode())))
+
+
+def _spellings(code: str) -> list[str]:
+    return [formats.place_name(code), code, NEWSPAPER_STYLE.get(code, code)]
+
+
+def _national_range(forecast: Forecast) -> list[float] | None:
+    """The national House vote's 80% range around its mean. Given winners do not move it, so it would mislead."""
+    mean, sd = forecast.national
+    if math.isnan(mean) or forecast.winners or not set(forecast.races["office"]) & set(OFFICES):
+        return None
+    return [mean + sd * forecast.fit.cubic.quantile(p) for p in (0.1, 0.5, 0.9)]
+
+
+def _with_lists(notes: list[str]) -> list[tuple[str, list[str]]]:
+    """Each note with the indented lines that follow it."""
+    grouped: list[tuple[str, list[str]]] = []
+    for line in notes:
+        if line.startswith(" "):
+            grouped[-1][1].append(line.strip())
+        else:
+            grouped.append((line, []))
+    return grouped
+
+
+def _as_json(value: Any) -> Any:
+    """Python's own types in place of NumPy's, and None in place of NaN, which JSON lacks."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    return value

@@ -1,71 +1,94 @@
-"""Each race's explanation as compact data, from which the page draws it when a reader opens the race."""
+"""Each race as compact data, from which the forecast page lists it, and draws it when a reader opens it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from forecast.results.explanation import NATIONAL, Explanation, explain
+from forecast.results.explanation import Explanation, explain
+from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
-from reports.figures.races import CURVE
-from reports.formats import margin, race_name, signed
+from reports import candidates
+from reports.formats import race_name, seat_name
 
 MOST_POLLS = 150  # of one race: those with the most weight
 MOST_LENDERS = 3
+PARTS = ("Its own polls", "The fundamentals", "Other races")
 
 
-def race_details(forecast: Forecast, timeline: Timeline) -> dict[str, Any]:
-    paths = timeline.races.pivot(index="race_id", columns="date", values=["margin_p10", "margin_mean", "margin_p90"])
-    dates = paths["margin_mean"].columns
-    bands = dict(zip(paths.index, _numbers(paths.to_numpy().reshape(len(paths), 3, -1)), strict=True))
-    explained = forecast.races["race_id"][forecast.races["margin_mean"].notna()]
+def race_details(forecast: Forecast) -> list[dict[str, Any]]:
+    return [_race(forecast, race) for race in candidates.races_with_candidates(forecast).itertuples()]
+
+
+def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
+    offices, sides, doubts = forecast.snapshot.offices, candidates.sides(race), candidates.doubts(race)
+    chances = {caucus: round(getattr(race, column), 5) for column, caucus in CAUCUSES.items()}
+    certain = race.certain != "" or race.race_id in forecast.winners
+    possible = [caucus for caucus, p in chances.items() if p > candidates.LEAST_SHOWN * (caucus == "OTHER")]
+    margin = [round(points, 2) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
     return {
-        "dates": list(dates.strftime("%Y-%m-%d")),
-        "curve": [CURVE.round(3).tolist(), np.exp(forecast.fit.cubic.log_density(CURVE)).round(4).tolist()],
-        "races": {race: {"band": bands[race], **_race(explain(forecast, race))} for race in explained},
+        "id": race.race_id,
+        "name": race_name(race.race_id, offices),
+        "seat": seat_name(race.race_id, offices),
+        "office": race.office,
+        "place": race.state,
+        "seats": race.seats,
+        "college": offices[race.office].electoral_college and race.seats > 0,
+        "chances": chances,
+        "certain": certain,
+        "choices": possible if len(possible) > 1 and not certain else [],
+        "outcomes": {caucus: candidates.winner(race, caucus) for caucus in chances},
+        "people": [name for side in sides for name in side.names],
+        "sides": [side.caucus for side in sides],
+        "tags": candidates.tags(race),
+        "ballot": candidates.ballot(race),
+        "marks": [mark for mark in doubts if mark],
+        "warnings": list(doubts.values()),
+        "runoff": race.runoff,
+        "margin": None if np.isnan(race.margin_mean) else margin,
+        "n_polls": race.n_polls,
     }
 
 
-def _numbers(values: np.ndarray) -> list[Any]:
-    return np.where(np.isnan(values), None, values.round(1)).tolist()  # type: ignore[call-overload]
-
-
-def _percent(share: float) -> str:
-    return "" if np.isnan(share) else f"{share:.1%}".replace("-", "−")
+def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, Any]]:
+    """The path and the parts of each race that has a margin, before any winner was given."""
+    paths = timeline.races.pivot(index="race_id", columns="date", values=["margin_p10", "margin_mean", "margin_p90"])
+    bands = dict(zip(paths.index, paths.to_numpy().reshape(len(paths), 3, -1).round(1), strict=True))
+    plain = replace(forecast, winners={}) if forecast.winners else forecast
+    explained = forecast.races["race_id"][forecast.races["margin_mean"].notna()]
+    return {race: {"band": bands[race], **_explanation(explain(plain, race))} for race in explained}
 
 
 def _rows(table: pd.DataFrame) -> list[list[Any]]:
-    return table.to_numpy(dtype=object).tolist()
+    return table.round(3).to_numpy(dtype=object).tolist()
 
 
-def _race(parts: Explanation) -> dict[str, Any]:
-    lenders = _rows(parts.borrowed[:MOST_LENDERS])
-    borrowed = [[name if name == NATIONAL else race_name(name), signed(x)] for name, x in lenders]
+def _explanation(parts: Explanation) -> dict[str, Any]:
+    borrowed = _rows(parts.borrowed[:MOST_LENDERS])
     if len(parts.borrowed) > MOST_LENDERS:
-        borrowed.append(["All other races", signed(parts.borrowed["contribution"].to_numpy()[MOST_LENDERS:].sum())])
+        borrowed.append(["All other races", round(parts.borrowed["contribution"].to_numpy()[MOST_LENDERS:].sum(), 2)])
     polls = parts.polls.nlargest(MOST_POLLS, "weight") if len(parts.polls) > 1 else parts.polls
     return {
         "mean": round(parts.mean, 2),
         "sd": round(parts.sd, 2),
-        "parts": [
-            *([name, margin(x), _percent(weight), signed(points)] for name, x, weight, points in _rows(parts.parts)),
-            ["Forecast margin", margin(parts.mean), "", signed(parts.mean)],
-        ],
+        "parts": [[name, *row[1:]] for name, row in zip(PARTS, _rows(parts.parts))],
+        "steps": [],
         "n_polls": len(parts.polls),
         "polls": [
             [
-                pollster + {"DEM": " (D)", "REP": " (R)"}.get(sponsor, ""),
-                f"{end:%Y-%m-%d}",
-                round(x, 1),
-                margin(adjusted),
-                _percent(weight),
+                p.pollster + {"DEM": " (D)", "REP": " (R)"}.get(p.partisan, ""),
+                f"{p.end_date:%Y-%m-%d}",
+                round(p.margin, 1),
+                round(p.adjusted, 1),
+                round(p.weight, 4),
             ]
-            for _, pollster, end, _, _, sponsor, x, _, adjusted, weight, _ in _rows(polls)
+            for p in polls.itertuples()
         ],
         "weight": f"{parts.pseudo_poll_weight:.2f}",
-        "fundamentals": [[name, signed(x)] for name, x in _rows(parts.fundamentals)],
+        "fundamentals": _rows(parts.fundamentals),
         "borrowed": borrowed,
-        "uncertainty": [[name, f"{share:.0%}"] for name, _, share in _rows(parts.uncertainty)],
+        "uncertainty": [[name, share] for name, _, share in _rows(parts.uncertainty)],
         "flip": parts.what_would_flip_it,
     }

@@ -1,75 +1,82 @@
 // Sorting, searching and opening the race table's rows.
-(() => {
-  const FIRST_ROWS = 40;
-  const [table, search, office, count, more] = ["races", "search", "office", "count", "more"].map((id) => document.getElementById(id));
-  const body = table.tBodies[0];
-  const rows = [...body.rows];
-  const opened = new Map();
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = new Map(rows.map((row) => [row, plain(`${row.dataset.search} ${row.cells[0].textContent}`)]));
-  let limit = FIRST_ROWS;
+const FIRST_ROWS = 30;
+const [raceTable, search, officeChoice, count, more] = ["races", "search", "office", "count", "more"].map((id) => document.getElementById(id));
+const rows = [...raceTable.tBodies[0].rows];
+let limit = FIRST_ROWS;
+let opened = null;
 
-  function refresh() {
-    const wanted = plain(search.value).split(/\s+/);
-    let found = 0;
-    for (const row of rows) {
-      row.hidden = !wanted.every((word) => words.get(row).includes(word)) || !row.dataset.office.includes(office.value);
-      row.classList.toggle("folded", !row.hidden && ++found > limit);
-      if (opened.has(row)) opened.get(row).hidden = row.hidden || found > limit;
-    }
-    count.textContent = `${found} of ${rows.length} races`;
-    more.hidden = found <= limit;
-    more.textContent = `Show all ${found} races`;
+function filterRows() {
+  const matches = findRaces(search.value);
+  let [found, folded] = [0, 0];
+  for (const row of rows) {
+    const wanted = matches.has(row.id) && ["", races.get(row.id).office].includes(officeChoice.value);
+    row.hidden = !wanted || (++found > limit && row !== opened?.row);
+    folded += wanted && row.hidden;
   }
+  if (opened) opened.detail.hidden = opened.row.hidden;
+  count.textContent = found ? `${found} of ${rows.length} races` : "No race matches. Try a state, a district or a surname.";
+  more.hidden = !folded;
+  more.textContent = `Show all ${found} races`;
+  document.getElementById("unprinted").textContent = found - folded < rows.length ? `These are ${found - folded} of the ${rows.length} races. To print them all, show them all first.` : "";
+}
 
-  function sort(heading) {
-    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    const column = heading.cellIndex;
-    rows.sort((first, second) => {
-      const [a, b] = [first, second].map((row) => row.cells[column].dataset.value);
-      if (a === "" || b === "") return (a === "") - (b === "");
-      return direction * (column ? a - b : a.localeCompare(b, "en", { numeric: true }));
-    });
-    body.append(...rows.flatMap((row) => (opened.has(row) ? [row, opened.get(row)] : [row])));
-    refresh();
-  }
-
-  function toggle(row, open = !opened.has(row)) {
-    opened.get(row)?.remove();
-    opened.delete(row);
-    row.querySelector("button").setAttribute("aria-expanded", open);
-    if (!open) return;
-    const detail = body.insertRow(row.sectionRowIndex + 1);
-    detail.className = "detail";
-    Object.assign(detail.insertCell(), { colSpan: row.cells.length }).append(raceDetail(row.id));
-    opened.set(row, detail);
-  }
-
-  function followLink() {
-    const row = rows.find((candidate) => `#${candidate.id}` === location.hash);
-    if (!row) return;
-    [search.value, office.value, limit] = ["", "", Math.max(limit, rows.indexOf(row) + 1)];
-    toggle(row, true);
-    refresh();
-    row.scrollIntoView();
-    row.querySelector("button").focus();
-  }
-
-  table.addEventListener("click", ({ target }) => {
-    const cell = target.closest("button")?.closest("th");
-    if (cell) cell.scope === "col" ? sort(cell) : toggle(cell.parentElement);
+function sortRows(heading) {
+  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  const column = heading.cellIndex;
+  rows.sort((first, second) => {
+    const [a, b] = [first, second].map((row) => row.cells[column].dataset.value);
+    if (a === "" || b === "") return (a === "") - (b === "");
+    return direction * (column ? a - b : a.localeCompare(b, "en", { numeric: true }));
   });
-  more.addEventListener("click", () => {
-    const next = body.querySelector(".folded button");
-    limit = Infinity;
-    refresh();
-    next.focus();
-  });
-  search.addEventListener("input", refresh);
-  office.addEventListener("change", refresh);
-  addEventListener("hashchange", followLink);
-  refresh();
-  followLink();
-})();
+  raceTable.tBodies[0].append(...rows.flatMap((row) => (row === opened?.row ? [row, opened.detail] : [row])));
+  filterRows();
+}
+
+// One race is open at a time: the one in the address.
+function openRace(id) {
+  if (opened?.row.id === id) return;
+  opened?.detail.remove();
+  opened?.row.querySelector("a").setAttribute("aria-expanded", false);
+  opened = null;
+  if (races.has(id)) {
+    const row = document.getElementById(id);
+    const columns = [...row.cells].length;
+    opened = { row, detail: html("tr", { class: "detail" }, html("td", { colspan: columns }, ...raceDetail(races.get(id)))) };
+    row.after(opened.detail);
+    row.querySelector("a").setAttribute("aria-expanded", true);
+  }
+  filterRows();
+}
+
+function revealRace() {
+  if (opened.row.hidden) {
+    search.value = officeChoice.value = "";
+    filterRows();
+  }
+  opened.row.scrollIntoView();
+  opened.row.querySelector("a").focus({ preventScroll: true });
+}
+
+function writeChances(view) {
+  for (const cell of all("[data-caucus]", raceTable)) {
+    const race = races.get(cell.parentElement.id);
+    const p = view.races.get(race.id)[cell.dataset.caucus];
+    const words = cell.querySelector(".chance");
+    words.dataset.stated ??= words.textContent;
+    words.textContent = view.picks.size ? chance(p, isCertain(race, view)) : words.dataset.stated;
+    cell.dataset.value = Number.isFinite(p) ? p : "";
+  }
+  if (opened) opened.detail.querySelector(".sentence").textContent = raceSentence(races.get(opened.row.id), view);
+}
+
+raceTable.tHead.addEventListener("click", ({ target }) => target.closest("th") && sortRows(target.closest("th")));
+more.addEventListener("click", () => {
+  const wasHidden = rows.filter((row) => row.hidden);
+  limit = Infinity;
+  filterRows();
+  wasHidden.find((row) => !row.hidden).querySelector("a").focus();
+});
+search.addEventListener("input", filterRows);
+officeChoice.addEventListener("change", filterRows);

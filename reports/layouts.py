@@ -1,0 +1,117 @@
+"""What the page's charts and the figures share: where each race goes, which class colours it, which days are shown."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.components.terms import Array
+from forecast.elections.states import STATES
+from forecast.results.chambers import Chamber
+from forecast.results.prediction import Forecast
+from forecast.results.timeline import Timeline
+
+_GRID = """
+.. .. .. .. .. .. .. .. .. .. ME
+AK .. .. .. .. WI .. .. .. VT NH
+WA ID MT ND MN IL MI .. NY MA ..
+OR NV WY SD IA IN OH PA NJ CT RI
+CA UT CO NE MO KY WV VA MD DE ..
+.. AZ NM KS AR TN NC SC DC .. ..
+.. .. .. OK LA MS AL GA .. .. ..
+HI .. .. TX .. .. .. .. FL .. ..
+"""
+_ROWS = [row.split() for row in _GRID.strip().splitlines()]
+TILES = {state: (x, y) for y, row in enumerate(_ROWS) for x, state in enumerate(row) if state != ".."}
+MAP_COLUMNS = len(_ROWS[0])
+
+# From the Democrats' safest to the Republicans', and the least chance of a favourite who leans, is likely or is solid.
+CLASSES = ("Solid D", "Likely D", "Lean D", "Toss-up", "Lean R", "Likely R", "Solid R", "Independent")
+GRADES = (0.6, 0.75, 0.95)
+CLASS_KEY = "Solid is a chance of {2:.0%} or more, likely {1:.0%} and lean {0:.0%}.".format(*GRADES)
+
+# The days before the forecast's date on which the campaign is shown. Each is a forecast of its own, so they are few.
+DAYS_BACK = (0, 3, 7, 14, 21, 30, 42, 56, 75, 100, 130)
+# The standardised margins at which a race's distribution is drawn.
+CURVE = np.linspace(-3.5, 3.5, 57)
+
+
+class Tile(NamedTuple):
+    """A square of the map, counted from the top left. A state with no race has no `race_id`."""
+
+    x: int
+    y: int
+    text: str
+    race_id: str
+
+
+class SeatGrid(NamedTuple):
+    """Seats fill columns from the top left. The first `majority` give control; it is 0 where no count does."""
+
+    rows: int
+    columns: int
+    majority: int
+
+
+def mapped_races(forecast: Forecast, office: str) -> pd.DataFrame:
+    """An office's races with their `seats`. The popular vote carries none, and is on no map."""
+    races = forecast.races.assign(
+        seats=forecast.races["race_id"].map(forecast.snapshot.races.set_index("race_id")["seats"])
+    )
+    return races[(races["office"] == office) & (races["seats"] > 0)]
+
+
+def classes(races: pd.DataFrame) -> Array:
+    """Each race's place in CLASSES."""
+    dem, rep = (np.digitize(races[column], GRADES) for column in ("p_dem", "p_rep"))
+    return np.where(races["p_other"] >= GRADES[0], 7, 3 - dem + rep)
+
+
+def safest_democratic_first(races: pd.DataFrame) -> pd.DataFrame:
+    ranked = races.assign(lean=(races["p_dem"] - races["p_rep"]).fillna(0))
+    return ranked.sort_values(["lean", "margin_mean"], ascending=False)
+
+
+def fits_the_map(races: pd.DataFrame) -> bool:
+    """Whether an office's races are those of whole states, apart from a few that can go below the map."""
+    is_whole = races["district"].fillna(0) == 0
+    return bool(races["state"].isin(list(TILES)).all() and is_whole.sum() > (~is_whole).sum())
+
+
+def tiles(races: pd.DataFrame) -> list[Tile]:
+    """A tile for each state. Districts, and a state's second race, go in rows below the map."""
+    idle = {state: place for state, place in TILES.items() if state in STATES}
+    free, placed, below = dict(TILES), [], []
+    for race in races.sort_values("race_id").itertuples():
+        district = 0 if pd.isna(race.district) else race.district
+        text = f"{race.state}{district or ''}" + "*" * race.race_id.endswith("special")
+        if race.state in free and not district:
+            placed.append(Tile(*free.pop(race.state), text, race.race_id))
+            idle.pop(race.state, None)
+        else:
+            below.append((text, race.race_id))
+    for k, (text, race_id) in enumerate(below):
+        row, column = divmod(k, MAP_COLUMNS)
+        placed.append(Tile(MAP_COLUMNS - min(len(below), MAP_COLUMNS) + column, len(_ROWS) + row, text, race_id))
+    placed += [Tile(x, y, state, "") for state, (x, y) in idle.items()]
+    return sorted(placed, key=lambda tile: (tile.y, tile.x))
+
+
+def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:
+    """A block about twice as wide as it is tall."""
+    rows = math.ceil(math.sqrt(n_races / 2))
+    one_each = chamber.needed and n_races + sum(chamber.holdovers) == chamber.seats
+    majority = chamber.needed["DEM"] - chamber.holdovers.dem if one_each else 0
+    return SeatGrid(rows, math.ceil(n_races / rows), majority if 0 < majority <= n_races else 0)
+
+
+def odds_by_date(forecast: Forecast, timeline: Timeline, office: str) -> pd.DataFrame:
+    """The chances of control, `DEM` and `REP`, on each of the timeline's dates."""
+    columns = {"p_dem_control": "DEM", "p_rep_control": "REP"}
+    rows = timeline.chambers[timeline.chambers["office"] == office]
+    odds = rows.set_index("date")[list(columns)].reindex(timeline.races["date"].unique())
+    # Today's figures rest on more draws than the timeline's, and are those that are stated elsewhere.
+    if not forecast.winners and (today := pd.Timestamp(forecast.snapshot.as_of)) in odds.index:
+        odds.loc[today] = forecast.chambers.set_index("office").loc[office, list(columns)].astype(float)
+    return odds.rename(columns=columns)

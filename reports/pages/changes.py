@@ -1,0 +1,5 @@
+WEEK = 7
+
+
+def changes(forecast, contested):
+    return []

@@ -1,0 +1,76 @@
+"""Each office as data, from which the forecast page writes its card and draws its charts."""
+
+from typing import Any
+
+from forecast.results.chambers import Chamber, chambers
+from forecast.results.prediction import Forecast
+from forecast.results.timeline import Timeline
+from reports import layouts
+from reports.captions import captions
+
+# What people also type for an office, beyond the beginnings of its name.
+SYNONYMS = {"president": "presidential", "senate": "senator", "house": "congress rep", "governor": "gubernatorial"}
+SECTIONS = ("together", "changes", "every-race", "about", "races", "search", "office", "count", "more", "data", "draws")
+
+
+def office_details(forecast: Forecast, timeline: Timeline, races: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    shown = set(forecast.races["office"])
+    return [
+        _office(forecast, timeline, chamber, [race for race in races if race["office"] == key])
+        for key, chamber in chambers(forecast.snapshot).items()
+        if key in shown
+    ]
+
+
+def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: list[dict[str, Any]]) -> dict[str, Any]:
+    key, office = chamber.office, forecast.snapshot.offices[chamber.office]
+    mapped = layouts.mapped_races(forecast, key)
+    counted = key in set(forecast.chambers["office"])
+    vote = next((race for race in races if office.electoral_college and not race["seats"]), None)
+    figures = _figures(forecast, chamber) if counted else {}
+    if vote and counted and chamber.needed:
+        split = forecast.popular_vote
+        figures["demSplit"] = split["p_dem_wins_vote_loses_college"]
+        figures["repSplit"] = split["p_rep_wins_vote_loses_college"]
+    return {
+        "key": key,
+        "anchor": f"{key}-office" if key in SECTIONS else key,
+        "label": office.label,
+        "search": f"{office.label} {SYNONYMS.get(key, '')}",
+        "unit": office.unit,
+        "college": office.electoral_college,
+        "seats": chamber.seats,
+        "holdovers": {"DEM": chamber.holdovers.dem, "REP": chamber.holdovers.rep},
+        "counted": counted,
+        "needed": chamber.needed if counted and chamber.needed else None,
+        "figures": figures,
+        "history": layouts.odds_by_date(forecast, timeline, key).round(4).to_dict("list") if counted else None,
+        "popular_vote": vote and vote["id"],
+        "vote": vote,
+        "tiles": layouts.tiles(mapped) if layouts.fits_the_map(mapped) else None,
+        "grid": layouts.seat_grid(len(mapped), chamber)._asdict(),
+        "words": captions(forecast, office, chamber),
+    }
+
+
+def _figures(forecast: Forecast, chamber: Chamber) -> dict[str, float]:
+    """Under the names by which templates/draws.js recounts them."""
+    totals = forecast.chambers.set_index("office").loc[chamber.office]
+    return {
+        "DEM": totals["p_dem_control"],
+        "REP": totals["p_rep_control"],
+        "OTHER": 1 - totals["p_dem_control"] - totals["p_rep_control"],
+        "tie": totals["p_tie"],
+        "mean": totals["dem_seats_mean"],
+        "repMean": chamber.totals(forecast.draws, "REP").mean(),
+        "low": totals["dem_seats_p10"],
+        "high": totals["dem_seats_p90"],
+    }
+
+
+def combinations(forecast: Forecast, contested: list[str]) -> list[dict[str, Any]]:
+    """The chance of each way in which the `contested` offices could go together."""
+    if len(contested) < 2:
+        return []
+    chances = forecast.control.groupby(contested)["p"].sum()
+    return [{"winners": winners, "p": p} for winners, p in chances.items()]
