@@ -3,7 +3,7 @@
 from forecast.elections.offices import Office
 from forecast.results.chambers import Chamber
 from forecast.results.prediction import Forecast
-from reports.layouts import CLASS_KEY, fits_the_map, mapped_races
+from reports.layouts import CLASS_KEY, fits_the_map, mapped_races, seat_grid
 
 
 def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, tuple[str, str]]:
@@ -15,7 +15,8 @@ def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, 
     elif fits_the_map(races):
         the_map = ("The favourite in each state", f"The favourite’s party and chance, in percent. {CLASS_KEY}{star}")
     else:
-        the_map = ("Every seat, from safest Democratic to safest Republican", CLASS_KEY)
+        line = f" The line marks the {needed} that give control." * bool(seat_grid(len(races), chamber).majority)
+        the_map = ("Every seat", f"From safest Democratic to safest Republican.{line} {CLASS_KEY}")
 
     held = f", with their {chamber.holdovers.dem} seats that are not up" if chamber.holdovers.dem else ""
     colours = f" Colour shows who then wins {prize}." if needed else ""

@@ -15,7 +15,7 @@ from forecast.results.prediction import Forecast
 from forecast.results.timeline import over_time
 from forecast.results.what_if import TRUSTED_DRAWS
 from forecast.wording import count
-from reports import candidates, formats, layouts
+from reports import formats, layouts
 from reports.pages.changes import WEEK, changes
 from reports.pages.office_details import combinations, office_details
 from reports.pages.packed_draws import packed_draws
@@ -47,6 +47,7 @@ def forecast_report(forecast: Forecast) -> str:
     races, explained = race_details(forecast), explanations(forecast, timeline)
     offices = office_details(forecast, timeline, races)
     contested = [office["key"] for office in offices if office["needed"]]
+    n_polls = len(forecast.posterior.known.polls)
     n_inferred = sum("inferred" in race["marks"] for race in races)
     data = {
         "as_of": formats.day(snapshot.as_of),
@@ -73,13 +74,12 @@ def forecast_report(forecast: Forecast) -> str:
         offices=offices,
         contested=contested,
         rows=sorted(races, key=lambda race: np.nan_to_num(max(race["chances"].values()), nan=2)),
-        has_others=any(race["chances"]["OTHER"] > candidates.LEAST_SHOWN for race in races),
-        least_shown=candidates.LEAST_SHOWN,
+        has_others=any("OTHER" in race["standing"] for race in races),
         n_inferred=n_inferred and count(n_inferred, "race"),
         national=_national_range(forecast),
         changes=changes(forecast, contested),
         since=snapshot.as_of - dt.timedelta(days=WEEK),
-        polls_used=count(len(forecast.posterior.known.polls), "poll"),
+        polls_used=count(n_polls, "poll") if n_polls else "the fundamentals alone, with no polls",
         what_ifs=[line for line in notes if line.startswith(("What if", "These are too few"))],
         notes=_with_lists(notes),
         ledger=summarise(forecast.polls) if len(forecast.polls) else "",

@@ -26,7 +26,7 @@ def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
     offices, sides, doubts = forecast.snapshot.offices, candidates.sides(race), candidates.doubts(race)
     chances = {caucus: round(getattr(race, column), 5) for column, caucus in CAUCUSES.items()}
     certain = race.certain != "" or race.race_id in forecast.winners
-    possible = [caucus for caucus, p in chances.items() if p > candidates.LEAST_SHOWN * (caucus == "OTHER")]
+    standing = [race.certain] if race.certain else [c for c in chances if any(side.caucus == c for side in sides)]
     margin = [round(points, 2) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
     return {
         "id": race.race_id,
@@ -38,7 +38,8 @@ def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
         "college": offices[race.office].electoral_college and race.seats > 0,
         "chances": chances,
         "certain": certain,
-        "choices": possible if len(possible) > 1 and not certain else [],
+        "standing": standing,
+        "choices": standing if len(standing) > 1 and not certain and not np.isnan(race.p_dem) else [],
         "outcomes": {caucus: candidates.winner(race, caucus) for caucus in chances},
         "people": [name for side in sides for name in side.names],
         "sides": [side.caucus for side in sides],

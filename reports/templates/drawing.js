@@ -33,6 +33,7 @@ function chance(p, certain = false) {
 const lead = (x, tags, digits = 1) => (x === null ? "" : Math.abs(x) < 0.05 ? "Even" : `${tags[+(x < 0)]}+${Math.abs(x).toFixed(digits)}`);
 const percent = (share, digits = 0) => (share === null ? "" : `${(100 * share).toFixed(digits)}%`.replace("-", "−"));
 const thousands = (n) => n.toLocaleString("en-US");
+const initial = (race, caucus) => race.tags[race.sides.indexOf(caucus)] ?? INITIALS[caucus];
 const favourite = (chances) => CAUCUSES.reduce((best, caucus) => (chances[caucus] > chances[best] ? caucus : best));
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [400, 210, 46, 388, 22, 184];

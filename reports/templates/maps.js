@@ -79,7 +79,7 @@ function drawMap(holder, office, view) {
     const race = races.get(mark.dataset.to);
     const chances = view.races.get(race.id);
     const ahead = favourite(chances);
-    if (office.tiles) mark.lastChild.textContent = race.college ? race.seats : Number.isFinite(chances.DEM) ? INITIALS[ahead] + chance(chances[ahead], isCertain(race, view)).replace("%", "") : "–";
+    if (office.tiles) mark.lastChild.textContent = race.college ? race.seats : Number.isFinite(chances.DEM) ? initial(race, ahead) + chance(chances[ahead], isCertain(race, view)).replace("%", "") : "–";
     counts.set(mark.dataset.class, (counts.get(mark.dataset.class) ?? 0) + race.seats);
   }
   const entries = [...data.classes.entries(), ["blank", "No forecast"]].filter(([k]) => k < 7 || counts.has(String(k)));

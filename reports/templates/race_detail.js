@@ -10,7 +10,7 @@ function raceSentence(race, view) {
   if (race.chances.DEM === null) return `${asOf}, this race has no polls, and this model has no forecast without them.`;
   if (!race.margin) return `${asOf}, the seat is sure to go to ${race.outcomes[favourite(race.chances)]}: the parties do not contest it.`;
   const [low, mean, high] = race.margin.map((x) => lead(x, race.tags));
-  const odds = view.n ? `the chance of a win for ${race.outcomes[ahead]} is ${chance(chances[ahead], isCertain(race, view))}` : "no simulation has this outcome";
+  const odds = view.n ? `the chance that ${race.outcomes[ahead]} wins is ${chance(chances[ahead], isCertain(race, view))}` : "no simulation has this outcome";
   const given = view.picks.size ? " and with your picks" : "";
   const margin = `${given ? "Without your picks, the" : "The"} expected lead is ${mean}, with an 80% range of ${low} to ${high}.`;
   return `${asOf}${given}, ${odds}. ${margin}`;
@@ -67,11 +67,11 @@ function explanation(race, detail) {
   return [
     pollChart(race, detail),
     distribution(race, detail),
-    section("Where the lead comes from", "Each part adds what it says, times its weight.", table(["Part", "Says", "Weight", "Adds"], [...parts, total], { class: "summed" }), steps, html("p", {}, detail.flip)),
+    section("Where the lead comes from", "Each part adds what it says, times its weight. Figures are rounded.", table(["Part", "Says", "Weight", "Adds"], [...parts, total], { class: "summed" }), steps, html("p", {}, detail.flip)),
     detail.polls.length && pollTable(race, detail),
     detail.fundamentals.length && section("The fundamentals", `What is known without its polls. It counts as much as ${detail.weight} polls of 600 voters.`, table(["Factor", "Adds"], detail.fundamentals.map(([name, x]) => [name, points(x)]))),
     detail.borrowed.length && section("What other races suggest", "Where polls elsewhere beat expectations, they hint that this race will too.", table(["Source", "Adds"], detail.borrowed.map(([id, x]) => [source(id), points(x)]))),
-    section("Why it is uncertain", "Each cause’s share of the doubt.", table(["Cause", "Share"], detail.uncertainty.map(([name, share]) => [name, percent(share)]))),
+    section("Why it is uncertain", "Each cause’s share of the uncertainty.", table(["Cause", "Share"], detail.uncertainty.map(([name, share]) => [name, percent(share)]))),
   ];
 }
 

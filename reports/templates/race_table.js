@@ -42,13 +42,22 @@ function openRace(id) {
   opened = null;
   if (races.has(id)) {
     const row = document.getElementById(id);
-    const columns = [...row.cells].length;
-    opened = { row, detail: html("tr", { class: "detail" }, html("td", { colspan: columns }, ...raceDetail(races.get(id)))) };
+    opened = { row, detail: html("tr", { class: "detail" }, html("td", {}, ...raceDetail(races.get(id)))) };
     row.after(opened.detail);
     row.querySelector("a").setAttribute("aria-expanded", true);
   }
   filterRows();
 }
+
+// Spanning the columns that a narrow screen hides would squeeze the others.
+function spanColumns(onPaper) {
+  const headings = [...raceTable.tHead.rows[0].cells];
+  const shown = onPaper ? headings.filter((cell) => !cell.matches(".what-if .unpicked")) : headings.filter((cell) => cell.offsetWidth);
+  if (opened) opened.detail.cells[0].colSpan = shown.length;
+}
+addEventListener("resize", () => spanColumns(matchMedia("print").matches));
+addEventListener("beforeprint", () => spanColumns(true));
+addEventListener("afterprint", () => spanColumns(false));
 
 function revealRace() {
   if (opened.row.hidden) {

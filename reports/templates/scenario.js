@@ -29,7 +29,7 @@ function pick(id, winner) {
 function drawTray(ignored) {
   tray.hidden = !view.picks.size && !ignored;
   const chips = [...view.picks].map(([id, winner]) => {
-    const words = `${races.get(id).name}: ${INITIALS[winner]}`;
+    const words = `${races.get(id).name}: ${initial(races.get(id), winner)}`;
     return html("button", { type: "button", class: `chip ${winner.toLowerCase()}`, "data-drop": id, "aria-label": `Remove ${words}` }, `${words} ×`);
   });
   tray.querySelector(".chips").replaceChildren(...chips);
@@ -48,6 +48,7 @@ function follow() {
   if (!view || address("", picks) !== address("", view.picks)) drawCharts((view = outlook(picks)));
   document.body.classList.toggle("what-if", picks.size > 0);
   openRace(at);
+  spanColumns(false);
   writeChances(view);
   drawTray(ignored);
   for (const button of all("[data-pick]")) button.setAttribute("aria-pressed", picks.get(button.dataset.race ?? button.closest("tr").id) === button.dataset.pick);
