@@ -1,12 +1,10 @@
 """Each race as compact data, from which the forecast page lists it, and draws it when a reader opens it."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from forecast.results.explanation import Explanation, explain
 from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
@@ -54,42 +52,49 @@ def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
 
 
 def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, Any]]:
-    """The path and the parts of each race that has a margin, before any winner was given."""
+    """The path and the parts of each race that has a margin. The forecast must have no given winners."""
     paths = timeline.races.pivot(index="race_id", columns="date", values=["margin_p10", "margin_mean", "margin_p90"])
     bands = dict(zip(paths.index, paths.to_numpy().reshape(len(paths), 3, -1).round(1), strict=True))
-    plain = replace(forecast, winners={}) if forecast.winners else forecast
-    explained = forecast.races["race_id"][forecast.races["margin_mean"].notna()]
-    return {race: {"band": bands[race], **_explanation(explain(plain, race))} for race in explained}
-
-
-def _rows(table: pd.DataFrame) -> list[list[Any]]:
-    return table.round(3).to_numpy(dtype=object).tolist()
-
-
-def _explanation(parts: Explanation) -> dict[str, Any]:
-    borrowed = _rows(parts.borrowed[:MOST_LENDERS])
-    if len(parts.borrowed) > MOST_LENDERS:
-        borrowed.append(["All other races", round(parts.borrowed["contribution"].to_numpy()[MOST_LENDERS:].sum(), 2)])
-    polls = parts.polls.nlargest(MOST_POLLS, "weight") if len(parts.polls) > 1 else parts.polls
+    parts = explain_all(forecast)
+    polls, variance = _polls(parts.polls), parts.uncertainty.sum(axis=1)
+    fundamentals, borrowed = _largest(parts.fundamentals, 0.05), _largest(parts.borrowed, 0.05, MOST_LENDERS)
+    uncertainty = _largest(parts.uncertainty.div(variance, axis=0), 0.005)
     return {
-        "mean": round(parts.mean, 2),
-        "sd": round(parts.sd, 2),
-        "parts": [[name, *row[1:]] for name, row in zip(PARTS, _rows(parts.parts))],
-        "steps": [],
-        "n_polls": len(parts.polls),
-        "polls": [
-            [
-                p.pollster + {"DEM": " (D)", "REP": " (R)"}.get(p.partisan, ""),
-                f"{p.end_date:%Y-%m-%d}",
-                round(p.margin, 1),
-                round(p.adjusted, 1),
-                round(p.weight, 4),
-            ]
-            for p in polls.itertuples()
-        ],
-        "weight": f"{parts.pseudo_poll_weight:.2f}",
-        "fundamentals": _rows(parts.fundamentals),
-        "borrowed": borrowed,
-        "uncertainty": [[name, share] for name, _, share in _rows(parts.uncertainty)],
-        "flip": parts.what_would_flip_it,
+        race.Index: {
+            "band": bands[race.Index],
+            "mean": race.mean,
+            "sd": race.sd,
+            "parts": [
+                [race.polls_margin, race.polls_weight, race.polls_points],
+                [race.prior_mean, race.fundamentals_weight, race.fundamentals_points],
+                [None, None, race.borrowed_points],
+            ],
+            "steps": [race.chance_fundamentals, race.chance_polls, race.chance_november, race.chance],
+            "flips": [race.flip, race.flip_everywhere],
+            "weight": race.pseudo_poll_weight,
+            "polls": polls.get(race.Index, [])[:MOST_POLLS],
+            "fundamentals": fundamentals[k],
+            "borrowed": borrowed[k],
+            "uncertainty": uncertainty[k],
+        }
+        for k, race in enumerate(parts.summary.round(4).itertuples())
     }
+
+
+def _largest(table: pd.DataFrame, least: float, most: int | None = None) -> list[list[tuple[str, float]]]:
+    """For each row, the columns whose values would not be written as zero, with those values, largest first."""
+    names, values = table.columns.tolist(), table.to_numpy(float).round(3)
+    order = np.argsort(-np.abs(values), axis=1)[:, :most]
+    ranked = zip(order.tolist(), np.take_along_axis(values, order, axis=1).tolist(), strict=True)
+    return [[(names[k], x) for k, x in zip(*row, strict=True) if abs(x) >= least] for row in ranked]
+
+
+def _polls(polls: pd.DataFrame) -> dict[str, list[list[Any]]]:
+    """Each race's polls, by weight. A doubted one comes first, since a reader will look for it."""
+    polls = polls.assign(doubted=polls["trust"] < DOUBTED).sort_values(["doubted", "weight"], ascending=False)
+    by_race = defaultdict(list)
+    for poll in polls.round({"margin": 1, "adjusted": 1, "weight": 4}).itertuples():
+        name = poll.pollster + {"DEM": " (D)", "REP": " (R)"}.get(poll.partisan, "")
+        figures = [poll.margin, poll.adjusted, poll.weight, int(poll.doubted)]
+        by_race[poll.race_id].append([name, str(poll.end_date.date()), *figures])
+    return by_race
