@@ -1,5 +1,6 @@
 from .figures.calibration import coverage as coverage
 from .figures.calibration import differences as differences
+from .figures.calibration import favourites as favourites
 from .figures.calibration import pit_histogram as pit_histogram
 from .figures.calibration import reliability as reliability
 from .figures.calibration import seats_against_truth as seats_against_truth

@@ -5,9 +5,8 @@ import math
 from collections.abc import Mapping
 
 from forecast.elections.offices import OFFICES, Office
-from forecast.elections.states import STATES
+from forecast.elections.states import NATION, STATES
 
-NATION = "US"
 OTHER_PLACES = {"DC": "District of Columbia", NATION: "United States"}
 
 

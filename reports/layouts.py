@@ -1,6 +1,7 @@
 """What the page's charts and the figures share: where each race goes, which class colours it, which days are shown."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from forecast.components.terms import Array
 from forecast.elections.states import STATES
 from forecast.results.chambers import Chamber
 from forecast.results.prediction import Forecast
-from forecast.results.timeline import Timeline
+from forecast.results.timeline import Timeline, over_time
 
 _GRID = """
 .. .. .. .. .. .. .. .. .. .. ME
@@ -103,6 +104,11 @@ def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:
     one_each = chamber.needed and n_races + sum(chamber.holdovers) == chamber.seats
     majority = chamber.needed["DEM"] - chamber.holdovers.dem if one_each else 0
     return SeatGrid(rows, math.ceil(n_races / rows), majority if 0 < majority <= n_races else 0)
+
+
+def campaign(forecast: Forecast, days_back: Iterable[int] = DAYS_BACK) -> Timeline:
+    """The forecast over time, in which the day that a covariate was first supplied makes no jump."""
+    return over_time(forecast, days_back, hold_covariates=True)
 
 
 def odds_by_date(forecast: Forecast, timeline: Timeline, office: str) -> pd.DataFrame:

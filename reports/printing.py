@@ -13,10 +13,11 @@ from backtests.scoring.evaluation import Evaluation
 from forecast.errors import ForecastError
 from forecast.results.prediction import Forecast
 from forecast.trends.result import Trend
+from reports.figures.calibration_charts import calibration_charts
 from reports.figures.forecast_charts import forecast_charts
 from reports.figures.style import GREY, STYLE, Chart
 from reports.formats import day
-from reports.pages import calibration, trend
+from reports.pages import trend
 
 # Each format's metadata, without the time of writing, so that the same inputs give the same bytes.
 FORMATS: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
@@ -65,7 +66,7 @@ def _charts_and_source(subject: Forecast | Evaluation | Trend) -> tuple[dict[str
         cycles = subject.rows[subject.name]["cycle"]
         years = " to ".join(map(str, sorted({cycles.min(), cycles.max()})))
         source = f"Elections of {years}. Source: election-forecast, scoring “{subject.name}” against the results."
-        return calibration.calibration_charts(subject), source
+        return calibration_charts(subject), source
     if isinstance(subject, Trend):
         polls = subject.field.polls
         source = f"Polls to {day(polls['end_date'].max())}. Source: election-forecast, from {len(polls):,} polls."

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from forecast.errors import ForecastError
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
-from forecast.results.timeline import Timeline, over_time
+from forecast.results.timeline import Timeline
 from forecast.results.tipping import tipping_points
 from reports import layouts
 from reports.figures.style import DEM, GREY, INK, REP, axes, date_axis, figure
@@ -80,7 +80,7 @@ def odds_over_time(
     >>> ax = reports.odds_over_time(result, "senate", timeline=forecast.over_time(result, [0, 30]))
     """
     ax = axes(ax, 2.5)
-    odds = layouts.odds_by_date(forecast, timeline or over_time(forecast), office)
+    odds = layouts.odds_by_date(forecast, timeline or layouts.campaign(forecast, range(120)), office)
     for caucus, name, colour, dashes in (("DEM", "Democrats", DEM, "-"), ("REP", "Republicans", REP, "--")):
         label = f"{name}, now {probability(odds[caucus].iloc[-1])}"
         ax.plot(odds[caucus], dashes, color=colour, linewidth=2, label=label, clip_on=False)

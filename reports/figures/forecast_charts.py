@@ -2,7 +2,6 @@
 
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
-from forecast.results.timeline import over_time
 from reports import layouts
 from reports.captions import captions
 from reports.figures import chambers as chamber_figures
@@ -12,7 +11,7 @@ from reports.figures.style import Chart
 
 def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
     """Those of the page, but for the charts of single races."""
-    charts, timeline, totals = {}, over_time(forecast, layouts.DAYS_BACK), forecast.chambers.set_index("office")
+    charts, timeline, totals = {}, layouts.campaign(forecast), forecast.chambers.set_index("office")
     for key, chamber in chambers(forecast.snapshot).items():
         office, races = forecast.snapshot.offices[key], layouts.mapped_races(forecast, key).dropna(subset="p_dem")
         if races.empty:

@@ -6,11 +6,11 @@ from matplotlib.ticker import FuncFormatter
 
 from forecast.results.explanation import explain
 from forecast.results.prediction import Forecast
-from forecast.results.timeline import Timeline, over_time
+from forecast.results.timeline import Timeline
 from reports.candidates import races_with_candidates, tags
 from reports.figures.style import DEM, FAINT, GREY, INK, REP, axes, date_axis, figure
 from reports.formats import signed
-from reports.layouts import CURVE
+from reports.layouts import CURVE, campaign
 
 
 def _leads(forecast: Forecast, race_id: str) -> FuncFormatter:
@@ -39,7 +39,7 @@ def race_polls(forecast: Forecast, race_id: str, *, timeline: Timeline | None = 
     >>> ax = reports.race_polls(result, "2028-senate-PA", timeline=forecast.over_time(result, [0, 30]))
     """
     ax, parts = axes(ax), explain(forecast, race_id)
-    days = (timeline or over_time(forecast)).races
+    days = (timeline or campaign(forecast, range(120))).races
     days = days[days["race_id"] == parts.race_id]
     polls = parts.polls[parts.polls["end_date"] >= days["date"].min()]
     ax.fill_between(days["date"], days["margin_p10"], days["margin_p90"], color=FAINT)

@@ -1,22 +1,21 @@
 """The forecast report."""
 
-import datetime as dt
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from forecast.elections.names import NICKNAMES
-from forecast.elections.offices import OFFICES
-from forecast.elections.states import NEWSPAPER_STYLE
+from forecast.elections.offices import OFFICES, generic_id
+from forecast.elections.states import NEWSPAPER_STYLE, STATES
 from forecast.readers.polls import summarise
 from forecast.results.prediction import Forecast
-from forecast.results.timeline import over_time
 from forecast.results.what_if import TRUSTED_DRAWS
 from forecast.wording import count
 from reports import formats, layouts
-from reports.pages.changes import WEEK, changes
+from reports.pages.changes import changes, week_before
 from reports.pages.office_details import combinations, office_details
 from reports.pages.packed_draws import packed_draws
 from reports.pages.race_details import explanations, race_details
@@ -43,10 +42,12 @@ def forecast_report(forecast: Forecast) -> str:
     True
     """
     snapshot, notes = forecast.snapshot, forecast.notes
-    timeline = over_time(forecast, layouts.DAYS_BACK)
-    races, explained = race_details(forecast), explanations(forecast, timeline)
+    ungiven = replace(forecast, winners={}) if forecast.winners else forecast
+    timeline = layouts.campaign(forecast)
+    races, explained = race_details(forecast), explanations(ungiven, timeline)
     offices = office_details(forecast, timeline, races)
     contested = [office["key"] for office in offices if office["needed"]]
+    unlisted = set(snapshot.races["race_id"]) - set(forecast.races["race_id"])  # their polls still inform the others
     n_polls = len(forecast.posterior.known.polls)
     n_inferred = sum("inferred" in race["marks"] for race in races)
     data = {
@@ -57,7 +58,8 @@ def forecast_report(forecast: Forecast) -> str:
         "classes": layouts.CLASSES,
         "grades": layouts.GRADES,
         "curve": [layouts.CURVE.round(3), np.exp(forecast.fit.cubic.log_density(layouts.CURVE)).round(4)],
-        "places": {code: _spellings(code) for code in forecast.races["state"].unique()},
+        "places": _places(forecast),
+        "unlisted": {race: formats.race_name(race, snapshot.offices) for race in sorted(unlisted)},
         "nicknames": NICKNAMES,
         "offices": offices,
         "contested": contested,
@@ -76,9 +78,9 @@ def forecast_report(forecast: Forecast) -> str:
         rows=sorted(races, key=lambda race: np.nan_to_num(max(race["chances"].values()), nan=2)),
         has_others=any("OTHER" in race["standing"] for race in races),
         n_inferred=n_inferred and count(n_inferred, "race"),
-        national=_national_range(forecast),
-        changes=changes(forecast, contested),
-        since=snapshot.as_of - dt.timedelta(days=WEEK),
+        national=_national(forecast),
+        changes=changes(ungiven, contested),
+        since=week_before(forecast),
         polls_used=count(n_polls, "poll") if n_polls else "the fundamentals alone, with no polls",
         what_ifs=[line for line in notes if line.startswith(("What if", "These are too few"))],
         notes=_with_lists(notes),
@@ -87,16 +89,19 @@ def forecast_report(forecast: Forecast) -> str:
     return page.replace(DRAWS_GO_HERE, packed_draws(forecast, contested, MOST_BYTES - len(page.encode())))
 
 
-def _spellings(code: str) -> list[str]:
-    return [formats.place_name(code), code, NEWSPAPER_STYLE.get(code, code)]
+def _places(forecast: Forecast) -> dict[str, list[str]]:
+    """What people type for each place. A state with no race is listed too, so that "LA" does not find Lamb."""
+    codes = set(forecast.races["state"])
+    codes |= set(STATES) if codes & set(STATES) else set()
+    return {code: [formats.place_name(code), code, NEWSPAPER_STYLE.get(code, code)] for code in sorted(codes)}
 
 
-def _national_range(forecast: Forecast) -> list[float] | None:
-    """The national House vote's 80% range around its mean. Given winners do not move it, so it would mislead."""
-    mean, sd = forecast.national
-    if math.isnan(mean) or forecast.winners or not set(forecast.races["office"]) & set(OFFICES):
+def _national(forecast: Forecast) -> dict[Any, float] | None:
+    """The national House vote. It does not follow given winners, and means nothing to a user's own offices."""
+    if forecast.winners or not set(forecast.races["office"]) & set(OFFICES):
         return None
-    return [mean + sd * forecast.fit.cubic.quantile(p) for p in (0.1, 0.5, 0.9)]
+    vote = forecast.nations.set_index("race_id").loc[generic_id(forecast.snapshot.cycle)]
+    return None if math.isnan(vote["margin_mean"]) else vote.to_dict()
 
 
 def _with_lists(notes: list[str]) -> list[tuple[str, list[str]]]:

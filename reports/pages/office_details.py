@@ -3,6 +3,7 @@
 from typing import Any
 
 from forecast.results.chambers import Chamber, chambers
+from forecast.results.draws import CODES
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 from reports import layouts
@@ -28,8 +29,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
     counted = key in set(forecast.chambers["office"])
     vote = next((race for race in races if office.electoral_college and not race["seats"]), None)
     figures = _figures(forecast, chamber) if counted else {}
-    if vote and counted and chamber.needed:
-        split = forecast.popular_vote
+    if vote and (split := forecast.popular_vote) is not None:
         figures["demSplit"] = split["p_dem_wins_vote_loses_college"]
         figures["repSplit"] = split["p_rep_wins_vote_loses_college"]
     return {
@@ -73,4 +73,6 @@ def combinations(forecast: Forecast, contested: list[str]) -> list[dict[str, Any
     if len(contested) < 2:
         return []
     chances = forecast.control.groupby(contested)["p"].sum()
-    return [{"winners": winners, "p": p} for winners, p in chances.items()]
+    return [
+        {"winners": [won if won in CODES else "OTHER" for won in winners], "p": p} for winners, p in chances.items()
+    ]

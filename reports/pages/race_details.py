@@ -1,10 +1,13 @@
 """Each race as compact data, from which the forecast page lists it, and draws it when a reader opens it."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from forecast.results.breakdown import explain_all
 
+from forecast.results.notes import DOUBTED
 from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
@@ -13,7 +16,6 @@ from reports.formats import race_name, seat_name
 
 MOST_POLLS = 150  # of one race: those with the most weight
 MOST_LENDERS = 3
-PARTS = ("Its own polls", "The fundamentals", "Other races")
 
 
 def race_details(forecast: Forecast) -> list[dict[str, Any]]:
@@ -25,7 +27,7 @@ def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
     chances = {caucus: round(getattr(race, column), 5) for column, caucus in CAUCUSES.items()}
     certain = race.certain != "" or race.race_id in forecast.winners
     standing = [race.certain] if race.certain else [c for c in chances if any(side.caucus == c for side in sides)]
-    margin = [round(points, 2) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
+    margin = [round(points, 1) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
     return {
         "id": race.race_id,
         "name": race_name(race.race_id, offices),

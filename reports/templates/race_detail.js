@@ -46,31 +46,57 @@ function distribution(race, { mean, sd }) {
   return section("How it could turn out", note, plot(note, [...axis, ...halves]));
 }
 
-function pollTable(race, { polls, n_polls }) {
+function pollTable(race, { polls }) {
   const thisYear = (end) => end.slice(0, 4) === data.dates.at(-1).slice(0, 4);
   const ended = (end) => dateWords(end, { month: "short", [thisYear(end) ? "day" : "year"]: "numeric" });
-  const rows = polls.map(([name, end, v, adjusted, weight]) => [name, ended(end), lead(v, race.tags), lead(adjusted, race.tags), percent(weight, 1)]);
+  const rows = polls.map(([name, end, v, adjusted, weight, doubted]) => [name + (doubted ? " †" : ""), ended(end), lead(v, race.tags), lead(adjusted, race.tags), percent(weight, 1)]);
   const list = (part) => table(["Pollster", "Ended", "Poll", "Adjusted", "Weight"], part, { class: "polls" });
-  const more = `${rows.length - SHOWN_POLLS} more of its ${n_polls} polls`;
+  const more = `${rows.length - SHOWN_POLLS} more of its ${race.n_polls} polls`;
   const rest = rows.length > SHOWN_POLLS && html("details", {}, html("summary", {}, more), list(rows.slice(SHOWN_POLLS)));
-  const negative = polls.some((poll) => poll[4] < 0) ? " An old poll’s weight can be below zero: it then mostly shows how its pollster leans." : "";
-  const note = `Adjusted for the pollster’s record, who paid and who was asked. (D) or (R) marks a party’s own poll.${negative}`;
-  return section("Its polls, by weight", note, list(rows.slice(0, SHOWN_POLLS)), rest);
+  const notes = [
+    "Each is adjusted for its pollster’s record, who paid and who was asked.",
+    polls.some(([name]) => /\([DR]\)$/.test(name)) && "(D) or (R) marks a party’s own poll.",
+    polls.some((poll) => poll[5]) && "† marks one that counts for less because it is far from the rest.",
+    polls.some((poll) => poll[4] < 0) && "A weight below zero means that the poll mostly shows how its pollster leans.",
+  ];
+  return section("Its polls, by weight", notes.filter(Boolean).join(" "), list(rows.slice(0, SHOWN_POLLS)), rest);
+}
+
+function whatWouldFlipIt(race, { mean, flips }) {
+  if (Math.abs(mean) < 0.05) return "It is a tie already.";
+  const ways = ["its own polls", "every poll of the election"].flatMap((polls, k) => (flips[k] !== null && Math.abs(flips[k]) < 100 ? `${Math.abs(flips[k]).toFixed(1)} points in ${polls}` : []));
+  return ways.length ? `It would be a tie after a shift toward ${race.outcomes[race.sides[+(mean > 0)]]} of ${ways.join(", or ")}.` : "";
+}
+
+// The odds are those of the side that leads, as each part is added to those above it.
+function partsTable(race, { parts: [polls, fundamentals, borrowed], steps, mean }, points) {
+  const side = +(mean < 0);
+  const odds = (p) => (p === null ? "" : chance(side ? 1 - p : p));
+  const row = (name, [says, weight, adds], p) => [name, lead(says, race.tags), percent(weight), points(adds), odds(p)];
+  const rows = [
+    fundamentals[0] !== null && row("Fundamentals", fundamentals, steps[0]),
+    polls[0] !== null && row("Its polls", polls, steps[1]),
+    row("Other races", borrowed, steps[2]),
+    ["Expected lead", "", "", lead(mean, race.tags), data.given ? odds(steps[3]) : chance(race.chances[race.sides[side]])],
+  ].filter(Boolean);
+  const last = rows.at(-1)[4] === rows.at(-2)[4] ? "" : " The last also allows for a runoff or a third candidate.";
+  const note = `Each part adds what it says times its weight, rounded. “Chance” is that of ${race.outcomes[race.sides[side]]}, from that part and those above it.${last}`;
+  return [note, table(["Part", "Says", "Weight", "Adds", "Chance"], rows, { class: "summed" })];
 }
 
 function explanation(race, detail) {
   const points = (x) => lead(x, race.tags).replace("Even", "0.0");
-  const source = (id) => (races.has(id) ? link(races.get(id), {}, races.get(id).name) : id);
-  const parts = detail.parts.map(([name, says, weight, adds]) => [name, lead(says, race.tags), percent(weight), points(adds)]);
-  const total = ["Expected lead", "", "", lead(detail.mean, race.tags)];
-  const steps = detail.steps.length > 1 && html("p", {}, `The chance for ${race.outcomes[race.sides[0]]} is ${detail.steps.map(([words, p]) => `${chance(p)} ${words}`).join(", ")}.`);
+  const source = (id) => (races.has(id) ? link(races.get(id), {}, races.get(id).name) : (data.unlisted[id] ?? id));
+  const elsewhere = detail.parts[2][2] - sum(detail.borrowed.map(([, x]) => x));
+  const borrowed = [...detail.borrowed.map(([id, x]) => [source(id), points(x)]), ["All others", points(elsewhere)]];
+  const worth = detail.weight === null ? "" : ` It counts as much as ${detail.weight.toFixed(2)} polls of 600 voters.`;
   return [
     pollChart(race, detail),
     distribution(race, detail),
-    section("Where the lead comes from", "Each part adds what it says, times its weight. Figures are rounded.", table(["Part", "Says", "Weight", "Adds"], [...parts, total], { class: "summed" }), steps, html("p", {}, detail.flip)),
+    section("Where the lead comes from", ...partsTable(race, detail, points), html("p", {}, whatWouldFlipIt(race, detail))),
     detail.polls.length && pollTable(race, detail),
-    detail.fundamentals.length && section("The fundamentals", `What is known without its polls. It counts as much as ${detail.weight} polls of 600 voters.`, table(["Factor", "Adds"], detail.fundamentals.map(([name, x]) => [name, points(x)]))),
-    detail.borrowed.length && section("What other races suggest", "Where polls elsewhere beat expectations, they hint that this race will too.", table(["Source", "Adds"], detail.borrowed.map(([id, x]) => [source(id), points(x)]))),
+    detail.fundamentals.length && section("The fundamentals", `What is known without its polls.${worth}`, table(["Factor", "Adds"], detail.fundamentals.map(([name, x]) => [name, points(x)]))),
+    detail.borrowed.length && section("What other races suggest", "Where polls elsewhere beat expectations, they hint that this race will too.", table(["Source", "Adds"], borrowed)),
     section("Why it is uncertain", "Each cause’s share of the uncertainty.", table(["Cause", "Share"], detail.uncertainty.map(([name, share]) => [name, percent(share)]))),
   ];
 }
@@ -82,6 +108,7 @@ function raceDetail(race) {
     html("p", { class: "sentence" }),
     ...race.warnings.map((warning) => html("p", { class: "warning" }, warning)),
     choices.length && html("p", { class: "controls choices" }, "What if the winner is", ...choices),
+    race.detail && html("p", { class: "note with-picks" }, "What follows is the forecast without your picks."),
     race.detail && data.given && html("p", { class: "note" }, "What follows is the forecast before any winner was given."),
     race.detail && html("div", { class: "grid" }, ...explanation(race, race.detail)),
   ];

@@ -22,6 +22,7 @@ def browser():
 def tab(browser):
     """A page, and the list of its errors, dialogs and requests. A new one for each test would double their time."""
     page, faults = browser.new_page(), []
+    page.set_default_timeout(15_000)
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda fault: faults.append(str(fault)))
     page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))

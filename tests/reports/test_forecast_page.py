@@ -123,9 +123,10 @@ def test_it_speaks_plainly_and_its_figures_agree(visit):
     seats = 48 + congress().draws.seats("senate")
     inside = ((seats >= senate["dem_seats_p10"]) & (seats <= senate["dem_seats_p90"])).mean()
     assert f"its bars add to {inside:.0%}" in page.locator("[data-chart=seats][data-of=senate]").inner_text()
-    for part in (".card", "[data-chart=odds]", "#changes ~ .grid"):
+    for part in (".card", "[data-chart=odds]", "#changes ~ h3 + p"):
         assert probability(senate["p_dem_control"]) in page.locator(part).first.text_content()
-    assert "Ohio" in page.locator("#changes ~ .grid tbody tr").first.inner_text()
+    assert "Ohio" in page.locator(".week .linked tbody tr").first.inner_text()
+    assert "Best’s (Ohio Senate)" in page.locator("#changes ~ h3 + p").first.inner_text()
 
 
 def test_it_prints_with_headings_and_an_opened_race_keeps_its_name(visit):
@@ -137,6 +138,7 @@ def test_it_prints_with_headings_and_an_opened_race_keeps_its_name(visit):
     assert page.locator(".detail h3").inner_text() == "Pennsylvania Senate"
     assert "30 of the 34 races" in page.locator("#unprinted").inner_text()
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 7
+    page.emulate_media(media="screen")
 
 
 def test_axe_finds_nothing_in_either_theme(visit, violations):
