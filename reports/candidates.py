@@ -32,8 +32,8 @@ def sides(race: Any) -> list[Side]:
         return Side(names.split("; ") if names else [], INITIALS[caucus] if is_of_party else "I", caucus)
 
     found = [
-        side(race.dem_candidate, race.dem_caucus, not getattr(race, "dem_independent", False)),
-        side(race.rep_candidate, race.rep_caucus, not getattr(race, "rep_independent", False)),
+        side(race.dem_candidate, race.dem_caucus, not race.dem_independent),
+        side(race.rep_candidate, race.rep_caucus, not race.rep_independent),
     ]
     if race.p_third > LEAST_SHOWN:
         found.append(side(race.other_candidate, race.other_caucus, False))
@@ -48,10 +48,9 @@ def tags(race: Any) -> tuple[str, str]:
 
 def ballot(race: Any) -> list[str]:
     """Each named candidate, as `Ann Lee (D, incumbent)`. Of several on a side, only the one named as such is."""
-    incumbent = getattr(race, "incumbent_name", "")
     alone = {"DEM": race.dem_candidate, "REP": race.rep_candidate}.get(race.incumbent)
     return [
-        f"{name} ({side.tag}{', incumbent' * (name == (incumbent or alone))})"
+        f"{name} ({side.tag}{', incumbent' * (name == (race.incumbent_name or alone))})"
         for side in sides(race)
         for name in side.names
     ]
@@ -70,4 +69,4 @@ def doubts(race: Any) -> dict[str, str]:
         "open_nomination": ("nominee open", "A nomination is still open, so polls of several matchups are used."),
         "unknown_holder": ("", "Who holds this seat is not known, which makes the forecast less sure."),
     }
-    return dict(words for column, words in possible.items() if getattr(race, column, False))
+    return dict(words for column, words in possible.items() if getattr(race, column))

@@ -56,9 +56,8 @@ class SeatGrid(NamedTuple):
 
 
 def mapped_races(forecast: Forecast, office: str) -> pd.DataFrame:
-    """An office's races with their `seats`. The popular vote carries none, and is on no map."""
-    seats = forecast.snapshot.races.set_index("race_id")["seats"]
-    races = forecast.races.assign(seats=forecast.races["race_id"].map(seats))
+    """An office's races. The popular vote carries no seats, and is on no map."""
+    races = forecast.races
     return races[(races["office"] == office) & (races["seats"] > 0)]
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from forecast.errors import ForecastError
 from forecast.results.chambers import Chamber
-from forecast.results.draws import CODES, UNKNOWN, Draws
+from forecast.results.draws import Draws
+from forecast.results.simulation import CODES, UNKNOWN
 
 if TYPE_CHECKING:
     import xarray as xr

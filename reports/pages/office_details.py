@@ -3,8 +3,8 @@
 from typing import Any
 
 from forecast.results.chambers import Chamber, chambers
-from forecast.results.draws import CODES
 from forecast.results.prediction import Forecast
+from forecast.results.simulation import CODES
 from forecast.results.timeline import Timeline
 from reports import layouts
 from reports.captions import captions

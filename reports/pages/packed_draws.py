@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
-from forecast.results.draws import CODES, UNKNOWN
 from forecast.results.prediction import Forecast
+from forecast.results.simulation import CODES, UNKNOWN
 from forecast.results.tipping import deciders
 
 MOST_DRAWS = 2**16  # so that a draw's number takes two bytes

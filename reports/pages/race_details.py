@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from forecast.results.breakdown import explain_all
 
+from forecast.results.breakdown import explain_all
 from forecast.results.notes import DOUBTED
 from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
