@@ -24,9 +24,13 @@ def scrambled(election, day):
     later = polls["published"] > now
     for column in ("margin", "dem", "rep", "other", "sample_size"):
         polls.loc[later, column] = random.uniform(10, 60, later.sum())
-    covariates.loc[covariates["date"] > now, "value"] = 3.0
+    unseen = covariates["date"] > now
+    if election.date >= day:
+        unseen |= covariates["name"].str.endswith("_final")  # whatever date they carry
+    covariates.loc[unseen, "value"] = random.uniform(1, 3, unseen.sum())
     if election.date >= day:
         results = results.assign(margin=random.normal(0, 30, len(results)), winner="OTHER", other_margin=9.0)
+        results = results.assign(runoff_margin=-9.0, votes=random.uniform(1e3, 1e7, len(results)))
     return replace(election, polls=polls.drop(index=polls.index[later][::2]), covariates=covariates, results=results)
 
 
@@ -50,8 +54,20 @@ def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_pat
     history = replace(real, load=lambda year: blind.get(year) or real.load(year), digest=f"scrambled-{day}")
     after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500, history=history).predictions
     assert not honest["actual_margin"].equals(after["actual_margin"])
-    outcome = ["actual_margin", "dem_won"]
+    outcome = ["actual_margin", "dem_won", "winner"]
     pd.testing.assert_frame_equal(honest.drop(columns=outcome), after.drop(columns=outcome), check_exact=True)
+
+
+@pytest.mark.archive
+@pytest.mark.parametrize(("cycle", "days_out"), [(2008, 0), (2020, 0), (2020, 90)])
+def test_no_final_total_and_no_presidential_result_reaches_its_own_forecast(cycle, days_out):
+    election, fit = archive.load(cycle), backtests.fit(through=cycle - 2)
+    assert election.covariates["name"].str.endswith("_final").any() and election.races["summed"].any()
+    day = election.date - dt.timedelta(days_out)
+    honest, blind = (predict(e.as_of(day), fit, draws=500) for e in (election, scrambled(election, day)))
+    assert f"{cycle}-president-US" in set(honest.races["race_id"])
+    pd.testing.assert_frame_equal(honest.races, blind.races, check_exact=True)
+    pd.testing.assert_frame_equal(honest.chambers, blind.chambers, check_exact=True)
 
 
 @pytest.fixture(scope="module")

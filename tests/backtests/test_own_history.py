@@ -75,7 +75,7 @@ def test_scrambling_a_folders_future_changes_no_forecast(legislature, offline, t
         for path in (legislature, "blind")
     )
     assert not honest["actual_margin"].equals(blind["actual_margin"])
-    outcome = ["actual_margin", "dem_won"]
+    outcome = ["actual_margin", "dem_won", "winner"]
     pd.testing.assert_frame_equal(honest.drop(columns=outcome), blind.drop(columns=outcome), check_exact=True)
 
 
@@ -85,7 +85,8 @@ def test_a_covariate_helps_once_it_is_public_and_not_before(legislature, offline
         election.races.merge(election.results).assign(name="tip", date=f"{election.cycle}-04-20")
         for election in simulated_legislature()
     )
-    tips = tips.assign(value=tips["margin"] - tips["lean"])[["race_id", "name", "date", "value"]]
+    noise = np.random.default_rng(0).normal(0, 2, len(tips))
+    tips = tips.assign(value=tips["margin"] - tips["lean"] + noise)[["race_id", "name", "date", "value"]]
     coming = pd.DataFrame([("2025-assembly-1", "tip", "2025-01-01", 1.0)], columns=tips.columns)
     options = {"history": legislature, "archive": False, "cycles": 2017, "horizons": "0,30"}
     record = backtests.compare(["tip.toml", "standard"], covariates=pd.concat([tips, coming]), **options)
