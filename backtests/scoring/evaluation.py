@@ -185,12 +185,13 @@ class Evaluation:
     def findings(self, *, scores: bool = False) -> list[str]:
         """The verdict's sentences, which quote Brier scores only if asked to."""
         one_election = self.final["cycle"].nunique() == 1
+        headlines = verdict.headline_rows(self.comparisons, tournament=self.tournament)
         return [
             *verdict.on_favourites(self.name, self.final),
             *verdict.on_ranges(self.coverage, self.offices),
             *verdict.on_elections(self.final),
             *(verdict.on_error_split(self.error_split, self.days_out) if one_election else []),
-            *verdict.on_rivals(self.rivals, self.comparisons, tournament=self.tournament, scores=scores),
+            *verdict.on_rivals(self.rivals, headlines, scores=scores),
         ]
 
     def own(self, table: pd.DataFrame, *, nearest: bool = False) -> pd.DataFrame:

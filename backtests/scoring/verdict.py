@@ -61,7 +61,7 @@ def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[str
     if np.isnan(table["expected_low"][k]):
         judgement = f"fewer than {FEWEST_CYCLES} elections cannot show whether the gap is chance"
     else:
-        judgement = f"they were too {width[k]}" if off[k] else "that is within chance of 80%"
+        judgement = f"the ranges were too {width[k]}" if off[k] else "that is within chance of 80%"
     line = (
         f"{when(table['days_out'][k]).capitalize()}, the result fell inside its 80% range in "
         f"{table['covered'][k]:.1%} of races: {judgement}."
@@ -71,23 +71,29 @@ def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[str
             f"{'all offices' if office == ALL else offices[office].label} {when(days_out)}"
             for office, days_out in others[["office", "days_out"]][:3].to_numpy()
         ]
-        line += f" They were too {kind} for: {', '.join(places)}{f' and {len(others) - 3} more' * (len(others) > 3)}."
+        line += (
+            f" The ranges were too {kind} for {', '.join(places)}{f' and {len(others) - 3} more' * (len(others) > 3)}."
+        )
     return [line]
 
 
-def on_rivals(rivals: Iterable[str], comparisons: pd.DataFrame, *, tournament: bool, scores: bool) -> list[str]:
-    """Each rival at the nearest horizon that it shares, or over all in a tournament. `scores` adds the figures."""
-    overall = comparisons.query("cycle == 'all' and office == 'all' and metric == 'brier'")
-    lines, absent = [], []
-    for rival in rivals:
-        if len(pair := overall[overall["model" if tournament else "baseline"] == rival]):
-            lines.append(_comparison(pair.iloc[0 if tournament else 1], scores))
-        else:
-            absent.append(NAMES.get(rival, rival))
+def headline_rows(comparisons: pd.DataFrame, *, tournament: bool) -> pd.DataFrame:
+    """The pooled comparisons with each `rival`: at the nearest horizon that it shares, or over all in a tournament."""
+    rows = comparisons.query("cycle == 'all' and office == 'all'")
+    rows = rows.assign(rival=rows["model" if tournament else "baseline"])
+    rows = rows[(rows["days_out"] == ALL) == tournament]
+    return rows[rows["days_out"] == rows.groupby("rival")["days_out"].transform("first")]
+
+
+def on_rivals(rivals: Iterable[str], headlines: pd.DataFrame, *, scores: bool) -> list[str]:
+    """A sentence for each of the first few rivals. `scores` adds the figures."""
+    brier = headlines[headlines["metric"] == "brier"]
+    lines = [_comparison(row, scores) for row in brier.to_dict("records")]
+    absent = [NAMES.get(rival, rival) for rival in rivals if rival not in set(brier["rival"])]
     if len(lines) > MOST_RIVALS + 1:
         lines[MOST_RIVALS:] = [f"It is also compared with {len(lines) - MOST_RIVALS} more."]
     if absent:
-        lines.append(f"No chance for any of these races at these horizons came from: {', '.join(absent)}.")
+        lines.append(f"There are no odds to compare with, for these races and horizons, from {', '.join(absent)}.")
     return lines
 
 
@@ -119,21 +125,26 @@ def on_error_split(split: pd.DataFrame, days_out: int) -> list[str]:
 
 
 def on_chances(favourites: pd.DataFrame) -> list[str]:
-    """How often favourites near 60%, 70%, 80% and 90% won, and which groups strayed further than chance allows."""
-    pooled = favourites[(favourites["party"] == ALL) & favourites["chance"].isin(list(CHANCES)[1:-1])]
-    lines = []
-    for cycles, rows in pooled.groupby("cycle"):
-        rates = [f"{won:.0%} of those given {chance}" for chance, won in rows[["chance", "won"]].to_numpy()]
-        if cycles == ALL:
-            lines.append(f"Among favourites {when(rows['days_out'].iloc[0])}, the winners were {', '.join(rates)}.")
-        else:
-            lines.append(f"In midterms alone they were {', '.join(rates)}.")
-    if (tested := int(favourites["expected_low"].count())) and lines:
+    """How often favourites near 60%, 70%, 80% and 90% won, and how many groups strayed further than chance allows."""
+    about = {chance: f"{start + 0.05:.0%}" for chance, start in list(CHANCES.items())[1:-1]}
+    middling, lines = favourites[favourites["chance"].isin(list(about))], []
+    for cycles, rows in middling[middling["party"] == ALL].groupby("cycle"):
+        rates = [f"given about {about[row.chance]} won {row.won:.0%}" for row in rows.itertuples()]
+        opening = when(rows["days_out"].iloc[0]).capitalize() if cycles == ALL else "In midterms alone"
+        lines.append(f"{opening}, favourites {'; those '.join([f'{rates[0]} of the time', *rates[1:]])}.")
+    for party, name in (("DEM", "Democratic"), ("REP", "Republican")):
+        if len(rows := middling[(middling["cycle"] == ALL) & (middling["party"] == party)]):
+            won, expected = (rows[column] @ rows["n_races"] for column in ("won", "expected"))
+            lines.append(
+                f"Of {count(rows['n_races'].sum(), f'{name} favourite')} given 55% to 95%, {won:,.0f} won, "
+                f"against {expected:,.0f} expected."
+            )
+    if tested := int(favourites["expected_low"].count()):
         off = int(beyond_chance(favourites, "won").sum())
-        lines.append(
-            f"Of the {tested} figures below, {off or 'none'} {'is' if off < 2 else 'are'} further from the forecast "
-            "than chance allows. A forecaster whose odds are right would have about one in twenty."
-        )
-    elif lines:
-        lines.append(f"Fewer than {FEWEST_CYCLES} elections cannot show whether a gap is chance.")
-    return lines
+        return [
+            *lines,
+            f"Of the {tested} figures below that rest on enough elections, {off or 'none'} "
+            f"{'is' if off < 2 else 'are'} further from the forecast than chance allows, and so starred. "
+            "Even with the right odds, about one in twenty would be.",
+        ]
+    return [*lines, f"Fewer than {FEWEST_CYCLES} elections cannot show whether a gap is chance."]

@@ -108,11 +108,13 @@ def coverage(evaluation: Evaluation, level: int = 80, *, ax: Axes | None = None)
 
 
 @figure
-def differences(evaluation: Evaluation, rival: str, metric: str = "brier", *, ax: Axes | None = None) -> Axes:
+def differences(
+    evaluation: Evaluation, rival: str, metric: str = "brier", *, days_out: int | str = "all", ax: Axes | None = None
+) -> Axes:
     """The difference in a score in each cycle, with its mean and 95% interval. Below zero favours the first named."""
     ax, rows = axes(ax, 2.6), evaluation.comparisons
     rows = rows[((rows["model"] == rival) | (rows["baseline"] == rival)) & (rows["metric"] == metric)]
-    rows = rows[(rows["office"] == "all") & (rows["days_out"] == "all")].set_index("cycle")
+    rows = rows[(rows["office"] == "all") & (rows["days_out"] == str(days_out))].set_index("cycle")
     if rows.empty:
         raise ForecastError(f"There is no comparison of {metric} with {rival!r}. `comparisons` lists those there are.")
     overall, each = rows.loc["all"], rows[rows.index.str.isdigit()]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from backtests.scoring import evidence
 from backtests.scoring.evaluation import Evaluation
-from backtests.scoring.verdict import NAMES, when
+from backtests.scoring.verdict import NAMES, headline_rows, when
 from reports.figures import calibration
 from reports.figures import evidence as terms
 from reports.figures.style import Chart
@@ -57,14 +57,14 @@ def _seats(evaluation: Evaluation) -> dict[str, Chart]:
 
 
 def _rivals(evaluation: Evaluation) -> dict[str, Chart]:
-    metric, side = ("log_score", "model") if evaluation.tournament else ("brier", "baseline")
-    rows = evaluation.comparisons.query("cycle == 'all' and office == 'all' and days_out == 'all' and n_cycles > 1")
+    metric = "log_score" if evaluation.tournament else "brier"
+    rows = headline_rows(evaluation.comparisons, tournament=evaluation.tournament)
     charts = {}
-    for row in rows[rows["metric"] == metric].head(MOST_CHARTED_RIVALS).to_dict("records"):
+    for row in rows[(rows["metric"] == metric) & (rows["n_cycles"] > 1)][:MOST_CHARTED_RIVALS].to_dict("records"):
         model, baseline = (NAMES.get(row[name], row[name]) for name in ("model", "baseline"))
-        charts[f"against-{row[side]}"] = Chart(
-            calibration.differences(evaluation, row[side], metric),
-            f"The score of {model} less that of {baseline}, over all horizons",
+        charts[f"against-{row['rival']}"] = Chart(
+            calibration.differences(evaluation, row["rival"], metric, days_out=row["days_out"]),
+            f"The score of {model} less that of {baseline}, {when(row['days_out'])}",
             "Below zero favours the first named. Each dot is an election, sized by its races; the dashed line is their "
             f"mean{', inside its margin of error' * pd.notna(row['low'])}.",
         )

@@ -36,7 +36,6 @@ def calibration_report(evaluation: Evaluation) -> str:
     scores, nearest = evaluation.own(evaluation.scores), str(evaluation.days_out)
     horizons = spaced(evaluation.rows[evaluation.name]["days_out"])
     pooled = "cycle == 'all' and office == 'all'"
-    compared = evaluation.comparisons.query(pooled)
     terms = term_tables(evaluation)
     return render(
         "calibration.html",
@@ -58,7 +57,7 @@ def calibration_report(evaluation: Evaluation) -> str:
         by_cycle=_rows(scores[(scores["office"] == "all") & (scores["days_out"] == nearest)]),
         by_horizon=_rows(scores[scores["days_out"].isin(["all", *map(str, horizons)])].query(pooled)),
         line=_rows(evaluation.calibration_line),
-        comparisons=_rows(compared[compared["days_out"] == "all"]),
+        comparisons=_rows(verdict.headline_rows(evaluation.comparisons, tournament=evaluation.tournament)),
         rungs=terms and _rows(terms[0]),
         score_names=SCORE_NAMES,
     )
