@@ -99,7 +99,7 @@ def _baselines(name: str, own: pd.DataFrame, outside: Outside, history: History)
         return {}
     horizons = _horizons(sorted(set(own["days_out"].unique())))
     plan = plans.plan(own["cycle"].unique(), horizons, own["office"].unique(), DRAWS, 0, history)
-    rivals = baselines([history.election(cycle) for cycle in plan.cycles], plan, name=name, history=history)
+    rivals = baselines(plan, history, name=name)
     truth = pd.concat(map(outcomes, outside.elections))
     return {
         rival: table.drop(columns=truth.columns).join(truth, on="race_id", how="inner")

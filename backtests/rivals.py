@@ -21,7 +21,7 @@ FIVETHIRTYEIGHT = "FiveThirtyEight"
 FEW_ELECTIONS = 3
 
 
-def baselines(elections: Sequence[Election], plan: Plan, *, name: str, history: History) -> dict[str, pd.DataFrame]:
+def baselines(plan: Plan, history: History, *, name: str) -> dict[str, pd.DataFrame]:
     """The poll average, and FiveThirtyEight's forecasts where the archive has any, for the forecaster `name`."""
     average = run_trials({AVERAGE: poll_average(plan)}, Keys(history))[AVERAGE].predictions
     return {rival: table for rival, table in ({AVERAGE: average} | published(plan, history)).items() if rival != name}

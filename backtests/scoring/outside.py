@@ -26,18 +26,10 @@ class Outside(NamedTuple):
 
 
 def read_forecasts(
-    source: Source,
-    history: History | None = None,
-    *,
-    offices: Sequence[str] = (),
-    date_order: str | None = None,
-    simulated: bool = False,
+    source: Source, history: History, *, date_order: str | None = None
 ) -> tuple[dict[str, pd.DataFrame], list[str]]:
     """Each forecaster's predictions as rivals to a backtest, which are judged on the history's outcomes alone."""
-    from historical_data import choose_history
-
-    history = history or choose_history(simulated=simulated)
-    found = read_outside(source, history, offices=offices, date_order=date_order, own_outcomes=False)
+    found = read_outside(source, history, date_order=date_order, own_outcomes=False)
     return found.predictions, found.notes
 
 

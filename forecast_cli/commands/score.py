@@ -13,11 +13,7 @@ from forecast_cli.commands.delivery import deliver
 @click.argument("file", type=options.FILE)
 @click.option("--results", type=options.FILE, metavar="FILE", help="Your own results, which win over the archive's.")
 @click.option("--cycle", type=int, help="The year of rows that name none.")
-@click.option(
-    "--date-order",
-    type=click.Choice(["mdy", "dmy"], case_sensitive=False),
-    help="Whether 03/04 is month first or day first, where the file does not show it.",
-)
+@options.date_order
 @options.office
 @options.history
 @options.simulated
