@@ -79,7 +79,7 @@ def test_the_order_of_dates_is_asked_for(order, days_out):
     if days_out:
         assert backtests.score(rows, date_order=order).days_out == days_out
     else:
-        with pytest.raises(ForecastError, match="row 2, column 'forecast_date'.* is after the election"):
+        with pytest.raises(ForecastError, match=r"row 2, column 'forecast_date'.* is after the election"):
             backtests.score(rows, date_order=order)
 
 
