@@ -46,7 +46,7 @@ def read_outside(
     """A file's forecasts with their outcomes: those in `results`, or else its own, or else the history's."""
     tables = read_tables(source, forecast_file.FIELDS)
     file, only_office = tables[0].name, offices[0] if len(offices) == 1 else ""
-    sheets = [forecast_file.read_rows(table, only_office, date_order).assign(sheet=k) for k, table in enumerate(tables)]
+    sheets = (forecast_file.read_rows(table, only_office, date_order).assign(sheet=k) for k, table in enumerate(tables))
     rows = pd.concat(sheets, ignore_index=True)
     if (rows["simulated"] == 1).any() and not history.simulated:
         raise ForecastError(f"{file} forecasts simulated elections. Score it with --simulated.")
@@ -58,27 +58,28 @@ def read_outside(
         result_years = _years_with_results(result_years, set(rows["cycle"].dropna()), cycle, file)
 
     parts, elections, notes = [], [], [note for table in tables for note in table.notes]
-    for year, own in rows.groupby("cycle"):
+    for year in sorted(rows["cycle"].dropna().unique()):
         given = results if year in result_years else None
-        own, election, said = _one_election(own, tables, history, given, own_outcomes)
-        parts.append(own)
+        own, election, said = _one_election(rows[rows["cycle"] == year], tables, history, given, own_outcomes)
+        parts.append(own[["cycle", "race_id", "days_out"]])
         elections.append(election)
         notes += said
-    placed = pd.concat(parts).sort_index()
+    placed = rows.drop(columns=["cycle", "days_out"]).join(pd.concat(parts), how="inner")
     placed["model"] = forecast_file.forecasters(placed, file)
     _refuse(placed, placed.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
 
     columns = ["race_id", "days_out", "model", *CHANCES, *MARGINS]
     predictions = placed[columns].join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
     predictions = predictions[predictions["office"].isin(offices)] if offices else predictions
-    notes += _unscored(rows.drop(placed.index), predictions, file)
+    notes += _unscored(rows[~rows.index.isin(placed.index)], predictions, file)
     if not (predictions["contested"] & _has_score(predictions)).any():
         raise ForecastError(
             f"{file} has no contested race of these offices with a forecast and a known result. Write ids like "
             "2022-senate-PA. For a year that the archive lacks, give --results FILE, or add a dem_won column."
         )
     first = predictions["model"][predictions["contested"] & _has_score(predictions)].iloc[0]
-    by_name = {name: part.reset_index(drop=True) for name, part in predictions.groupby("model", sort=False)}
+    by_name = {name: predictions[predictions["model"] == name] for name in predictions["model"].unique()}
+    by_name = {name: table.reset_index(drop=True) for name, table in by_name.items()}
     actual = pd.concat(e.results.set_index("race_id")["margin"].reindex(national_ids(e)) for e in elections)
     national = placed[["cycle", *columns]].join(actual.rename("actual_margin"), on="race_id", how="inner")
     return Outside({first: by_name[first]} | by_name, national, elections, notes)
@@ -158,7 +159,7 @@ def _unscored(unknown: pd.DataFrame, predictions: pd.DataFrame, file: str) -> li
     if n := len(unknown):
         names = listed((f"{name or 'blank'} (row {row})" for name, row in unknown[["name", "row"]][:5].to_numpy()), n)
         notes.append(f"Left out: {count(n, 'row')} of {file} with no known race, year or result: {names}.")
-    contested = predictions[predictions["contested"]]
+    contested = predictions.loc[predictions["contested"], ["race_id", "p_dem", "dem_won"]]
     if len(undecided := contested["race_id"][contested["dem_won"].isna()].unique()):
         names = listed(undecided, len(undecided))
         notes.append(f"No winner is known in {count(len(undecided), 'race')}, whose chances are not scored: {names}.")

@@ -26,11 +26,11 @@ def shared(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
 
     A metric that a forecaster never gives stays with the others, since it is compared with nothing.
     """
-    indexed = [table.set_index(FORECAST) for table in tables]
-    common = indexed[0].index
-    for table in indexed[1:]:
-        common = common[common.isin(table.index)]
-    aligned = [table.reindex(common).reset_index() for table in indexed]
+    keys = [pd.MultiIndex.from_frame(table[FORECAST]) for table in tables]
+    common = keys[0]
+    for other in keys[1:]:
+        common = common[other.get_indexer(common) >= 0]
+    aligned = [t.take(key.get_indexer(common)).reset_index(drop=True) for t, key in zip(tables, keys, strict=True)]
     # Where only some of them give an independent's chance, all are judged on the Democrats'.
     agreed = np.logical_and.reduce([table["independent"] for table in aligned])
     aligned = [t if (t["independent"] == agreed).all() else with_metrics(t.assign(independent=agreed)) for t in aligned]
