@@ -51,9 +51,7 @@ def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[Forecast]:
 
 
 def races(forecast: Forecast, truth: pd.DataFrame) -> pd.DataFrame:
-    table = forecast.races.assign(days_out=forecast.snapshot.days_out).join(
-        truth.drop(columns=["cycle", "office", "state"]), on="race_id"
-    )
+    table = forecast.races.join(truth.drop(columns=["cycle", "office", "state"]), on="race_id")
     return table.assign(model=forecast.fit.model.name)
 
 
@@ -68,8 +66,6 @@ def _chambers(forecast: Forecast, seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def _nations(forecast: Forecast, election: Election) -> pd.DataFrame:
-    if not hasattr(forecast, "nations"):
-        return pd.DataFrame(columns=["model"])
     actual = election.results.set_index("race_id")["margin"].rename("actual_margin")
     table = forecast.nations.assign(cycle=election.cycle, days_out=forecast.snapshot.days_out)
     return scored_nations(table.join(actual, on="race_id"))
@@ -77,8 +73,6 @@ def _nations(forecast: Forecast, election: Election) -> pd.DataFrame:
 
 def _joint(forecast: Forecast, predictions: pd.DataFrame) -> pd.DataFrame:
     """Minus the log density of the actual margins: of all the races together, and of each office's."""
-    if not hasattr(forecast, "log_density"):
-        return pd.DataFrame(columns=["model"])
     snapshot = forecast.snapshot
     summed = predictions["race_id"].isin(snapshot.races["race_id"][snapshot.races["summed"]])
     rows = predictions[predictions["contested"] & ~summed].dropna(subset=["actual_margin", "margin_mean"])

@@ -31,9 +31,6 @@ def signed(points: float) -> str:
     return "" if math.isnan(points) else f"{round(points, 2) + 0:+.2f}".replace("-", "−")
 
 
-METRIC_NAMES = {"brier": "Brier score", "log_score": "log score", "crps": "CRPS", "abs_error": "margin error"}
-
-
 def day(date: dt.date) -> str:
     """`8 November 2022`."""
     return f"{date.day} {date:%B %Y}"

@@ -28,7 +28,18 @@ _SYNONYMS = {
     "p_rep": "repprob probrep repprobability repwinprob repchance",
     "forecast_date": "asof modeldate date",
 }
-_OTHERS = ("special", "days_out", "model", "forecaster", "dem_won", "winner", "actual_margin", "contested", "simulated")
+_OTHERS = (
+    "special",
+    "seats",
+    "days_out",
+    "model",
+    "forecaster",
+    "dem_won",
+    "winner",
+    "actual_margin",
+    "contested",
+    "simulated",
+)
 FIELDS = {
     name: (header_key(name), *_SYNONYMS.get(name, "").split()) for name in (*_SYNONYMS, *CHANCES, *MARGINS, *_OTHERS)
 }
@@ -45,7 +56,7 @@ def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame
             "forecaster": table.text("forecaster"),
             "model": table.text("model"),
             "winner": table.parse("winner", _winner, ""),
-            **{name: table.parse(name, values.whole).astype(float) for name in ("cycle", "days_out")},
+            **{name: table.parse(name, values.whole).astype(float) for name in ("cycle", "days_out", "seats")},
             **{name: table.parse(name, values.flag).astype(float) for name in ("dem_won", "contested", "simulated")},
             **{name: table.parse(name, _probability).astype(float) for name in CHANCES},
             **{name: table.parse(name, values.margin).astype(float) for name in (*MARGINS, "actual_margin")},
@@ -100,6 +111,7 @@ def _check(table: Table, rows: pd.DataFrame) -> None:
     for name, bad, remedy in (
         ("days_out", rows["days_out"] > LONGEST_HORIZON, f"is beyond the limit of {LONGEST_HORIZON:,} days."),
         ("cycle", ~rows["cycle"].fillna(dates.YEARS[0]).isin(dates.YEARS), "is not a year. Write it in full."),
+        ("seats", ~rows["seats"].fillna(0).between(0, 1000), "is not a number of seats from 0 to 1,000."),
         ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),
         ("margin_p10", rows["margin_p10"] > rows["margin_p90"], "is above margin_p90."),
         ("margin_p2.5", rows["margin_p2.5"] > rows["margin_p97.5"], "is above margin_p97.5."),

@@ -13,7 +13,9 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import GENERIC, Office, generic_id, race_id
-from forecast.elections.seats import seats_up, shipped_roster
+from forecast.elections.seats import Seats
+from forecast.errors import ForecastError
+from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells import values
 from forecast.readers.cells.race_names import match_race
 
@@ -37,11 +39,14 @@ def listed_election(cycle: int, history: History) -> Election:
     """The history's election of that year, or else one with no results and such races as are known to be up."""
     if cycle in history.cycles:
         return history.election(cycle)
-    unknown = Election(cycle, election_day(cycle), "", None, None, offices=history.offices)
-    if cycle < history.cycles[-1] or history.own == history.cycles:
-        return unknown
-    seats = seats_up(history.roster(cycle) if history.own else shipped_roster(), cycle)
-    return replace(unknown, races=seats.races, holdovers=seats.holdovers)
+    # A year that is before the history's last, or too far after it, has no seats on record.
+    seats = Seats(cycle, election_day(cycle), offices=history.offices)
+    if cycle > history.cycles[-1]:
+        with suppress(ForecastError):
+            seats = seats_for(cycle, history if history.own or history.simulated else None)
+    return Election(
+        cycle, seats.date, seats.president, seats.races, None, holdovers=seats.holdovers, offices=seats.offices
+    )
 
 
 def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], Election]:

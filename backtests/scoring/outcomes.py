@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.election import Election
-from forecast.elections.electors import NATION
 from forecast.elections.offices import generic_id
-from forecast.results.chambers import chambers
+from forecast.elections.states import NATION
+from forecast.results.chambers import chambers, control
 
 
 def outcomes(election: Election) -> pd.DataFrame:
@@ -45,13 +45,34 @@ def winners(election: Election) -> pd.Series:
 
 
 def seat_outcomes(election: Election) -> pd.DataFrame:
-    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats` and `dem_control`."""
-    races, winner = election.races, winners(election).to_numpy()
-    won, open_ = ((races["seats"] * (winner == side)).groupby(races["office"]).sum() for side in ("DEM", ""))
-    rows = {}
-    for office, chamber in chambers(election.as_of(election.date)).items():
-        least, needed = chamber.holdovers.dem + won[office], chamber.needed.get("DEM", np.nan)
-        control = 1 if least >= needed else 0 if least + open_[office] < needed else pd.NA
-        rows[office] = (chamber.seats, chamber.holdovers.dem, least, open_[office], control)
+    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats` and `dem_control`.
+
+    Control is blank until it is the same whichever party wins everything that is undecided.
+    """
+    snapshot = election.as_of(election.date)
+    races, winner, counted = election.races, winners(election).to_numpy(), chambers(snapshot)
+    dem, rep, undecided = (
+        (races["seats"] * (winner == side)).groupby(races["office"]).sum() for side in ("DEM", "REP", "")
+    )
+    to_dem = np.array([1, 0])
+    totals = {
+        office: (
+            chamber.holdovers.dem + dem[office] + to_dem * undecided[office],
+            chamber.holdovers.rep + rep[office] + (1 - to_dem) * undecided[office],
+        )
+        for office, chamber in counted.items()
+    }
+    either_way = {office: won == 1 for office, won in control(snapshot, totals, toss=2 * to_dem - 1).items()}
+    settled = {office: int(best) for office, (best, worst) in either_way.items() if best == worst}
+    rows = [
+        (
+            chamber.seats,
+            chamber.holdovers.dem,
+            chamber.holdovers.dem + dem[office],
+            undecided[office],
+            settled.get(office),
+        )
+        for office, chamber in counted.items()
+    ]
     columns = ["seats", "dem_holdovers", "actual_dem_seats", "undecided_seats", "dem_control"]
-    return pd.DataFrame.from_dict(rows, orient="index", columns=columns).astype("Int64")
+    return pd.DataFrame(rows, list(counted), columns, dtype="Int64")

@@ -29,7 +29,7 @@ def years_of(results: Source) -> set[int]:
 
 
 def as_forecast(election: Election, rows: pd.DataFrame) -> Election:
-    """An election that the history lacks, with what the forecasts show: who stood unopposed, and any independents."""
+    """An election that the history lacks, with what the forecasts show: its seats, the unopposed and independents."""
     latest = rows.sort_values("days_out", kind="stable").drop_duplicates("race_id").set_index("race_id")
     latest = latest.reindex(election.races["race_id"]).set_axis(election.races.index)
     no_margin = latest["margin_mean"].isna() & latest["margin_mean"].notna().any()
@@ -37,6 +37,7 @@ def as_forecast(election: Election, rows: pd.DataFrame) -> Election:
     no_republican = (latest["p_rep"] == 0) & (latest["p_other"] > 0)
     races = election.races.assign(
         certain=latest["p_dem"].where(unopposed).map({1: "DEM", 0: "REP"}).fillna(""),
+        seats=latest["seats"].fillna(election.races["seats"]),
         dem_caucus=np.where(has_no_democrat(latest), "OTHER", "DEM"),
         rep_caucus=np.where(no_republican, "OTHER", "REP"),
     )

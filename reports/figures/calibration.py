@@ -12,9 +12,13 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.verdict import when
 from forecast.errors import ForecastError
 from reports.figures.style import DEM, FAINT, GREY, INK, REP, axes, figure
-from reports.formats import METRIC_NAMES, shortened
+from reports.formats import shortened
 
-SCORE_NAMES = METRIC_NAMES | {
+SCORE_NAMES = {
+    "brier": "Brier score",
+    "log_score": "log score",
+    "crps": "CRPS",
+    "abs_error": "margin error",
     "joint_log_score": "joint log score",
     "seats_crps": "CRPS of seat totals",
     "control_brier": "Brier score of control",

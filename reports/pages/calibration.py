@@ -12,8 +12,6 @@ from reports.figures.calibration import SCORE_NAMES, spaced
 from reports.figures.calibration_charts import calibration_charts, term_tables
 from reports.pages.rendering import render
 
-__all__ = ["calibration_charts", "calibration_report"]
-
 MOST_MISSES = 12
 Rows = list[dict[Any, Any]]
 
