@@ -59,7 +59,7 @@ def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], 
         elif seat := _seat(name, election.offices):
             new = race_id(election.cycle, *seat)
             if new.lower() not in ids:
-                added.append((new, *seat, np.nan))
+                added.append((new, *seat, 0.0))  # no score depends on a lean
             found[name] = ids.setdefault(new.lower(), new)
     if not added:
         return found, election
