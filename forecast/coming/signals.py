@@ -35,6 +35,7 @@ def with_covariates(election: Election, source: Source, model: Model, date_order
         f"The {model.name} model does not use your {name!r} values." + " Add --model ratings." * (name == "rating")
         for name in sorted(set(own["name"]) - model.covariates())
     ]
+    notes += own.attrs["notes"]
     held = election.covariates
     since = held.join(own.groupby(["race_id", "name"])["date"].min().rename("since"), on=["race_id", "name"])["since"]
     return _with(replace(election, covariates=held[~(held["date"] >= since)]), own, notes)

@@ -43,7 +43,7 @@ def slate(seats: Seats, sheet: Sheet | None, listed: list[Race], offices: set[st
     else:
         wanted = everything if seats.as_run or not (listed or offices) else offices
     if (wanted | {race["office"] for race in listed}) & everything & set(OFFICES):
-        wanted = wanted | {name for name in offices if seats.offices[name].electoral_college}
+        wanted = wanted | {name for name in everything if seats.offices[name].electoral_college}
     unlisted = wanted - {race["office"] for race in listed}
     races = [*listed, *unedited(seats.races[seats.races["office"].isin(unlisted)])]
     if sheet is not None:
