@@ -18,9 +18,9 @@ from .elections.offices import Office as Office
 from .errors import ForecastError as ForecastError
 from .models.estimation import fit_model as fit_model
 from .models.fit import Fit as Fit
-from .models.fit import load_fit as load_fit
 from .models.model import Model as Model
 from .models.model_files import load_model as load_model
+from .models.parameter_files import load_fit as load_fit
 from .models.shipped import shipped_fit as shipped_fit
 from .models.tails import fleishman as fleishman
 from .readers.history.folder import read_history as read_history

@@ -1,11 +1,8 @@
 """What people pass to `run` and `races`, in the forms that the library works with."""
 
-import datetime as dt
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from forecast.elections.history import History
 from forecast.elections.offices import Office
@@ -19,13 +16,6 @@ def year(given: Any) -> int:
     if not str(given).removesuffix(".0").isdecimal() or int(float(given)) not in YEARS:
         raise ForecastError(f"The year {given} cannot be forecast. Give the election's, such as 2028.")
     return int(float(given))
-
-
-def day(given: dt.date | str | None) -> dt.date | None:
-    try:
-        return None if given in (None, "") else dt.date.fromisoformat(pd.Timestamp(given).date().isoformat())
-    except ValueError:
-        raise ForecastError(f"The as-of date {given!r} cannot be read. Write it as 2026-10-31.") from None
 
 
 def office_names(given: Iterable[str] | str | None, known: Mapping[str, Office]) -> tuple[str, ...]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES
 from forecast.errors import ForecastError
-from forecast.models.fit import Fit, load_fit
+from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.models.model_files import MODELS, fingerprint, load_model
+from forecast.models.parameter_files import load_fit
 from forecast.models.shipped import shipped_fit
 
 ModelSource = str | Path | Model | Fit
@@ -21,7 +22,7 @@ def resolve(source: ModelSource, trust: bool = False) -> Model | Fit:
     if isinstance(source, Model) or source in MODELS or not Path(source).is_file():
         return load_model(source)
     is_json = Path(source).read_bytes().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-    return load_fit(source) if is_json else load_model(source)
+    return load_fit(source, trust=trust) if is_json else load_model(source)
 
 
 def shipped_for(model: Model) -> Fit | None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecast.coming import arguments, signals
 from forecast.coming.fitting import ModelSource, fit_for, resolve
-from forecast.elections.election import Election
+from forecast.elections.election import Election, as_date
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.seats import doubts
@@ -93,7 +93,7 @@ def run(
     >>> result.races.query("n_polls > 0")["race_id"].tolist()
     ['2028-senate-PA']
     """
-    cycle, given_day, past = arguments.year(cycle), arguments.day(as_of), arguments.history_of(history)
+    cycle, given_day, past = arguments.year(cycle), as_date(as_of) if as_of else None, arguments.history_of(history)
     known = past.offices if past else OFFICES
     wanted = arguments.office_names(offices, known)
     polls = None if isinstance(polls, list | tuple) and not polls else polls

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -32,8 +33,6 @@ NO_RECORD = {name: tables.RACES[name][1] for name in ("first_term", "appointed",
 # A race of which nothing is known.
 BLANK_RACE = {name: default for name, (_, default) in tables.RACES.items() if default is not tables.REQUIRED}
 BLANK_RACE |= {"member": "", "senate_class": 0, "redrawn": False}
-BLANK_RACE |= dict.fromkeys(("inferred", "open_nomination", "dem_independent", "rep_independent"), False)
-BLANK_RACE |= {"incumbent_name": ""}
 
 
 def _no_seats() -> pd.DataFrame:
@@ -63,6 +62,14 @@ class Seats:
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[str, ...] = ()
     as_run: bool = False
+
+
+def former_on(seats: Seats, day: dt.date) -> dict[str, dict[str, Any]]:
+    """By id, the races whose nominees were other on that day than at the election, as they then stood."""
+    if seats.former_races.empty:
+        return {}
+    standing = seats.former_races[seats.former_races["until"] > pd.Timestamp(day)].sort_values("until")
+    return standing.drop_duplicates("race_id").drop(columns="until").set_index("race_id").to_dict("index")
 
 
 def shipped_roster() -> pd.DataFrame:

@@ -74,7 +74,7 @@ def _draws(forecast: "Forecast") -> dict[str, Any]:
         "draws_winners.csv": forecast.draws.winner_table().reset_index().assign(**marks),
         "draws_margins.csv": forecast.draws.margin_table().reset_index().assign(**marks),
     }
-    if not (find_spec("xarray") and find_spec("h5netcdf") and hasattr(forecast, "to_xarray")):
+    if not (find_spec("xarray") and find_spec("h5netcdf")):
         note("To get the draws as draws.nc too, which ArviZ opens, install the package's `arviz` extra.")
         return files
     from forecast.results.dataset import netcdf

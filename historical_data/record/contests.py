@@ -3,6 +3,8 @@
 import datetime as dt
 from dataclasses import dataclass, field
 
+from forecast.elections.offices import OFFICES
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -40,3 +42,12 @@ class Contest:
     last_round: Count | None = None
     runoff: Count | None = None
     source_ids: tuple[int, ...] = field(default=())
+
+    @property
+    def district(self) -> int:
+        return district_of(self.office, self.seat)
+
+
+def district_of(office: str, seat: int) -> int:
+    """A seat's district, which is 0 for a statewide office."""
+    return seat if OFFICES[office].districts else 0

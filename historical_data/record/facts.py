@@ -14,8 +14,8 @@ MAIN_CHALLENGERS = {
     (2024, "senate", "NE", "osborn"): "DEM",
 }
 
-# (year, state, Senate class): senators who changed caucus between their elections.
-SWITCHES = {(2001, "VT", 1): "DEM"}  # Jeffords
+# (year, office, state, Senate class): senators who changed caucus between their elections.
+SWITCHES = {(2001, "senate", "VT", 1): "DEM"}  # Jeffords
 
 # Sitting members whom the results files do not show winning their seat: they were appointed, succeeded to
 # the office, or won a House special election between 2023 and the summer of 2024.
@@ -37,7 +37,7 @@ UNELECTED = {
 }
 
 # The governors' results start in 1996. In these states alone the sitting governor did not run in 1998.
-OPEN_GOVERNORSHIPS_1998 = {"CA", "CO", "FL", "GA", "ID", "IL", "IA", "MN", "NE", "NV", "OH"}
+OPEN_BEFORE_THE_RECORD = {(1998, "governor"): {"CA", "CO", "FL", "GA", "ID", "IL", "IA", "MN", "NE", "NV", "OH"}}
 
 # States that voted on new district lines in a year other than the one after the census.
 REDRAWN = {

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from forecast.elections.calendar import election_day
-from historical_data.record.contests import Candidate
+from forecast.elections.offices import OFFICES
+from historical_data.record.contests import Candidate, district_of
 from historical_data.record.facts import SWITCHES
 from historical_data.record.leans import Leans
 from historical_data.record.sides import Sides
@@ -47,7 +48,7 @@ class Memory:
         seat = (contest.office, contest.state, contest.seat)
         # With hindsight, that same year's presidential vote is the better yardstick.
         year = contest.cycle - contest.cycle % 4
-        lean = self.leans.get(contest.state, contest.seat * (contest.office == "house"), contest.cycle, year)
+        lean = self.leans.get(contest.state, contest.district, contest.cycle, year)
         mood = self.national.get(contest.cycle, 0.0 if contest.cycle % 2 else math.nan)
         by_election = contest.special and contest.date.month != 11
         # The sum of several candidates' votes is not one person's record.
@@ -66,29 +67,30 @@ class Memory:
 
     def sits(self, candidate: Candidate, office: str, state: str, seat: int, cycle: int) -> bool:
         """Whether the candidate holds this office. A House member may have moved to another district."""
-        if office != "house":
+        if not OFFICES[office].districts:
             member = self.members.get((office, state, seat))
             return member is not None and member.person == candidate.person
-        since = election_day(cycle - 2 + cycle % 2)
+        term = OFFICES[office].term
+        since = election_day(cycle - (cycle % term or term))  # the election that began the current term
         return any(w.contest.office == office and w.contest.date >= since for w in self.wins[candidate.person])
 
     def holder(self, office: str, state: str, seat: int, cycle: int) -> str:
         member = self.members.get((office, state, seat))
         for (year, *switched), caucus in SWITCHES.items():
-            if member and office == "senate" and switched == [state, seat] and member.elected.year < year <= cycle:
+            if member and switched == [office, state, seat] and member.elected.year < year <= cycle:
                 return caucus
         return member.caucus if member else ""
 
     def experience(self, person: str) -> int:
-        return max((1 if win.contest.office == "house" else 2 for win in self.wins[person]), default=0)
+        return max((OFFICES[win.contest.office].experience for win in self.wins[person]), default=0)
 
     def seat_features(self, office: str, state: str, seat: int, cycle: int, incumbent: str = "") -> dict[str, Any]:
         """`incumbent` is the sitting member's person, whose old district stands in for a new one with no lean."""
-        district = seat * (office == "house")
+        district = district_of(office, seat)
         year = min((cycle - 1) // 4 * 4, max(self.national))
         lean = self.leans.get(state, district, cycle, year)
         if rough := math.isnan(lean):
-            old = [win.contest for win in self.wins[incumbent] if win.contest.office == "house"]
+            old = [win.contest for win in self.wins[incumbent] if win.contest.district]
             lean = self.leans.get(state, old[-1].seat, old[-1].cycle, year) if old else math.nan
             lean = self.leans.get(state, 0, cycle, year) if math.isnan(lean) else lean
         return {"lean": lean, "rough_lean": rough}

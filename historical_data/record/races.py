@@ -11,9 +11,9 @@ import pandas as pd
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.laws import voting_rules
-from forecast.elections.offices import generic_id, race_id
+from forecast.elections.offices import OFFICES, generic_id, race_id
 from historical_data.record.contests import Candidate, Contest
-from historical_data.record.facts import CORRECTED_MARGINS, OPEN_GOVERNORSHIPS_1998, UNELECTED
+from historical_data.record.facts import CORRECTED_MARGINS, OPEN_BEFORE_THE_RECORD, UNELECTED
 from historical_data.record.leans import Leans
 from historical_data.record.memory import Memory
 from historical_data.record.roster import roster, winners
@@ -38,7 +38,7 @@ class Record:
 def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> Record:
     regular = {(c.cycle, c.office, c.state, c.seat) for c in contests if not c.special}
     november = {id(c) for c in contests if _counts(c, regular)}
-    national = _national([c for c in contests if id(c) in november and c.office == "house"])
+    national = _national([c for c in contests if id(c) in november and c.district])
     memory = Memory(leans, national)
     races, holdovers, rosters = [], {}, {}
     source_ids: dict[int, str] = {}
@@ -57,7 +57,7 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
         if kept := counts and day.year in cycles:
             up = {(r.contest.office, r.contest.state, r.contest.seat) for r in group}
             held = Counter(
-                memory.holder(*seat, day.year) for seat in memory.members if seat[0] == "senate" and seat not in up
+                memory.holder(*seat, day.year) for seat in set(memory.members) - up if OFFICES[seat[0]].staggered
             )
             holdovers[day.year] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
         for race, row in zip(group, rows, strict=True):
@@ -95,8 +95,7 @@ def _national(house: Sequence[Contest]) -> dict[int, float]:
 def _race(race: Sides, memory: Memory) -> dict[str, Any]:
     c = race.contest
     place = (c.office, c.state, c.seat, c.cycle)
-    special = c.special and c.office != "house"
-    district = c.seat * (c.office == "house")
+    special, district = c.special and not c.district, c.district
     identifier = race_id(c.cycle, c.office, c.state, district, special)
     members = {"DEM": race.dem, "REP": race.rep}
     sitting = {party: x.person for party, side in members.items() for x in side if memory.sits(x, *place)}
@@ -104,7 +103,7 @@ def _race(race: Sides, memory: Memory) -> dict[str, Any]:
     appointed = UNELECTED.get(identifier, "")
     if appointed:
         incumbent, person = appointed, ""
-    elif (c.cycle, c.office) == (1998, "governor") and c.state not in OPEN_GOVERNORSHIPS_1998 and c.holder in members:
+    elif c.state not in OPEN_BEFORE_THE_RECORD.get((c.cycle, c.office), {c.state}) and c.holder in members:
         incumbent = c.holder
     rules = voting_rules(c.cycle, c.office, c.state)
     on_ballot = sum(not x.write_in for x in c.first.candidates)

@@ -3,35 +3,38 @@
 import pandas as pd
 
 from forecast.elections.offices import OFFICES
+from historical_data.record.contests import district_of
 from historical_data.record.leans import Leans, lines
 from historical_data.record.memory import Memory
 
-TERMS = {name: office.term for name, office in OFFICES.items()}
 # Two sources' leans of one district differ by up to this many points.
 SAME_LEAN = 0.5
-TWO_YEAR_GOVERNORS = {"NH", "VT"}
+SHORT_TERMS = {("governor", "NH"): 2, ("governor", "VT"): 2}
+# A year in which each class of the Senate is up.
+CLASS_UP_IN = {1: 2024, 2: 2026, 3: 2028}
+BETWEEN_ELECTIONS = 2  # years
 
 
 def roster(memory: Memory, through: int) -> pd.DataFrame:
     """The table that `seats_up` reads, with the leans and records that the next election would get."""
     rows = []
     for (office, state, seat), member in memory.members.items():
-        if office == "house" and member.elected.year < through:
+        kind, district = OFFICES[office], district_of(office, seat)
+        if district and member.elected.year < through:
             continue  # a seat lost to reapportionment
-        short = office == "governor" and state in TWO_YEAR_GOVERNORS
         rows.append(
             {
                 "office": office,
                 "state": state,
-                "district": seat * (office == "house"),
-                "senate_class": seat * (office == "senate"),
-                "up_in": 2 * seat + 2022 if office == "senate" else member.regular_cycle,
-                "term": 2 if short else TERMS[office],
+                "district": district,
+                "senate_class": seat if kind.staggered else 0,
+                "up_in": CLASS_UP_IN[seat] if kind.staggered else member.regular_cycle,
+                "term": SHORT_TERMS.get((office, state), kind.term),
                 "known_through": through,
                 "holder": memory.holder(office, state, seat, through + 1),
                 "member": member.name,
-                "redrawn": office == "house" and _redrawn(memory.leans, state, seat, through),
-                **memory.seat_features(office, state, seat, through + TERMS["house"], member.person),
+                "redrawn": kind.districts and _redrawn(memory.leans, state, seat, through),
+                **memory.seat_features(office, state, seat, through + BETWEEN_ELECTIONS, member.person),
                 **memory.incumbent_features(member.person, office),
             }
         )
@@ -41,7 +44,7 @@ def roster(memory: Memory, through: int) -> pd.DataFrame:
 
 def _redrawn(leans: Leans, state: str, district: int, through: int) -> bool:
     """Whether the next election's district is another. A new map often keeps some, which then keep their lean."""
-    following, year = through + TERMS["house"], through // 4 * 4
+    following, year = through + BETWEEN_ELECTIONS, through // 4 * 4
     old, new = (leans.get(state, district, cycle, year) for cycle in (through, following))
     return lines(state, following) != lines(state, through) and not abs(new - old) <= SAME_LEAN
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES, generic_id
-from forecast.elections.seats import Seats, doubts
+from forecast.elections.seats import Seats, doubts, former_on
 from forecast.errors import ForecastError
 from forecast.readers.campaign.evidence import asked
 from forecast.readers.campaign.incumbents import open_seat_notes, with_careers
@@ -45,14 +46,14 @@ def build_election(
     It has the races of the races file, and every seat that is up for any other office that is polled or is in
     `offices`. With none of the three, it has every seat that is up.
     """
-    cycle = seats.cycle
-    rows = slate(seats, sheet, edited_races(races, seats) if races else [], set(offices), as_of)
+    cycle, then = seats.cycle, former_on(seats, as_of)
+    rows = slate(seats, sheet, edited_races(races, seats, then) if races else [], set(offices), as_of)
     if not rows:
         raise ForecastError(
             f"No seat of these offices is up in {cycle}. Check --cycle, or list the races with --races."
         )
     rows, day = _scheduled(rows, seats.date, as_of)
-    rows = [_on(race, seats, as_of) for race in rows]
+    rows = [_as_it_stood(race, then.get(race["race_id"], {})) for race in rows]
     evidence = {}
     if sheet:
         lookup = Races(_table(rows), generic_id(cycle), seats.offices)
@@ -106,13 +107,8 @@ def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Ra
     return found, day
 
 
-def _on(race: Race, seats: Seats, as_of: dt.date) -> Race:
-    """A past race with the nominees that it had on that day, unless the user has edited it."""
-    former = seats.former_races
-    if race["given"] or former.empty or not (rows := former["race_id"] == race["race_id"]).any():
-        return race
-    standing = former[rows & (former["until"] > pd.Timestamp(as_of))].sort_values("until")
-    return race | standing.iloc[0].drop("until").to_dict() if len(standing) else race
+def _as_it_stood(race: Race, former: dict[str, Any]) -> Race:
+    return race | {name: value for name, value in former.items() if name not in race["given"]}
 
 
 def _table(races: list[Race]) -> pd.DataFrame:

@@ -10,10 +10,13 @@ import pandas as pd
 
 from forecast.elections.laws import caucus
 from forecast.elections.names import listed, misspelt, parse_name, same_person
+from forecast.errors import ForecastError
 from forecast.readers.campaign.race_edits import Race
 from forecast.readers.polls.matchups import Answer, Races
 from forecast.readers.polls.screening import placed
 from forecast.readers.polls.sheet import PRIMARY, Sheet
+
+MOST_NAMES = 500  # each is compared with all the others
 
 
 class Survey(NamedTuple):
@@ -83,6 +86,12 @@ def _spellings(questions: Iterable[Question]) -> dict[str, str]:
     for question in questions:
         for answer, _ in question.candidates:
             surveys[answer.option].add(question.survey)
+
+    if len(surveys) > MOST_NAMES:
+        raise ForecastError(
+            f"The polls of one race name {len(surveys):,} candidates, and the limit is {MOST_NAMES}. "
+            "Check which column has the candidates, and which says the race."
+        )
 
     def same(a: str, b: str) -> bool:
         return same_person(a, b) or (surveys[a].isdisjoint(surveys[b]) and misspelt(a, b))

@@ -34,8 +34,11 @@ def unforeseen(seat: Race, cycle: int, special: bool) -> Race:
     return seat | vacant | {"race_id": identifier, "special": special}
 
 
-def edited_races(table: Table, seats: Seats) -> list[Race]:
-    """The file's races, with what it leaves blank taken from `seats`. An Electoral College keeps all its rows."""
+def edited_races(table: Table, seats: Seats, former: dict[str, Race]) -> list[Race]:
+    """The file's races, with what it leaves blank taken from `seats`. An Electoral College keeps all its rows.
+
+    `former` has the races that had other nominees on the forecast's date. To name those is no change either.
+    """
     cells = race_cells(table, seats.offices)
     where = next(name for name in ("state", "race_id", "office") if name in table.fields)
     scheduled, others = _by_place(seats.races), _by_place(seats.others)
@@ -47,7 +50,7 @@ def edited_races(table: Table, seats: Seats) -> list[Race]:
             seat = _seat(said, scheduled, others, seats)
             if seat["race_id"] in races:
                 raise ValueError("is a race that an earlier row has. Delete one.")
-            edits = _edits(said, seat, names_member="member" in table.fields)
+            edits = _edits(said, seat, former.get(seat["race_id"], {}), names_member="member" in table.fields)
             if seats.offices[seat["office"]].electoral_college:
                 nationwide = _agreed(nationwide, {name: edits[name] for name in NATIONWIDE if name in edits})
             races[seat["race_id"]] = _applied(seat, edits)
@@ -101,9 +104,13 @@ def _seat(said: Race, scheduled: dict[Any, list[Race]], others: dict[Any, list[R
     return unforeseen(BLANK_RACE | new | voting_rules(seats.cycle, name, state), seats.cycle, special)
 
 
-def _edits(said: Race, seat: Race, *, names_member: bool) -> dict[str, Any]:
+def _edits(said: Race, seat: Race, former: Race, *, names_member: bool) -> dict[str, Any]:
     """The cells that say something new."""
-    same = {name for name in WRITTEN if said.get(name) == seat[name]}
+    same = {name for name in WRITTEN if name in said and said[name] in (seat[name], former.get(name))}
+    for side in SIDES:
+        # The record tells some namesakes apart by a state in brackets, which reads as a party.
+        if (said.get(f"{side}_candidate"), said.get(f"{side}_party")) == values.candidate(seat[f"{side}_candidate"]):
+            same |= {f"{side}_candidate", f"{side}_party"}
     if abs(said.get("lean", seat["lean"]) - seat["lean"]) <= ROUNDING:
         same.add("lean")
     # Beside `last_known_member`, `incumbent` speaks of that member. Elsewhere it speaks of the named candidates.
@@ -121,10 +128,10 @@ def _edits(said: Race, seat: Race, *, names_member: bool) -> dict[str, Any]:
 
 def _applied(seat: Race, edits: dict[str, Any]) -> Race:
     implied: dict[str, Any] = {}
-    if "lean" in edits:
-        implied |= {"rough_lean": False, **NO_RECORD}  # the record was measured against our own lean
     if "member" in edits or edits.get("incumbent", seat["incumbent"]) != seat["incumbent"]:
         implied |= NO_RECORD
+    if any(f"{side}_candidate" in edits and not seat[f"{side}_candidate"] for side in ("dem", "rep")):
+        implied["certain"] = ""
     if edits.get("holder") or edits.get("incumbent"):
         implied |= {"unknown_holder": False, "holder": seat["holder"] or edits.get("incumbent")}
     implied = {name: value for name, value in implied.items() if name not in seat["given"]}

@@ -183,3 +183,8 @@ def test_further_columns_reach_the_races_and_the_polls():
     election = built(surveys((5, USUAL), methodology="Phone"), listed)
     assert list(row(election)[["scandal", "region"]]) == [1, "South"]
     assert list(election.polls["methodology"]) == ["Phone"]
+
+
+def test_a_users_lean_keeps_the_incumbents_record():
+    ours, theirs = row(built()), row(built(races=[{"office": "senate", "state": "GA", "lean": 3}]))
+    assert theirs["lean"] == 3 and theirs["incumbent_excess"] == ours["incumbent_excess"]
