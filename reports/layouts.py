@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,7 @@ GRADES = (0.6, 0.75, 0.95)
 CLASS_KEY = "Solid is a chance of {2:.0%} or more, likely {1:.0%} and lean {0:.0%}.".format(*GRADES)
 
 # The days before the forecast's date on which the campaign is shown. Each is a forecast of its own, so they are few.
-DAYS_BACK = (0, 3, 7, 14, 21, 30, 42, 56, 75, 100, 130)
+DAYS_BACK = (7, 16, 30, 50, 80, 120)
 # The standardised margins at which a race's distribution is drawn.
 CURVE = np.linspace(-3.5, 3.5, 57)
 
@@ -106,16 +107,18 @@ def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:
 
 
 def campaign(forecast: Forecast, days_back: Iterable[int] = DAYS_BACK) -> Timeline:
-    """The forecast over time, in which the day that a covariate was first supplied makes no jump."""
-    return over_time(forecast, days_back, hold_covariates=True)
+    """Some earlier days' forecasts, then today's. The day on which a covariate was first supplied makes no jump."""
+    earlier, today = over_time(forecast, days_back, hold_covariates=True), pd.Timestamp(forecast.snapshot.as_of)
+    now = replace(forecast, winners={}) if forecast.winners else forecast
+    return Timeline(
+        pd.concat([earlier.races, now.races.assign(date=today)], ignore_index=True),
+        pd.concat([earlier.chambers, now.chambers.assign(date=today)], ignore_index=True),
+    )
 
 
-def odds_by_date(forecast: Forecast, timeline: Timeline, office: str) -> pd.DataFrame:
+def odds_by_date(timeline: Timeline, office: str) -> pd.DataFrame:
     """The chances of control, `DEM` and `REP`, on each of the timeline's dates."""
     columns = {"p_dem_control": "DEM", "p_rep_control": "REP"}
     rows = timeline.chambers[timeline.chambers["office"] == office]
     odds = rows.set_index("date")[list(columns)].reindex(timeline.races["date"].unique())
-    # Today's figures rest on more draws than the timeline's, and are those that are stated elsewhere.
-    if not forecast.winners and (today := pd.Timestamp(forecast.snapshot.as_of)) in odds.index:
-        odds.loc[today] = forecast.chambers.set_index("office").loc[office, list(columns)].astype(float)
     return odds.rename(columns=columns)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from forecast.elections.names import NICKNAMES
@@ -43,7 +44,7 @@ def forecast_report(forecast: Forecast) -> str:
     """
     snapshot, notes = forecast.snapshot, forecast.notes
     ungiven = replace(forecast, winners={}) if forecast.winners else forecast
-    timeline = layouts.campaign(forecast)
+    timeline = layouts.campaign(ungiven)
     races, explained = race_details(forecast), explanations(ungiven, timeline)
     offices = office_details(forecast, timeline, races)
     contested = [office["key"] for office in offices if office["needed"]]
@@ -115,14 +116,6 @@ def _with_lists(notes: list[str]) -> list[tuple[str, list[str]]]:
     return grouped
 
 
-def _as_json(value: Any) -> Any:
-    """Python's own types in place of NumPy's, and None in place of NaN, which JSON lacks."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_as_json(item) for item in value]
-    return value
+def _as_json(data: dict[str, Any]) -> Markup:
+    """Pandas writes NumPy's types, and null for NaN. Without a "<", no name can end the script that holds it."""
+    return Markup(pd.Series(data).to_json(double_precision=5).replace("<", "\\u003c"))

@@ -37,6 +37,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         "anchor": f"{key}-office" if key in SECTIONS else key,
         "label": office.label,
         "search": f"{office.label} {SYNONYMS.get(key, '')}",
+        "names": _nominees(vote) or ["Democrats", "Republicans"],
         "unit": office.unit,
         "college": office.electoral_college,
         "seats": chamber.seats,
@@ -44,13 +45,19 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         "counted": counted,
         "needed": chamber.needed if counted and chamber.needed else None,
         "figures": figures,
-        "history": layouts.odds_by_date(forecast, timeline, key).round(4).to_dict("list") if counted else None,
+        "history": layouts.odds_by_date(timeline, key).round(4).to_dict("list") if counted else None,
         "popular_vote": vote and vote["id"],
         "vote": vote,
         "tiles": layouts.tiles(mapped) if layouts.fits_the_map(mapped) else None,
         "grid": layouts.seat_grid(len(mapped), chamber)._asdict(),
         "words": captions(forecast, office, chamber),
     }
+
+
+def _nominees(vote: dict[str, Any] | None) -> list[str]:
+    """The two candidates for president, where both are known for sure."""
+    known = vote and len(vote["people"]) == 2 and not vote["marks"]
+    return [vote["outcomes"][caucus] for caucus in ("DEM", "REP")] if vote and known else []
 
 
 def _figures(forecast: Forecast, chamber: Chamber) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Filling the templates. A page is one file, which asks nothing of the network."""
 
 import math
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -19,6 +20,11 @@ def _svg(ax: Any, description: str) -> Markup:
     return svg(ax, description)
 
 
+def _verbatim(name: str) -> Markup:
+    """A script or a style sheet, which is not worth compiling as a template."""
+    return Markup(files("reports").joinpath("templates", name).read_text(encoding="utf-8"))
+
+
 def render(template: str, **context: Any) -> str:
     pages = Environment(
         loader=PackageLoader("reports"),
@@ -32,4 +38,4 @@ def render(template: str, **context: Any) -> str:
     pages.filters["number"] = _number
     pages.filters["component"] = lambda key: key.rpartition(":")[2].replace("_", " ")
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return pages.get_template(template).render(svg=_svg, **context)
+    return pages.get_template(template).render(svg=_svg, verbatim=_verbatim, **context)
