@@ -56,8 +56,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
 
 def _nominees(vote: dict[str, Any] | None) -> list[str]:
     """The two candidates for president, where both are known for sure."""
-    known = vote and len(vote["people"]) == 2 and not vote["marks"]
-    return [vote["outcomes"][caucus] for caucus in ("DEM", "REP")] if vote and known else []
+    return vote["people"] if vote and len(vote["people"]) == 2 and not vote["marks"] else []
 
 
 def _figures(forecast: Forecast, chamber: Chamber) -> dict[str, float]:

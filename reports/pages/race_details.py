@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecast.results.breakdown import explain_all
+from forecast.results.breakdown import NATIONAL, explain_all
 from forecast.results.notes import DOUBTED
 from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
@@ -16,6 +16,16 @@ from reports.formats import race_name, seat_name
 
 MOST_POLLS = 150  # of one race: those with the most weight
 MOST_LENDERS = 3
+# The statistician's names for terms, in a reader's words.
+PLAIN_WORDS = {
+    "Sampling error": "Polls ask only a sample",
+    "House effects": "Pollsters lean",
+    "General polling bias": "All polls may miss together",
+    "Drift until election day": "Opinion may still move",
+    "Fundamentals": "The fundamentals are a rough guide",
+    "Doubt about the national regression": "Few past elections to learn from",
+    NATIONAL: "National polls and mood",
+}
 
 
 def race_details(forecast: Forecast) -> list[dict[str, Any]]:
@@ -85,15 +95,15 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
 
 def _largest(table: pd.DataFrame, least: float, most: int | None = None) -> list[list[tuple[str, float]]]:
     """For each row, the columns whose values would not be written as zero, with those values, largest first."""
-    names, values = table.columns.tolist(), table.to_numpy(float).round(3)
+    names, values = [PLAIN_WORDS.get(name, name) for name in table.columns], table.to_numpy(float).round(3)
     order = np.argsort(-np.abs(values), axis=1)[:, :most]
     ranked = zip(order.tolist(), np.take_along_axis(values, order, axis=1).tolist(), strict=True)
     return [[(names[k], x) for k, x in zip(*row, strict=True) if abs(x) >= least] for row in ranked]
 
 
 def _polls(polls: pd.DataFrame) -> dict[str, list[list[Any]]]:
-    """Each race's polls, by weight. A doubted one comes first, since a reader will look for it."""
-    polls = polls.assign(doubted=polls["trust"] < DOUBTED).sort_values(["doubted", "weight"], ascending=False)
+    """Each race's polls, by weight."""
+    polls = polls.assign(doubted=polls["trust"] < DOUBTED).sort_values("weight", ascending=False)
     by_race = defaultdict(list)
     for poll in polls.round({"margin": 1, "adjusted": 1, "weight": 4}).itertuples():
         name = poll.pollster + {"DEM": " (D)", "REP": " (R)"}.get(poll.partisan, "")

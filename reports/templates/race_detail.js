@@ -103,6 +103,9 @@ function explanation(race, detail) {
 
 function raceDetail(race) {
   const choices = race.choices.map((caucus) => html("button", { type: "button", class: "choice", "data-race": race.id, "data-pick": caucus }, race.outcomes[caucus]));
+  const parts = race.detail && html("div", { class: "grid" }, ...explanation(race, race.detail));
+  // On paper the parts may run on to another page, so each carries the race's name.
+  if (parts) for (const heading of all("h4", parts)) heading.prepend(html("span", { class: "on-paper" }, `${race.name}: `));
   return [
     html("h3", {}, race.name),
     html("p", { class: "sentence" }),
@@ -110,6 +113,6 @@ function raceDetail(race) {
     choices.length && html("p", { class: "controls choices" }, "What if the winner is", ...choices),
     race.detail && html("p", { class: "note with-picks" }, "What follows is the forecast without your picks."),
     race.detail && data.given && html("p", { class: "note" }, "What follows is the forecast before any winner was given."),
-    race.detail && html("div", { class: "grid" }, ...explanation(race, race.detail)),
+    parts,
   ];
 }

@@ -136,6 +136,7 @@ def test_it_prints_with_headings_and_an_opened_race_keeps_its_name(visit):
     assert page.locator("#races > thead").inner_text().split()[:3] == ["Race", "Dem.", "Rep."]
     assert page.locator("#races > thead").evaluate("(e) => getComputedStyle(e).display") == "table-header-group"
     assert page.locator(".detail h3").inner_text() == "Pennsylvania Senate"
+    assert all(heading.startswith("Pennsylvania Senate: ") for heading in page.locator(".detail h4").all_inner_texts())
     assert "30 of the 34 races" in page.locator("#unprinted").inner_text()
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 7
     page.emulate_media(media="screen")
