@@ -74,6 +74,10 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     election = build_election(
         sheet, seats, as_of=settings.date, races=opened.races, offices=opened.offices, rated=rated
     )
+    if len(bare := election.races["race_id"][election.races["lean"].isna()]):
+        raise ForecastError(
+            f"{files.races} has no lean for {bare.iloc[0]}. Give each of the races a row with its lean."
+        )
     results = results_of(opened.returns, election.races, cycle, settings.offices)
     unopposed = election.races["race_id"].map(results.table.set_index("race_id")["certain"]).fillna("")
     offices, holdovers = _chambers(election, opened, roster)
@@ -89,7 +93,7 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     )
     decided = (election.results["winner"] != "").sum()
     polls = summarise(election.ledger) if sheet else "It has no polls."
-    summary = f"Your {cycle}: {decided:,} of {(election.races['seats'] > 0).sum():,} races are decided. {polls}"
+    summary = f"Your {cycle}: {decided:,} of {len(election.races):,} races are decided. {polls}"
     return Finished(election, results.ledger, (summary, *results.notes, *skipped))
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from forecast.elections import electors, tables
 from forecast.elections.calendar import president_on
 from forecast.elections.election import Election
 from forecast.elections.history import History
@@ -62,10 +64,9 @@ def read_folder(path: Path, base: History | None, *, alone: bool) -> Folder:
     rated = set() if alone else set(shipped_fit().pollsters.index)
     for files in listed:
         opened = open_files(files, offices)
-        leans_given = opened.listed if opened.races and "lean" in opened.races.fields else set()
-        folder = replace(folder, borrowed=folder.borrowed or bool(opened.offices & set(OFFICES) - leans_given))
+        folder = replace(folder, borrowed=folder.borrowed or _lacks_seats(opened))
         own_seats = _roster(replace(folder, borrowed=False), None, files.cycle)
-        finished = finish(opened, _seats(opened, folder, base, own_seats), own_seats, rated)
+        finished = finish(opened, _with_electors(_seats(opened, folder, base, own_seats), opened), own_seats, rated)
         folder, offices = replace(folder, finished=(*folder.finished, finished)), finished.election.offices
         rated |= set(finished.election.polls["pollster"])
     return folder
@@ -100,6 +101,22 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         simulated=any(election.simulated for election in own.values()) or bool(kept and kept.simulated),
         ledger=pd.concat(ledgers, ignore_index=True) if ledgers else pd.DataFrame(),
     )
+
+
+def _lacks_seats(opened: Opened) -> bool:
+    """Whether the election has a built-in office whose seats its races file does not describe."""
+    needed = {"lean", "seats"} if electors.OFFICE in opened.offices else {"lean"}
+    described = opened.listed if opened.races and needed <= set(opened.races.fields) else set()
+    return bool(opened.offices & set(OFFICES) - described)
+
+
+def _with_electors(seats: Seats, opened: Opened) -> Seats:
+    """A past Electoral College that only the races file knows. The later vote that is shipped must tell it nothing."""
+    if electors.OFFICE not in opened.listed - set(seats.races["office"]) or seats.cycle % electors.TERM:
+        return seats
+    college = electors.presidential_races(seats.cycle, electors.shipped_places(), seats.president)
+    college = college[list(tables.RACES)].assign(lean=np.nan, member="", senate_class=0, redrawn=False)
+    return replace(seats, races=pd.concat([college, seats.races], ignore_index=True))
 
 
 def _roster(folder: Folder, base: History | None, before: int) -> pd.DataFrame:

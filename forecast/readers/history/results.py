@@ -70,7 +70,7 @@ def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mappi
     }
     sums = pd.DataFrame({"race_id": list(computed), "margin": [margin for margin, _ in computed.values()]})
     table = pd.concat([table[~table["race_id"].isin(list(computed))], sums]).drop(columns="lead")
-    notes = returns.notes + _notes(ledger, races, decided)
+    notes = returns.notes + _notes(ledger, races[~races["race_id"].isin(list(computed))], decided)
     notes += [
         f"The results have no {race} row, so it is {how}: {margin:+.1f}." for race, (margin, how) in computed.items()
     ]
@@ -116,7 +116,7 @@ def _national_vote(decided: pd.DataFrame, cycle: int, offices: Mapping[str, Offi
     """The sum of a whole chamber's votes. Fewer races are no sample of the nation, so their leans are taken off."""
     chambers = [name for name, kind in offices.items() if kind.districts and kind.follows == GENERIC]
     for name in chambers:
-        counted, size = decided[decided["office"] == name].dropna(subset="votes"), offices[name].size
+        counted, size = decided[decided["office"] == name].dropna(subset="lead"), offices[name].size
         if size and len(counted) >= WHOLE_CHAMBER * size:
             return {generic_id(cycle): (100 * counted["lead"].sum() / counted["votes"].sum(), f"the {name} votes' sum")}
     swing = (decided["margin"] - decided["lean"]).dropna()
@@ -144,7 +144,7 @@ def _notes(ledger: pd.DataFrame, races: pd.DataFrame, decided: pd.DataFrame) -> 
     notes = []
     for (file, reason), rows in ledger[ledger["fate"] == "left out"].groupby(["file", "reason"], sort=False):
         notes.append(f"Left out of {file}, because {reason}: row{'s' * (len(rows) > 1)} {_some(rows['row'])}.")
-    settled = races["race_id"].isin(decided["race_id"][decided["winner"] != ""]) | (races["seats"] == 0)
+    settled = races["race_id"].isin(decided["race_id"][decided["winner"] != ""])
     if len(open_races := races["race_id"][~settled]):
         notes.append(f"Undecided in {ledger['file'].iloc[0]}: {_some(open_races)}.")
     return notes

@@ -49,7 +49,7 @@ def tally(count: Count, race: Mapping[str, Any]) -> dict[str, Any]:
         "winner": "" if count.office == GENERIC else _caucus(count, race, side, elected),
         "other_margin": _other_margin(count, race, side),
         "runoff_margin": _runoff_margin(count, side),
-        "votes": cast or math.nan,
+        "votes": cast or count.total,
         "lead": dem - rep if cast else math.nan,
         "elected": elected.name if elected else "",
         "certain": certain,

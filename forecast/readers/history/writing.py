@@ -14,7 +14,7 @@ from forecast.errors import ForecastError
 _SEAT = ["office", "state", "district", "special"]
 # What the reader works out again, from the other columns or from the earlier elections.
 _DERIVED = ("race_id", "poll_id", "superseded", "fresh", "margin", "member", "senate_class", "inferred",
-            "open_nomination", "dem_rivals", "rep_rivals", "dem_independent", "rep_independent")  # fmt: skip
+            "open_nomination", "dem_rivals", "rep_rivals")  # fmt: skip
 
 
 def write_history(elections: Election | Iterable[Election], folder: str | Path) -> Path:
@@ -87,7 +87,8 @@ def _all_are(column: pd.Series, default: object) -> bool:
 
 def _polls(election: Election) -> pd.DataFrame:
     polls, former = election.polls, election.former_races
-    polls = polls[~(polls["race_id"].isin(former["race_id"]) & polls["superseded"].isin(former["until"]))]
+    last_change = former.groupby("race_id")["until"].max().reindex(polls["race_id"]).to_numpy()
+    polls = polls[~(polls["superseded"] <= last_change)]
     seats = election.races.set_index("race_id")[_SEAT].astype(object)
     seats.loc[generic_id(election.cycle)] = ["generic", "", 0, False]
     # A poll that has only a margin gets the two shares that give it.
