@@ -73,7 +73,9 @@ def with_rest(shares: pd.DataFrame, field: Field, *, forced_choices: bool) -> tu
     lineup, day = lineup_of(shares, field.polls), day_numbers(field.polls["end_date"])
     era = lineup.era(day)
     rest = field.rest.mask((shares.isna() & lineup.on(day)).any(axis=1))
-    usual = rest.groupby(era).quantile(0.75).reindex(range(len(lineup.standing))).ffill().bfill().to_numpy()
+    # The lower quantile, so that one mistyped row among a few makes no rest.
+    usual = rest.groupby(era).quantile(0.75, interpolation="lower")
+    usual = usual.reindex(range(len(lineup.standing))).ffill().bfill().to_numpy()
     has_rest = usual > ROUNDING
     if not has_rest.any():
         return shares, lineup

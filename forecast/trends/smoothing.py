@@ -21,9 +21,6 @@ from forecast.trends.shares import ShareDraws
 
 MODELS = {"standard": Standard, "trangucci": Trangucci, "walk": Walk}
 LONGEST_PROJECTION = 5 * 366  # days
-# These keep a fit within 1 GB.
-MOST_CELLS = 15_000_000  # of the house effects' precision, with the path and among themselves
-MOST_POLL_CELLS = 6_000_000  # of all the polls' curvatures
 
 
 def trend(
@@ -131,18 +128,24 @@ def trend(
 def _layout(chosen: Field, model: TrendModel, dates: pd.DatetimeIndex) -> Layout:
     n_knots = (len(dates) - 1) // model.days_per_knot + 2
     pollster, names = pd.factorize(chosen.polls["pollster"], sort=True)
-    if (n_knots + len(names)) * len(names) * model.width**2 > MOST_CELLS:
-        raise ForecastError(
-            f"A trend is limited to {MOST_CELLS:,} for (days + pollsters) × pollsters × options², and this one has "
-            f"{len(dates):,} days, {len(names):,} pollsters and {model.width} options. "
-            "Give --start or fewer --options, or leave out the pollsters with the fewest polls."
-        )
-    if len(pollster) * model.width**2 > MOST_POLL_CELLS:
-        raise ForecastError(
-            f"A trend is limited to {MOST_POLL_CELLS:,} for polls × options². Give --start, or fewer --options."
-        )
+    _refuse_too_large(len(pollster), len(names), n_knots, model.width)
     first, last = ((chosen.polls[name] - dates[0]).dt.days.to_numpy() for name in ("start_date", "end_date"))
     return Layout(_field_averages(first, last, model, n_knots), pollster, model.width, model.jumps(n_knots))
+
+
+def _refuse_too_large(n_polls: int, n_pollsters: int, n_knots: int, n_options: int) -> None:
+    """These limits keep a fit within 1 GB and a minute or two."""
+    sizes = {
+        "pollsters × options": (n_pollsters * n_options, 2_000),
+        "(days + pollsters) × pollsters × options²": ((n_knots + n_pollsters) * n_pollsters * n_options**2, 8_000_000),
+        "polls × options²": (n_polls * n_options**2, 4_000_000),
+    }
+    for name, (size, limit) in sizes.items():
+        if size > limit:
+            raise ForecastError(
+                f"A trend is limited to {limit:,} for {name}, and this one has {size:,}, with {n_polls:,} polls by "
+                f"{n_pollsters:,} pollsters. Give --start or fewer --options, or leave out the rarest pollsters."
+            )
 
 
 def _field_averages(first: Array, last: Array, model: TrendModel, n_knots: int) -> sparse.csr_array:

@@ -28,3 +28,8 @@ def test_listing_part_of_the_rest_moves_no_other_option(seed):
     parts = [{"Kleine": 10}, {"Kleine": 6, "Neue": 4}, {"Kleine": 7}][seed // 2]
     polls = steady(16, **MAIN, **{name: np.where(listed, share, np.nan) for name, share in parts.items()})
     assert (daily(trend(polls))[list(MAIN)] - pd.Series(MAIN)).abs().max(axis=None) < 0.6
+
+
+def test_one_mistyped_row_makes_no_rest():
+    result = trend(steady(3, Amber=[52, 52, 25], Teal=48))
+    assert result.options == ["Amber", "Teal"] and daily(result)["Amber"].iloc[-1] > 50

@@ -171,8 +171,8 @@ def test_a_net_lean_is_the_difference_of_two_house_effects():
 
 
 def test_too_many_pollsters_are_refused_with_the_limit():
-    polls = steady(1500, Amber=44, Beige=42).assign(pollster=[f"Firm {k}" for k in range(1500)])
-    with pytest.raises(ForecastError, match=r"15,000,000.*1,500 pollsters"):
+    polls = steady(700, Amber=44, Beige=42).assign(pollster=[f"Firm {k}" for k in range(700)])
+    with pytest.raises(ForecastError, match=r"2,000 for pollsters × options.*700 pollsters"):
         trend(polls)
 
 
