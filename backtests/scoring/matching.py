@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from backtests.scoring.forecast_file import year_in
+from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
 from forecast.elections.history import History
@@ -65,7 +66,7 @@ def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], 
         return found, election
     table = pd.DataFrame(added, columns=["race_id", "office", "state", "district", "special", "lean"])
     offices = {**{office: Office(office.capitalize(), office) for office in table["office"]}, **election.offices}
-    races = pd.concat([election.races, Election(election.cycle, election.date, "", table, None).races])
+    races = pd.concat([election.races, tables.conform(table, tables.RACES)])
     return found, replace(election, races=races, offices=offices)
 
 
