@@ -119,7 +119,7 @@ def may_be(a: str, b: str) -> bool:
 
 
 def _alike(a: str, b: str) -> bool:
-    return bool(a) and SequenceMatcher(None, *sorted((a, b))).ratio() >= MISSPELLING
+    return bool(a) and SequenceMatcher(None, min(a, b), max(a, b)).ratio() >= MISSPELLING
 
 
 def _surnames_agree(x: Name, y: Name) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import forecast
+import historical_data
 from forecast_cli.main import main
 from tests.support import beside_mirror, poll_rows
 
@@ -116,3 +117,9 @@ def test_an_unknown_president_widens_the_forecast():
 def test_holdovers_in_any_form(given):
     result = forecast.run(cycle=2026, offices="Senate", holdovers=given, draws=200)
     assert result.snapshot.holdovers == {"senate": (35, 31, 0)}
+
+
+@pytest.mark.archive
+def test_the_archive_has_no_polls_of_the_special_elections_of_2018():
+    polls = historical_data.load(2018).polls.groupby("race_id")["end_date"].min().astype(str)
+    assert polls["2018-house-OH-12"] > "2018-08-07" and polls.get("2018-house-AZ-8", "none") > "2018-04-24"

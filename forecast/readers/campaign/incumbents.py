@@ -15,7 +15,8 @@ SIDES = ("DEM", "REP")
 def with_careers(races: list[Race], seats: Seats) -> list[Race]:
     """The races with all that follows from their candidates' names. What the user gave, or the record has, is kept."""
     careers = Careers(seats.winners, seats.cycle, seats.offices)
-    members, running = defaultdict(list), defaultdict(list)
+    members: dict[tuple[str, str], list[Race]] = defaultdict(list)
+    running: dict[str, list[str]] = defaultdict(list)
     for member in seats.members[["race_id", "office", "state", "member", "holder", *NO_RECORD]].to_dict("records"):
         members[member["office"], member["state"]].append(member)
     for race in races:

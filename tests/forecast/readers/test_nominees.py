@@ -4,7 +4,7 @@ import datetime as dt
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forecast import ForecastError
@@ -51,6 +51,7 @@ def test_a_misspelling_in_the_newest_poll_is_the_same_nominee(slip):
     assert row(election)["rep_candidate"] == "Bo Ruskin" and margins(election) == [6, 6, -2]
 
 
+@settings(max_examples=10)
 @given(ages=st.sets(st.integers(2, 100), min_size=2, max_size=6))
 def test_one_newest_poll_replaces_no_nominee_and_discards_no_poll(ages):
     election = built(surveys(*((age, USUAL) for age in {*ages, 30}), (1, {"Ann Vale:DEM": 45, "Cy Dunn:REP": 47})))

@@ -202,7 +202,8 @@ def test_the_races_file_reads_back_unchanged():
 
 def test_a_users_lean_and_incumbent_take_effect():
     def centre(**race_row):
-        return run(None, races=races({"incumbent": "", **race_row})).races["prior_mean"][0]
+        newcomer = {"incumbent": "", "last_known_member": "Ann Vale"}  # who has no record to add
+        return run(None, races=races(newcomer | race_row)).races["prior_mean"][0]
 
     assert centre(lean=10) - centre(lean="R+10") > 12
     assert centre(lean=0, incumbent="DEM") - centre(lean=0) == pytest.approx(
