@@ -1,6 +1,7 @@
 """What each term does for a backtest, and the evidence for it in the polls' own errors."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,14 @@ import pandas as pd
 from backtests.scoring.bands import band
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.metrics import METRICS, scored
-from backtests.scoring.outcomes import outcomes
 from backtests.scoring.pollster_accuracy import FINAL_DAYS, less_other_firms
 from backtests.scoring.scores import shared
-from backtests.walk_forward import races
+from forecast.components.terms import Array
+from forecast.errors import ForecastError
 from forecast.models.estimation import decided, observe
 from forecast.models.fit import Fit
-from forecast.results.prediction import predict
+from forecast.models.tails import fleishman
+from forecast.results.odds import margin_columns
 
 RUNGS = {
     "Sampling error": "sampling",
@@ -29,38 +31,61 @@ DAY_BINS = (0, 4, 8, 14, 21, 30, 45, 62, 90, 130, 180, 270, 365)
 def ladder(evaluation: Evaluation) -> pd.DataFrame:
     """The scores as terms are switched on one by one, at the nearest horizon, on the races with polls.
 
-    Every rung keeps the whole model's fitted values, so it shows what a term does, and not what the
-    others could make up for. `compare` with `without` refits.
+    Every rung keeps the whole model's fitted values, so it shows what a term does, and not what the others could
+    make up for; `compare` with `without` refits. The terms bear on the margin, so a chance here is that of leading.
     """
-    days_out = evaluation.days_out
-    offices = evaluation.predictions["office"].unique()
+    fits = _fits(evaluation)
+    polled = evaluation.final.query("n_polls > 0").dropna(subset="error").set_index("race_id")
     tables: dict[str, list[pd.DataFrame]] = {}
-    for cycle, fit in evaluation.fits.items():
-        past = evaluation.history.election(cycle)
-        snapshot, truth = past.as_of(past.date - dt.timedelta(days_out)), outcomes(past)
-        for rung, partial in _rungs(fit).items():
-            tables.setdefault(rung, []).append(races(predict(snapshot, partial, offices=offices), truth))
-    rows = shared([scored(pd.concat(parts, ignore_index=True)) for parts in tables.values()])
+    for cycle, whole in polled.groupby("cycle"):
+        past, fit = evaluation.history.election(cycle), fits[cycle]
+        snapshot = past.as_of(past.date - dt.timedelta(evaluation.days_out))
+        snapshot = replace(snapshot, races=snapshot.races[snapshot.races["race_id"].isin(whole.index)])
+        partial = _partial_fits(fit)
+        for rung, part in partial.items():
+            solved = part.solve(snapshot)
+            place = solved.known.ids.get_indexer(whole.index)
+            tables.setdefault(rung, []).append(_rung(whole, solved.mean[place], solved.sd[place], 0.0))
+        mean, sd = whole["margin_mean"].to_numpy(), whole["margin_sd"].to_numpy()
+        if len(partial) < len(fit.model.components):
+            tables.setdefault("+ fundamentals", []).append(_rung(whole, mean, sd, 0.0))
+        if fit.model.tails:
+            tables.setdefault("+ tails", []).append(_rung(whole, mean, sd, fit.kurtosis))
+    rows = shared([scored(pd.concat(parts).reset_index()) for parts in tables.values()])
     means = [{"rung": rung, "n_races": len(r), **r[list(METRICS)].mean()} for rung, r in zip(tables, rows, strict=True)]
     return pd.DataFrame(means)
 
 
-def _rungs(fit: Fit) -> dict[str, Fit]:
-    whole, normal = fit.model.components, replace(fit, kurtosis=0.0)
+def _fits(evaluation: Evaluation) -> Mapping[int, Fit]:
+    if not evaluation.fits:
+        raise ForecastError("Only a backtest knows its model's terms. Give the result of `backtests.backtest`.")
+    return evaluation.fits
+
+
+def _partial_fits(fit: Fit) -> dict[str, Fit]:
+    """Stray polls keep their weight, since with most of the error left out nearly every poll would look stray."""
     rungs, included = {}, {}
     for rung, key in RUNGS.items():
-        if key in whole and key not in fit.model.without:
-            included[key] = whole[key]
-            rungs[rung] = replace(normal, model=replace(fit.model, components=dict(included)))
-    if len(included) < len(whole):
-        rungs["+ fundamentals"] = normal
-    return rungs | ({"+ tails": fit} if fit.model.tails else {})
+        if key in fit.model.components and key not in fit.model.without:
+            included[key] = fit.model.components[key]
+            rungs[rung] = replace(fit, model=replace(fit.model, components=dict(included), reweight=False))
+    return rungs
+
+
+def _rung(races: pd.DataFrame, mean: Array, sd: Array, kurtosis: float) -> pd.DataFrame:
+    cubic = fleishman(kurtosis)
+    return races[["days_out", "contested", "actual_margin"]].assign(
+        p_dem=cubic.cdf(mean / sd),
+        dem_won=races["actual_margin"] > 0,
+        kurtosis=kurtosis,
+        **margin_columns(mean, sd, cubic),
+    )
 
 
 def poll_errors(evaluation: Evaluation) -> pd.DataFrame:
     """Each race poll's `error` against the result, and its `residual` and `variance` under the earlier fit."""
     tables = []
-    for cycle, fit in evaluation.fits.items():
+    for cycle, fit in _fits(evaluation).items():
         past = evaluation.history.election(cycle)
         truth = past.results.set_index("race_id")["margin"]
         known = decided(past.as_of(past.date), truth, fit.pollsters)
