@@ -100,10 +100,10 @@ def test_the_archives_2024_written_out_and_added_gives_the_same_fit_and_forecast
     archive = choose_history()
     added = read_history(write_history(archive.election(2024), tmp_path), archive.through(2022))
     theirs, ours = (backtests.fit(history=history) for history in (archive, added))
-    assert ours.values == pytest.approx(theirs.values, abs=0.02)
+    assert ours.values == pytest.approx(theirs.values, abs=0.01)
 
     earlier, day = backtests.fit(through=2022), archive.election(2024).date
     theirs, ours = (predict(h.election(2024).as_of(day), earlier).races.set_index("race_id") for h in (archive, added))
-    assert (ours["margin_mean"] - theirs["margin_mean"]).abs().max() < 0.1
-    assert (ours["p_dem"] - theirs["p_dem"]).abs().max(skipna=False) < 0.005
+    assert (ours["margin_mean"] - theirs["margin_mean"]).abs().max() < 0.01
+    assert (ours["p_dem"] - theirs["p_dem"]).abs().max(skipna=False) < 0.001
     assert "Your 2024 replaces the archive's." in choose_history(tmp_path).notes
