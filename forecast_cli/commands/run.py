@@ -47,7 +47,7 @@ def run(
     if export_draws and not out:
         raise click.UsageError("--export-draws needs --out, to say where.")
     forecast = backtests.run(polls, **settings).shifted(shift_polls).given(given)
-    note(*forecast.notes, summarise(forecast.polls))
+    note(*forecast.notes, *([summarise(forecast.polls)] if len(forecast.polls) else []))
     if out:
         files = _files(forecast, figures, settings["fundraising"]) | (_draws(forecast) if export_draws else {})
         output.write(out, files, inputs=input_files(polls, settings))

@@ -123,3 +123,28 @@ def test_holdovers_in_any_form(given):
 def test_the_archive_has_no_polls_of_the_special_elections_of_2018():
     polls = historical_data.load(2018).polls.groupby("race_id")["end_date"].min().astype(str)
     assert polls["2018-house-OH-12"] > "2018-08-07" and polls.get("2018-house-AZ-8", "none") > "2018-04-24"
+
+
+def test_a_races_file_of_another_year_is_refused():
+    with pytest.raises(forecast.ForecastError, match=r"row 2.*of 2026, and not of 2028"):
+        forecast.run(cycle=2028, races=pd.DataFrame({"race_id": ["2026-senate-GA"]}))
+
+
+@pytest.mark.usefixtures("offline")
+def test_an_added_election_gives_the_next_ones_holders():
+    folder = Path(__file__).parents[2] / "docs/examples/history"
+    result = forecast.run(cycle=2028, as_of="2028-01-04", history=str(folder), offices="senate,house", draws=200)
+    assert not result.snapshot.races["unknown_holder"].any() and result.chambers["p_dem_control"].notna().all()
+
+
+def test_an_own_office_runs_from_its_last_seats_or_from_a_races_file():
+    folder = forecast.write_history(historical_data.simulated_legislature([2021, 2023]), "history")
+    history = forecast.read_history(folder, alone=True)
+    poll = pd.DataFrame([{"district": 12, "pollster": "Acme", "end_date": "2025-04-20", "dem": 48, "rep": 45}])
+    options = {"cycle": 2025, "history": history, "offices": "assembly", "draws": 200}
+    whole = forecast.run(poll, **options)
+    assert len(whole.races) == 99 and list(whole.races.query("n_polls > 0")["race_id"]) == ["2025-assembly-12"]
+
+    listed = forecast.races(2025, history=history).tail(90).assign(scandal=1, election_date="2025-06-03")
+    some = forecast.run(poll, races=listed, model=whole.fit, **options).snapshot
+    assert (len(some.polls), some.races["scandal"].sum(), str(some.date)) == (1, 90, "2025-06-03")

@@ -16,7 +16,7 @@ from forecast.readers.cells.grid import Table, refuse_problems
 # A row of the races table, with `given`, the set of the columns that the user filled.
 Race = dict[str, Any]
 
-PLACE = ("office", "state", "district", "special")
+PLACE = ("cycle", "office", "state", "district", "special")
 WRITTEN = ("dem_candidate", "rep_candidate", "other_candidate", "holder", "incumbent", "certain", "member", "seats")
 # One ticket runs in every state, so these hold for all of the Electoral College, whichever of its rows gives them.
 NATIONWIDE = ("dem_candidate", "rep_candidate", "holder", "incumbent", "member")
@@ -75,13 +75,15 @@ def _by_place(seats: pd.DataFrame) -> dict[tuple[str, str], list[Race]]:
 def _seat(said: Race, scheduled: dict[Any, list[Race]], others: dict[Any, list[Race]], seats: Seats) -> Race:
     """What is known of the row's seat. Raises ValueError if it is none that can be forecast."""
     name, state = said["office"], said["state"]
+    if said.get("cycle", seats.cycle) != seats.cycle:
+        raise ValueError(f"is in a race of {said['cycle']:.0f}, and not of {seats.cycle}. Check --cycle.")
     if name not in seats.offices:
-        raise ValueError("is not of an office that can be forecast.")
+        raise ValueError(f"is in a row with no office to forecast. Choose from: {', '.join(seats.offices)}.")
     office, own = seats.offices[name], values.is_own(name, seats.offices)
     if own and not state and len(places := {place for of, place in (*scheduled, *others) if of == name}) == 1:
         state = places.pop()  # a legislature's files seldom name its state
     if not (own or office.electoral_college or state in STATES):
-        raise ValueError("is not one that can be forecast.")
+        raise ValueError("is none of the fifty states. Give one in a state column.")
     up, not_up = (by_place.get((name, state.casefold()), []) for by_place in (scheduled, others))
 
     if office.districts and "district" not in said and len(up + not_up) > 1:

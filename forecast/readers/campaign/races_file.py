@@ -62,7 +62,7 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
     ids = table.text("race_id").str.lower()
     cells = {name: _column(table, name) for name in tables.RACES if name in table.fields and name not in seat}
     cells |= {
-        **seat[["office", "state", "district"]],
+        **seat[["office", "state", "district", "cycle"]],
         "special": seat["special"].map({1: True, 0: False}).fillna(ids[ids != ""].str.endswith("-special")),
         "certain": table.parse("certain", _side, None),
         "member": table.parse("member", values.name, None),
