@@ -4,12 +4,14 @@ import pytest
 import backtests
 from forecast.elections import tables
 from forecast.elections.seats import shipped_roster
+from forecast.elections.winners import shipped_winners
 from forecast.readers.approval import SHIPPED
 from historical_data import archive, sources
 from historical_data.covariates import approval_readings, read_approval
 from historical_data.polls.generic_average import POLLSTER
 from historical_data.polls.upshot import FIRST_ID
 from historical_data.polls.upshot_files import ledger_name
+from historical_data.record import read_record
 from tests.support import beside_mirror, poll_rows
 
 pytestmark = pytest.mark.archive
@@ -170,5 +172,6 @@ def test_the_archived_forecasts_agree_with_the_reference():
 
 
 def test_the_shipped_seats_are_current():
-    current = archive.roster(2026).query("office != 'house'").reset_index(drop=True)
-    pd.testing.assert_frame_equal(shipped_roster(), current, check_dtype=False, atol=1e-3)
+    record = read_record(archive.CYCLES)
+    pd.testing.assert_frame_equal(shipped_roster(), record.rosters[2024], check_dtype=False, atol=1e-3)
+    pd.testing.assert_frame_equal(shipped_winners(), record.winners, check_dtype=False)
