@@ -70,10 +70,9 @@ def _files(forecast: "Forecast", figures: str | None, fundraising: Path | None) 
 
 def _draws(forecast: "Forecast") -> dict[str, Any]:
     marks = {"simulated": True} if forecast.simulated else {}
-    files = {
-        "draws_winners.csv": forecast.draws.winner_table().reset_index().assign(**marks),
-        "draws_margins.csv": forecast.draws.margin_table().reset_index().assign(**marks),
-    }
+    shown = list(forecast.races["race_id"])
+    tables = {"draws_winners.csv": forecast.draws.winner_table(), "draws_margins.csv": forecast.draws.margin_table()}
+    files = {name: table.filter(items=shown).reset_index().assign(**marks) for name, table in tables.items()}
     if not (find_spec("xarray") and find_spec("h5netcdf")):
         note("To get the draws as draws.nc too, which ArviZ opens, install the package's `arviz` extra.")
         return files
