@@ -1,7 +1,15 @@
-"""Times and tests the trend models: `python -m benchmarks.trends POLLS... [--stan POLLS POSTERIOR]`."""
+"""Times and tests the trend models: `python -m benchmarks.trends POLLS... [--stan POLLS POSTERIOR] [--released DIR]`.
+
+Each job is timed in a fresh process, so that the released version, from its own checkout, is timed in the same way.
+"""
 
 import argparse
-import timeit
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,19 +19,63 @@ from forecast import Trend, trend
 AHEAD = pd.Timedelta(days=14)
 WINDOW = pd.Timedelta(days=21)
 HISTORY = pd.Timedelta(days=730)
+# It prints the median of five fits, each with its reading and its daily table.
+IN_PROCESS = """
+import statistics, sys, timeit
+from forecast import trend
+print(statistics.median(timeit.repeat(lambda: trend(sys.argv[1], model="trangucci").table, number=1, repeat=5)))
+"""
+# Polls, pollsters and days, ten times over.
+SIZES = [(300, 30, 300), (3_000, 30, 3_000), (30_000, 30, 3_000)]
 
 
-def against_stan(polls: str, posterior: str) -> None:
-    seconds = np.median(timeit.repeat(lambda: trend(polls, model="trangucci").table, number=1, repeat=5))
-    both = trend(polls, model="trangucci").table.merge(
-        pd.read_csv(posterior, parse_dates=["date"]), on=["date", "option"]
-    )
+def python(checkout: Path, *arguments: str | Path) -> str:
+    """What a fresh Python prints, with the code of this checkout."""
+    environment = {**os.environ, "PYTHONPATH": str(checkout)}
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, cwd=checkout, env=environment, capture_output=True, text=True, check=True).stdout
+
+
+def command_seconds(checkout: Path, polls: Path) -> float:
+    started = time.perf_counter()
+    python(checkout, "-m", "forecast_cli", "trend", polls.resolve())
+    return time.perf_counter() - started
+
+
+def timings(checkout: Path, paths: list[Path], stan_polls: Path | None) -> pd.Series:
+    """Seconds on the clock. A command's are the best of two runs."""
+    seconds = {f"trend {path.name}": min(command_seconds(checkout, path) for _ in range(2)) for path in paths}
+    if stan_polls:
+        seconds["trangucci, in process"] = float(python(checkout, "-c", IN_PROCESS, stan_polls.resolve()))
+    return pd.Series(seconds, dtype=float)
+
+
+def scaling(checkout: Path) -> pd.Series:
+    """The command's seconds on simulated polls of three parties and the rest."""
+    random, seconds = np.random.default_rng(0), {}
+    with tempfile.TemporaryDirectory() as folder:
+        for n, pollsters, days in SIZES:
+            day, pollster = random.integers(days, size=n), random.integers(pollsters, size=n)
+            drift, house = random.normal(0, 0.002, (days, 4)).cumsum(axis=0), random.normal(0, 0.03, (pollsters, 4))
+            support = np.array([40, 35, 15, 10]) * np.exp(drift[day] + house[pollster])
+            counts = random.multinomial(1000, support / support.sum(axis=1, keepdims=True))
+            polls = pd.DataFrame(counts[:, :3] / 10, columns=["Amber", "Teal", "Plum"]).assign(
+                pollster=[f"Firm {k}" for k in pollster], date=np.datetime64("2020-01-01") + day, n=1000
+            )
+            polls.to_csv(path := Path(folder, "polls.csv"), index=False)
+            seconds[f"{n:,} simulated polls over {days:,} days"] = command_seconds(checkout, path)
+    return pd.Series(seconds)
+
+
+def against_stan(polls: Path, posterior: Path) -> str:
+    stan = pd.read_csv(posterior, parse_dates=["date"])
+    both = trend(polls, model="trangucci").table.merge(stan, on=["date", "option"], suffixes=("", "_stan"))
     both = both[both["option"] != "Other"]
-    means, sds = (both["mean_x"] - both["mean_y"]).abs().max(), (both["sd_x"] / both["sd_y"] - 1).abs().max()
-    print(f"trangucci: {seconds:.2f} s; means within {means:.2f} point of Stan's, sds within {sds:.0%}.\n")
+    means, sds = (both["mean"] - both["mean_stan"]).abs().max(), (both["sd"] / both["sd_stan"] - 1).abs().max()
+    return f"trangucci: means within {means:.2f} point of Stan's, sds within {sds:.0%}."
 
 
-def held_out(path: str, whole: Trend) -> pd.Series:
+def held_out(path: Path, whole: Trend) -> pd.Series:
     """Each method's mean absolute error, in points, on the polls of the two weeks after each of eight days."""
     polls, shares = whole.field.polls, whole.field.shares
     day, errors = polls["end_date"], []
@@ -42,18 +94,21 @@ def held_out(path: str, whole: Trend) -> pd.Series:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("polls", nargs="*")
-    parser.add_argument("--stan", nargs=2, metavar=("POLLS", "POSTERIOR"))
+    parser.add_argument("polls", nargs="*", type=Path)
+    parser.add_argument("--stan", nargs=2, type=Path, metavar=("POLLS", "POSTERIOR"))
+    parser.add_argument("--released", type=Path, metavar="DIR", help="a checkout to time beside this one")
+    parser.add_argument("--only", choices=["speed", "accuracy"])
     arguments = parser.parse_args()
-    if arguments.stan:
-        against_stan(*arguments.stan)
-    for path in arguments.polls:
-        whole = trend(path)
-        for share in (0.25, 0.5, 1):
-            days = whole.dates[-round(share * len(whole.dates)) :]
-            seconds = timeit.timeit(lambda p=path, d=days: trend(p, start=d[0]).table, number=1)
-            print(f"{path}: {len(days):,} days in {seconds:.1f} s")
-        print(held_out(path, whole).round(3).to_string(), "\n")
+    if arguments.only != "accuracy":
+        here, stan_polls = Path(__file__).parents[1], arguments.stan and arguments.stan[0]
+        checkouts = {"released": arguments.released.resolve()} if arguments.released else {}
+        seconds = {name: timings(at, arguments.polls, stan_polls) for name, at in (checkouts | {"now": here}).items()}
+        print(pd.DataFrame(seconds).round(2).to_string(), scaling(here).round(2).to_string(), sep="\n\n", end="\n\n")
+    if arguments.only != "speed":
+        if arguments.stan:
+            print(against_stan(*arguments.stan), end="\n\n")
+        errors = {path.name: held_out(path, trend(path)) for path in arguments.polls}
+        print(pd.DataFrame(errors).T.round(2).to_string())
 
 
 if __name__ == "__main__":

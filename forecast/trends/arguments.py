@@ -1,26 +1,11 @@
 """What people pass to the trend's calls, in the forms that the code works with."""
 
-import datetime as dt
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
-from forecast.errors import ForecastError
-
-Day = dt.date | np.datetime64 | str
 Names = str | Iterable[str]
 Numbers = float | Iterable[float]
-
-
-def as_date(given: Day) -> dt.date:
-    try:
-        day = pd.Timestamp(str(given))
-    except ValueError:
-        day = None
-    if pd.isna(day):
-        raise ForecastError(f"{given!r} is not a date. Write it as YYYY-MM-DD.")
-    return day.date()
 
 
 def as_names(given: Names | None) -> list[str]:
@@ -31,4 +16,4 @@ def as_names(given: Names | None) -> list[str]:
 
 def as_numbers(given: Numbers) -> list[float]:
     """Each number once, in the order given."""
-    return list(dict.fromkeys(map(float, given if np.iterable(given) else [given])))  # type: ignore[arg-type, list-item]
+    return list(dict.fromkeys(map(float, given if np.iterable(given) else [given])))

@@ -33,7 +33,7 @@ def poll_weights(model: TrendModel, solution: Solution) -> Array:
     pollster = solution.layout.pollster
     if pollster.max() < WITNESSES:
         pollster = np.arange(len(day))  # with so few pollsters, their own other polls must do
-    for poll in np.flatnonzero(excess > 0):
+    for poll in np.flatnonzero(excess > 0).tolist():
         near = _nearby(poll, day)
         near = near[pollster[near] != pollster[poll]]
         excess[poll] -= _support(distance[near] * (direction[near] @ direction[poll]), pollster[near])

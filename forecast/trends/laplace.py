@@ -1,7 +1,5 @@
 """Inference for a trend: a Laplace approximation, integrated over the hyperparameters by importance sampling."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +9,11 @@ from tqdm import tqdm
 from forecast.components.terms import Array
 from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
-from forecast.trends.banded import Readings, Solution, solve
+from forecast.trends.banded import Solution
 from forecast.trends.diagnostic import FEWEST_EFFECTIVE, Diagnostic, misfit
-from forecast.trends.doubt import poll_weights
-from forecast.trends.hyperparameters import HyperPosterior
 from forecast.trends.importance import effective_size, proposal_at
 from forecast.trends.layout import Layout
+from forecast.trends.mode import Expansion, find_mode
 from forecast.trends.models import TrendModel
 
 LARGE = 3_000  # unknowns in the path, from which so many polls fix the hyperparameters that fewer samples do
@@ -34,79 +31,17 @@ class Latent(NamedTuple):
     diagnostic: Diagnostic
 
 
-@dataclass(frozen=True)
-class Expansion:
-    """The likelihood's quadratic expansion around `eta`, and the Gaussian posterior that it gives at `hyper`."""
-
-    hyper: Array
-    eta: Array
-    posterior: HyperPosterior
-    solution: Solution
-
-    @property
-    def weights(self) -> Array:
-        return self.posterior.readings.weight
-
-
 @one_thread
 def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Generator) -> Latent:
     """Raises ForecastError if the mode cannot be found."""
     with tqdm(desc="Fitting the trend", unit=" steps", delay=1, leave=False, disable=None) as bar:
         try:
-            mode = _mode(model, layout, bar.update)
+            mode = find_mode(model, layout, bar.update)
             draws, weights = _integrate(mode, n_draws, random)
         except (np.linalg.LinAlgError, ValueError) as problem:
             raise ForecastError(f"The trend's fit failed: {problem} Try fewer options, or --model walk.") from None
     diagnostic = Diagnostic(effective_size(weights), len(weights), misfit(model, mode.solution, mode.eta, random))
     return Latent(draws[: layout.n_knots], draws[layout.n_knots :], mode.weights, diagnostic)
-
-
-def _mode(model: TrendModel, layout: Layout, progress: Callable[[], object]) -> Expansion:
-    """The hyperparameters' mode, and the polls' weights.
-
-    A wild poll inflates the variances by which it is judged. So the polls are first judged under the prior's typical
-    variances, and then under variances that were learnt with the doubted ones all but left out. To go on until
-    nothing changed would let a poll tip suddenly from doubted to believed.
-    """
-
-    def expand(hyper: Array, eta: Array, weights: Array) -> Expansion:
-        """Newton's method for the latent mode."""
-        prior, _ = model.prior(hyper)
-        for _ in range(200):
-            gradient, curvature = model.derivatives(eta)
-            linear = gradient + np.einsum("nij,nj->ni", curvature, eta - prior.level_mean)
-            readings = Readings(linear, curvature, weights)
-            solution = solve(layout, prior, readings)
-            step = solution.mode() + prior.level_mean - eta
-            longest = np.abs(step).max(axis=1, keepdims=True)
-            progress()
-            if longest.max() < 0.01:
-                return Expansion(hyper, eta, HyperPosterior(model, layout, readings, progress), solution)
-            eta = eta + step / np.maximum(longest, 1)
-        raise ValueError("Newton's method did not converge.")
-
-    def judge(current: Expansion) -> Expansion:
-        """A wild poll also casts doubt on its neighbours, which lifts once it has lost its weight."""
-        for _ in range(3):
-            weights = poll_weights(model, current.solution)
-            if np.allclose(weights, current.weights, rtol=0.009, atol=0):
-                break
-            current = expand(current.hyper, current.eta, weights)
-        return current
-
-    current = judge(expand(model.start, model.first_guess(), np.ones(len(model.day))))
-    if not len(model.start):
-        return current
-    sceptical = replace(current.posterior, readings=current.posterior.readings._replace(weight=current.weights**2))
-    hyper, covariance = sceptical.mode(model.start, np.eye(len(model.start)) / (1 + model.freedom.sum() / 100))
-    current = judge(expand(hyper, current.eta, current.weights))
-    for _ in range(5):
-        hyper, covariance = current.posterior.mode(current.hyper, covariance)
-        moved = hyper - current.hyper
-        current = expand(hyper, current.eta, current.weights)
-        if moved @ np.linalg.solve(covariance, moved) < 1:
-            break
-    return current
 
 
 def _integrate(mode: Expansion, n_draws: int, random: np.random.Generator) -> tuple[Array, Array]:
@@ -129,7 +64,7 @@ def _integrate(mode: Expansion, n_draws: int, random: np.random.Generator) -> tu
             break
         proposal = proposal.refitted(points, weights)
     counts = np.diff(np.round(np.append(0, weights.cumsum()) * n_draws)).astype(int)
-    return np.dstack([_stretched(samples.pop(k), counts[k]) for k in np.flatnonzero(counts)]), weights
+    return np.dstack([_stretched(samples.pop(k), n) for k, n in enumerate(counts) if n]), weights
 
 
 def _sample(solution: Solution, n: int, random: np.random.Generator) -> Array:

@@ -76,9 +76,9 @@ def with_rest(shares: pd.DataFrame, field: Field, *, forced_choices: bool) -> tu
     # The lower quantile, so that one mistyped row among a few makes no rest.
     usual = rest.groupby(era).quantile(0.75, interpolation="lower")
     usual = usual.reindex(range(len(lineup.standing))).ffill().bfill().to_numpy()
-    has_rest = usual > ROUNDING
-    if not has_rest.any():
+    if not usual.max() > ROUNDING:
         return shares, lineup
+    has_rest = usual > min(ROUNDING, usual.max() / 20)
     forced = (usual[era] >= 4) & (rest <= np.minimum(usual[era] / 4, 2.5)) & (not forced_choices)
     rest = rest.mask(forced | ~has_rest[era])
     return shares.assign(**{REST: rest}), Lineup(lineup.changes, np.column_stack([lineup.standing, has_rest]))

@@ -121,16 +121,16 @@ class Trangucci(TrendModel):
     def prior(self, hyper: Array) -> tuple[Prior, float]:
         rho, root = expit(hyper[:2]), np.maximum(hyper[2:4], 1e-3) / 10
         variance = root**4
-        density = 5 * np.log(rho * (1 - rho)).sum() + np.sum(3 * np.log(root) - variance**2 / 2)
+        log_prior = 5 * np.log(rho * (1 - rho)).sum() + np.sum(3 * np.log(root) - variance**2 / 2)
         covariances = []
         for log_first, tenfold_slope, log_left in hyper[4:].reshape(2, 3):
             first, slope = np.exp(2 * log_first), tenfold_slope / 10
             second = slope**2 * first + np.exp(2 * log_left)
             covariances.append(np.array([[first, slope * first], [slope * first, second]]))
-            density += 2 * log_first + 4 * log_left - 2 * np.log(second) - (first + second) / 2
+            log_prior += 2 * log_first + 4 * log_left - 2 * np.log(second) - (first + second) / 2
         house, poll = covariances
         latent = Prior(rho, variance, variance / (1 - rho**2), np.array([1.2, 1.0]), np.full(2, 0.09), house, poll)
-        return latent, float(density)
+        return latent, float(log_prior)
 
     def shares(self, eta: Array, standing: Array) -> Array:
         return softmax(np.concatenate([eta, np.zeros_like(eta[:, :1])], axis=1), axis=1)

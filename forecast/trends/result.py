@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
+from forecast.elections.election import Day, as_date
 from forecast.errors import ForecastError
 from forecast.trends import notes
-from forecast.trends.arguments import Day, Numbers, as_date, as_numbers
+from forecast.trends.arguments import Numbers, as_numbers
 from forecast.trends.diagnostic import Diagnostic
 from forecast.trends.field import REST, Field, find
 from forecast.trends.shares import SUMMARY, ShareDraws, summary

@@ -7,11 +7,12 @@ import pandas as pd
 from scipy import sparse
 
 from forecast.components.terms import Array
+from forecast.elections.election import Day, as_date
 from forecast.errors import ForecastError
 from forecast.models import shipped
 from forecast.readers.cells import values
 from forecast.readers.polls.sheet import Sources, read_polls
-from forecast.trends.arguments import Day, Names, as_date, as_names
+from forecast.trends.arguments import Names, as_names
 from forecast.trends.field import Field, field
 from forecast.trends.laplace import infer
 from forecast.trends.layout import Layout
@@ -98,7 +99,7 @@ def trend(
         columns=columns,
         office=office,
         state=state,
-        cycle=cycle or (election and election.year),
+        cycle=cycle or (election.year if election else None),
         date_order=date_order,
     )
     seat = {"office": office and values.office(office), "state": state and values.state(state), "district": district}
