@@ -145,7 +145,7 @@ def test_an_exported_history_is_checked_row_by_row():
     checked = forecast("data check invented --no-archive --format csv")
     rows = pd.read_csv(io.StringIO(checked.stdout))
     assert (rows["file"].str.endswith("results.csv") & (rows["fate"] == "used")).sum() == 6 * 100
-    assert "Your 2023: 99 of 99 races are decided" in checked.stderr
+    assert "594 of 594 races are decided" in checked.stderr
 
 
 def test_a_parameter_file_runs_its_python_only_when_trusted(tmp_path):

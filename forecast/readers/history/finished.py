@@ -15,6 +15,7 @@ from forecast.errors import ForecastError
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.campaign.race_edits import unforeseen
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
@@ -22,7 +23,7 @@ from forecast.readers.history.results import Finder, results_of
 from forecast.readers.history.returns import Returns, read_returns
 from forecast.readers.history.settings import Settings, read_settings
 from forecast.readers.history.tallies import sides
-from forecast.readers.polls import read_polls, summarise
+from forecast.readers.polls import read_polls
 from forecast.readers.polls.contests import contests
 
 
@@ -67,7 +68,7 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         )
     president = settings.president or seats.president
     seats = replace(seats, date=settings.date, president=president, offices=settings.offices, notes=())
-    seats = replace(seats, races=_with_ballot(seats.races, opened.returns))
+    seats = replace(seats, races=_with_ballot(_with_specials(seats, opened.returns), opened.returns))
     sheet = None
     if files.polls:
         sheet = read_polls(files.polls, office=_only(opened.offices), cycle=cycle, offices=settings.offices)
@@ -91,15 +92,33 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         offices=offices,
         simulated=settings.simulated,
     )
-    decided = (election.results["winner"] != "").sum()
-    polls = summarise(election.ledger) if sheet else "It has no polls."
-    summary = f"Your {cycle}: {decided:,} of {len(election.races):,} races are decided. {polls}"
-    return Finished(election, results.ledger, (summary, *results.notes, *skipped))
+    return Finished(election, results.ledger, (*results.notes, *skipped, *_size_notes(election, settings)))
+
+
+def _size_notes(election: Election, settings: Settings) -> list[str]:
+    own = [
+        name for name in election.races["office"].unique() if name not in OFFICES and not settings.offices[name].size
+    ]
+    return [
+        f"The {name} is taken to have the {size} seats that are listed. If it has more, give its size in election.toml."
+        if (size := election.offices[name].size)
+        else f"The {name} has no odds of control, since no election.toml gives its size."
+        for name in own
+    ]
 
 
 def _only(offices: set[str]) -> str:
     """The office of rows that name none."""
     return min(offices) if len(offices) == 1 else ""
+
+
+def _with_specials(seats: Seats, returns: Returns) -> pd.DataFrame:
+    """The seats, and the statewide special elections that only the results tell of."""
+    find = Finder(seats.races)
+    held = {(count.office, count.state) for count in returns.counts if count.special and not find(count)}
+    others = seats.others[seats.others["district"] == 0].to_dict("records")
+    added = [unforeseen(seat, seats.cycle, True) for seat in others if (seat["office"], seat["state"]) in held]
+    return pd.concat([seats.races, pd.DataFrame(added)], ignore_index=True) if added else seats.races
 
 
 def _with_ballot(races: pd.DataFrame, returns: Returns) -> pd.DataFrame:
@@ -127,7 +146,10 @@ def _chambers(
     """The offices, with an own chamber staggered if only some of it was up; and who held the rest, if that is known."""
     offices, holdovers = dict(election.offices), {}
     for name, races in election.races[~election.races["office"].isin(list(OFFICES))].groupby("office"):
-        size, up = offices[name].size, races["seats"].sum()
+        size, up = offices[name].size, int(races["seats"].sum())
+        if not size and sorted(races["district"]) == list(range(1, len(races) + 1)):  # no district is missing
+            offices[name] = replace(offices[name], size=up + sum(opened.settings.holdovers.get(name, ())))
+            size = offices[name].size
         given = sum(opened.settings.holdovers.get(name, ()))
         if size and (up + given > size or (given and up + given < size)):
             raise ForecastError(

@@ -1,6 +1,7 @@
 """A user's folder of elections, as a history of its own or added to another."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ import pandas as pd
 from forecast.elections import electors, tables
 from forecast.elections.calendar import president_on
 from forecast.elections.election import Election
-from forecast.elections.history import History
+from forecast.elections.history import History, years_in_words
 from forecast.elections.offices import OFFICES
 from forecast.elections.seats import Seats, shipped_roster
 from forecast.elections.succession import roster_after
@@ -20,6 +21,7 @@ from forecast.models.shipped import shipped_fit
 from forecast.readers.campaign.standing import seats_for, seats_from
 from forecast.readers.history.finished import Finished, Opened, finish, open_files
 from forecast.readers.history.layout import folder_digest, list_files
+from forecast.readers.polls import summarise
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def read_folder(path: Path, base: History | None, *, alone: bool) -> Folder:
         folder = replace(folder, borrowed=folder.borrowed or _lacks_seats(opened))
         own_seats = _roster(replace(folder, borrowed=False), None, files.cycle)
         finished = finish(opened, _with_electors(_seats(opened, folder, base, own_seats), opened), own_seats, rated)
-        folder, offices = replace(folder, finished=(*folder.finished, finished)), finished.election.offices
+        folder, offices = replace(folder, finished=(*folder.finished, finished)), opened.settings.offices
         rated |= set(finished.election.polls["pollster"])
     return folder
 
@@ -76,7 +78,8 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     own = {finished.election.cycle: finished.election for finished in folder.finished}
     kept = None if alone else base
     replaced = [str(year) for year in own if kept and year in (*kept.early, *kept.cycles)]
-    notes = [*folder.notes, *(note for finished in folder.finished for note in finished.notes)]
+    notes = [_summary(own)] if own else []
+    notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
     notes += [f"Your {', '.join(replaced)} replaces the archive's."] * bool(replaced)
 
     def load(cycle: int) -> Election:
@@ -101,6 +104,13 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         simulated=any(election.simulated for election in own.values()) or bool(kept and kept.simulated),
         ledger=pd.concat(ledgers, ignore_index=True) if ledgers else pd.DataFrame(),
     )
+
+
+def _summary(own: Mapping[int, Election]) -> str:
+    races = sum(len(election.races) for election in own.values())
+    decided = sum((election.results["winner"] != "").sum() for election in own.values())
+    polls = summarise(pd.concat(election.ledger for election in own.values()))
+    return f"Your history has {years_in_words(tuple(own))}: {decided:,} of {races:,} races are decided. {polls}"
 
 
 def _lacks_seats(opened: Opened) -> bool:

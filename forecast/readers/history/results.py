@@ -49,7 +49,9 @@ def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mappi
     # A special election's count stands for its seat only where there is no regular one.
     for count in sorted(returns.counts, key=lambda count: bool(count.special)):
         race = find(count)
-        fate, reason = _enter(count, race, found) if race else ("left out", "it is no race of this election")
+        fate, reason = (
+            _enter(count, race, found) if race else ("left out", "it is no race that was up, or that races.csv lists")
+        )
         fates += [(count.table.name, row, fate, reason, race["race_id"] if race else "") for row in count.rows]
     refuse_problems(list({id(count.table): count.table for count in returns.counts}.values()))
 
@@ -89,7 +91,9 @@ class Finder:
 
     def __call__(self, count: Count) -> dict[str, Any] | None:
         there = self._races.get((count.office, count.state.casefold(), count.district), [])
-        if len(there) > 1:
+        if not there and count.district:  # a legislature's state may be named in one of its files only
+            there = [race for race in self._races.get((count.office, "", count.district), []) if not race["state"]]
+        if len(there) > 1 or (count.special and not count.district):
             there = [race for race in there if race["special"] == bool(count.special)]
         return there[0] if len(there) == 1 else None
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from forecast.readers.campaign.standing import seats_for
 
 from forecast import ForecastError
 from forecast.elections.electors import shipped_places
 from forecast.elections.seats import shipped_roster
+from forecast.readers.campaign.standing import seats_for
 from forecast.readers.history.folder import read_history
 from historical_data import choose_history, simulated_legislature, write_history
 
@@ -35,7 +35,22 @@ def test_an_own_office_has_its_date_its_size_and_its_vote(tmp_path):
     assert (history.offices["city_council"].label, history.offices["city_council"].size) == ("City Council", 2)
     margins = election.results.set_index("race_id")["margin"].to_dict()
     assert margins == {"2021-city_council-1": 20, "2021-city_council-2": -10, "2021-generic": 5}
-    assert "2023 has no results.csv" in history.notes[0] and "notes.csv" in history.notes[1]
+    assert "2023 has no results.csv" in history.notes[1] and "notes.csv" in history.notes[2]
+
+
+def test_a_chamber_with_no_size_is_whole_only_if_no_district_is_missing(tmp_path):
+    gaps = {"races": WARDS.replace(",2,", ",3,"), "results": "state,district,margin\nWI,1,5\nWI,3,6"}
+    history = read_history(folder(tmp_path, _2019={"races": WARDS, "results": WON}, _2021=gaps), alone=True)
+    assert [history.election(year).offices["city_council"].size for year in history.cycles] == [2, None]
+    assert "4 of 4 races are decided" in history.notes[0]
+
+
+def test_a_special_election_that_only_the_results_tell_of_is_a_race(tmp_path):
+    results = "race_id,margin\n2026-senate-PA-special,-3\n2026-senate-TX-special,4\n2026-senate-NC,1"
+    election = choose_history(folder(tmp_path, _2026={"results": results})).election(2026)
+    assert list(election.results["race_id"][:3].sort_values()) == [
+        f"2026-senate-{seat}" for seat in ("NC", "PA-special", "TX-special")
+    ]
 
 
 def test_a_staggered_chambers_holdovers_are_the_earlier_winners(tmp_path):
