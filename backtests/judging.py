@@ -73,6 +73,7 @@ def score(
         own.assign(**marks),
         past,
         rivals=_baselines(name, own, outside, past) | dict(others),
+        peers=tuple(peer for peer, _ in others),
         chambers=totals.assign(model=name, **marks),
         national=scored_nations(outside.national).assign(**marks),
         notes=(*outside.notes, *notes, *past.notes),

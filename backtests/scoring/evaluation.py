@@ -35,6 +35,8 @@ class Evaluation:
         The elections that it is judged on.
     rivals
         Other forecasters' tables like `predictions`, by name.
+    peers
+        The rivals that came in the same file, each of which is also scored on its own races.
     chambers
         Seat totals and chances of control beside what happened, by `model`.
     national
@@ -60,6 +62,7 @@ class Evaluation:
     predictions: pd.DataFrame
     history: History
     rivals: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    peers: tuple[str, ...] = ()
     chambers: pd.DataFrame = field(default_factory=_NO_ROWS.copy)
     national: pd.DataFrame = field(default_factory=_NO_ROWS.copy)
     joint: pd.DataFrame = field(default_factory=_NO_ROWS.copy)
@@ -132,9 +135,9 @@ class Evaluation:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """Mean scores by cycle, office and horizon. Rivals have rows only in a tournament; see `comparisons`."""
+        """Mean scores by cycle, office and horizon. Only peers and a tournament's rivals have rows here."""
         tables = {}
-        for name in self.rows if self.tournament else [self.name]:
+        for name in self.rows if self.tournament else [self.name, *self.peers]:
             tables[name] = summarise(self.rows[name])
             if len(totals := self._wholes(name)):
                 tables[name] = tables[name].merge(whole_summary(totals), on=GROUP, how="left")

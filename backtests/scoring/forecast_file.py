@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table, header_key, refuse_problems
@@ -14,7 +15,7 @@ from forecast.results.odds import QUANTILES
 
 MOST_RACES = 50_000
 MOST_FORECASTERS = 100
-LONGEST_HORIZON = 1461
+MOST_KURTOSES = 200  # each has a cubic to be solved for
 
 CHANCES = ("p_dem", "p_rep", "p_other")
 MARGINS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis")
@@ -63,6 +64,7 @@ def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame
         }
     )
     _check(table, rows)
+    _limit(table.name, rows["kurtosis"].nunique(), MOST_KURTOSES, "different values of kurtosis")
     rest = (1 - rows["p_dem"] - rows["p_rep"]).round(9).clip(lower=0)
     return rows.assign(p_other=rows["p_other"].fillna(rest), forecast_date=_dates(table, rows, date_order))
 
@@ -112,6 +114,7 @@ def _check(table: Table, rows: pd.DataFrame) -> None:
         ("days_out", rows["days_out"] > LONGEST_HORIZON, f"is beyond the limit of {LONGEST_HORIZON:,} days."),
         ("cycle", ~rows["cycle"].fillna(dates.YEARS[0]).isin(dates.YEARS), "is not a year. Write it in full."),
         ("seats", ~rows["seats"].fillna(0).between(0, 1000), "is not a number of seats from 0 to 1,000."),
+        ("kurtosis", ~rows["kurtosis"].fillna(0).between(0, 43), "is not an excess kurtosis from 0 to 43."),
         ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),
         ("margin_p10", rows["margin_p10"] > rows["margin_p90"], "is above margin_p90."),
         ("margin_p2.5", rows["margin_p2.5"] > rows["margin_p97.5"], "is above margin_p97.5."),

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from backtests.plans import LONGEST_HORIZON
 from backtests.scoring import forecast_file, matching, own_results
-from backtests.scoring.forecast_file import CHANCES, LONGEST_HORIZON, MARGINS, listed
+from backtests.scoring.forecast_file import CHANCES, MARGINS, listed
 from backtests.scoring.outcomes import national_ids, outcomes
 from forecast.elections.election import Election
 from forecast.elections.history import History
@@ -71,6 +72,7 @@ def read_outside(
     columns = ["race_id", "days_out", "model", *CHANCES, *MARGINS]
     predictions = placed[columns].join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
     predictions = predictions[predictions["office"].isin(offices)] if offices else predictions
+    notes += own_results.precedence(elections, history, always=results is not None)
     notes += _unscored(rows[~rows.index.isin(placed.index)], predictions, file)
     if not (predictions["contested"] & _has_score(predictions)).any():
         raise ForecastError(
@@ -110,10 +112,9 @@ def _one_election(
     if cycle not in history.cycles:
         election = own_results.as_forecast(election, rows)
     if own_outcomes:
-        election, notes = own_results.with_own_columns(election, rows, tables[0].name)
+        election = own_results.with_own_columns(election, rows, tables[0].name)
     if results is not None:
-        election, said = own_results.with_results(election, results, set(ids.values()))
-        notes += said
+        election, notes = own_results.with_results(election, results, set(ids.values()))
 
     # A race that only this file knows of is real if it has a result, or if its office is the user's own and has some.
     races = election.races

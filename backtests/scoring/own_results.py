@@ -1,6 +1,6 @@
 """A user's own outcomes, from a results file or from the forecasts' own columns. They win over the history's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from backtests.scoring.forecast_file import listed, year_in
 from backtests.scoring.metrics import has_no_democrat
 from forecast.elections.election import Election
+from forecast.elections.history import History
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
@@ -44,14 +45,14 @@ def as_forecast(election: Election, rows: pd.DataFrame) -> Election:
     return replace(election, races=races)
 
 
-def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> tuple[Election, list[str]]:
+def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> Election:
     """The election with the outcomes in the forecasts' `dem_won`, `actual_margin` and `winner`.
 
     `winner` counts only beside one of the others, since alone it may as well be a prediction.
     """
     given = rows.dropna(subset=["dem_won", "actual_margin"], how="all")
     if given.empty:
-        return election, []
+        return election
     for name in ("dem_won", "actual_margin"):
         distinct = given.dropna(subset=name).drop_duplicates(["race_id", name])
         if len(twice := distinct[distinct.duplicated("race_id")]):
@@ -62,7 +63,7 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> tuple
     known = election.results.set_index("race_id").reindex(own.index)
     margin = own["actual_margin"].fillna(known["margin"])
     winner = own["winner"].fillna(_winners(own, known, election.races.set_index("race_id").reindex(own.index)))
-    return _replaced(election, pd.DataFrame({"margin": margin, "winner": winner}), file)
+    return _replaced(election, pd.DataFrame({"margin": margin, "winner": winner}))
 
 
 def _winners(own: pd.DataFrame, known: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
@@ -89,18 +90,24 @@ def with_results(election: Election, results: Source, wanted: Collection[str]) -
     kept = [note for note in notes if note.startswith("Left out") or any(f"no {race} row" in note for race in computed)]
     if filled := sorted(known & set(wanted) - given):
         kept.append(f"{file} has no row for {listed(filled, len(filled))}, so the results on record are used there.")
-    election, differences = _replaced(replace(election, races=races), own[["margin", "winner"]], file)
-    return election, [*differences, *kept]
+    return _replaced(replace(election, races=races), own[["margin", "winner"]]), kept
 
 
-def _replaced(election: Election, own: pd.DataFrame, file: str) -> tuple[Election, list[str]]:
-    known = election.results.set_index("race_id")
-    theirs, own = known.reindex(own.index), own.fillna({"winner": ""})
-    differs = ((own["margin"] - theirs["margin"]).abs() > SAME_MARGIN) | (own["winner"] != theirs["winner"])
-    changed = own.index[differs & theirs["winner"].notna()]
-    notes = [
-        f"The outcomes in {file} are used in place of the archive's. They differ in "
-        f"{count(len(changed), 'race')}: {listed(changed, len(changed))}."
-    ]
-    results = pd.concat([known.drop(own.index, errors="ignore"), own]).rename_axis("race_id").reset_index()
-    return replace(election, results=results), notes if len(changed) else []
+def _replaced(election: Election, own: pd.DataFrame) -> Election:
+    kept = election.results[~election.results["race_id"].isin(own.index)]
+    return replace(election, results=pd.concat([kept, own.rename_axis("race_id").reset_index()]))
+
+
+def precedence(elections: Iterable[Election], history: History, *, always: bool) -> list[str]:
+    """A note on where the user's outcomes differ from the history's. If they nowhere do, only if `always`."""
+    held = [election for election in elections if election.cycle in history.cycles]
+    changed: list[str] = []
+    for election in held:
+        known = history.election(election.cycle).results.set_index("race_id")
+        own = election.results.set_index("race_id").reindex(known.index)
+        differs = ((own["margin"] - known["margin"]).abs() > SAME_MARGIN) | (own["winner"] != known["winner"])
+        changed += list(known.index[differs])
+    opening = f"Your own outcomes are used in place of the {'history' if history.own else 'archive'}'s."
+    if changed:
+        return [f"{opening} They differ in {count(len(changed), 'race')}: {listed(changed, len(changed))}."]
+    return [f"{opening} The two agree."] if held and always else []

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from backtests.scoring.groups import GROUP
@@ -15,7 +14,17 @@ from forecast.readers.cells.grid import header_key, read_tables, refuse_problems
 
 # What only a forecast's joint draws can tell, and so what a run's chambers.csv adds to its races.csv.
 JOINT = ["p_dem_control", "dem_seats_p10", "dem_seats_p90"]
-_FIGURES = ["cycle", "days_out", "seats", "dem_holdovers", "dem_seats_mean", *JOINT]
+_FIGURES = ["cycle", "days_out", "seats", "dem_seats_mean", *JOINT]
+_COLUMNS = [
+    *GROUP,
+    "seats",
+    "dem_holdovers",
+    "dem_seats_mean",
+    *JOINT,
+    "actual_dem_seats",
+    "undecided_seats",
+    "dem_control",
+]
 
 
 def seat_totals(predictions: pd.DataFrame, elections: Iterable[Election]) -> pd.DataFrame:
@@ -26,7 +35,7 @@ def seat_totals(predictions: pd.DataFrame, elections: Iterable[Election]) -> pd.
     """
     rows = predictions.dropna(subset="p_dem")
     table = pd.concat(_totals(rows[rows["cycle"] == election.cycle], election) for election in elections)
-    return scored_chambers(table.assign(**dict.fromkeys([*JOINT, "seats_crps"], np.nan)).reset_index(drop=True))
+    return scored_chambers(table.reset_index(drop=True).reindex(columns=_COLUMNS))
 
 
 def _totals(rows: pd.DataFrame, election: Election) -> pd.DataFrame:

@@ -12,7 +12,8 @@ from backtests.scoring.groups import ALL
 from forecast.elections.offices import Office
 from forecast.wording import count
 
-NAMES = {"average": "the poll average"}
+# A scored file is known by its name, which for a run's is races.csv.
+NAMES = {"average": "the poll average", "races": "this forecast"}
 MOST_RIVALS = 4
 
 
@@ -31,7 +32,7 @@ def on_favourites(name: str, final: pd.DataFrame) -> list[str]:
     return [
         f"{when(final['days_out'].iloc[0]).capitalize()}, the favourite won {final['favourite_won'].mean():.1%} of "
         f"{count(len(final), 'contested race')} in {count(final['cycle'].nunique(), 'election')}; "
-        f"{name} expected {expected:.1%}."
+        f"{NAMES.get(name, name)} expected {expected:.1%}."
     ]
 
 

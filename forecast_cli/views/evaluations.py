@@ -3,6 +3,7 @@
 import pandas as pd
 
 from backtests.scoring.evaluation import Evaluation
+from backtests.scoring.groups import ALL, GROUP
 from backtests.scoring.verdict import when
 from forecast_cli.terminal import Formats, show, table
 from forecast_cli.views.races import RACES, in_words
@@ -27,6 +28,7 @@ SEATS: Formats = {
     "dem_seats_mean": ".1f",
     **dict.fromkeys(("dem_seats_p10", "dem_seats_p90", "actual_dem_seats", "undecided_seats"), ".0f"),
     "p_dem_control": probability,
+    "dem_control": lambda won: "yes" if won else "no",
 }
 MISSES: Formats = {
     "race_id": "",
@@ -50,18 +52,24 @@ def evaluation(result: Evaluation, main: str, form: str | None) -> None:
 
 
 def _record(result: Evaluation) -> None:
-    scores = result.scores.query("cycle == 'all' and days_out != 'all'").drop(columns=["model", "cycle"])
+    scores = result.own(result.scores).query("cycle == 'all' and days_out != 'all'").drop(columns=["model", "cycle"])
     nearest = scores[scores["days_out"] == str(result.days_out)]
     earlier = scores.drop(nearest.index).query("office == 'all'").head(MOST_HORIZONS - 1)
-    _brief(result, pd.concat([nearest, earlier]), SCORES, f"Scores of {result.name}; lower is better")
+    rows = pd.concat([nearest if len(result.offices) > 1 else nearest[:1], earlier])
+    _brief(result, rows, SCORES, f"Scores of {result.name}; lower is better")
+    if result.peers:
+        title = "Each forecaster over all horizons, on its own races; comparisons.csv has them on the same ones"
+        _brief(result, _pooled(result.scores), SCORES, title)
+
+
+def _pooled(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[(rows[GROUP] == ALL).all(axis=1)].drop(columns=GROUP)
 
 
 def _tournament(result: Evaluation) -> None:
-    pooled = "cycle == 'all' and office == 'all' and days_out == 'all'"
-    scores = result.scores.query(pooled).drop(columns=["cycle", "office", "days_out"])
-    _brief(result, scores, SCORES, "Scores on the same races, over all horizons")
+    _brief(result, _pooled(result.scores), SCORES, "Scores on the same races, over all horizons")
     title = f"Each less {result.name} (negative is better), with 95% intervals"
-    _brief(result, result.comparisons.query(pooled), DIFFERENCES, title)
+    _brief(result, _pooled(result.comparisons), DIFFERENCES, title)
 
 
 def _post_mortem(result: Evaluation) -> None:

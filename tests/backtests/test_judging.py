@@ -132,6 +132,7 @@ def test_every_sheet_and_every_forecaster_is_read(tmp_path):
             table(race_id=senate(state), forecaster=name, p_dem=0.6, dem_won=1).to_excel(book, sheet_name=name)
     record = backtests.score(tmp_path / "mine.xlsx")
     assert record.name == "Ann" and list(record.rivals) == ["Bo"] and "no odds to compare" in record.verdict[-1]
+    assert set(record.scores["model"]) == {"Ann", "Bo"}
 
 
 def test_a_users_outcomes_win_for_every_forecaster():
@@ -155,8 +156,8 @@ def test_a_run_is_scored_at_its_horizon_with_its_seat_ranges(tmp_path, monkeypat
         return result
 
     monkeypatch.chdir(tmp_path)
-    ours = backtests.backtest(cycles=2000, horizons=12, simulated=True, draws=4000)
-    run = backtests.run(cycle=2000, as_of="2000-10-26", simulated=True, draws=4000)
+    ours = backtests.backtest(cycles=2000, horizons=12, simulated=True, draws=2000, jobs=1)
+    run = backtests.run(cycle=2000, as_of="2000-10-26", simulated=True, draws=2000)
     run.races.to_csv("races.csv", index=False)
     run.chambers.to_csv("chambers.csv", index=False)
     shown = forecast("score races.csv --simulated --out . --figures svg")

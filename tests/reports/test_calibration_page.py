@@ -1,11 +1,15 @@
 import re
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import backtests
 import reports
+from backtests import Evaluation, plans
+from backtests.walk_forward import walk_forward
+from forecast import fit_model, load_model
+from forecast.elections.history import History
+from tests.support import small_history
 
 HOSTILE = '<img src=x onerror="alert(1)"> $a$ & </script>'
 JARGON = re.compile(r"Brier|CRPS|PIT|log score|interval|pseudo|logistic")
@@ -13,10 +17,14 @@ JARGON = re.compile(r"Brier|CRPS|PIT|log score|interval|pseudo|logistic")
 
 @pytest.fixture(scope="module")
 def evaluation():
-    record = backtests.backtest(
-        simulated=True, cycles="2000-2008", horizons=(0, 30), offices="senate", draws=500, jobs=1
-    )
-    return replace(record, rivals={HOSTILE: record.rivals["average"]})
+    first, *later = small_history()[:6]
+    elections = {election.cycle: election for election in (first, *later)}
+    history = History(tuple(elections), elections.get, None, "small", simulated=True)
+    fit, average = (fit_model(load_model(name), [first]) for name in ("standard", "average"))
+    plan = plans.plan([election.cycle for election in later], (0, 30), "senate", 500, 0, history)
+    walk, rival = (walk_forward(later, [one] * len(later), plan) for one in (fit, average))
+    fits = dict.fromkeys(plan.cycles, fit)
+    return Evaluation.of({"standard": walk}, history, rivals={HOSTILE: rival.predictions}, fits=fits)
 
 
 @pytest.fixture(scope="module")
