@@ -108,7 +108,10 @@ def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:
 
 def campaign(forecast: Forecast, days_back: Iterable[int] = DAYS_BACK) -> Timeline:
     """Some earlier days' forecasts, then today's. The day on which a covariate was first supplied makes no jump."""
-    earlier, today = over_time(forecast, days_back, hold_covariates=True), pd.Timestamp(forecast.snapshot.as_of)
+    today, published = pd.Timestamp(forecast.snapshot.as_of), forecast.snapshot.polls["published"]
+    # Where the polls stopped long ago, the days to show are those before they did.
+    quiet = max((today - published.max()).days - 7, 0) if len(published) else 0
+    earlier = over_time(forecast, [quiet + back for back in days_back], hold_covariates=True)
     now = replace(forecast, winners={}) if forecast.winners else forecast
     return Timeline(
         pd.concat([earlier.races, now.races.assign(date=today)], ignore_index=True),

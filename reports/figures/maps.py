@@ -9,8 +9,10 @@ from matplotlib.patches import Patch, Rectangle
 
 from forecast.errors import ForecastError
 from forecast.results.chambers import chambers
+from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
 from reports import layouts
+from reports.candidates import races_with_candidates, sides
 from reports.figures.style import DEM, GREY, INK, OTHER, REP, axes, figure
 from reports.formats import probability, seat_name
 
@@ -66,7 +68,8 @@ def tile_map(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes
     races = _forecast_races(forecast, office)
     if not layouts.fits_the_map(races):
         raise ForecastError(f"The {office} races are not whole states. Use house_seats(forecast, {office!r}).")
-    ax, by_id, tiles = axes(ax, 4), {race.race_id: race for race in races.itertuples()}, layouts.tiles(races)
+    named = races_with_candidates(forecast).merge(races[["race_id", "kind"]])
+    ax, by_id, tiles = axes(ax, 4), {race.race_id: race for race in named.itertuples()}, layouts.tiles(races)
     for x, y, text, race_id in tiles:
         race = by_id.get(race_id)
         ax.add_patch(Rectangle((x, y), 0.94, 0.94, color=FILLS[race.kind] if race else "#f1f2f4", linewidth=0))
@@ -74,7 +77,8 @@ def tile_map(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes
         if not race:
             ax.text(x + 0.47, y + 0.47, text, fontsize=7.5, **centred)
             continue
-        party, chance = max((("D", race.p_dem), ("R", race.p_rep), ("I", race.p_other)), key=lambda pair: pair[1])
+        chance, caucus = max((getattr(race, column), caucus) for column, caucus in CAUCUSES.items())
+        party = next((side.tag for side in sides(race) if side.caucus == caucus), "I")
         odds = party + probability(chance, certain=True).removesuffix("%")
         below = race.seats if forecast.snapshot.offices[office].electoral_college else odds
         ax.text(x + 0.47, y + 0.3, text, fontsize=8.5, fontweight="bold", **centred)

@@ -49,7 +49,6 @@ def forecast_report(forecast: Forecast) -> str:
     offices = office_details(forecast, timeline, races)
     contested = [office["key"] for office in offices if office["needed"]]
     unlisted = set(snapshot.races["race_id"]) - set(forecast.races["race_id"])  # their polls still inform the others
-    n_polls = len(forecast.posterior.known.polls)
     n_inferred = sum("inferred" in race["marks"] for race in races)
     data = {
         "as_of": formats.day(snapshot.as_of),
@@ -82,12 +81,19 @@ def forecast_report(forecast: Forecast) -> str:
         national=_national(forecast),
         changes=changes(ungiven, contested),
         since=week_before(forecast),
-        polls_used=count(n_polls, "poll") if n_polls else "the fundamentals alone, with no polls",
+        polls_used=_polls_used(forecast),
         what_ifs=[line for line in notes if line.startswith(("What if", "These are too few"))],
         notes=_with_lists(notes),
         ledger=summarise(forecast.polls) if len(forecast.polls) else "",
     )
     return page.replace(DRAWS_GO_HERE, packed_draws(forecast, contested, MOST_BYTES - len(page.encode())))
+
+
+def _polls_used(forecast: Forecast) -> str:
+    ended = forecast.posterior.known.polls.end_date
+    if not len(ended):
+        return "no polls, only what is known of each place and of the national mood"
+    return f"{count(len(ended), 'poll')} up to {formats.day(pd.Timestamp(ended.max()))}"
 
 
 def _places(forecast: Forecast) -> dict[str, list[str]]:

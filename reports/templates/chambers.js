@@ -35,12 +35,13 @@ function drawOdds(holder, office) {
   const [x, y] = [scale(days[0], days.at(-1), LEFT, RIGHT - 52), scale(0, 1, BOTTOM, TOP - 10)];
   const now = (caucus) => office.history[caucus].at(-1);
   const lines = ["DEM", "REP"].flatMap((caucus) => {
-    const points = office.history[caucus].flatMap((p, k) => (p === null ? [] : `${x(days[k])},${y(p)}`));
+    const points = office.history[caucus].flatMap((p, k) => (p === null ? [] : [[x(days[k]), y(p)]]));
     const above = now("DEM") > now("REP") === (caucus === "DEM");
     const middle = y((now("DEM") + now("REP")) / 2);
     const height = above ? Math.min(y(now(caucus)), middle - 7) : Math.max(y(now(caucus)), middle + 7);
     const end = label(RIGHT - 46, height + 4, `${INITIALS[caucus]} ${chance(now(caucus))}`, "start", COLOURS[caucus]);
-    return [line(points, COLOURS[caucus]), fill(end, { "font-weight": 700 }, [])];
+    const dots = points.map(([cx, cy]) => svg("circle", { cx, cy, r: 2.6, fill: COLOURS[caucus] }));
+    return [line(points, COLOURS[caucus]), ...dots, fill(end, { "font-weight": 700 }, [])];
   });
   const grid = [0, 0.25, 0.5, 0.75, 1].flatMap((p) => [rule(LEFT, y(p), RIGHT - 52, y(p)), label(LEFT - 6, y(p) + 4, percent(p), "end")]);
   const start = office.history.DEM.findIndex((p) => p !== null);

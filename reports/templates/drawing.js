@@ -52,10 +52,11 @@ function ticks(low, high, most = 6) {
 const days = data.dates.map(Date.parse);
 const dateWords = (time, parts) => new Date(time).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
 
-function monthLabels(x) {
-  const labels = [];
-  for (const day = new Date(days[0]); day.setUTCMonth(day.getUTCMonth() + 1, 1) <= days.at(-1); ) {
-    labels.push(rule(x(+day), BOTTOM, x(+day), BOTTOM + 5, true), label(x(+day), HEIGHT - 6, dateWords(day, { month: "short" })));
-  }
-  return labels;
+function monthLabels(x, start = days[0]) {
+  const months = [];
+  for (const day = new Date(start); day.setUTCMonth(day.getUTCMonth() + 1, 1) <= days.at(-1); ) months.push(+day);
+  const parts = months.length > 11 ? { month: "short", year: "numeric" } : { month: "short" };
+  const every = Math.ceil(months.length / (parts.year ? 4 : 6));
+  const shown = months.filter((_, k) => k % every === 0);
+  return shown.flatMap((day) => [rule(x(day), BOTTOM, x(day), BOTTOM + 5, true), label(x(day), HEIGHT - 6, dateWords(day, parts))]);
 }

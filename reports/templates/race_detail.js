@@ -17,10 +17,13 @@ function raceSentence(race, view) {
 }
 
 function pollChart(race, { band, polls }) {
-  const recent = polls.filter(([, end]) => Date.parse(end) >= days[0]);
+  // A thinly polled race goes further back, to show some polls.
+  const newest = polls.map(([, end]) => Date.parse(end)).sort((a, b) => b - a).slice(0, SHOWN_POLLS);
+  const start = Math.min(days[0], ...newest);
+  const recent = polls.filter(([, end]) => Date.parse(end) >= start);
   const values = [...band.flat().filter((v) => v !== null), ...recent.map((poll) => poll[2])];
   const [low, high] = [Math.min(...values) - 1.5, Math.max(...values) + 1.5];
-  const [x, y] = [scale(days[0], days.at(-1), LEFT, RIGHT), scale(low, high, BOTTOM, TOP - 12)];
+  const [x, y] = [scale(start, days.at(-1), LEFT + 4, RIGHT - 4), scale(low, high, BOTTOM, TOP - 12)];
   const [lower, mean, upper] = band.map((path) => path.flatMap((v, k) => (v === null ? [] : `${x(days[k])},${y(v)}`)));
   const note = "Dots are polls. The line is the forecast as it stood on each date, inside its 80% range.";
   return section("Polls and the forecast", note, plot(note, [
@@ -28,7 +31,7 @@ function pollChart(race, { band, polls }) {
     ...ticks(low, high).flatMap((v) => [rule(LEFT, y(v), RIGHT, y(v), v === 0), label(LEFT - 6, y(v) + 4, lead(v, race.tags, 0), "end")]),
     ...recent.map(([name, end, v]) => svg("circle", { cx: x(Date.parse(end)), cy: y(v), r: 3, fill: sideColour(race, v), opacity: 0.6 }, svg("title", {}, `${name}, ${end}: ${lead(v, race.tags)}`))),
     line(mean, "var(--ink)"),
-    ...monthLabels(x),
+    ...monthLabels(x, start),
   ]));
 }
 
