@@ -11,7 +11,7 @@ from reports.figures.style import Chart
 
 def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
     """Those of the page, but for the charts of single races."""
-    charts, timeline, totals = {}, layouts.campaign(forecast, range(3, 121, 3)), forecast.chambers.set_index("office")
+    charts, timeline, totals = {}, layouts.campaign(forecast, range(5, 121, 5)), forecast.chambers.set_index("office")
     for key, chamber in chambers(forecast.snapshot).items():
         office, races = forecast.snapshot.offices[key], layouts.mapped_races(forecast, key).dropna(subset="p_dem")
         if races.empty:

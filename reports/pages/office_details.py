@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from forecast.elections.offices import OFFICES
 from forecast.results.chambers import Chamber, chambers
 from forecast.results.prediction import Forecast
 from forecast.results.simulation import CODES
@@ -11,7 +12,6 @@ from reports.captions import captions
 
 # What people also type for an office, beyond the beginnings of its name.
 SYNONYMS = {"president": "presidential", "senate": "senator", "house": "congress rep", "governor": "gubernatorial"}
-SECTIONS = ("together", "changes", "every-race", "about", "races", "search", "office", "count", "more", "data", "draws")
 
 
 def office_details(forecast: Forecast, timeline: Timeline, races: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -34,7 +34,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         figures["repSplit"] = split["p_rep_wins_vote_loses_college"]
     return {
         "key": key,
-        "anchor": f"{key}-office" if key in SECTIONS else key,
+        "anchor": key if key in OFFICES else f"office-{key}",  # a user's name could be that of another section
         "label": office.label,
         "search": f"{office.label} {SYNONYMS.get(key, '')}",
         "names": _nominees(vote) or ["Democrats", "Republicans"],

@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 import reports
 from forecast import ForecastError, over_time
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.tables import COVARIATES, conform
 from reports.formats import margin, probability, race_name
+from reports.layouts import campaign
 from tests.reports.elections import assembly, congress, presidential
 
 
@@ -31,6 +35,16 @@ def test_the_presidents_figures_add_up():
     assert sum(step.get_x() < 270 <= step.get_x() + step.get_width() for step in steps) == 1
     assert sum(bar.get_height() for bar in reports.seat_histogram(forecast, "president").patches) > 0.998
     assert sum(bar.get_width() for bar in reports.control_chart(forecast).patches) > 0.95
+
+
+def test_a_covariates_first_value_makes_no_jump_in_the_charts():
+    approval = pd.DataFrame({"race_id": ["2028-generic"], "name": "approval", "date": "2028-11-03", "value": -30.0})
+    forecast = replace(congress(), snapshot=replace(congress().snapshot, covariates=conform(approval, COVARIATES)))
+
+    def jump(timeline):
+        return np.ptp(timeline.races.query("race_id == '2028-house-NY-13'")["margin_mean"].to_numpy()[:2])
+
+    assert jump(campaign(forecast, [3, 5])) < 0.05 < 0.5 < jump(over_time(forecast, [3, 5]))
 
 
 def test_each_chart_becomes_a_file_with_its_title_date_and_source():
