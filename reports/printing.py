@@ -37,9 +37,9 @@ def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> d
 
     Examples
     --------
-    >>> import backtests, reports
-    >>> forecast = backtests.run(cycle=2022, simulated=True, offices="governor", draws=1000)
-    >>> sorted(reports.figure_files(forecast, "pdf"))
+    >>> import forecast, reports
+    >>> result = forecast.run(cycle=2028, as_of="2028-06-01", offices="governor", draws=1000)
+    >>> sorted(reports.figure_files(result, "pdf"))
     ['governor-map.pdf', 'governor-seats.pdf']
     """
     if (form := form.lower().lstrip(".")) not in FORMATS:

@@ -77,7 +77,7 @@ def odds_over_time(
     --------
     >>> import forecast, reports
     >>> result = forecast.run(cycle=2028, as_of="2028-06-01", draws=1000)
-    >>> ax = reports.odds_over_time(result, "senate", timeline=forecast.over_time(result, [0, 30]))
+    >>> ax = reports.odds_over_time(result, "house", timeline=forecast.over_time(result, [0, 30]))
     """
     ax = axes(ax, 2.5)
     odds = layouts.odds_by_date(timeline or layouts.campaign(forecast, range(1, 120)), office)
@@ -109,7 +109,7 @@ def tipping_chart(forecast: Forecast, office: str, *, n: int = 8, ax: Axes | Non
     --------
     >>> import forecast, reports
     >>> result = forecast.run(cycle=2028, as_of="2028-06-01", draws=1000)
-    >>> ax = reports.tipping_chart(result, "senate")
+    >>> ax = reports.tipping_chart(result, "president")
     """
     ax = axes(ax, 2.5)
     top: pd.DataFrame = tipping_points(forecast, office).head(n)[::-1]

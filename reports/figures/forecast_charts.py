@@ -11,7 +11,9 @@ from reports.figures.style import Chart
 
 def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
     """Those of the page, but for the charts of single races."""
-    charts, timeline, totals = {}, layouts.campaign(forecast, range(5, 121, 5)), forecast.chambers.set_index("office")
+    charts, totals = {}, forecast.chambers.set_index("office")
+    n_contested = totals["p_dem_control"].count()
+    timeline = layouts.campaign(forecast, range(5, 121, 5)) if n_contested else None
     for key, chamber in chambers(forecast.snapshot).items():
         office, races = forecast.snapshot.offices[key], layouts.mapped_races(forecast, key).dropna(subset="p_dem")
         if races.empty:
@@ -28,7 +30,7 @@ def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
         for kind, ax in drawn.items():
             title, caption = words[kind]
             charts[f"{key}-{kind}"] = Chart(ax, f"{office.label}: {title}", caption)
-    if totals["p_dem_control"].count() > 1:
+    if n_contested > 1:
         words_above = ("Who controls what", "The chance of each outcome that has one of 0.5% or more.")
         charts["control"] = Chart(chamber_figures.control_chart(forecast), *words_above)
     return charts

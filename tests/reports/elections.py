@@ -54,7 +54,7 @@ def congress():
 def presidential():
     polls = pd.DataFrame({"office": "president", "state": ["US", "PA"], "pollster": ["Acme", "Best"], "dem": 48})
     polls = polls.assign(rep=[46, 48], sample_size=900, start_date="2028-11-01", end_date="2028-11-03")
-    return run(polls, offices=["president", "senate", "house"], holdovers="35,31", draws=4000)
+    return run(polls, offices=["president", "senate"], holdovers="35,31", draws=4000)
 
 
 @cache

@@ -143,6 +143,7 @@ def test_it_prints_with_headings_and_an_opened_race_keeps_its_name(visit):
 
 
 def test_axe_finds_nothing_in_either_theme(visit, violations):
+    assert violations(visit(page_of(assembly()))) == []
     page = visit(page_of(presidential()), "#2028-president-PA&2028-president-WI=REP")
     assert violations(page) == []
     page.emulate_media(color_scheme="dark")
@@ -202,8 +203,8 @@ def test_every_race_opens_whatever_the_model_knows(visit, sparse):
 
 @pytest.mark.archive
 def test_four_offices_are_under_3_mb_and_print_on_a_few_pages(tab, tmp_path):
-    forecast, (page, _) = backtests.run(cycle=2020), tab
+    forecast, (page, _) = backtests.run(cycle=2024), tab
     assert (tmp_path / "report.html").write_bytes(reports.forecast_report(forecast).encode()) < 3_000_000
-    page.goto((tmp_path / "report.html").as_uri() + "#2020-house-NY-17")
+    page.goto((tmp_path / "report.html").as_uri() + "#2024-house-NY-17")
     assert page.locator("tr.race").count() == len(forecast.races) > 530
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 12
