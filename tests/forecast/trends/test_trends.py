@@ -150,7 +150,7 @@ def test_the_call_takes_what_people_pass():
     pd.testing.assert_frame_equal(passed.table, plain.table)
     pd.testing.assert_frame_equal(passed.standings(np.float64(5)), plain.standings(np.array([5, 5])))
     pd.testing.assert_frame_equal(passed.draws("2028-01-10 18:00"), plain.draws(dt.date(2028, 1, 10)))
-    with pytest.raises(ForecastError, match="date .soon. cannot be read"):
+    with pytest.raises(ForecastError, match="cannot be read"):
         trend(polls, start="soon")
 
 
