@@ -10,7 +10,6 @@ from backtests.scoring.outside import read_forecasts
 from backtests.trials import Trial, run_trials
 from forecast.coming.fitting import ModelSource, resolve
 from forecast.readers.cells.grid import Source
-from forecast.results.prediction import DRAWS
 from historical_data.histories import HistorySource, choose_history
 
 
@@ -27,7 +26,7 @@ def backtest(
     archive: bool = True,
     simulated: bool = False,
     trust: bool = False,
-    draws: int = DRAWS,
+    draws: int = plans.DEFAULT_DRAWS,
     seed: int = 0,
     jobs: int = -1,
 ) -> Evaluation:

@@ -9,6 +9,8 @@ from forecast.errors import ForecastError
 
 DEFAULT_CYCLES = "all"
 DEFAULT_HORIZONS = (0, 7, 30, 60)
+# Race figures are exact at any number of draws. These give a chance of control to half a point.
+DEFAULT_DRAWS = 10_000
 LONGEST_HORIZON = 1461  # four years, the longest wait for a president or a governor
 
 Cycles = str | int | Iterable[int]

@@ -16,9 +16,6 @@ from forecast.models.model import Model
 from forecast.readers.cells.grid import Source
 from historical_data.histories import HistorySource, choose_history
 
-# Seat totals matter less in a sweep than its speed, and race figures are exact at any number of draws.
-SWEEP_DRAWS = 4_000
-
 
 def compare(
     models: ModelSource | Iterable[ModelSource] = "standard",
@@ -71,7 +68,7 @@ def compare(
     past = with_covariates(choose_history(history, archive, simulated), covariates, chosen, date_order)
     for entrant in chosen:
         check_usable(entrant, past)
-    plan = plans.plan(cycles, horizons, offices, SWEEP_DRAWS, seed, past)
+    plan = plans.plan(cycles, horizons, offices, plans.DEFAULT_DRAWS, seed, past)
     trials = {name: Trial(entrant, plan) for name, entrant in entrants.items()}
     walks = run_trials(trials, Keys(past), jobs=jobs, scheduler=scheduler, on_done=on_done)
     ran = dict.fromkeys(note for entrant in chosen for note in model_of(entrant).notes)
