@@ -96,6 +96,8 @@ def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[p
 def _baselines(name: str, own: pd.DataFrame, outside: Outside, history: History) -> dict[str, pd.DataFrame]:
     """The usual rivals, on the same outcomes, in the elections that the history has and can fit a model for."""
     own = own[own["cycle"].isin(history.cycles[1:]) & own["office"].isin(list(history.offices))]
+    # A model cannot forecast from before the election that it is fitted on.
+    own = own[own["days_out"] < min((_days_since_last(history, cycle) for cycle in own["cycle"].unique()), default=0)]
     if own.empty:
         return {}
     horizons = _horizons(sorted(set(own["days_out"].unique())))
@@ -106,6 +108,10 @@ def _baselines(name: str, own: pd.DataFrame, outside: Outside, history: History)
         rival: table.drop(columns=truth.columns).join(truth, on="race_id", how="inner")
         for rival, table in rivals.items()
     }
+
+
+def _days_since_last(history: History, cycle: int) -> int:
+    return (history.election(cycle).date - history.election(history.last_before(cycle)).date).days
 
 
 def _horizons(given: Sequence[int]) -> list[int]:

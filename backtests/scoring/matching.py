@@ -13,6 +13,7 @@ from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
 from forecast.elections.history import History
+from forecast.elections.laws import law
 from forecast.elections.offices import GENERIC, Office, generic_id, race_id
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
@@ -55,7 +56,7 @@ def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], 
     ids = {race.lower(): race for race in (*election.races["race_id"], generic_id(election.cycle))}
     found, added = {}, []
     for name in names:
-        if known := match_race(name, ids, election.cycle, election.offices):
+        if known := match_race(name, ids, election.cycle, election.offices) or _at_large(name, ids, election):
             found[name] = known
         elif seat := _seat(name, election.offices):
             new = race_id(election.cycle, *seat)
@@ -68,6 +69,20 @@ def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], 
     offices = {**{office: Office(office.capitalize(), office) for office in table["office"]}, **election.offices}
     races = pd.concat([election.races, tables.conform(table, tables.RACES)])
     return found, replace(election, races=races, offices=offices)
+
+
+def last_days(election: Election) -> pd.Series:
+    """The day of each race's last round, by its id."""
+    races = election.races.set_index("race_id")
+    seats = races[["office", "state"]].to_numpy()
+    by_law = [law(election.cycle, office, state).rounds(election.date)[1] for office, state in seats]
+    return races["date"].fillna(pd.Series(pd.to_datetime(by_law), races.index))
+
+
+def _at_large(name: str, ids: Mapping[str, str], election: Election) -> str | None:
+    """A state's only district needs no number."""
+    first, second = (match_race(f"{name}-{k}", ids, election.cycle, election.offices) for k in (1, 2))
+    return None if second else first
 
 
 def _seat(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int, bool] | None:

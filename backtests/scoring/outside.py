@@ -55,16 +55,17 @@ def read_outside(
     rows["cycle"] = matching.cycles(rows, history, cycle or (min(result_years) if len(result_years) == 1 else None))
     if rows["cycle"].isna().all():
         raise ForecastError(f"{file} does not say which year it forecasts. Add a year column, or give --cycle.")
-    if results is not None:
-        result_years = _years_with_results(result_years, set(rows["cycle"].dropna()), cycle, file)
+    years = set(rows["cycle"].dropna())
+    with_results = _years_with_results(result_years, years, cycle, file) if results is not None else set()
 
     parts, elections, notes = [], [], [note for table in tables for note in table.notes]
-    for year in sorted(rows["cycle"].dropna().unique()):
-        given = results if year in result_years else None
+    for year in sorted(years):
+        given = results if year in with_results else None
         own, election, said = _one_election(rows[rows["cycle"] == year], tables, history, given, own_outcomes)
         parts.append(own[["cycle", "race_id", "days_out"]])
         elections.append(election)
-        notes += said
+        # The results are read a year at a time, so rows that one year leaves out may be used by another.
+        notes += [note for note in said if "of another year" not in note or not result_years <= years]
     placed = rows.drop(columns=["cycle", "days_out"]).join(pd.concat(parts), how="inner")
     placed["model"] = forecast_file.forecasters(placed, file)
     _refuse(placed, placed.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
@@ -115,6 +116,8 @@ def _one_election(
         election = own_results.with_own_columns(election, rows, tables[0].name)
     if results is not None:
         election, notes = own_results.with_results(election, results, set(ids.values()))
+    if cycle not in history.cycles:
+        election = own_results.with_sure_losers_opposed(election)
 
     # A race that only this file knows of is real if it has a result, or if its office is the user's own and has some.
     races = election.races
@@ -128,7 +131,7 @@ def _days_out(rows: pd.DataFrame, election: Election, tables: list[Table]) -> pd
     """A forecast made between election day and a race's own later day is one of election day."""
     day = pd.Timestamp(election.date)
     days_out = rows["days_out"].fillna((day - rows["forecast_date"]).dt.days).fillna(0)
-    last_day = rows["race_id"].map(election.races.set_index("race_id")["date"]).astype("datetime64[s]").fillna(day)
+    last_day = rows["race_id"].map(matching.last_days(election)).astype("datetime64[s]").fillna(day)
     fields = ("days_out", "forecast_date")
     _refuse(rows, days_out < (day - last_day).dt.days.clip(upper=0), tables, "is after the election.", fields)
     too_early = f"is more than the limit of {LONGEST_HORIZON:,} days before the election."

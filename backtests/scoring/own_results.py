@@ -8,6 +8,7 @@ import pandas as pd
 
 from backtests.scoring.forecast_file import listed, year_in
 from backtests.scoring.metrics import has_no_democrat
+from backtests.scoring.outcomes import winners
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
@@ -43,6 +44,14 @@ def as_forecast(election: Election, rows: pd.DataFrame) -> Election:
         rep_caucus=np.where(no_republican, "OTHER", "REP"),
     )
     return replace(election, races=races)
+
+
+def with_sure_losers_opposed(election: Election) -> Election:
+    """A side that was taken to be unopposed, and lost, was not: its forecast must be scored."""
+    certain = election.races["certain"]
+    return replace(
+        election, races=election.races.assign(certain=certain.where(certain == winners(election).to_numpy(), ""))
+    )
 
 
 def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> Election:

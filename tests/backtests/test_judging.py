@@ -116,6 +116,17 @@ def test_an_undecided_race_is_no_loss():
     assert np.isnan(seats["seats_abs_error"]) and "2032-senate-GA" in said(record)
 
 
+def test_a_sure_thing_that_lost_is_scored_and_an_unopposed_race_is_not():
+    rows = table(race_id=senate("NC", "GA", "TX"), p_dem=[1, 1, 0.5], margin_mean=[None, None, 0], dem_won=[0, 1, 1])
+    assert backtests.score(rows).final["brier"].tolist() == [1, 0.25]
+
+
+def test_an_at_large_seat_and_a_later_round_are_understood():
+    rows = table(office=["house", "governor"], state=["AK", "LA"], year=[2032, 2031], p_dem=0.5, dem_won=0)
+    record = backtests.score(rows.assign(forecast_date=["2032-11-02", "2031-11-10"]))
+    assert list(record.final["race_id"]) == ["2032-house-AK-1", "2031-governor-LA"]
+
+
 def test_an_own_office_in_an_odd_year():
     forecasts = table(office="Assembly", state="NJ", district=[1, 2, 3], p_dem=[0.9, 0.5, 0.2], margin_mean=[9, 0, -6])
     results = table(
@@ -147,6 +158,11 @@ def test_a_users_outcomes_win_for_every_forecaster():
         assert overall(record)["brier"] == pytest.approx((0.25**2 + 0.75**2) / 2)
         assert f"differ in 1 race: {races[0]}" in said(record)
         assert record.rows["average"].set_index("race_id")["dem_won"][races].tolist() == [1, 0]
+
+
+def test_a_forecast_from_before_the_previous_election_has_no_rival():
+    race = choose_history(simulated=True).election(2000).races["race_id"][0]
+    assert not backtests.score(table(race_id=[race], p_dem=0.5, days_out=900), simulated=True).rivals
 
 
 def test_a_run_is_scored_at_its_horizon_with_its_seat_ranges(tmp_path, monkeypatch):
