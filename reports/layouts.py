@@ -63,9 +63,9 @@ def mapped_races(forecast: Forecast, office: str) -> pd.DataFrame:
 
 
 def classes(races: pd.DataFrame) -> Array:
-    """Each race's place in CLASSES."""
-    dem, rep = (np.digitize(races[column], GRADES) for column in ("p_dem", "p_rep"))
-    return np.where(races["p_other"] >= GRADES[0], 7, 3 - dem + rep)
+    """Each race's place in CLASSES, by its chance as it is written, so that a tile's colour and figure agree."""
+    dem, rep, other = (np.digitize(races[column].round(2), GRADES) for column in ("p_dem", "p_rep", "p_other"))
+    return np.where(other > 0, 7, 3 - dem + rep)
 
 
 def safest_democratic_first(races: pd.DataFrame) -> pd.DataFrame:

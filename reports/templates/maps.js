@@ -5,7 +5,7 @@ const safestDemocraticFirst = (view) => (a, b) => lean(b, view) - lean(a, view) 
 
 // The race's place in data.classes, as in reports/layouts.py.
 function classOf(chances) {
-  const grade = (p) => data.grades.filter((least) => p >= least).length;
+  const grade = (p) => data.grades.filter((least) => Math.round(100 * p) / 100 >= least).length;
   if (!Number.isFinite(chances.DEM)) return "blank";
   return grade(chances.OTHER) ? 7 : 3 - grade(chances.DEM) + grade(chances.REP);
 }
