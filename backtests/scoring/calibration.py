@@ -75,6 +75,12 @@ def coverage_table(rows: pd.DataFrame) -> pd.DataFrame:
     return table.drop(columns="cycle").astype({"days_out": int}).reset_index(drop=True)
 
 
+def coverage_shown(coverage: pd.DataFrame, level: int) -> pd.DataFrame:
+    """The rows of one level that a reader is shown. A lone office's would only repeat those of all offices."""
+    rows = coverage[coverage["level"] == level]
+    return rows if rows["office"].nunique() > 2 else rows[rows["office"] == ALL]
+
+
 def favourites(rows: pd.DataFrame) -> pd.DataFrame:
     """How often favourites `won`, by the `chance` that they were given and by their `party`, which may be `all`.
 

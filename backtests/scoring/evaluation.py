@@ -53,7 +53,7 @@ class Evaluation:
     Examples
     --------
     >>> import backtests
-    >>> record = backtests.backtest(simulated=True, cycles=2002, horizons=0, draws=500)
+    >>> record = backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500)
     >>> list(record.rivals), record.days_out
     (['average'], 0)
     """

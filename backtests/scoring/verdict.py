@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from backtests.scoring.bands import FEWEST_CYCLES
-from backtests.scoring.calibration import CHANCES, beyond_chance
+from backtests.scoring.calibration import CHANCES, beyond_chance, coverage_shown
 from backtests.scoring.groups import ALL
 from forecast.elections.offices import Office
 from forecast.wording import count
@@ -54,7 +54,7 @@ def on_elections(final: pd.DataFrame) -> list[str]:
 
 def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[str]:
     """The test of the 80% ranges at the nearest horizon, and where else that same test finds them off."""
-    if (table := coverage[coverage["level"] == 80]).empty:
+    if (table := coverage_shown(coverage, 80)).empty:
         return []
     off = beyond_chance(table, "covered")
     width = (table["covered"] < 0.8).map({True: "narrow", False: "wide"})

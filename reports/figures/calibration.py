@@ -40,7 +40,18 @@ def spaced(days_out: pd.Series) -> list[int]:
 
 @figure
 def favourites(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
-    """How often each party's favourites won, by the chance that they were given at the nearest horizon."""
+    """How often each party's favourites won, by the chance that they were given at the nearest horizon.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`, `compare` or `score`.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = favourites(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, rows = axes(ax, 3.2), evaluation.favourites.query("cycle == 'all'")
     place = {chance: k for k, chance in enumerate(calibration.CHANCES)}
     for party, label, colour, marker, shift in (
@@ -55,13 +66,24 @@ def favourites(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
     ax.set_xticks(range(len(place)), list(place), fontsize=8.5)
     ax.set(xlim=(-0.5, len(place) - 0.5), ylim=(0, 1), xlabel="The favourite’s chance", ylabel="How often they won")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1.04), handlelength=1, borderpad=0)
+    ax.legend(loc="lower right", handlelength=1)
     return ax
 
 
 @figure
 def reliability(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
-    """How often Democrats won, against the chance that they were given at the nearest horizon."""
+    """How often Democrats won, against the chance that they were given at the nearest horizon.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`, `compare` or `score`.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = reliability(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, curve = axes(ax, 3.4), calibration.reliability(evaluation.final)
     ax.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1, label="Perfect")
     ax.plot(curve["p_dem"], curve["observed"], color=DEM, linewidth=2, label="Observed")
@@ -78,7 +100,18 @@ def reliability(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
 
 @figure
 def pit_histogram(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
-    """Where the results fell in their forecast distributions at the nearest horizon. Flat is calibrated."""
+    """Where the results fell in their forecast distributions at the nearest horizon. Flat is calibrated.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`, `compare` or `score`.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = pit_histogram(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, bins = axes(ax, 3.4), calibration.pit_histogram(evaluation.final)
     middle = (bins["start"] + bins["end"]) / 2
     ax.bar(middle, bins["share"], width=0.09, color="#9db9da")
@@ -93,8 +126,20 @@ def pit_histogram(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
 
 @figure
 def coverage(evaluation: Evaluation, level: int = 80, *, ax: Axes | None = None) -> Axes:
-    """How often the intervals held the result, beside the range that chance allows."""
-    rows = evaluation.coverage[evaluation.coverage["level"] == level]
+    """How often the intervals held the result, beside the range that chance allows.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`, `compare` or `score`.
+    level : 80 or 95.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = coverage(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
+    rows = calibration.coverage_shown(evaluation.coverage, level)
     rows = rows[rows["days_out"].isin(spaced(rows["days_out"]))][::-1]
     labels = {"all": "All offices"} | {name: shortened(office.label) for name, office in evaluation.offices.items()}
     ax, y = axes(ax, 0.9 + 0.19 * len(rows)), np.arange(len(rows))
@@ -115,7 +160,19 @@ def coverage(evaluation: Evaluation, level: int = 80, *, ax: Axes | None = None)
 def differences(
     evaluation: Evaluation, rival: str, metric: str = "brier", *, days_out: int | str = "all", ax: Axes | None = None
 ) -> Axes:
-    """The difference in a score in each cycle, with its mean and 95% interval. Below zero favours the first named."""
+    """The difference in a score in each cycle, with its mean and 95% interval. Below zero favours the first named.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`, `compare` or `score`.
+    rival, metric, days_out : a comparison, as `Evaluation.comparisons` names it.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = differences(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500), "average")
+    """
     ax, rows = axes(ax, 2.6), evaluation.comparisons
     rows = rows[((rows["model"] == rival) | (rows["baseline"] == rival)) & (rows["metric"] == metric)]
     rows = rows[(rows["office"] == "all") & (rows["days_out"] == str(days_out))].set_index("cycle")
@@ -139,7 +196,19 @@ def differences(
 
 @figure
 def seats_against_truth(evaluation: Evaluation, office: str, *, ax: Axes | None = None) -> Axes:
-    """Each cycle's forecast of Democratic seats at the nearest horizon, its 80% interval, and the result."""
+    """Each cycle's forecast of Democratic seats at the nearest horizon, its 80% interval, and the result.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`, `compare` or `score`.
+    office : such as `"house"`.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = seats_against_truth(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500), "house")
+    """
     ax, rows, kind = axes(ax, 2.6), evaluation.own(evaluation.chambers, nearest=True), evaluation.offices[office]
     rows = rows[rows["office"] == office]
     settled = rows[rows["undecided_seats"] == 0]

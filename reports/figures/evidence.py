@@ -16,7 +16,19 @@ from reports.formats import shortened
 
 @figure
 def ladder(evaluation: Evaluation, *, rungs: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
-    """The coverage of 80% ranges as each term is added."""
+    """The coverage of 80% ranges as each term is added.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`.
+    rungs : the ladder's table, if it has been computed already.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = ladder(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, rows = axes(ax, 2.6), (evidence.ladder(evaluation) if rungs is None else rungs)[::-1]
     bars = ax.barh(rows["rung"], rows["coverage_80"], color="#9db9da", height=0.65)
     ax.bar_label(bars, [f"{x:.0%}" for x in rows["coverage_80"]], label_type="center")
@@ -32,7 +44,19 @@ def _errors(evaluation: Evaluation, given: pd.DataFrame | None) -> pd.DataFrame:
 
 @figure
 def errors_by_pollster(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
-    """How the busiest pollsters leant against others in the same races."""
+    """How the busiest pollsters leant against others in the same races.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`.
+    errors : the polls' errors, if they have been computed already.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = errors_by_pollster(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, rows = axes(ax, 3.6), evidence.by_pollster(_errors(evaluation, errors))
     y = np.arange(len(rows))
     ax.hlines(y, rows["low"], rows["high"], color=GREY, linewidth=1)
@@ -46,7 +70,19 @@ def errors_by_pollster(evaluation: Evaluation, *, errors: pd.DataFrame | None = 
 
 @figure
 def errors_by_days_left(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
-    """The spread of polls' errors against the days left, with the curve that the model expected."""
+    """The spread of polls' errors against the days left, with the curve that the model expected.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`.
+    errors : the polls' errors, if they have been computed already.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = errors_by_days_left(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, rows = axes(ax, 3.6), evidence.by_days_left(_errors(evaluation, errors))
     ax.plot(rows["days_out"], rows["fitted"], color=DEM, linewidth=2, label="Fitted on earlier elections")
     ax.plot(rows["days_out"], rows["observed"], "o", color=INK, markersize=4.5, label="Observed")
@@ -58,7 +94,19 @@ def errors_by_days_left(evaluation: Evaluation, *, errors: pd.DataFrame | None =
 
 @figure
 def bias_by_year(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, ax: Axes | None = None) -> Axes:
-    """The average error of each cycle's late polls."""
+    """The average error of each cycle's late polls.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`.
+    errors : the polls' errors, if they have been computed already.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = bias_by_year(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, rows = axes(ax), evidence.by_year(_errors(evaluation, errors))
     ax.bar(rows["cycle"], rows["bias"], width=1.3, color=np.where(rows["bias"] > 0, DEM, REP))
     ax.axhline(0, color=INK, linewidth=0.8)
@@ -70,7 +118,18 @@ def bias_by_year(evaluation: Evaluation, *, errors: pd.DataFrame | None = None, 
 
 @figure
 def tails(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
-    """The quantiles of the forecasts' errors, scaled to variance 1, against the normal's and the cubic's."""
+    """The quantiles of the forecasts' errors, scaled to variance 1, against the normal's and the cubic's.
+
+    Parameters
+    ----------
+    evaluation : from `backtests.backtest`.
+    ax : the axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import backtests
+    >>> ax = tails(backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500))
+    """
     ax, rows = axes(ax), evaluation.final.dropna(subset=["error", "margin_sd"])
     z = -rows["error"] / rows["margin_sd"]
     edge = -ndtri(1 / (len(z) + 1))

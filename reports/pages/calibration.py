@@ -27,7 +27,7 @@ def calibration_report(evaluation: Evaluation) -> str:
     Examples
     --------
     >>> import backtests
-    >>> record = backtests.backtest(simulated=True, cycles=2002, horizons=0, offices="governor", draws=500)
+    >>> record = backtests.backtest(simulated=True, cycles=2000, horizons=0, draws=500)
     >>> "How good were the forecasts?" in calibration_report(record)
     True
     """
