@@ -13,7 +13,7 @@ from forecast.trends.models import TrendModel
 from forecast.trends.moments import evidence_gradient
 
 IMPOSSIBLE = -1e300  # the log posterior where the arithmetic fails; the search cannot take an infinity
-NEGLIGIBLE = 0.02  # a gain in the log posterior at which the search stops
+NEGLIGIBLE = 0.1  # a gain in the log posterior at which the search stops
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,9 @@ def _judged(current: Expansion) -> Expansion:
     """With new weights. A wild poll also casts doubt on its neighbours, which lifts once it has lost its own weight."""
     for _ in range(3):
         weights = poll_weights(current.posterior.model, current.solution)
-        if np.allclose(weights, current.weights, rtol=0.009, atol=0):
+        change = np.abs(weights / current.weights - 1).max()
+        if change:
+            current = current.moved(current.hyper, weights)
+        if change < 0.1:
             break
-        current = current.moved(current.hyper, weights)
     return current
