@@ -41,7 +41,7 @@ def run_trials(
         name: keys.backtest(entrant, plan, walk.__name__) if isinstance(entrant, Model) else None
         for name, (entrant, plan, walk) in trials.items()
     }
-    walks = {name: cache.lookup("backtests", key) if key else None for name, key in named.items()}
+    walks: dict[str, Any] = {name: cache.lookup("backtests", key) if key else None for name, key in named.items()}
     if pending := {name: trials[name] for name, walk in walks.items() if walk is None}:
         with progress("Backtesting", sum(len(trial.plan.cycles) for trial in pending.values()), "elections") as bar:
             for name, walk in _computed(pending, keys, jobs, scheduler, bar.update):

@@ -39,7 +39,7 @@ def simulated_legislature(
     holder = np.where(lean + random.normal(0, 8, seats) > 0, "DEM", "REP")
     elections = []
     for cycle in sorted(cycles):
-        day, districts = dt.date(cycle, 5, 4), np.arange(1, seats + 1)
+        day, districts = dt.date(cycle, 5, 4), range(1, seats + 1)
         incumbent = np.where(random.random(seats) < 0.75, holder, "")
         ids = [race_id(cycle, OFFICE, "", district) for district in districts]
         races = pd.DataFrame({"race_id": ids, "office": OFFICE, "state": "", "district": districts, "lean": lean})

@@ -51,7 +51,7 @@ def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_pat
     day = archive.load(cycle).date - dt.timedelta(days_out)
     blind = {election.cycle: scrambled(election, day) for election in archive.history()}
     real = archive.archived_history()
-    history = replace(real, load=lambda year: blind.get(year) or real.load(year), digest=f"scrambled-{day}")
+    history = replace(real, load=lambda year: blind.get(year) or real.load(year), digest=f"{real.digest}-{day}")
     after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500, history=history).predictions
     assert not honest["actual_margin"].equals(after["actual_margin"])
     outcome = ["actual_margin", "dem_won", "winner"]

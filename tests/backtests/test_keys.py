@@ -47,7 +47,7 @@ def test_a_built_in_models_key_reads_no_election():
 
 
 def test_a_cache_that_cannot_be_written_and_any_number_of_cores_give_the_same_backtest(monkeypatch, tmp_path):
-    options = {"cycles": "2000-2002", "horizons": 0, "simulated": True, "draws": 500}
+    options = {"cycles": 2000, "horizons": 0, "simulated": True, "draws": 500}
     (tmp_path / "file").touch()
     monkeypatch.setenv("FORECAST_CACHE", str(tmp_path / "file" / "cache"))
     alone, together = (backtests.backtest("textbook", **options, jobs=jobs) for jobs in (1, 2))

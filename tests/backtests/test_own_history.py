@@ -40,6 +40,7 @@ def test_a_legislature_is_backtested_from_files_alone_and_its_intervals_cover(le
         "run --cycle 2023 --draws 500 --office Assembly --out out",
         "run --cycle 2025 --as-of 2025-04-01 --draws 500",
         "explain 2023-assembly-7",
+        "explain 2023-assembly --since 2023-03-01",
         "fit --through 2019 --out out",
         "compare standard --without general_bias --cycles 2015 --horizons 0 --out out",
         "pollsters",
@@ -62,7 +63,7 @@ def test_too_little_history_is_said(legislature, offline, tmp_path):
 
 
 def test_scrambling_a_folders_future_changes_no_forecast(legislature, offline, tmp_path):
-    shutil.copytree(legislature, "blind")
+    shutil.copytree(legislature, "blind", ignore=shutil.ignore_patterns("2019", "202?"))
     random = np.random.default_rng(0)
     for year in ("2015", "2017"):
         polls, results = (pd.read_csv(f"blind/{year}/{name}.csv") for name in ("polls", "results"))

@@ -13,7 +13,7 @@ from forecast.elections import electors, tables
 from forecast.elections.calendar import president_on
 from forecast.elections.election import Election
 from forecast.elections.history import History, years_in_words
-from forecast.elections.offices import OFFICES
+from forecast.elections.offices import OFFICES, Office
 from forecast.elections.seats import Seats, shipped_roster
 from forecast.elections.succession import roster_after
 from forecast.errors import ForecastError
@@ -62,7 +62,8 @@ def read_history(folder: str | Path, base: History | None = None, *, alone: bool
 def read_folder(path: Path, base: History | None, *, alone: bool) -> Folder:
     """Each election is read on the seats, offices and pollsters that those before it leave."""
     listed, notes = list_files(path)
-    folder, offices = Folder((), folder_digest(path), tuple(notes), borrowed=not alone), OFFICES
+    folder = Folder((), folder_digest(path), tuple(notes), borrowed=not alone)
+    offices: Mapping[str, Office] = OFFICES
     rated = set() if alone else set(shipped_fit().pollsters.index)
     for files in listed:
         opened = open_files(files, offices)
