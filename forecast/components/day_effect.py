@@ -9,6 +9,7 @@ from forecast.components.rows import Rows
 from forecast.components.terms import Array, Coefficient, Component, Effect, Scale, Term
 
 NATIONAL = Scale("day_effect.national", "National drift over 30 days", 1.5, national=True)
+TREND = Scale("day_effect.trend", "A campaign's steady national drift over a year", 2, national=True)
 RACE = Scale("day_effect.race", "A race's own drift over 30 days", 2.5)
 PACE = Coefficient("day_effect.pace", "Change in the drift's pace with the log of the days left", doubt=0.25)
 PRESIDENT = Coefficient("day_effect.president", "Change in a state's own drift for the president", -0.5, doubt=0.5)
@@ -25,7 +26,10 @@ def steps(days_out: Array) -> Array:
 
 @dataclass(frozen=True)
 class DayEffect(Component):
-    """Two walks that run backward from zero on election day: the nation's, and the race's own."""
+    """Two walks that run backward from zero on election day: the nation's, and the race's own.
+
+    A campaign also has a direction, so over a year the nation moves further than its weekly steps would add up to.
+    """
 
     label = "Drift until election day"
 
@@ -33,5 +37,6 @@ class DayEffect(Component):
         walk = steps(polls.days_out)
         pace = {PACE: np.log((KNOTS[:-1] + KNOTS[1:]) / 2 / 15)}
         yield Effect(NATIONAL, loading=walk, widen=pace)
+        yield Effect(TREND, loading=polls.days_out / 365)
         widen = {**pace, PRESIDENT: polls.electoral_college[:, None]}
         yield Effect(RACE, by=(polls.race,), loading=walk * ~polls.national[:, None], widen=widen)

@@ -55,7 +55,9 @@ class Fundamentals(Component):
             yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 0.8, doubt=0.3), here * races.lean)
             yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, doubt=8), here * incumbent)
             yield Shift(Coefficient(f"{name}.record", "Incumbent's last result", 0.3, doubt=0.3), here * record)
-            yield Slope(Coefficient(f"{name}.mood", "National mood", 0.8, doubt=0.3), here)
+            # The national vote is the sum of the districts', so on average they must move with it point for point.
+            centre, doubt = (1.0, 0.1) if office.districts else (0.8, 0.3)
+            yield Slope(Coefficient(f"{name}.mood", "National mood", centre, doubt), here)
             yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen=widen)
         yield Noise(CROWDED, races.crowded)
         yield Noise(UNKNOWN_HOLDER, races.unknown_holder & ~races.electoral_college)

@@ -10,7 +10,6 @@ SHARED = Scale("house_effect.shared", "House effect in all of a pollster's races
 RACE = Scale("house_effect.race", "House effect in one race", 1.5)
 PAST_LEAN = Coefficient("house_effect.past_lean", "Pollster's past lean", 0.7, doubt=0.4)
 PAST_NOISE = Coefficient("house_effect.past_noise", "Widening for a noisy record", 0.5, doubt=0.5)
-PRESIDENT = Coefficient("house_effect.president", "Change in the effect in one race for the president", -0.3, doubt=0.5)
 SPONSOR = Coefficient("house_effect.sponsor", "Partisan sponsor", 2.0, doubt=3.0)
 POPULATION = Coefficient("house_effect.population", "Registered voters or adults", 0.0, doubt=2.0)
 
@@ -24,7 +23,7 @@ class HouseEffect(Component):
     def polls(self, polls: Rows) -> Iterator[Term]:
         record = {PAST_NOISE: polls.past_noise}
         yield Effect(SHARED, by=(polls.pollster,), widen=record)
-        yield Effect(RACE, by=(polls.pollster, polls.race), widen={**record, PRESIDENT: polls.electoral_college})
+        yield Effect(RACE, by=(polls.pollster, polls.race), widen=record)
         yield Shift(PAST_LEAN, polls.past_lean)
         yield Shift(SPONSOR, side(polls.partisan))
         yield Shift(POPULATION, polls.population != "lv")

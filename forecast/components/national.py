@@ -9,7 +9,6 @@ from forecast.components.terms import Array, Coefficient, Noise, Scale, Shift, S
 
 MIDTERM = Coefficient("fundamentals.midterm", "Midterm, for the president's party", -4, doubt=4)
 APPROVAL = Coefficient("fundamentals.approval", "President's net approval", 0.1, doubt=0.15)
-OLD_MAJORITY = Coefficient("fundamentals.old_majority", "The Democrats' fading hold on the House", doubt=8)
 MOOD = Scale("fundamentals.mood", "Error of the national vote before any poll", 6, doubt=0.4, national=True)
 # Past elections always have a fresh approval rating and a known president, so these two stay at their priors.
 NO_APPROVAL = Scale("fundamentals.no_approval", "Further error where approval is unknown or old", 4)
@@ -20,7 +19,6 @@ VOTE_APPROVAL = Coefficient(f"{VOTE}.approval", "President's net approval", 0.1,
 VOTE_INCUMBENT = Coefficient(f"{VOTE}.incumbent", "The president runs again", 2, doubt=3)
 VOTE_GROWTH = Coefficient(f"{VOTE}.growth", "Economic growth", 0.7, doubt=0.7)
 VOTE_HOUSE = Coefficient(f"{VOTE}.house", "The national House vote", 0.6, doubt=0.3)
-VOTE_OLD_MAJORITY = Coefficient(f"{VOTE}.old_majority", "The Democrats' fading hold on the House", doubt=8)
 VOTE_SD = Scale(f"{VOTE}.sd", "Error of the popular vote before any poll", 5, doubt=0.4, national=True)
 
 USUAL_GROWTH = 2.5  # percent a year
@@ -33,7 +31,6 @@ def house_vote(nation: Rows) -> Iterator[Term]:
     president, (approval, unknown) = side(nation.president), _approval(nation)
     yield Shift(MIDTERM, president * (nation.cycle % 4 != 0))
     yield Shift(APPROVAL, president * approval)
-    yield Shift(OLD_MAJORITY, _fading(nation))
     yield Noise(MOOD)
     yield Noise(NO_APPROVAL, unknown)
     yield Noise(NO_PRESIDENT, president == 0)
@@ -47,7 +44,6 @@ def popular_vote(vote: Rows) -> Iterator[Term]:
     yield Shift(VOTE_INCUMBENT, side(vote.incumbent))
     growth = or_zero(vote.covariate("growth") - USUAL_GROWTH).clip(-MOST_GROWTH, MOST_GROWTH)
     yield Shift(VOTE_GROWTH, president * growth * _memory(vote, "growth"))
-    yield Shift(VOTE_OLD_MAJORITY, _fading(vote))
     yield Noise(VOTE_SD)
     yield Noise(NO_APPROVAL, unknown)
 
@@ -61,8 +57,3 @@ def _approval(rows: Rows) -> tuple[Array, Array]:
 def _memory(rows: Rows, name: str) -> Array:
     """The share of a reading that lasts until election day: zero where there is none."""
     return or_zero(np.exp(-rows.covariate_days_out(name) / APPROVAL_MEMORY))
-
-
-def _fading(rows: Rows) -> Array:
-    """Southern Democrats long won House seats that voted Republican for president. It halves every twelve years."""
-    return 0.5 ** (np.maximum(rows.cycle - 1976, 0) / 12)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from forecast.components.day_effect import steps
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, or_zero
+from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term
 
 HOME = Coefficient("president.home_state", "Home state", 4, doubt=3)
 RUNNING_MATE = Coefficient("president.running_mate", "Running mate's home state", 1.5, doubt=2)
-TREND = Coefficient("president.trend", "The lean's last change", doubt=0.2)
 REGION = Scale("president.region", "Swing shared by a region's states", 2)
 DEMOGRAPHICS = Scale("president.demographics", "Swing shared by like states", 2.5)
 DRIFT = Scale("president.drift", "The presidential race's own drift over 30 days", 1.5, national=True)
@@ -29,7 +28,6 @@ class President(Component):
         # The lean still holds the last candidates' home advantage.
         yield Shift(HOME, here * (races.home_state - races.last_home_state))
         yield Shift(RUNNING_MATE, here * (races.running_mate_state - races.last_running_mate_state))
-        yield Shift(TREND, here * or_zero(races.lean - races.earlier_lean))
         yield Effect(REGION, by=(races.division,), loading=here)
         yield Effect(DEMOGRAPHICS, loading=here[:, None] * races.demographics)
 

@@ -88,11 +88,3 @@ class Rows:
     def covariate_days_out(self, name: str) -> NDArray[Any]:
         """How many days before the election that value became public."""
         return self._covariates.latest(name, self.covariate_id)[1]
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]  # until its callers import from inputs
-    if name not in ("UNRATED", "inputs"):
-        raise AttributeError(name)
-    from forecast.components import inputs
-
-    return getattr(inputs, name)

@@ -7,6 +7,7 @@ import numpy as np
 
 from forecast.components.rows import Rows
 from forecast.components.terms import Component, Effect, Scale, Term
+from forecast.elections.electors import profiles
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,10 @@ def _effects(rows: Rows, where: str, what: str) -> Iterator[Term]:
 
     here = ~rows.national & ~rows.electoral_college
     yield Effect(scale("division", "a Census division", 1), by=(rows.division,), loading=here)
-    yield Effect(scale("office", "an office", 1), by=(rows.office,), loading=here)
     yield Effect(scale("lean", "seats that lean one way, for 20 points of lean", 1), loading=here * rows.lean / 20)
     yield Effect(scale("close", "close seats", 1), loading=here * np.exp(-((rows.lean / 15) ** 2)))
-    yield Effect(scale("demographics", "like states", 1), loading=here[:, None] * rows.demographics)
+    # What all states have in common is the national error already.
+    unlike_nation = (here & rows.demographics.any(axis=1))[:, None] * (
+        rows.demographics - profiles().to_numpy().mean(axis=0)
+    )
+    yield Effect(scale("demographics", "like states", 1), loading=unlike_nation)

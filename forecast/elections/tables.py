@@ -4,6 +4,7 @@ Margins, leans and excesses are Democrat minus Republican, in points of all vote
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,6 @@ RACES: Schema = {
     "running_mate_state": ("int64", 0),
     "last_home_state": ("int64", 0),  # the same, in the election that the lean comes from
     "last_running_mate_state": ("int64", 0),
-    "earlier_lean": ("float64", np.nan),  # for the president, the lean one election earlier
     "lean": ("float64", REQUIRED),  # the last presidential margin here, less the nation's
     "rough_lean": ("bool", False),  # the lean was measured on other district lines
     # A past race's excess is its margin, less its lean, less that year's national House margin.
@@ -142,13 +142,20 @@ RANGES = {
 
 def conform(table: pd.DataFrame | None, schema: Schema) -> pd.DataFrame:
     """`table` with the schema's columns first, typed and filled with their defaults; None is an empty one."""
-    table = pd.DataFrame(columns=list(schema)) if table is None else table.reset_index(drop=True)
+    if table is None:
+        return _empty(tuple((name, dtype) for name, (dtype, _) in schema.items())).copy(deep=False)
+    table = table.reset_index(drop=True)
     absent = {name: default for name, (_, default) in schema.items() if name not in table}
     if missing := [name for name, default in absent.items() if default is REQUIRED]:
         raise ForecastError(f"The table lacks {', '.join(missing)}. Add these columns.")
     columns = {name: _typed(table, name, dtype, default) for name, (dtype, default) in schema.items()}
     further = {name: table[name] for name in table.columns if name not in schema}
     return pd.DataFrame(columns | further, copy=False)
+
+
+@cache
+def _empty(columns: tuple[tuple[str, str], ...]) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in columns})
 
 
 def _typed(table: pd.DataFrame, name: str, dtype: str, default: Any) -> pd.Series:
@@ -160,7 +167,7 @@ def _typed(table: pd.DataFrame, name: str, dtype: str, default: Any) -> pd.Serie
     if dtype == "bool" and column.dtype != bool:
         _refuse(column, ~column.isin([True, False]), "Write True or False.")
     try:
-        return column.astype(dtype)
+        return column if column.dtype == dtype else column.astype(dtype)
     except (ValueError, TypeError) as problem:
         raise ForecastError(f"The column {name} cannot be read as {dtype}: {problem}. Correct it.") from None
 

@@ -118,7 +118,11 @@ def maximise(
         raise ForecastError("The fit did not converge. Give the model's new parameters tighter priors.")
 
     se = np.zeros(len(parameters))
-    se[free] = np.sqrt(np.linalg.inv(current.information).diagonal())
+    # Rounding can leave the information of a near-perfect fit short of what the priors alone give.
+    scale = current.information.diagonal() ** -0.5
+    sizes, directions = np.linalg.eigh(current.information * np.outer(scale, scale))
+    variance = directions**2 @ (1 / np.maximum(sizes, 1e-14)) * scale**2
+    se[free] = np.sqrt(np.minimum(variance, 1 / prior.information.diagonal()[free]))
     value = natural(current.point)
     labels = [p.label for p in parameters]
     return pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)

@@ -106,11 +106,3 @@ class Fit:
     def save(self, path: str | Path) -> None:
         """Writes the parameter file, which `load_fit` and `--model` read."""
         Path(path).write_text(self.to_json(), encoding="utf-8")
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]  # until its callers import from parameter_files
-    if name not in ("load_fit", "from_stored"):
-        raise AttributeError(name)
-    from forecast.models import parameter_files
-
-    return getattr(parameter_files, name)

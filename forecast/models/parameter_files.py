@@ -24,10 +24,10 @@ from forecast.models.tails import fleishman
 from forecast.models.third_candidates import THIRD
 
 _COLUMNS = {"parameter": ["label", "value", "se"], "pollster": RECORD}
-# The parameters that format 1 lacks, by their names' beginnings. They take their priors' centres.
+# The parameters that format 1 lacks, by the starts of their names. Where a file has none, they take their priors.
 _SINCE_FORMAT_1 = (
-    *(f"fundamentals.{name}" for name in ("president", "popular_vote", "old_majority", "crowded", "unknown_holder")),
-    *("fundamentals.no_president", "day_effect.president", "house_effect.president"),
+    *(f"fundamentals.{name}" for name in ("president", "popular_vote", "crowded", "unknown_holder")),
+    *("fundamentals.no_president", "day_effect.president", "day_effect.trend"),
 )
 
 
@@ -83,7 +83,7 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
     own = {name.split(".")[1] for name in stored["parameters"] if fnmatchcase(name, "fundamentals.*.lean")}
     parameters = model.parameters({name: OFFICES.get(name, Office(name)) for name in own})
     for name in parameters:
-        if name not in stored["parameters"] and not (stored["format"] == 1 and name.startswith(_SINCE_FORMAT_1)):
+        if name not in stored["parameters"] and not name.startswith(_SINCE_FORMAT_1):
             raise KeyError(name)
     _check_scales(parameters, stored["parameters"])
     _check_scales(_third_parameters(), stored["third_parameters"])

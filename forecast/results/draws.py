@@ -11,7 +11,7 @@ import pandas as pd
 
 from forecast.components.terms import Array
 from forecast.engine.threads import one_thread
-from forecast.results.simulation import BATCH, CODES, UNKNOWN, Simulation  # noqa: F401
+from forecast.results.simulation import BATCH, CODES, Simulation
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import ForecastError
-from forecast.results.breakdown import NATIONAL, break_down  # noqa: F401
+from forecast.results.breakdown import break_down
 from forecast.results.lookup import find_race
 from forecast.results.prediction import Forecast
 

@@ -12,7 +12,7 @@ from forecast.elections.election import Day
 from forecast.errors import ForecastError
 from forecast.models.solution import Solution, solve
 from forecast.results.explanation import position
-from forecast.results.lookup import find_chamber
+from forecast.results.lookup import find_chamber, find_race
 from forecast.results.prediction import Forecast
 from forecast.results.tipping import ranking
 
@@ -79,6 +79,15 @@ class News:
         """The Democrats' chance of control, then and now."""
         then, now = (float(np.mean(one.winners_of(office) == 1)) for one in (self._start, self.forecast))
         return then, now
+
+    def race_chance(self, race_id: str) -> tuple[float, float]:
+        """The Democratic side's chance in one race, then and now."""
+        race_id = find_race(self.forecast.snapshot, race_id)
+        chances = []
+        for one in (self._start if race_id in self._start.posterior.known.ids else self._then, self.forecast):
+            place = one.posterior.known.ids.get_loc(race_id)
+            chances.append(float(one.odds.p_side[place] * (1 - one.odds.p_third[place])))
+        return chances[0], chances[1]
 
     @cached_property
     def _then(self) -> Forecast:

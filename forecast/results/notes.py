@@ -44,7 +44,7 @@ def _doubted(solved: Solution) -> list[str]:
     polls, trust = solved.known.polls, solved.trust
     doubted = np.argsort(trust, kind="stable")[: np.sum(trust < DOUBTED)]
     named = [
-        f"{polls.pollster[k]}'s of {polls.race_id[k]} ending {polls.end_date[k].astype('datetime64[D]')} "
+        f"{polls.pollster[k]}, {polls.race_id[k]}, ending {polls.end_date[k].astype('datetime64[D]')} "
         f"(margin {polls.margin[k]:+.0f}, weight {trust[k]:.2f})"
         for k in doubted[:MOST_NAMED]
     ]

@@ -74,12 +74,15 @@ class Forecast:
         return what_if.meeting(every, self.winners) if self.winners else every
 
     @cached_property
-    def races(self) -> pd.DataFrame:
-        """Each race's chances and margin."""
+    def all_races(self) -> pd.DataFrame:
+        """Each race's chances and margin, in every office."""
         table = race_table(self.snapshot, self.fit, self.posterior, self.odds)
-        if self.winners:
-            table = what_if.recounted(table, self.draws, self.winners)
-        return self._marked(table[table["office"].isin(self.offices)].reset_index(drop=True))
+        return self._marked(what_if.recounted(table, self.draws, self.winners) if self.winners else table)
+
+    @cached_property
+    def races(self) -> pd.DataFrame:
+        """The same, in the offices that are shown."""
+        return self.all_races[self.all_races["office"].isin(self.offices)].reset_index(drop=True)
 
     @cached_property
     def chambers(self) -> pd.DataFrame:
@@ -99,7 +102,10 @@ class Forecast:
     def winners_of(self, office: str) -> Array:
         """Who controls a chamber in each draw: 1 the Democrats, -1 the Republicans and 0 neither."""
         if office not in self._control:
-            raise ForecastError(f"Control of {office!r} is not forecast. The notes say why.")
+            raise ForecastError(
+                f"Control of {office!r} is not forecast: that needs a chamber whose every seat is forecast, or is "
+                "one of the --holdovers."
+            )
         return self._control[office]
 
     @cached_property

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
-from forecast.errors import ForecastError
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
 from forecast.results.simulation import CODES
@@ -34,9 +33,8 @@ class Ranking(NamedTuple):
 
 
 def ranking(forecast: Forecast, office: str, n: int = MOST_DRAWS) -> Ranking:
-    chamber = chambers(forecast.snapshot).get(office)
-    if chamber is None or not chamber.needed or office not in set(forecast.chambers["office"]):
-        raise ForecastError(f"Control of {office!r} is not forecast, so it has no tipping point.")
+    forecast.winners_of(office)  # refuses an office whose control is not forecast
+    chamber = chambers(forecast.snapshot)[office]
     draws = forecast.draws.where(slice(n))
     rows = np.flatnonzero((draws.races["office"] == office) & (draws.races["seats"] > 0))
     races, won = draws.races.iloc[rows], draws.winners[rows] == CODES["DEM"]

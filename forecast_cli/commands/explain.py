@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,33 +29,42 @@ def explain(
     form: str | None,
     **settings: Any,
 ) -> None:
-    """Show where a race's forecast comes from, and why it moved."""
+    """Show where a forecast comes from, and why it moved.
+
+    RACE_ID is a race, such as 2022-senate-PA, or a chamber, such as 2022-senate.
+    """
     year = re.match(r"\d{4}", race_id)
     if not (cycle := cycle or (int(year[0]) if year else None)):
         raise click.UsageError(f"{race_id!r} is no race id. Write it like 2022-senate-PA or 2022-house-NY-17.")
 
     import backtests
-    import forecast as library
+    from forecast import explain, tipping_points
+    from forecast.results.lookup import find_chamber
+    from forecast.results.news import News
     from forecast_cli import output, terminal
     from forecast_cli.views import explanations
 
-    forecast = backtests.run(polls, cycle=cycle, **settings).shifted(shift_polls)
-    explanation = library.explain(forecast, race_id)
-    moves = None
-    if since and polls and since <= forecast.snapshot.as_of:
-        settings["as_of"] = since
-        then = backtests.run(polls, cycle=cycle, **settings).shifted(shift_polls)
-        moves = library.what_moved(forecast, race_id, then)
-    elif since:
-        moves = library.what_moved(forecast, race_id, since)
-    note(*(line for line in forecast.notes if not line.startswith(("  ", "The matchups"))))
-    table = explanation.contributions if moves is None else moves
-    table = table.assign(simulated=True) if forecast.simulated else table
-    if out:
-        output.write(out, {"explanation.csv": table}, inputs=input_files(polls, settings))
-    if form in ("csv", "json"):
-        terminal.show(table, form)
+    def run(as_of: dt.date | None) -> Any:
+        return backtests.run(polls, cycle=cycle, **{**settings, "as_of": as_of}).shifted(shift_polls)
+
+    forecast, news = run(settings["as_of"]), None
+    if since:
+        # A user's polls may have implied other nominees on that day.
+        news = News(forecast, run(since) if polls and since <= forecast.snapshot.as_of else since)
+    whole = form == "table"
+    if office := find_chamber(forecast.snapshot, race_id):
+        table = news.of_chamber(office) if news else tipping_points(forecast, office)
+        show = partial(explanations.chamber, forecast, office, table, news, since, whole=whole)
     else:
-        explanations.explanation(forecast, explanation, whole=form == "table")
-        if moves is not None:
-            explanations.moves(moves, since, whole=form == "table")
+        parts = explain(forecast, race_id)
+        table = news.of_race(race_id) if news else parts.contributions
+        show = partial(explanations.race, forecast, parts, table, news, since, whole=whole)
+
+    note(*(line for line in forecast.notes if not line.startswith(("  ", "The matchups"))))
+    marked = table.assign(simulated=True) if forecast.simulated else table
+    if out:
+        output.write(out, {"explanation.csv": marked}, inputs=input_files(polls, settings))
+    if form in ("csv", "json"):
+        terminal.show(marked, form)
+    else:
+        show()

@@ -2,23 +2,65 @@
 
 import datetime as dt
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
 import pandas as pd
 
+from forecast.results.notes import DOUBTED
 from forecast_cli.terminal import Formats, table
 from forecast_cli.text import printable
 from reports.formats import margin, probability, shortened, signed
 
 if TYPE_CHECKING:
     from forecast.results.explanation import Explanation
+    from forecast.results.news import News
     from forecast.results.prediction import Forecast
 from forecast_cli.views.digest import top
 
 
-def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
-    race = result.races.set_index("race_id").loc[parts.race_id]
+def race(
+    result: "Forecast",
+    parts: "Explanation",
+    changes: pd.DataFrame,
+    news: "News | None",
+    since: dt.date | None,
+    *,
+    whole: bool,
+) -> None:
+    _parts(result, parts, whole=whole)
+    if news:
+        then, now = map(probability, news.race_chance(parts.race_id))
+        title = (
+            f"Since {since} the margin moved by {signed(changes['change'].sum())}, and the chance from {then} to {now}"
+        )
+        _moves(changes, title, signed, whole=whole)
+
+
+def chamber(
+    result: "Forecast", office: str, rows: pd.DataFrame, news: "News | None", since: dt.date | None, *, whole: bool
+) -> None:
+    dem, rep = (probability((result.winners_of(office) == code).mean()) for code in (1, -1))
+    click.echo(printable(f"{result.snapshot.offices[office].label}: Democrats {dem}, Republicans {rep}."))
+    limit = math.inf if whole else 10
+    if not news:
+        return table(
+            top(rows, "races", limit), {"race_id": "", "p_tipping": ".1%"}, title="The races that may decide it"
+        )
+    then, now = news.chance(office)
+    title = f"Since {since} the Democrats' chance moved from {then:.1%} to {now:.1%}. In percentage points:"
+    _moves(rows, title, _percentage_points, whole=whole)
+    formats: Formats = {"race_id": "", "margin_change": signed, "change": _percentage_points}
+    return table(top(news.by_race(office), "races", limit), formats, title="The races in which it shows")
+
+
+def _percentage_points(chance: float) -> str:
+    return signed(100 * chance)
+
+
+def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
+    race = result.all_races.set_index("race_id").loc[parts.race_id]
     chances = f"Democrats {probability(race['p_dem'])}, Republicans {probability(race['p_rep'])}"
     chances += f", others {probability(race['p_other'])}" * bool(race["p_other"] > 0.001)
     click.echo(
@@ -29,11 +71,15 @@ def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> Non
     table(
         pd.concat([parts.parts, total]), {"part": "", "margin": margin, **figures}, title="Where the margin comes from"
     )
+    odds: Formats = {"step": "", "chance": probability, "change": _percentage_points}
+    table(parts.odds, odds, title="The Democratic side's chance, step by step")
     if len(parts.polls):
         reasons = [
             ", ".join(f"{name} {signed(x)}" for name, x in row.items() if abs(x) >= 0.005)
             for _, row in parts.adjustments.iterrows()
         ]
+        doubts = [f"; doubted, so it counts {x:.0%}" * (x < DOUBTED) for x in parts.polls["trust"]]
+        reasons = [(reason + doubt).removeprefix("; ") for reason, doubt in zip(reasons, doubts, strict=True)]
         polls = parts.polls.assign(adjusted_for=reasons).sort_values("weight", ascending=False)
         about: Formats = {
             "pollster": lambda name: shortened(name, 32),
@@ -48,7 +94,8 @@ def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> Non
         if (polls["weight"] < -0.005).any():
             click.echo("A poll with a negative weight mainly shows how its pollster leans, or how opinion has moved.")
     if len(parts.fundamentals):
-        title = f"Fundamentals: a pseudo-poll worth {parts.pseudo_poll_weight:.2f} polls of 600 voters"
+        worth = f": a pseudo-poll worth {parts.pseudo_poll_weight:.2f} polls of 600 voters"
+        title = "Fundamentals" + (", summed over its parts" if math.isnan(parts.pseudo_poll_weight) else worth)
         table(parts.fundamentals, {"term": "", "contribution": signed}, title=title)
     if len(parts.borrowed):
         table(
@@ -60,16 +107,9 @@ def explanation(result: "Forecast", parts: "Explanation", *, whole: bool) -> Non
     click.echo(f"\n{parts.what_would_flip_it}")
 
 
-def moves(changes: pd.DataFrame, since: dt.date | None, *, whole: bool) -> None:
-    causes = changes.groupby("cause", as_index=False)["change"].sum()
-    table(
-        causes,
-        {"cause": "", "change": signed},
-        title=f"Since {since} the margin moved by {signed(changes['change'].sum())}",
-    )
+def _moves(changes: pd.DataFrame, title: str, change: Callable[[float], str], *, whole: bool) -> None:
+    table(changes.groupby("cause", as_index=False)["change"].sum(), {"cause": "", "change": change}, title=title)
     polls = top(changes.dropna(subset="pollster"), "new polls", math.inf if whole else 12)
-    table(
-        polls,
-        {"race_id": "", "pollster": "", "end_date": "", "margin": margin, "expected": margin, "change": signed},
-        title="New polls",
-    )
+    if len(polls):
+        about: Formats = {"race_id": "", "pollster": "", "end_date": "", "margin": margin, "expected": margin}
+        table(polls, {**about, "change": change}, title="New polls")

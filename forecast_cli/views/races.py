@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+import click
 import pandas as pd
 
 from forecast_cli.terminal import Formats, show, table
@@ -40,11 +41,18 @@ def forecast(result: "Forecast", form: str | None) -> None:
     closest = result.races.sort_values(
         "p_dem", key=lambda _: result.races[["p_dem", "p_rep", "p_other"]].max(axis=1), kind="stable"
     )
-    races = result.races if form else top(closest, "races, the closest first")
+    races = result.races if form else top(closest, "races, the closest first", 20)
     table(in_words(races), RACES, title="Races" + " (SIMULATED)" * result.simulated)
     seats = {"dem_seats_mean": ".1f", "dem_seats_p10": "", "dem_seats_p90": "", "seats": ""}
-    return table(
-        result.chambers,
-        {"office": "", "p_dem_control": probability, "p_rep_control": probability, **seats},
-        title="Seats",
-    )
+    control = dict.fromkeys(("p_dem_control", "p_rep_control", "p_tie"), probability)
+    table(result.chambers, {"office": "", **control, **seats}, title="Seats and electoral votes")
+    if len(result.control.columns.intersection(list(result.snapshot.offices))) > 1:
+        likely = result.control[result.control["p"] >= 0.005]
+        table(likely, {**dict.fromkeys(result.snapshot.offices, ""), "p": probability}, title="Who controls what")
+    if (vote := result.popular_vote) is not None:
+        dem, rep = (probability(vote[f"p_{party}_wins_vote_loses_college"]) for party in ("dem", "rep"))
+        click.echo(
+            f"\nPopular vote: {margin(vote['margin_mean'])}, and the Democrat wins it {probability(vote['p_dem'])} of "
+            f"the time. The chance of winning it and losing the presidency: Democrat {dem}, Republican {rep}."
+        )
+    return None
