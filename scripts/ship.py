@@ -1,24 +1,28 @@
 """Regenerates what the package ships: `python -m scripts.ship`."""
 
 from backtests.refitting import fit
-from forecast.elections import seats, winners
+from forecast.elections import electors, seats, winners
 from forecast.models.model_files import BUILT_IN, MODELS
 from forecast.readers import approval
 from historical_data.archive import CYCLES
 from historical_data.covariates import approval_readings
+from historical_data.president.demographics import factor_loadings, read_traits
+from historical_data.president.races import read_elections
 from historical_data.record import read_record
 
 
 def ship_tables() -> None:
-    """Writes all that a coming election needs of the archive: the seats, past winners and the president's approval."""
-    record = read_record(CYCLES)
+    """Writes all that a coming election needs of the archive: seats, electors, past winners and approval."""
+    record, presidential = read_record(CYCLES), read_elections()
     tables = {
         seats.SHIPPED: record.rosters[CYCLES[-1]].round(3),
         winners.SHIPPED: record.winners,
+        electors.SHIPPED: electors.places_after(presidential[max(presidential)]).round(3),
         approval.SHIPPED: approval_readings(),
     }
     for path, table in tables.items():
         table.to_csv(path, index=False, lineterminator="\n")
+    factor_loadings(read_traits()).round(4).to_csv(electors.PROFILES, lineterminator="\n")
 
 
 def ship_parameters() -> None:

@@ -3,8 +3,7 @@
 A table of places has a row for each state, DC, Maine's and Nebraska's districts, and the nation:
 
 - `state`, `district`, `summed`, `seats`, `turnout` and `lean`, as in `tables.RACES`;
-- `earlier_lean`, the lean one election before, and the last election's `last_home_state` and
-  `last_running_mate_state`, whose boosts are still in `lean`;
+- the last election's `last_home_state` and `last_running_mate_state`, whose boosts are still in `lean`;
 - `known_through`, the year of that election; `holder` and `member`, the party and the person who won it; and
   `may_run`, whether that person may be elected again.
 """
@@ -28,7 +27,7 @@ NATION = "US"
 # Elections whose winner was not the incumbent, and yet began a second term.
 COMEBACKS = {2024}
 # What a place's last result tells, and so stays as it was where there is none.
-_LEARNT = ["lean", "earlier_lean", "last_home_state", "last_running_mate_state"]
+_LEARNT = ["lean", "last_home_state", "last_running_mate_state"]
 
 
 def shipped_places() -> pd.DataFrame:
@@ -78,17 +77,15 @@ def places_after(election: Election) -> pd.DataFrame:
     """The places as a finished presidential election leaves them.
 
     Turnout comes from the results' column `votes`. A place keeps its turnout where there is no such figure, and its
-    leans where it has no result.
+    lean where it has no result.
     """
     races = election.races[election.races["office"] == OFFICE].set_index("race_id")
     results = election.results.set_index("race_id").reindex(races.index, columns=["margin", "winner", "votes"])
     turnout = _turnout(races, results["votes"].astype(float))
     margin = _with_sums(races, results["margin"], turnout)
     nation = margin[races["state"] == NATION].mean()
-    before = races.reindex(columns=_LEARNT).fillna({"earlier_lean": races["lean"]}).fillna(0)
-    learnt = pd.concat(
-        [margin - nation, races["lean"], races["home_state"], races["running_mate_state"]], axis=1, keys=_LEARNT
-    )
+    before = races.reindex(columns=_LEARNT).fillna(0)
+    learnt = pd.concat([margin - nation, races["home_state"], races["running_mate_state"]], axis=1, keys=_LEARNT)
     learnt = learnt[learnt["lean"].notna()].combine_first(before).loc[races.index, _LEARNT]
 
     won = races["seats"].groupby(results["winner"]).sum().reindex(["DEM", "REP"], fill_value=0)
@@ -96,7 +93,7 @@ def places_after(election: Election) -> pd.DataFrame:
     ticket = races.iloc[0]
     places = races[["state", "district", "summed", "seats"]].assign(
         turnout=turnout,
-        **learnt.astype(dict.fromkeys(_LEARNT[2:], int)),
+        **learnt.astype(dict.fromkeys(_LEARNT[1:], int)),
         known_through=election.cycle,
         holder=holder,
         member=ticket[f"{holder.lower()}_candidate"] if holder else "",

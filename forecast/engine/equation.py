@@ -54,7 +54,8 @@ class Equation:
         self.noise_features = np.zeros((len(noises), len(race), len(self.variance_parameters)))
         for k, (_, noise) in enumerate(noises):
             self.noise_sizes[k] = _numbers(noise.size, race.shape, noise.sd)
-            for parameter, x in [(noise.sd, 1.0), *noise.widen.items()]:
+            self.noise_features[k, :, self.variance_parameters.index(noise.sd)] = 1
+            for parameter, x in noise.widen.items():
                 column = self.variance_parameters.index(parameter)
                 self.noise_features[k, :, column] = _numbers(x, race.shape, parameter)
 

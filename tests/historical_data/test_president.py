@@ -65,9 +65,9 @@ def test_the_last_elections_turnout_nearly_gives_each_sum(cycle):
 
 
 def test_a_lean_worked_on_paper():
-    # In 2016 Pennsylvania voted -0.72 and the nation 2.10; in 2012, 5.39 and 3.86.
+    # In 2016 Pennsylvania voted -0.72 and the nation 2.10.
     race = decided(2020).loc["2020-president-PA"]
-    assert [race["lean"], race["earlier_lean"]] == pytest.approx([-2.82, 1.53], abs=0.03)
+    assert race["lean"] == pytest.approx(-2.82, abs=0.03)
     assert decided(2012).loc["2012-president-AK", "last_running_mate_state"] == -1
 
 

@@ -88,7 +88,8 @@ def match_pollsters(names: Iterable[str], rated: Iterable[str]) -> dict[str, str
 
 
 def firms(names: Iterable[str], rated: Iterable[str]) -> dict[str, str]:
-    """One spelling for each firm: the rated name, or else the first in the alphabet of those that it has here."""
+    """One spelling for each firm: the rated name, the usual one for an alias, or the first in the alphabet."""
     matches = match_pollsters(names, rated)
     spelling = {key(name): name for name in sorted(matches, reverse=True)}
+    spelling |= {key(alias): firm for firm, known in ALIASES.items() for alias in known.split(", ")}
     return {name: match or spelling[key(name)] for name, match in matches.items()}

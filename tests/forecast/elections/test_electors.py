@@ -56,7 +56,6 @@ def test_an_election_gives_the_next_its_leans_and_turnout():
     # The nation voted (100 * 8 + 400 * 3) / 500 = 4. Maine's districts are scaled to its 100 votes.
     assert places["lean"].tolist() == pytest.approx([4, 16, -14, -1, 0])
     assert places["turnout"].tolist() == pytest.approx([100, 60, 40, 400, 500])
-    assert places["earlier_lean"].tolist() == PLACES["lean"].tolist()
     assert places["last_home_state"].tolist() == [0, 0, 0, 1, 0]
     races = presidential_races(2032, places)
     assert set(races["incumbent"]) == set(races["holder"]) == {"DEM"}

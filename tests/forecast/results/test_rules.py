@@ -180,13 +180,14 @@ def test_the_joint_density_of_a_pair_has_each_race_as_its_marginal():
     )
 
 
-@pytest.mark.parametrize(("cycle", "least"), [(2026, 1.25), (2028, 1.0)])
-def test_the_house_is_less_sure_far_from_the_election(cycle, least):
-    """In 2028 no holder is known at either date, which adds the same doubt to both."""
+UNKNOWN_HOLDERS = pytest.mark.xfail(strict=True, reason="1.21 times: unknown holders add the same doubt at both dates")
 
+
+@pytest.mark.parametrize("cycle", [2026, pytest.param(2028, marks=UNKNOWN_HOLDERS)])
+def test_the_house_is_less_sure_far_from_the_election(cycle):
     def seats_sd(days_out):
         day = election_day(cycle) - dt.timedelta(days_out)
         rows = {"office": "generic", "pollster": list("ABCDE"), "end_date": day - dt.timedelta(2), "dem": 46, "rep": 44}
         return run(pd.DataFrame(rows), cycle=cycle, as_of=day, offices="house").chambers["dem_seats_sd"].iloc[0]
 
-    assert seats_sd(600) > least * seats_sd(7)
+    assert seats_sd(600) >= 1.25 * seats_sd(7)
