@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from forecast.elections import electors
 from forecast.elections.election import Election, Holdovers
 from forecast.elections.laws import caucus
 from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
@@ -68,10 +69,12 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         )
     president = settings.president or seats.president
     seats = replace(seats, date=settings.date, president=president, offices=settings.offices, notes=())
-    seats = replace(seats, races=_with_ballot(_with_specials(seats, opened.returns), opened.returns))
+    seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened.returns))
     sheet = None
     if files.polls:
         sheet = read_polls(files.polls, office=_only(opened.offices), cycle=cycle, offices=settings.offices)
+    else:  # a year that is replaced would otherwise keep the offices that the folder says nothing of
+        seats = replace(seats, races=seats.races[seats.races["office"].isin([*opened.offices, electors.OFFICE])])
     election = build_election(
         sheet, seats, as_of=settings.date, races=opened.races, offices=opened.offices, rated=rated
     )
@@ -112,10 +115,11 @@ def _only(offices: set[str]) -> str:
     return min(offices) if len(offices) == 1 else ""
 
 
-def _with_specials(seats: Seats, returns: Returns) -> pd.DataFrame:
+def _with_specials(seats: Seats, opened: Opened) -> pd.DataFrame:
     """The seats, and the statewide special elections that only the results tell of."""
     find = Finder(seats.races)
-    held = {(count.office, count.state) for count in returns.counts if count.special and not find(count)}
+    unlisted = [count for count in opened.returns.counts if count.office not in opened.listed]
+    held = {(count.office, count.state) for count in unlisted if count.special and not find(count)}
     others = seats.others[seats.others["district"] == 0].to_dict("records")
     added = [unforeseen(seat, seats.cycle, True) for seat in others if (seat["office"], seat["state"]) in held]
     return pd.concat([seats.races, pd.DataFrame(added)], ignore_index=True) if added else seats.races
