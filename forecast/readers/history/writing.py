@@ -96,6 +96,8 @@ def _polls(election: Election) -> pd.DataFrame:
         "dem": polls["dem"].fillna(50 + polls["margin"] / 2),
         "rep": polls["rep"].fillna(50 - polls["margin"] / 2),
     }
+    # The reader leaves out averages, but one that the election has stands in for polls that it lacks.
+    polls = polls.assign(pollster=polls["pollster"].str.replace(r"\baverage\b", "series", regex=True))
     table = polls.assign(**shares).drop(columns=list(_DERIVED), errors="ignore").dropna(axis=1, how="all")
     return _blank_districts(seats.reindex(polls["race_id"]).set_axis(polls.index)).join(table)
 
