@@ -1,9 +1,11 @@
 import os
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+PHASES = (Phase.explicit, Phase.generate)  # shrinking a failure would take minutes
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None, phases=PHASES)
 settings.load_profile("seeded")
 
 

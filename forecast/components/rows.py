@@ -19,16 +19,18 @@ class Covariates:
     """The latest public reading of each covariate for each race. `read` has the names that were asked for."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._table, self._election_day = snapshot.covariates, pd.Timestamp(snapshot.date)
+        self._columns = {name: snapshot.covariates[name].to_numpy() for name in ("race_id", "name", "date", "value")}
+        self._election_day = np.datetime64(snapshot.date)
         self.read: dict[str, dict[str, tuple[float, float]]] = {}
 
     def latest(self, name: str, race_ids: NDArray[Any]) -> NDArray[Any]:
         """Two rows: each race's value, and the days from that reading to the election. NaN where there is none."""
         if name not in self.read:
-            dated = self._table[self._table["name"] == name].sort_values("date", kind="stable")
-            days_out = (self._election_day - dated["date"]).dt.days
-            readings = zip(dated["value"].tolist(), days_out.tolist(), strict=True)
-            self.read[name] = dict(zip(dated["race_id"].tolist(), readings, strict=True))
+            dated = np.flatnonzero(self._columns["name"] == name)
+            dated = dated[np.argsort(self._columns["date"][dated], kind="stable")]
+            race_id, date, value = (self._columns[column][dated] for column in ("race_id", "date", "value"))
+            days_out = (self._election_day - date) // np.timedelta64(1, "D")
+            self.read[name] = dict(zip(race_id, zip(value.tolist(), days_out.tolist(), strict=True), strict=True))
         found = [self.read[name].get(race, (np.nan, np.nan)) for race in race_ids]
         return np.array(found, dtype=float).reshape(-1, 2).T
 

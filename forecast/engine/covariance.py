@@ -83,15 +83,20 @@ class Covariance:
     def information(self, slope: Array, n_races: int) -> Array:
         """H' K⁻¹ H, where row i of H holds `slope[i]` in the column of its race."""
         own, shared = self._projected(slope, n_races)
-        on_diagonal = np.bincount(self.structure.race, slope * self._whiten[:-1] * own[:-1], n_races)
-        return np.diag(on_diagonal) - shared @ self._s_inverse @ shared.T
+        information = np.diag(
+            np.bincount(self.structure.race, slope * self._whiten[:-1] * own[:-1], n_races).astype(float)
+        )
+        polled = self.structure.races
+        information[np.ix_(polled, polled)] -= shared[polled] @ self._s_inverse @ shared[polled].T
+        return information
 
     def leverage(self, slope: Array, covariance: Array) -> Array:
         """The diagonal of K⁻¹ H Σ H' K⁻¹, for the same H and a covariance Σ of the races."""
         own, shared = self._projected(slope, len(covariance))
-        through = shared @ self._s_inverse
-        with_race = covariance @ through
-        together = through.T @ with_race
+        polled, with_race = self.structure.races, np.zeros(shared.shape)
+        through = shared[polled] @ self._s_inverse
+        with_race[polled] = covariance[np.ix_(polled, polled)] @ through
+        together = through.T @ with_race[polled]
         result = np.zeros(self.structure.n_rows + 1)
         for block in self._blocks:
             stack, u = block.stack, own[block.stack.rows]

@@ -63,10 +63,13 @@ class Equation:
         self.effect_sources = [Source(name, term.sd) for name, term in effects]
         self.source_of_effect = np.repeat(np.arange(len(parts)), [len(features) for _, features in parts])
         self.effect_features = np.vstack([np.zeros((0, len(self.variance_parameters))), *(f for _, f in parts)])
-        self.loadings = sparse.hstack([sparse.coo_array((len(race), 0)), *(z for z, _ in parts)], format="coo")
+        starts = np.cumsum([0, *(len(features) for _, features in parts)])
+        entries = [(row, start + column, x) for ((row, column, x), _), start in zip(parts, starts, strict=False)]
+        rows, columns, loadings = map(np.concatenate, zip(np.zeros((3, 0), dtype=int), *entries, strict=True))
+        self.loadings = sparse.coo_array((loadings.astype(float), (rows, columns)), shape=(len(race), starts[-1]))
 
-    def _effect(self, effect: Effect, also_by: tuple[Array, ...]) -> tuple[sparse.coo_array, Array]:
-        """An effect's columns of Z, one for each draw that some row loads on, and their features."""
+    def _effect(self, effect: Effect, also_by: tuple[Array, ...]) -> tuple[tuple[Array, Array, Array], Array]:
+        """An effect's entries of Z, in a column for each draw that some row loads on, and those columns' features."""
         n = len(self.race)
         shape = (n, *np.shape(effect.loading)[1:])
         draws = shape[1] if len(shape) > 1 else 1
@@ -90,7 +93,7 @@ class Equation:
                     f"{coefficient.name} widens {effect.sd.name} differently in rows that share one draw. "
                     "Add what it varies with to `by`, or put it in `loading`."
                 )
-        return sparse.coo_array((loading[cells], (row, column)), shape=(n, len(used))), features
+        return (row, column, loading[cells]), features
 
     @cached_property
     def structure(self) -> Structure:

@@ -54,7 +54,7 @@ class Prior:
     @cached_property
     def information(self) -> Array:
         """G'WG"""
-        return self.reading.T @ (self.reading.T @ self.precision).T
+        return _sandwich(self.reading.T, self.precision)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,10 +104,15 @@ def posterior(readings: Readings, prior: Prior) -> Posterior:
     evidence = evidence + prior.reading.T @ (prior.precision @ prior.centre)
 
     sums = prior.sums
-    precision = sums.T @ (sums.T @ (information + prior.information)).T
+    precision = _sandwich(sums.T, information + prior.information)
     # Nothing is known of these, or they are sums, whose columns of A are empty. A unit precision keeps them apart.
     unknown = precision.diagonal() == 0
     precision[unknown, unknown] = 1.0
-    covariance = sums @ (sums @ invert(precision)[0]).T
+    covariance = _sandwich(sums, invert(precision)[0])
     mean = np.where(sums @ unknown > 0, np.nan, covariance @ evidence)
     return Posterior(readings, prior, mean, covariance, information)
+
+
+def _sandwich(x: sparse.sparray, symmetric: Array) -> Array:
+    """x · symmetric · x'"""
+    return x @ (x @ symmetric).T

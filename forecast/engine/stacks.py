@@ -46,12 +46,12 @@ class Structure:
 
         # Races are stacked by their number of rows, rounded up to a power of two.
         sizes = np.bincount(race)
-        polled = np.flatnonzero(sizes)
-        size_class = np.ceil(np.log2(sizes[polled]))
+        self.races = np.flatnonzero(sizes)  # those with any row
+        size_class = np.ceil(np.log2(sizes[self.races]))
         self.stacks: list[Stack] = []
         self._cells = len(self.shared) ** 2
         for size in np.unique(size_class):
-            self.stacks.append(self._stack(polled[size_class == size], local, shared))
+            self.stacks.append(self._stack(self.races[size_class == size], local, shared))
 
     def _stack(self, races: Array, local: "_Entries", shared: "_Entries") -> Stack:
         slot = np.full(self.race.max() + 1, -1)
@@ -62,7 +62,8 @@ class Structure:
         rows, place_of_row[own_rows] = _pad(slot_of_row[own_rows], own_rows, len(races))
 
         def padded(entries: _Entries) -> tuple[Array, Array]:
-            row, effect, loading = (x[slot_of_row[entries.row] >= 0] for x in entries)
+            here = np.flatnonzero(slot_of_row[entries.row] >= 0)
+            row, effect, loading = (x[here] for x in entries)
             columns, column = _pad(slot_of_row[row], effect, len(races))
             self._cells += columns.size * max(rows.shape[1], columns.shape[1])
             if self._cells > MOST_CELLS:

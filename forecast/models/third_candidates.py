@@ -9,7 +9,7 @@ import pandas as pd
 from forecast.components.day_effect import steps
 from forecast.components.rows import Rows
 from forecast.components.sampling import Sampling
-from forecast.components.terms import Coefficient, Component, Effect, Noise, Scale, Shift, Term
+from forecast.components.terms import Array, Coefficient, Component, Effect, Noise, Scale, Shift, Term
 from forecast.elections.election import Snapshot
 from forecast.models.model import Model
 
@@ -48,26 +48,25 @@ THIRD = Model(
 
 def standing(snapshot: Snapshot) -> pd.Series:
     """By race id: from 0 for a third candidate on the fringe of the recent polls, smoothly to 1 for a contender."""
-    polls = _three_way(snapshot)
-    if polls.empty:
-        return pd.Series(dtype=float)
-    weight = 0.5 ** ((pd.Timestamp(snapshot.as_of) - polls["end_date"]).dt.days / HALF_LIFE)
-    totals = pd.DataFrame({"share": weight * polls["other"], "weight": weight}).groupby(polls["race_id"]).sum()
-    x = ((totals["share"] / totals["weight"] - FRINGE) / (CONTENDER - FRINGE)).clip(0, 1)
-    return x**2 * (3 - 2 * x)
+    polls, asked = snapshot.polls, _three_way(snapshot)
+    race, ids = pd.factorize(polls["race_id"].to_numpy()[asked])
+    age = (np.datetime64(snapshot.as_of) - polls["end_date"].to_numpy()[asked]) / np.timedelta64(1, "D")
+    weight = 0.5 ** (age / HALF_LIFE)
+    share = np.bincount(race, weight * polls["other"].to_numpy()[asked]) / np.bincount(race, weight)
+    x = np.clip((share - FRINGE) / (CONTENDER - FRINGE), 0, 1)
+    return pd.Series(x**2 * (3 - 2 * x), ids)
 
 
 def third_contests(snapshot: Snapshot, race_ids: pd.Index) -> Snapshot:
     """Those races, with each poll's margin being the third candidate's."""
-    polls = _three_way(snapshot)
-    polls = polls[polls["race_id"].isin(race_ids)]
+    polls = snapshot.polls[_three_way(snapshot) & snapshot.polls["race_id"].isin(race_ids).to_numpy()]
+    dem, rep, other = (polls[side].to_numpy() for side in ("dem", "rep", "other"))
     return replace(
         snapshot,
         races=snapshot.races[snapshot.races["race_id"].isin(race_ids)].assign(summed=False),
-        polls=polls.assign(margin=polls["other"] - np.maximum(polls["dem"], polls["rep"])),
+        polls=polls.assign(margin=other - np.maximum(dem, rep)),
     )
 
 
-def _three_way(snapshot: Snapshot) -> pd.DataFrame:
-    polls = snapshot.polls
-    return polls[polls["other"].notna() & polls["dem"].notna() & polls["rep"].notna()]
+def _three_way(snapshot: Snapshot) -> Array:
+    return ~np.isnan(sum(snapshot.polls[side].to_numpy() for side in ("dem", "rep", "other")))

@@ -49,7 +49,7 @@ class Draws:
 
         def fill(batch: int) -> None:
             start, end = np.searchsorted(self.kept, [batch * BATCH, (batch + 1) * BATCH])
-            drawn = simulation.margins(simulation.half(batch), wanted)
+            drawn = simulation.margins(batch, wanted)
             margins[has_margin, start:end] = drawn if end - start == BATCH else drawn[:, self.kept[start:end] % BATCH]
 
         _each(fill, np.unique(self.kept // BATCH).tolist())
@@ -61,8 +61,10 @@ class Draws:
             seats = self.races["seats"].to_numpy() * (self.races["office"].to_numpy() == office)
             total = np.zeros(len(self), dtype=np.int32)
             for size in np.unique(seats[seats > 0]):
-                won = (self.winners[seats == size] == CODES[caucus]).view(np.uint8)
-                total += np.int32(size) * won.sum(axis=0, dtype=np.uint16)
+                # Sums of single bytes are much the quickest, and so few rows cannot overflow one.
+                for rows in np.array_split(np.flatnonzero(seats == size), np.sum(seats == size) // 32 + 1):
+                    won = (self.winners[rows] == CODES[caucus]).view(np.uint8)
+                    total += np.int32(size) * won.sum(axis=0, dtype=np.uint8)
             self._totals[office, caucus] = total
         return self._totals[office, caucus].copy()
 
@@ -93,8 +95,6 @@ def draw(simulation: Simulation, n: int) -> Draws:
 
 @one_thread
 def _each(job: Callable[[int], None], batches: Sequence[int]) -> None:
-    """The first batch computes what all of them share. NumPy then lets the others run side by side."""
-    for batch in batches[:1]:
-        job(batch)
+    """NumPy lets the batches run side by side."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        list(pool.map(job, batches[1:]))
+        list(pool.map(job, batches))

@@ -22,7 +22,7 @@ from forecast.models.solution import Solution
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 CHANCES = _WEIGHTS / _WEIGHTS.sum()
 # The errors at which each race's map to a standard normal is tabulated.
-GRID = np.linspace(-10, 10, 161)
+GRID = np.linspace(-8, 8, 65)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +33,6 @@ class JointErrors:
     local: Array  # the covariance of the local parts
     national: Array  # the loadings on independent standard normals, a column each
     scales: Array  # the values of s, whose chances are CHANCES and whose mean square is 1
-
-    @cached_property
-    def root(self) -> Array:
-        """The errors are this times standard normals, of which the first few are the national ones."""
-        return np.hstack([self.national, np.linalg.cholesky(self.local)]).astype(np.float32)
 
     @cached_property
     def _sd(self) -> Array:
@@ -55,7 +50,10 @@ class JointErrors:
 
     def from_normal(self, z: Array) -> Array:
         """The reverse, for one z of each race."""
-        return np.array([np.interp(x, scores, GRID) for x, scores in zip(z, self._normal_scores, strict=True)])
+        scores, race = self._normal_scores, np.arange(len(z))
+        left = np.clip((scores < z[:, None]).sum(axis=1) - 1, 0, len(GRID) - 2)
+        low, high = scores[race, left], scores[race, left + 1]
+        return GRID[left] + (GRID[1] - GRID[0]) * (z - low) / (high - low)
 
     @one_thread
     def log_copula(self, chosen: Array, z: Array) -> float:

@@ -1,115 +1,134 @@
 """Simulating a whole election, a batch of draws at a time. A batch depends only on the seed and its own number."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import ndtri
 
 from forecast.components.terms import Array
+from forecast.engine.threads import one_thread
 from forecast.models.tails import Cubic
 from forecast.results.joint_errors import CHANCES, JointErrors
-from forecast.results.odds import Odds
+from forecast.results.odds import LEAST_CHANCE, Odds
 
 CODES = {"DEM": 1, "REP": -1, "OTHER": 0}
 UNKNOWN = 2  # the winner of a race that the model does not forecast
 BATCH = 2_000
-_BLOCK = 96  # rows of the triangular factor that are multiplied at a time, which skips most of its zeros
+_BLOCK = 64  # rows of the triangular factor that are multiplied at a time, which skips most of its zeros
 
 
-@dataclass(frozen=True, eq=False)
 class Simulation:
     """Draws come in mirrored pairs, side by side, which halves their cost and centres them exactly.
 
     `weights` gives each contested race as a weighted sum of them, and `odds` is in the same order.
+
+    A race at the least chance is lost only by accident, so its winner needs no margin. Such races come last in the
+    Cholesky factor, and their errors are drawn only when margins are asked for.
     """
 
-    races: pd.DataFrame
-    odds: Odds
-    errors: JointErrors
-    weights: sparse.csr_array
-    cubic: Cubic
-    seed: int
+    @one_thread
+    def __init__(
+        self, races: pd.DataFrame, odds: Odds, errors: JointErrors, weights: sparse.csr_array, cubic: Cubic, seed: int
+    ) -> None:
+        self.races, self.odds, self.errors, self.cubic, self.seed = races, odds, errors, cubic, seed
+        self.contested = np.flatnonzero(races["certain"].to_numpy() == "")
+        places = errors.places
+        self._sums = np.setdiff1d(np.flatnonzero(~np.isnan(odds.mean)), places)
+        self._sum_weights = weights[self._sums].toarray().astype(np.float32)
 
-    @cached_property
-    def contested(self) -> Array:
-        return np.flatnonzero(self.races["certain"].to_numpy() == "")
+        # A state's runoffs share a day and an electorate.
+        runoffs = np.array([k for k in odds.runoffs if not np.isnan(odds.mean[k])], dtype=int)
+        states = races["state"].to_numpy()[self.contested[runoffs]]
+        self._runoff_groups = dict(zip(runoffs, pd.factorize(states)[0], strict=True))
 
-    @cached_property
-    def _sums(self) -> Array:
-        return np.setdiff1d(np.flatnonzero(~np.isnan(self.odds.mean)), self.errors.places)
+        p_side = odds.p_side[places]
+        settled = (p_side <= LEAST_CHANCE) | (p_side >= 1 - LEAST_CHANCE)
+        settled &= ~self._sum_weights.any(axis=0)[places]
+        self._order = np.argsort(settled, kind="stable")
+        self._row = np.full(len(odds.mean), -1)  # each contested race's row of the errors
+        self._row[places[self._order]] = np.arange(len(places))
+        self._open, self._settled = places[~settled], places[settled]
+        self._by_margin = np.union1d(self._sums, np.intersect1d(runoffs, self._open))
 
-    @cached_property
-    def _thresholds(self) -> Array:
-        """The Democratic side wins when its error exceeds this, so that the draws agree with the probabilities."""
-        return self.errors.from_normal(-ndtri(self.odds.p_side[self.errors.places])).astype(np.float32)[:, None]
+        local = np.linalg.cholesky(errors.local[np.ix_(self._order, self._order)])
+        self._root = np.hstack([errors.national[self._order], local]).astype(np.float32)
+        # The Democratic side wins when its error exceeds this, so that the draws agree with the probabilities.
+        self._thresholds = errors.from_normal(-ndtri(p_side))[~settled, None].astype(np.float32)
+        self._dem, self._rep, self._other = (
+            _codes(races[f"{side}_caucus"])[self.contested] for side in ("dem", "rep", "other")
+        )
+        self._usual = _codes(races["certain"])
+        favourite = np.where(odds.p_side[:, None] > 0.5, self._dem, self._rep)
+        self._usual[self.contested] = np.where(np.isnan(odds.mean)[:, None], UNKNOWN, favourite)
 
-    @cached_property
-    def _codes(self) -> dict[str, Array]:
-        """The caucus of each contested race's candidates, and each race's winner where it needs no draw."""
-        columns = {side: self.races[f"{side}_caucus"].to_numpy()[self.contested] for side in ("dem", "rep", "other")}
-        columns |= {"certain": self.races["certain"].to_numpy()}
-        return {name: np.array([CODES.get(p, UNKNOWN) for p in x], np.int8)[:, None] for name, x in columns.items()}
-
-    @cached_property
-    def _runoff_groups(self) -> dict[int, int]:
-        """A state's runoffs share a day and an electorate."""
-        states = self.races["state"].to_numpy()[self.contested]
-        held = [k for k in self.odds.runoffs if not np.isnan(self.odds.mean[k])]
-        return dict(zip(held, pd.factorize(states[held])[0], strict=True))
-
-    def half(self, batch: int) -> Array:
-        """The errors of the first draw of each pair."""
-        random, root = np.random.Generator(np.random.SFC64([self.seed, batch])), self.errors.root
-        n_national = self.errors.national.shape[1]
-        normals = random.standard_normal((root.shape[1], BATCH // 2), dtype=np.float32)
-        normals[:n_national] *= random.choice(self.errors.scales, BATCH // 2, p=CHANCES).astype(np.float32)
-        errors = np.empty((len(root), BATCH // 2), dtype=np.float32)
-        for start in range(0, len(root), _BLOCK):
-            rows, reach = slice(start, start + _BLOCK), n_national + start + _BLOCK
-            np.matmul(root[rows, :reach], normals[:reach], out=errors[rows])
-        return errors
-
-    def margins(self, half: Array, wanted: Array) -> Array:
-        """November's margins in some of the contested races. A sum is computed from its parts."""
-        places, sums = self.errors.places, np.intersect1d(wanted, self._sums)
-        parts = np.unique(self.weights[sums].indices)
-        drawn = np.intersect1d(np.union1d(wanted, parts), places)
-        z = np.array([self.errors.to_normal(k, half[k]) for k in np.searchsorted(places, drawn)], dtype=np.float32)
-        mean, sd = (x[drawn, None].astype(np.float32) for x in (self.odds.mean, self.odds.sd))
-        swing = sd * self.cubic(z.reshape(len(drawn), half.shape[1]))
-        own = _in_pairs(mean + swing, mean - swing).clip(-100, 100)
-
-        margins = np.full((len(wanted), own.shape[1]), np.nan, dtype=np.float32)
-        margins[np.isin(wanted, drawn)] = own[np.isin(drawn, wanted)]
-        if len(sums):
-            margins[np.isin(wanted, sums)] = self.weights[sums].toarray()[:, drawn].astype(np.float32) @ own
-        return margins
+    def margins(self, batch: int, wanted: Array) -> Array:
+        """November's margins in some of the contested races, in ascending order."""
+        reach = len(self._order) if np.isin(wanted, self._settled).any() else len(self._open)
+        return self._margins(self._half(batch, reach), wanted)
 
     def winners(self, batch: int) -> Array:
         """Each race's winner, as CODES."""
-        half, places, codes = self.half(batch), self.errors.places, self._codes
-        random = np.random.default_rng([self.seed, batch, 1])
-        dem_side = np.zeros((len(self.contested), BATCH), dtype=bool)
-        dem_side[places] = _in_pairs(half > self._thresholds, half < -self._thresholds)
+        half, random = self._half(batch, len(self._open)), np.random.default_rng([self.seed, batch, 1])
+        winners = np.repeat(self._usual, BATCH, axis=1)
 
-        by_margin = np.union1d(self._sums, list(self._runoff_groups)).astype(int)
-        swings = random.standard_normal((len(self._runoff_groups), BATCH))
-        for k, margin in zip(by_margin, self.margins(half, by_margin), strict=True):
+        def decide(races: Array, dem_side: Array) -> None:
+            dem, rep = self._dem[races], self._rep[races]
+            winners[self.contested[races]] = rep + (dem - rep) * dem_side.view(np.int8)
+
+        decide(self._open, _in_pairs(half > self._thresholds, half < -self._thresholds))
+        if len(self._by_margin):
+            decide(self._by_margin, self._after_runoffs(self._margins(half, self._by_margin), random) > 0)
+
+        accidents = random.binomial(len(self._settled) * BATCH, LEAST_CHANCE)
+        upset, draw = random.choice(self._settled, accidents), random.integers(BATCH, size=accidents)
+        winners[self.contested[upset], draw] = np.where(
+            self.odds.p_side[upset] > 0.5, self._rep[upset, 0], self._dem[upset, 0]
+        )
+        for k in np.flatnonzero(self.odds.p_third):
+            winners[self.contested[k], random.random(BATCH) < self.odds.p_third[k]] = self._other[k]
+        return winners
+
+    def _half(self, batch: int, n: int) -> Array:
+        """The first n rows of the errors, in the first draw of each pair."""
+        random, n_national = np.random.Generator(np.random.SFC64([self.seed, batch])), self.errors.national.shape[1]
+        scale = random.choice(self.errors.scales, BATCH // 2, p=CHANCES).astype(np.float32)
+        normals = random.standard_normal((n_national + n, BATCH // 2), dtype=np.float32)
+        normals[:n_national] *= scale
+        errors = np.empty((n, BATCH // 2), dtype=np.float32)
+        for start in range(0, n, _BLOCK):
+            end = min(start + _BLOCK, n)
+            np.matmul(self._root[start:end, : n_national + end], normals[: n_national + end], out=errors[start:end])
+        return errors
+
+    def _margins(self, half: Array, wanted: Array) -> Array:
+        """A sum is computed from its parts."""
+        is_sum = np.isin(wanted, self._sums)
+        weights = self._sum_weights[np.searchsorted(self._sums, wanted[is_sum])]
+        is_own = self._row[wanted] >= 0
+        drawn = np.union1d(wanted[is_own], np.flatnonzero(weights.any(axis=0)))
+        z = np.empty((len(drawn), BATCH // 2), dtype=np.float32)
+        for k, row in enumerate(self._row[drawn]):
+            z[k] = self.errors.to_normal(self._order[row], half[row])
+        mean, sd = (x[drawn, None].astype(np.float32) for x in (self.odds.mean, self.odds.sd))
+        swing = sd * self.cubic(z)
+        own = _in_pairs(mean + swing, mean - swing).clip(-100, 100)
+
+        margins = np.full((len(wanted), BATCH), np.nan, dtype=np.float32)
+        margins[is_own] = own[np.searchsorted(drawn, wanted[is_own])]
+        margins[is_sum] = weights[:, drawn] @ own
+        return margins
+
+    def _after_runoffs(self, margins: Array, random: np.random.Generator) -> Array:
+        swings = random.standard_normal((max(self._runoff_groups.values(), default=-1) + 1, BATCH))
+        for k, margin in zip(self._by_margin, margins, strict=True):
             if rule := self.odds.runoffs.get(k):
                 held = random.random(BATCH) < rule.chance(margin)
-                margin = margin + held * rule.sd * swings[self._runoff_groups[k]]
-            dem_side[k] = margin > 0
+                margin += held * rule.sd * swings[self._runoff_groups[k]]
+        return margins
 
-        won = codes["rep"] + (codes["dem"] - codes["rep"]) * dem_side.view(np.int8)
-        for k in np.flatnonzero(self.odds.p_third):
-            won[k, random.random(BATCH) < self.odds.p_third[k]] = codes["other"][k]
-        won[np.isnan(self.odds.mean)] = UNKNOWN
-        winners = np.repeat(codes["certain"], BATCH, axis=1)
-        winners[self.contested] = won
-        return winners
+
+def _codes(parties: pd.Series) -> Array:
+    return np.array([CODES.get(party, UNKNOWN) for party in parties.tolist()], dtype=np.int8)[:, None]
 
 
 def _in_pairs(first: Array, second: Array) -> Array:

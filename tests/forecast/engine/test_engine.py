@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse, stats
 
 from forecast import Coefficient, Effect, Noise, Scale, Shift, predict
+from forecast.elections.electors import profiles
 from forecast.engine.covariance import Covariance
 from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed, log_likelihood
@@ -52,12 +53,21 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     covered = np.clip((polls.days_out[:, None] - knots[:-1]) / np.diff(knots), 0, 1)
     walk = covered * np.diff(knots) / 30 * ((knots[1:] + knots[:-1]) / 30) ** (2 * v["day_effect.pace"]) @ covered.T
     local = np.outer(polls.office != "generic", polls.office != "generic")
+    close, unlike = (
+        np.exp(-((polls.lean / 15) ** 2)),
+        (profiles() - profiles().mean()).reindex(polls.state).fillna(0).to_numpy(),
+    )
     house = v["house_effect.shared"] ** 2 + v["house_effect.race"] ** 2 * same(polls.race)
     noise = v["sampling.scale"] ** 2 * 100**2 / polls.sample_size + v["sampling.floor"] ** 2
     k = (
         np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise) + solved.poll_doubt)
         + house * same(polls.pollster) * np.exp(2 * v["house_effect.past_noise"] * polls.past_noise)
         + walk * (v["day_effect.national"] ** 2 + v["day_effect.race"] ** 2 * same(polls.race) * local)
+        + v["day_effect.trend"] ** 2 * np.outer(polls.days_out, polls.days_out) / 365**2
+        + v["shared_errors.polls.division"] ** 2 * same(polls.division) * local
+        + v["shared_errors.polls.lean"] ** 2 * np.outer(polls.lean, polls.lean) / 20**2
+        + v["shared_errors.polls.close"] ** 2 * np.outer(close, close) * local
+        + v["shared_errors.polls.demographics"] ** 2 * unlike @ unlike.T * local
         + v["general_bias.national"] ** 2
         + v["general_bias.state"] ** 2 * same(polls.state) * local
         + v["general_bias.race"] ** 2 * same(polls.race)

@@ -62,7 +62,8 @@ def test_new_polls_alone_account_for_a_move_when_nothing_else_changed():
 
 
 def test_a_new_nominee_is_a_cause_of_its_own():
-    rows = poll_rows({"dem_candidate": "Ash", "dem": 55}, {"dem_candidate": "Birch", "end_date": "2028-10-25"})
+    later = [{"dem_candidate": "Birch", "pollster": f"Firm {k}", "end_date": "2028-10-25"} for k in range(6)]
+    rows = poll_rows({"dem_candidate": "Ash", "dem": 55}, *later)
     then, now = (run(rows.assign(rep_candidate="Cole"), as_of=day) for day in ("2028-10-20", DAY))
     moves = what_moved(now, "senate-PA", then).set_index("cause")["change"]
     assert moves["matchups"] < -1 and moves.sum() == pytest.approx(race(now)["margin_mean"] - race(then)["margin_mean"])

@@ -51,7 +51,7 @@ def test_good_news_helps(older, seat, days_out, surprise, sign):
         new = {"margin": margin, "days_out": days_out, "pollster": "New", "published": pd.Timestamp(DAY)}
         return forecast([*older, new], races=[seat])
 
-    moves = what_moved(with_poll(0), f"2028-{seat['office']}-PA", DAY - dt.timedelta(1))
+    moves = what_moved(with_poll(0.123), f"2028-{seat['office']}-PA", DAY - dt.timedelta(1))
     expected = moves["expected"].dropna().iloc[0]
     assert sign * (mean(with_poll(expected + sign * surprise)) - mean(forecast(older, races=[seat]))) > -1e-3
 
