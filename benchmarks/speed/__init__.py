@@ -1,0 +1,1 @@
+"""The measurements behind docs/speed.md: `python -m benchmarks.speed`."""
