@@ -13,12 +13,16 @@ run: $(VENV)/installed
 	@echo "Fetching the archive..."; if $(BIN)/forecast data fetch 2>/dev/null; then data=; else data=--simulated; \
 		echo "The archive could not be had, so this run uses SIMULATED data; '$(BIN)/forecast data fetch' says why."; \
 	fi; \
-	$(BIN)/forecast backtest --cycles midterms $$data --out $(OUT)/backtest && \
-	$(BIN)/forecast run --cycle 2022 $$data --out $(OUT)/forecast
-	@printf '\nCalibration report: %s\nForecast report:    %s\n' $(OUT)/backtest/report.html $(OUT)/forecast/report.html
+	mkdir -p $(OUT) && echo "Backtesting the midterms, and forecasting 2022..." && \
+	$(BIN)/forecast backtest --cycles midterms $$data --out $(OUT)/backtest >$(OUT)/backtest.txt 2>$(OUT)/notes.txt && \
+	head -n 2 $(OUT)/notes.txt && \
+	$(BIN)/forecast run --cycle 2022 $$data --out $(OUT)/forecast >$(OUT)/forecast.txt 2>>$(OUT)/notes.txt || \
+	{ cat $(OUT)/notes.txt; exit 1; }
+	@printf '\nThe 2022 forecast, on election day. '; sed -n '/^Seats/,/^$$/p' $(OUT)/forecast.txt
+	@printf 'Calibration report: %s\nForecast report:    %s\n' $(OUT)/backtest/report.html $(OUT)/forecast/report.html
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -38,7 +42,7 @@ wheel: $(VENV)/installed-dev
 parameters: $(VENV)/installed
 	$(BIN)/python -m scripts.ship
 
-publish: $(VENV)/installed
+publish: $(VENV)/installed-dev
 	$(BIN)/python -m scripts.publish reports/published
 
 benchmark: $(VENV)/installed

@@ -1,30 +1,30 @@
 """Regenerates the published results from the real archive: `python -m scripts.publish reports/published`."""
 
+import os
+import shutil
 import sys
 from pathlib import Path
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
+from playwright.sync_api import sync_playwright
 
 import backtests
-from reports.figures.calibration import reliability, seats_against_truth
-from reports.figures.style import STYLE
-from reports.pages.calibration import calibration_report
+from reports import calibration_report, forecast_report
 
 
 def publish(folder: Path) -> None:
-    """Writes the default backtest's report and scores, and the README's figure."""
+    """Writes the default backtest's report and scores, and the README's picture of a forecast page."""
     evaluation = backtests.backtest()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "report.html").write_text(calibration_report(evaluation), encoding="utf-8")
     for name in ("scores", "comparisons"):
         getattr(evaluation, name).to_csv(folder / f"{name}.csv", index=False, float_format="%.4f")
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(9.2, 3.4), layout="constrained")
-        left, right = figure.subplots(1, 2)
-        reliability(evaluation, ax=left).set_title("Chances against outcomes, 2006–2024", loc="left", pad=30)
-        seats_against_truth(evaluation, "house", ax=right).set_title("House seats, on election day", loc="left", pad=30)
-        figure.savefig(folder / "record.png", dpi=110, metadata={"Software": None})
+
+    with sync_playwright() as playwright:
+        chromium = shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        page = browser.new_page(viewport={"width": 1100, "height": 1000})
+        page.set_content(forecast_report(backtests.run(cycle=2024)))
+        page.screenshot(path=folder / "forecast.png")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, incumbency, or_zero
+from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, fading, incumbency, or_zero
 
 FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
@@ -26,7 +26,7 @@ class Candidates(Component):
 
     def races(self, races: Rows) -> Iterator[Term]:
         incumbent = incumbency(races)
-        yield Shift(FADING, incumbent * 0.5 ** ((races.cycle - 2010) / 12))
+        yield Shift(FADING, incumbent * fading(races))
         # A result that was won without incumbency understates the member who now has it.
         yield Shift(FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was))
         dem = (races.dem_experience > 0) & (incumbent != 1)

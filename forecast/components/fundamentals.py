@@ -16,6 +16,7 @@ from forecast.components.terms import (
     Shift,
     Slope,
     Term,
+    fading,
     incumbency,
     or_zero,
 )
@@ -58,7 +59,9 @@ class Fundamentals(Component):
             # The national vote is the sum of the districts', so on average they must move with it point for point.
             centre, doubt = (1.0, 0.1) if office.districts else (0.8, 0.3)
             yield Slope(Coefficient(f"{name}.mood", "National mood", centre, doubt), here)
-            yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen=widen)
+            # As voters have sorted by party, races have come to stray less from their fundamentals.
+            sorting = {Coefficient(f"{name}.fading", "Widening in earlier years", doubt=0.4): fading(races) - 0.5}
+            yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen={**widen, **sorting})
         yield Noise(CROWDED, races.crowded)
         yield Noise(UNKNOWN_HOLDER, races.unknown_holder & ~races.electoral_college)
         yield Effect(NATIONAL, loading=~races.electoral_college)

@@ -213,3 +213,8 @@ def or_zero(x: Array) -> Array:
 def incumbency(rows: Rows) -> Array:
     """The side of each race's sitting member. A president's incumbency belongs to the national vote instead."""
     return side(rows.incumbent) * ~rows.electoral_college
+
+
+def fading(rows: Rows) -> Array:
+    """What is left of the age of the personal vote: 2 up to 1998, 1 in 2010, and half as much every twelve years."""
+    return np.minimum(0.5 ** ((rows.cycle - 2010) / 12), 2)

@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 import math
+import re
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -24,10 +25,10 @@ from forecast.models.tails import fleishman
 from forecast.models.third_candidates import THIRD
 
 _COLUMNS = {"parameter": ["label", "value", "se"], "pollster": RECORD}
-# The parameters that format 1 lacks, by the starts of their names. Where a file has none, they take their priors.
-_SINCE_FORMAT_1 = (
-    *(f"fundamentals.{name}" for name in ("president", "popular_vote", "crowded", "unknown_holder")),
-    *("fundamentals.no_president", "day_effect.president", "day_effect.trend"),
+# The parameters that format 1 lacks. Where a file has none, they take their priors.
+_SINCE_FORMAT_1 = re.compile(
+    r"fundamentals\.((president|popular_vote)\..*|.*\.fading|crowded|unknown_holder|no_president)"
+    r"|day_effect\.(president|trend)"
 )
 
 
@@ -83,7 +84,7 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
     own = {name.split(".")[1] for name in stored["parameters"] if fnmatchcase(name, "fundamentals.*.lean")}
     parameters = model.parameters({name: OFFICES.get(name, Office(name)) for name in own})
     for name in parameters:
-        if name not in stored["parameters"] and not name.startswith(_SINCE_FORMAT_1):
+        if name not in stored["parameters"] and not _SINCE_FORMAT_1.fullmatch(name):
             raise KeyError(name)
     _check_scales(parameters, stored["parameters"])
     _check_scales(_third_parameters(), stored["third_parameters"])
