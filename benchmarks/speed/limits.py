@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.speed import inputs
-from benchmarks.speed.checkouts import Checkout, Measured, Unmeasured
+from benchmarks.speed.checkouts import Checkout, Unmeasured
 from benchmarks.speed.tables import MOST_MEGABYTES, Table, megabytes, seconds, verdict
 
 CAP = 2 * 10**9  # bytes
@@ -41,13 +41,17 @@ JOBS = [
 ]
 
 
-def _cells(job: Job, run: Measured) -> list[str]:
+def _cells(job: Job, checkout: Checkout, folder: Path) -> list[str]:
+    if job.archive:
+        checkout.need_archive()
+    path = job.write(folder)
+    run = checkout.forecast(*(word.format(path) for word in job.line.split()), cap=CAP)
     refused = not job.ordinary and run.status == 1 and bool(NAMES_A_LIMIT.match(run.last_words))
     if not refused:
         run.succeeded()
     slow = run.seconds > (TO_REFUSE if refused else TO_FINISH)
     met = verdict([("time", slow), ("memory", job.ordinary and run.megabytes > MOST_MEGABYTES)])
-    outcome = run.last_words.replace("Error:", "Refused:", 1) if refused else "Finished."
+    outcome = run.last_words.replace("Error:", "Refused:", 1).replace(f"{folder}/", "") if refused else "Finished."
     return [outcome, seconds(run.seconds), megabytes(run.megabytes), met]
 
 
@@ -55,10 +59,7 @@ def report(now: Checkout, place: Path) -> Table:
     table = Table("Very large inputs", "Job", "Outcome", "Time", "Memory", "Met")
     for job in JOBS:
         try:
-            if job.archive:
-                now.need_archive()
-            path = job.write(Path(tempfile.mkdtemp(dir=place)))
-            table.row(job.label, *_cells(job, now.forecast(*(word.format(path) for word in job.line.split()), cap=CAP)))
+            table.row(job.label, *_cells(job, now, Path(tempfile.mkdtemp(dir=place))))
         except Unmeasured as reason:
             table.row(job.label, reason)
     return table
