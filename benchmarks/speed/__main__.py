@@ -14,7 +14,9 @@ import psutil
 
 from benchmarks.speed import checkouts, limits, sampler, scaling, targets
 
-GROUPS = ("everyday", "scaling", "limits", "sampler", "oracle")
+USUAL = ("everyday", "scaling", "limits", "sampler")
+# The oracle times nothing, and its long chains take minutes.
+GROUPS = (*USUAL, "oracle")
 
 
 def machine() -> str:
@@ -30,7 +32,9 @@ def machine() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS, help="the tables to make")
+    parser.add_argument(
+        "--only", nargs="+", choices=GROUPS, default=USUAL, help="the tables; by default all but oracle"
+    )
     parser.add_argument("--once", action="store_true", help="run the short commands once, not two or three times")
     parser.add_argument("--verbose", action="store_true", help="report each process, with its CPU time, on stderr")
     arguments, began = parser.parse_args(), time.perf_counter()
