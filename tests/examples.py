@@ -1,0 +1,57 @@
+"""Running a manual's examples in this process, which is many times quicker than a shell."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from forecast_cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+
+def blocks(text):
+    """Each fenced block's language and code, and the options that a comment above it adds for running offline."""
+    found = re.findall(r"(?:<!-- offline: ([^\n]*) -->\n)?```(\w+)\n(.*?)```", text, re.S)
+    return [(language, code, offline) for offline, language, code in found]
+
+
+def work_offline(folder, monkeypatch):
+    """Moves into a copy of the examples, with a mirror that has nothing in it."""
+    monkeypatch.chdir(shutil.copytree(ROOT / "docs/examples", folder / "examples"))
+    monkeypatch.setenv("FORECAST_MIRROR", str(folder))
+
+
+def run_command(line):
+    """Returns what it printed. The manual uses only `forecast`, `>` and `cp`."""
+    command, _, target = line.partition(" > ")
+    program, *arguments = shlex.split(command, comments=True)
+    if program == "cp":
+        shutil.copy(*arguments)
+        return ""
+    assert program == "forecast"
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, f"{line}\n{result.output}"
+    if target:
+        Path(target).write_text(result.stdout, encoding="utf-8")
+    return result.output
+
+
+def run_page(text):
+    """Runs the blocks in order, and returns each block of shown output beside what was really printed."""
+    namespace, printed, shown = {"__name__": "__main__"}, "", []
+    for language, code, offline in blocks(text):
+        if language == "sh":
+            lines = f"{code.strip()} {offline}".replace("\\\n", "").splitlines()
+            outputs = [run_command(line) for line in lines]
+            printed = None if offline else outputs[-1]
+        elif language == "python":
+            exec(code, namespace)
+        elif language == "toml":
+            Path("model.toml").write_text(code, encoding="utf-8")
+            run_command("forecast fit --model=model.toml --through=1998 --simulated")
+        elif language == "text" and printed is not None:
+            shown.append((code, printed))
+    return shown
