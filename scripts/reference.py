@@ -13,7 +13,8 @@ PACKAGES = ("forecast", "backtests", "historical_data", "reports")
 INTRODUCTION = """# API reference
 
 `python -m scripts.reference` makes this page from the docstrings. Import each name from its package, as in
-`from forecast import run`. The examples assume that import, and run in a copy of [`docs/examples`](examples)."""
+`from forecast import run`. The examples assume those imports, with NumPy as `np` and pandas as `pd`, and run in a copy of
+[`docs/examples`](examples)."""
 
 
 def public() -> Iterator[tuple[str, Any]]:
@@ -55,7 +56,8 @@ def _call(name: str, entry: Any) -> list[str]:
     if not callable(entry) or (inspect.isclass(entry) and "Parameters\n" not in entry.__doc__):
         return []
     parameters = [p.replace(annotation=p.empty) for p in inspect.signature(entry).parameters.values()]
-    return [f"`{name}{inspect.Signature([p for p in parameters if p.name != 'self'])}`"]
+    signature = str(inspect.Signature([p for p in parameters if p.name != "self"]))
+    return [f"`{name}{re.sub(r'<factory>|<function .*? at 0x[0-9a-fA-F]+>', '...', signature)}`"]
 
 
 def _markdown(entry: Any) -> str:

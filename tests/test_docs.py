@@ -1,10 +1,13 @@
 """Every example in the manual runs, offline, in a copy of the examples' folder."""
 
 import doctest
+import importlib
 import inspect
 import re
 
 import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
 import pytest
 
 from scripts import reference
@@ -64,7 +67,8 @@ def test_every_public_function_describes_its_parameters_and_has_an_example():
 def test_the_docstrings_examples_run(package, tmp_path, monkeypatch):
     work_offline(tmp_path, monkeypatch)
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
-    names = {name: getattr(module, name) for module in [__import__(package)] for name in module.__all__}
+    module = importlib.import_module(package)
+    names = {"np": np, "pd": pd} | {name: getattr(module, name) for name in module.__all__}
     for name, entry in reference.public():
         if name.startswith(f"{package}."):
             for documented in (entry, *reference.members(entry).values()):

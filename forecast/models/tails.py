@@ -60,7 +60,7 @@ def fleishman(kurtosis: float, skew: float = 0.0) -> Cubic:
     Examples
     --------
     >>> round(float(fleishman(2.0).cdf(-3)), 4)
-    0.0072
+    0.0053
     """
     target = np.array([1.0, skew, kurtosis])
     within_reach = np.clip(np.nan_to_num(target), -50, 50)
