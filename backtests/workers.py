@@ -24,11 +24,17 @@ def processes(count: int) -> Iterator[Executor]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     # A fork has the libraries loaded already, and shares their memory. Only on Linux is it safe.
-    pool = ProcessPoolExecutor(count, context=multiprocessing.get_context("fork") if sys.platform == "linux" else None)
+    context = multiprocessing.get_context("fork") if sys.platform == "linux" else None
+    pool = ProcessPoolExecutor(count, context=context, initializer=_restore_stderr)
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _restore_stderr() -> None:
+    """A fork inherits a stderr that its caller captures, and loky's worker dies of one that is no real file."""
+    sys.stderr = sys.__stderr__
 
 
 @contextmanager
