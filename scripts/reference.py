@@ -13,8 +13,8 @@ PACKAGES = ("forecast", "backtests", "historical_data", "reports")
 INTRODUCTION = """# API reference
 
 `python -m scripts.reference` makes this page from the docstrings. Import each name from its package, as in
-`from forecast import run`. The examples assume those imports, with NumPy as `np` and pandas as `pd`, and run in a copy of
-[`docs/examples`](examples)."""
+`from forecast import run`. The examples assume those imports, with NumPy as `np` and pandas as `pd`.
+They run in a copy of [`docs/examples`](examples)."""
 
 
 def public() -> Iterator[tuple[str, Any]]:
@@ -62,7 +62,7 @@ def _call(name: str, entry: Any) -> list[str]:
 
 def _markdown(entry: Any) -> str:
     summary, *sections = re.split(r"\n+(\w+)\n-{3,}\n", inspect.getdoc(entry))
-    parts = [summary]
+    parts = [re.sub(r"(?m)(?:(?<=\n\n)|(?<=\.\n))([a-z_]+): ", r"- `\1`: ", summary)]  # a class's list of fields
     for heading, text in zip(sections[::2], sections[1::2], strict=True):
         if heading == "Examples":
             parts.append(f"```pycon\n{text}\n```")

@@ -21,7 +21,8 @@ NAMES = {
 }
 MEMBERS = {
     forecast.Forecast: "races chambers polls notes national draws given shifted",
-    forecast.Explanation: "parts polls adjustments fundamentals borrowed uncertainty contributions flip flip_everywhere",
+    forecast.Explanation: """parts polls adjustments fundamentals borrowed uncertainty contributions flip
+        flip_everywhere""",
     backtests.Evaluation: "predictions chambers scores comparisons coverage verdict rows",
     forecast.Fit: "parameters pollsters kurtosis save",
     forecast.Trend: "table house_effects standings draws vote chance_of_lead chance_above diagnostic ledger",

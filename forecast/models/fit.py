@@ -104,5 +104,15 @@ class Fit:
         return "{\n" + ",\n".join(parts) + "\n}\n"
 
     def save(self, path: str | Path) -> None:
-        """Writes the parameter file, which `load_fit` and `--model` read."""
+        """Writes the parameter file, which `load_fit` and `--model` read.
+
+        Parameters
+        ----------
+        path : where to write it.
+
+        Examples
+        --------
+        >>> from forecast import shipped_fit
+        >>> shipped_fit().save("parameters.json")
+        """
         Path(path).write_text(self.to_json(), encoding="utf-8")

@@ -102,7 +102,21 @@ class Model:
             object.__setattr__(self, option, value)
 
     def adding(self, component: Component, *, name: str | None = None) -> "Model":
-        """This model with one more component."""
+        """This model with one more component.
+
+        Parameters
+        ----------
+        component : an instance of your `Component`.
+        name : the new model's. By default it is this one's, with the component's class added.
+
+        Examples
+        --------
+        >>> from forecast import Component, Noise, Scale, load_model
+        >>> class Specials(Component):
+        ...     def races(self, races):
+        ...         yield Noise(Scale("special", "Further error of a special election", 3), races.special)
+        >>> model = load_model("standard").adding(Specials())
+        """
         kind = type(component)
         components = {**self.components, f"{kind.__module__}:{kind.__qualname__}": component}
         return replace(self, name=name or f"{self.name}+{kind.__name__}", components=components)

@@ -174,13 +174,34 @@ class Forecast:
         return notes(self.snapshot, self.fit, self.posterior, self.offices) + what_ifs
 
     def given(self, winners: Mapping[str, str]) -> "Forecast":
-        """The forecast on condition that these caucuses win these races: `{"2022-senate-PA": "DEM"}`."""
+        """The forecast on condition that these caucuses win these races.
+
+        Parameters
+        ----------
+        winners : DEM, REP or OTHER, by each race's id or name.
+
+        Examples
+        --------
+        >>> import forecast
+        >>> result = forecast.run("polls.csv", cycle=2028, as_of="2028-10-31", draws=2000)
+        >>> chambers = result.given({"2028-senate-NC": "DEM"}).chambers
+        """
         if not winners:
             return self
         return replace(self, winners={**self.winners, **what_if.checked(winners, self.snapshot)})
 
     def shifted(self, points: float) -> "Forecast":
-        """The forecast if every poll were `points` better for the Democrats; negative is for the Republicans."""
+        """The forecast if every poll were better for one side.
+
+        Parameters
+        ----------
+        points : how much better for the Democrats. A negative number is better for the Republicans.
+
+        Examples
+        --------
+        >>> import forecast
+        >>> races = forecast.run("polls.csv", cycle=2028, as_of="2028-10-31").shifted(-3).races
+        """
         if not points:
             return self
         return replace(self, snapshot=what_if.shifted(self.snapshot, points), poll_shift=self.poll_shift + points)
