@@ -14,6 +14,8 @@ from scripts import reference
 from tests.examples import ROOT, blocks, run_page, work_offline
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+# The pages of measurements show only the commands of the benchmarks.
+GUIDES = [page for page in PAGES if page.name not in ("accuracy.md", "speed.md")]
 
 
 def read(page):
@@ -25,7 +27,7 @@ def wording(line):
     return re.findall(r"[A-Za-z_]{2,}", line)[:4]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if re.search("```(sh|python|toml)", read(p))], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [p for p in GUIDES if re.search("```(sh|python|toml)", read(p))], ids=lambda p: p.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     work_offline(tmp_path, monkeypatch)
     for shown, printed in run_page(read(page)):
