@@ -22,6 +22,7 @@ class Side(NamedTuple):
 def races_with_candidates(forecast: Forecast) -> pd.DataFrame:
     """The forecast's races, with all that the election knows of each."""
     known = forecast.snapshot.races
+    known = known.assign(**{column: known.get(column, "") for column in ("dem_rivals", "rep_rivals")})
     return forecast.races.merge(known[["race_id", *known.columns.difference(forecast.races.columns)]], on="race_id")
 
 
@@ -57,8 +58,13 @@ def ballot(race: Any) -> list[str]:
 
 
 def winner(race: Any, caucus: str) -> str:
-    """Whoever would take the seat for a caucus: `Ann Lee (D)`, `Bo Cole (R) or Cy Dunn (R)`, `the Democrat`."""
-    names = [f"{name} ({side.tag})" for side in sides(race) if side.caucus == caucus for name in side.names]
+    """Whoever would take the seat for a caucus: `Ann Lee (D)`, `Bo Cole (R) or Cy Dunn (R)`, `the Democrat`.
+
+    While a party's nomination is open, its chance is no one person's.
+    """
+    unsettled = {"DEM": race.dem_rivals, "REP": race.rep_rivals}.get(caucus)
+    theirs = [side for side in sides(race) if side.caucus == caucus and not unsettled]
+    names = [f"{name} ({side.tag})" for side in theirs for name in side.names]
     return " or ".join(names) or UNNAMED[INITIALS[caucus]]
 
 

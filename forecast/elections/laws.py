@@ -26,12 +26,17 @@ class Law:
     saturdays: bool = False
     note: str = ""
 
-    def rounds(self, day: dt.date) -> tuple[dt.date, dt.date]:
-        """The first and the last day on which the race is forecast, in an election that is otherwise held on `day`."""
-        if not self.saturdays:
-            return day, day
+    def rounds(self, day: dt.date, moved: dt.date | None = None) -> tuple[dt.date, dt.date]:
+        """The first and the last day on which the race is forecast, in an election that is otherwise held on `day`.
+
+        `moved` is a day that a user gave the race. If that is weeks after a round that needs a majority, it is the
+        runoff's.
+        """
         second = third_saturday_of_november(day.year)
-        return second - dt.timedelta(weeks=5), second
+        first, last = (second - dt.timedelta(weeks=5), second) if self.saturdays else (day, day)
+        if moved is None:
+            return first, last
+        return first if self.runoff and moved - first > dt.timedelta(weeks=2) else moved, moved
 
 
 ALWAYS = 9999

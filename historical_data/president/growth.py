@@ -4,6 +4,7 @@ import pandas as pd
 
 from forecast.elections.offices import generic_id
 from historical_data import sources
+from historical_data.workbooks import first_sheet
 
 
 def read_growth() -> pd.DataFrame:
@@ -12,7 +13,7 @@ def read_growth() -> pd.DataFrame:
     A vintage is what was public in the middle of its quarter. The fourth quarter's comes after an election, and so
     belongs to the next one.
     """
-    levels = pd.read_excel(sources.fetch("real_gdp"), engine="calamine", index_col=0)
+    levels = first_sheet(sources.fetch("real_gdp")).set_index("DATE").apply(pd.to_numeric, errors="coerce")
     value = (100 * (levels / levels.shift(4) - 1)).ffill().iloc[-1]
     # Columns are named like ROUTPUT65Q4, one for each quarter in turn.
     first = levels.columns[0]

@@ -36,6 +36,12 @@ UNELECTED = {
     for race in races.split()
 }
 
+# (cycle, office, state): members who won again in an election that the results files lack.
+REELECTED = {(2023, "governor", "KY"), (2023, "governor", "MS")}
+
+# (cycle, name): write-in candidates whom the results files put on a party's line.
+WRITE_INS = {(2020, "Steven Zorn")}
+
 # The governors' results start in 1996. In these states alone the sitting governor did not run in 1998.
 OPEN_BEFORE_THE_RECORD = {(1998, "governor"): {"CA", "CO", "FL", "GA", "ID", "IL", "IA", "MN", "NE", "NV", "OH"}}
 

@@ -9,6 +9,7 @@ import pandas as pd
 from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.record.facts import REDRAWN
+from historical_data.workbooks import first_sheet
 
 AT_LARGE_UNTIL = {"MT": 2021} | dict.fromkeys(("AK", "DE", "ND", "SD", "VT", "WY"), 9999)
 
@@ -68,7 +69,7 @@ def _state_votes() -> pd.DataFrame:
 
 def _jacobson() -> pd.DataFrame:
     """`dpres` is the latest presidential vote, which in a presidential year is that same year's."""
-    rows = pd.read_excel(sources.fetch("jacobson"), engine="calamine", usecols=["year", "stcd", "dpres"])
+    rows = first_sheet(sources.fetch("jacobson"))[["year", "stcd", "dpres"]].astype({"year": int, "stcd": int})
     rows = rows[rows["year"] >= 1992]
     alphabetical = dict(enumerate(sorted(STATES, key=lambda state: STATES[state].name), start=1))
     return pd.DataFrame(

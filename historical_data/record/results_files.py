@@ -9,6 +9,7 @@ import pandas as pd
 from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.record.contests import Candidate, Contest, Count
+from historical_data.record.facts import WRITE_INS
 
 _CLASSES = {"Class I": 1, "Class II": 2, "Class III": 3}
 _NOT_VOTES = "Blank|Void|Overvote|Undervote|Spoiled"
@@ -24,7 +25,9 @@ def contests(lines: pd.DataFrame) -> list[Contest]:
     lines = lines[lines["state_abbrev"].isin(list(STATES)) & (lines["stage"] != "recall")]
     lines = lines[~lines["alt_result_text"].fillna("").str.contains(_NOT_VOTES)]
     seat_name = lines["office_seat_name"].fillna("")
+    write_in = pd.MultiIndex.from_frame(lines[["cycle", "candidate_name"]]).isin(WRITE_INS)
     lines = lines.assign(
+        ballot_party=lines["ballot_party"].mask(write_in, "W"),
         date=pd.to_datetime(lines["date"], format="%m/%d/%y").dt.date,
         seat=seat_name.map(_CLASSES)
         .fillna(pd.to_numeric(seat_name.str.extract(r"(\d+)")[0]))

@@ -4,6 +4,7 @@ import pandas as pd
 
 from forecast.elections.offices import OFFICES
 from historical_data.record.contests import district_of
+from historical_data.record.facts import REELECTED
 from historical_data.record.leans import Leans, lines
 from historical_data.record.memory import Memory
 
@@ -38,6 +39,8 @@ def roster(memory: Memory, through: int) -> pd.DataFrame:
                 **memory.incumbent_features(member.person, office),
             }
         )
+        if (again := member.regular_cycle + kind.term) <= through and (again, office, state) in REELECTED:
+            rows[-1] |= {"up_in": again, "first_term": False}
     order = ["office", "state", "district", "senate_class"]
     return pd.DataFrame(rows).sort_values(order, ascending=[False, True, True, True], ignore_index=True)
 

@@ -19,6 +19,7 @@ from reports import formats, layouts
 from reports.pages.changes import changes, week_before
 from reports.pages.office_details import combinations, office_details
 from reports.pages.packed_draws import packed_draws
+from reports.pages.plain_notes import plain_notes
 from reports.pages.race_details import explanations, race_details
 from reports.pages.rendering import render
 
@@ -42,7 +43,7 @@ def forecast_report(forecast: Forecast) -> str:
     >>> page.startswith("<!doctype html>")
     True
     """
-    snapshot, notes = forecast.snapshot, forecast.notes
+    snapshot, notes = forecast.snapshot, plain_notes(forecast)
     ungiven = replace(forecast, winners={}) if forecast.winners else forecast
     timeline = layouts.campaign(ungiven)
     races, explained = race_details(forecast), explanations(ungiven, timeline)
@@ -82,8 +83,8 @@ def forecast_report(forecast: Forecast) -> str:
         changes=changes(ungiven, contested),
         since=week_before(forecast),
         polls_used=_polls_used(forecast),
-        what_ifs=[line for line in notes if line.startswith(("What if", "These are too few"))],
-        notes=_with_lists(notes),
+        what_ifs=[line for line, _ in notes if line.startswith(("What if", "These are too few"))],
+        notes=notes,
         ledger=summarise(forecast.polls) if len(forecast.polls) else "",
     )
     return page.replace(DRAWS_GO_HERE, packed_draws(forecast, contested, MOST_BYTES - len(page.encode())))
@@ -109,17 +110,6 @@ def _national(forecast: Forecast) -> dict[Any, float] | None:
         return None
     vote = forecast.nations.set_index("race_id").loc[generic_id(forecast.snapshot.cycle)]
     return None if math.isnan(vote["margin_mean"]) else vote.to_dict()
-
-
-def _with_lists(notes: list[str]) -> list[tuple[str, list[str]]]:
-    """Each note with the indented lines that follow it."""
-    grouped: list[tuple[str, list[str]]] = []
-    for line in notes:
-        if line.startswith(" "):
-            grouped[-1][1].append(line.strip())
-        else:
-            grouped.append((line, []))
-    return grouped
 
 
 def _as_json(data: dict[str, Any]) -> Markup:

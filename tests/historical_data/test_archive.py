@@ -26,6 +26,10 @@ def races():
     return every.set_index("race_id").query("office != 'president'")
 
 
+def test_a_write_in_is_on_no_side(races):
+    assert races.loc["2020-house-CO-7", "dem_candidate"] == "Ed Perlmutter"
+
+
 def test_seat_counts(races):
     won = (races["winner"] == "DEM").groupby([races["office"], races["cycle"]])
     assert set(won.size()["house"]) == {435}

@@ -19,12 +19,12 @@ from forecast.readers.campaign.race_edits import Race, edited_races
 from forecast.readers.campaign.slate import slate
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls import Sheet, screen
-from forecast.readers.polls.matchups import NO_SUCH_PLACE, Races
+from forecast.readers.polls.matchups import NO_SUCH_PLACE, REVERSED, Races
 
 _REMEDIES = {
     "it names no state": "Add a state column, or give --state.",
     "it names no office": "Add an office column, or give one --office.",
-    "its candidates' parties are the other way round in the races file": "Correct one of the two.",
+    REVERSED: "Correct the poll's columns, or the races file.",
     "it names no district": "Add a district column.",
     "it lacks the Democratic or the Republican side": "Name the parties with --column dem=HEADER "
     "--column rep=HEADER. A main independent's share goes in the column of the party that has no candidate.",
@@ -52,7 +52,8 @@ def build_election(
         raise ForecastError(
             f"No seat of these offices is up in {cycle}. Check --cycle, or list the races with --races."
         )
-    rows, day = _scheduled(rows, seats.date, as_of)
+    rows, day, last_day = _scheduled(rows, seats.date, as_of)
+    as_of = min(as_of, last_day)  # or the matchups of an election that is over would go stale day by day
     rows = [_as_it_stood(race, then.get(race["race_id"], {})) for race in rows]
     evidence = {}
     if sheet:
@@ -61,13 +62,12 @@ def build_election(
     rows = with_careers(with_nominees(rows, evidence, seats, as_of), seats)
 
     table = _table(rows)
-    notes = [*seats.notes, *doubts(table), *_notes(rows, seats, races)]
+    notes = [*seats.notes, *doubts(table), *_notes(rows, seats, races), *_already_voted(table, as_of)]
     polls = ledger = None
     if sheet:
         polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, day=day, offices=seats.offices, rated=rated)
         _refuse_unplaced(ledger)
         notes += sheet.notes
-    last_day = max([day, *(_rounds(race, day)[1] for race in rows)])
     former = None
     if sheet is None and len(seats.former_races):
         as_run = [race["race_id"] for race in rows if not race["given"]]
@@ -87,16 +87,15 @@ def build_election(
 
 
 def _rounds(race: Race, day: dt.date) -> tuple[dt.date, dt.date]:
-    if "date" in race["given"]:
-        return race["date"].date(), race["date"].date()
-    return law(day.year, race["office"], race["state"]).rounds(day)
+    moved = race["date"].date() if "date" in race["given"] else None
+    return law(day.year, race["office"], race["state"]).rounds(day, moved)
 
 
-def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Race], dt.date]:
-    """The races with the day of their next round, where that is not the last of all; and the usual day."""
-    if all("date" in race["given"] for race in races):
-        day = max(race["date"] for race in races).date()
+def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Race], dt.date, dt.date]:
+    """The races with the day of their next round, where that is not the last of all; the usual day; and the last."""
     rounds = [_rounds(race, day) for race in races]
+    if all("date" in race["given"] for race in races):
+        day = max(first for first, _ in rounds)
     last_day = max(day, *(last for _, last in rounds))
     found = []
     for race, (first, last) in zip(races, rounds, strict=True):
@@ -104,7 +103,13 @@ def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Ra
             race = race | {"runoff": False, "open_ballot": False}  # two candidates are left
         next_round = first if as_of <= first else last
         found.append(race | {"date": pd.Timestamp(next_round)} if next_round != last_day else race)
-    return found, day
+    return found, day, last_day
+
+
+def _already_voted(races: pd.DataFrame, as_of: dt.date) -> list[str]:
+    over = races["race_id"][races["date"] < pd.Timestamp(as_of)].tolist()
+    which = ", ".join(over) if len(over) <= 5 else f"{len(over)} races"
+    return [f"The vote is over in {which}, but the results are not known to this forecast."] if over else []
 
 
 def _as_it_stood(race: Race, former: dict[str, Any]) -> Race:
@@ -112,7 +117,8 @@ def _as_it_stood(race: Race, former: dict[str, Any]) -> Race:
 
 
 def _table(races: list[Race]) -> pd.DataFrame:
-    return tables.conform(pd.DataFrame(races).drop(columns="given"), tables.RACES)
+    table = pd.DataFrame(races).drop(columns="given")
+    return tables.conform(table.fillna({"edits": ""}), tables.RACES)
 
 
 def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[str]:

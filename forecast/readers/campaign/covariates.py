@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from forecast.elections.offices import OFFICES, Office
+from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.states import NATION
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.readers.cells.race_names import match_race
@@ -19,6 +20,7 @@ FIELDS = {
     "rating": ("rating",),
 }
 LIMITS = {"rating": 3, "approval": 100, "growth": 100}
+NATIONAL = ("approval", "growth")
 _EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
 _DECIMAL_COMMA = r"[^,]*,(\d\d?|\d{4,})\D*|\W*0,.*|.*\.\d{3}\..*"  # or points between thousands
 _STRENGTH = {"tilt": 0.5, "lean": 1.0, "likely": 2.0, "safe": 3.0, "solid": 3.0}
@@ -60,11 +62,20 @@ def read_covariates(
         rows = _dated_values(table, date_order)
         years = table.parse("cycle", values.whole).astype(float).fillna(cycle or 0)
         rows.insert(0, "race_id", table.apply(race, table.text("race_id"), years, blame="race_id", failed=""))
-        found.append(rows)
+        found.append(_national(table, rows))
     refuse_problems(tables)
     rows = pd.concat(found, ignore_index=True)
     rows.attrs["notes"] = tables[0].notes  # on hidden sheets
     return rows
+
+
+def _national(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
+    """The model reads approval and growth on the generic row alone. The popular vote's row stands for it."""
+    ids, national = rows["race_id"].astype(str), rows["name"].isin(NATIONAL)
+    ids = ids.mask(national, ids.str.replace(rf"-\w+-{NATION}$", f"-{GENERIC}", regex=True))
+    local = national & (ids != "") & ~ids.str.endswith(GENERIC)
+    table.complain(ids.index[local], "race_id", f"is one race, but this figure is the nation's. Write {GENERIC}.")
+    return rows.assign(race_id=ids)
 
 
 def _dated_values(table: Table, date_order: str | None) -> pd.DataFrame:

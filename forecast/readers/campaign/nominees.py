@@ -68,8 +68,9 @@ def _nominees(race: Race, questions: list[Question], seats: Seats, as_of: dt.dat
         changes |= _side(race, side, Answer(name, "OTHER" if independent else side.upper(), "named"))
 
     # A forecast's own races file marks the names that it inferred, and they stay open to the same doubt.
-    if race["inferred"] and (field := _field(race, questions, {}, seats, as_of)):
-        inferred = _inferred(race, field, general, {})
+    chosen = {side: name for side, name in said.items() if f'"{side}_candidate"' in race.get("edits", "")}
+    if race["inferred"] and (field := _field(race, questions, chosen, seats, as_of)):
+        inferred = changes | _inferred(race, field, general, chosen)
         if all(inferred[f"{side}_candidate"] == name for side, name in said.items()):
             return inferred, False
     if len(said) == len(SIDES) or race["certain"]:

@@ -9,7 +9,7 @@ from forecast.elections.laws import caucus, voting_rules
 from forecast.elections.offices import race_id
 from forecast.elections.seats import BLANK_RACE, NO_RECORD, Seats
 from forecast.elections.states import STATES
-from forecast.readers.campaign.races_file import SIDES, race_cells
+from forecast.readers.campaign.races_file import SIDES, carried_edits, edits_cell, race_cells
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, refuse_problems
 
@@ -40,6 +40,7 @@ def edited_races(table: Table, seats: Seats, former: dict[str, Race]) -> list[Ra
     `former` has the races that had other nominees on the forecast's date. To name those is no change either.
     """
     cells = race_cells(table, seats.offices)
+    carried = table.apply(lambda cell: carried_edits(cell or "{}"), table.text("edits"), blame="edits", failed={})
     where = next(name for name in ("state", "race_id", "office") if name in table.fields)
     scheduled, others = _by_place(seats.races), _by_place(seats.others)
     races: dict[str, Race] = {}
@@ -51,6 +52,11 @@ def edited_races(table: Table, seats: Seats, former: dict[str, Race]) -> list[Ra
             if seat["race_id"] in races:
                 raise ValueError("is a race that an earlier row has. Delete one.")
             edits = _edits(said, seat, former.get(seat["race_id"], {}), names_member="member" in table.fields)
+            earlier = {name: value for name, value in carried[row].items() if name not in ("race_id", *PLACE)}
+            # A forecast's table names those whom it inferred too, and only its `edits` were the user's word.
+            chosen = earlier if "p_dem" in table.fields else earlier | edits
+            edits = earlier | edits
+            seat = seat | {"edits": edits_cell(chosen)} if chosen else seat
             if seats.offices[seat["office"]].electoral_college:
                 nationwide = _agreed(nationwide, {name: edits[name] for name in NATIONWIDE if name in edits})
             races[seat["race_id"]] = _applied(seat, edits)

@@ -1,6 +1,6 @@
 """The races file: the seats to forecast, with whatever the user knows of them."""
 
-import re
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -28,6 +28,7 @@ FIELDS = {name: (header_key(name),) for name in tables.RACES} | {
     "cycle": ("cycle",),
     "simulated": ("simulated",),
     "p_dem": ("pdem",),
+    "edits": ("edits",),
 }
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 
@@ -60,32 +61,20 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
     """The parsed cells under the races table's names, with None or NaN where the file is silent."""
     seat = contests(table, offices=offices)
     ids = table.text("race_id").str.lower()
-    cells = {name: _column(table, name) for name in tables.RACES if name in table.fields and name not in seat}
+    columns = [name for name in tables.RACES if name in table.fields and name not in seat]
+    cells = {name: table.parse(name, _parser(name), None) for name in columns}
     cells |= {
         **seat[["office", "state", "district", "cycle"]],
         "special": seat["special"].map({1: True, 0: False}).fillna(ids[ids != ""].str.endswith("-special")),
         "certain": table.parse("certain", _side, None),
         "member": table.parse("member", values.name, None),
-        **_further_columns(table),
+        **({} if "p_dem" in table.fields else table.further(besides=FIELDS)),  # for a user's own components
     }
     if "incumbent" in table.fields:
         cells["incumbent"] = cells["incumbent"].fillna("")  # a blank under this header says that the seat is open
     for side in reversed(SIDES):
         cells |= _candidate(table, side, cells)
     return pd.DataFrame(cells, dtype=object).drop(columns="race_id", errors="ignore")
-
-
-def _further_columns(table: Table) -> dict[str, pd.Series]:
-    """The columns that only a user's own components read: numbers where all are, and else text."""
-    found = {}
-    for column, header in enumerate(table.headers if "p_dem" not in table.fields else ()):
-        name = re.sub(r"\W+", "_", header.lower()).strip("_")
-        if name and column not in table.fields.values() and name not in FIELDS:
-            try:
-                found[name] = table.text(column).map(values.number)
-            except ValueError:
-                found[name] = table.text(column)
-    return found
 
 
 def _candidate(table: Table, side: str, cells: dict[str, pd.Series]) -> dict[str, pd.Series]:
@@ -162,6 +151,22 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 _BY_TYPE = {"str": values.name, "bool": _flag, "int64": values.whole, "float64": values.number, tables.DATE: _day}
 
 
-def _column(table: Table, name: str) -> pd.Series:
-    dtype, _ = tables.RACES[name]
-    return table.parse(name, _PARSERS.get(name) or _BY_TYPE[dtype], None)
+def _parser(name: str) -> Callable[[str], Any]:
+    dtype, _ = tables.RACES.get(name, ("str", ""))
+    return _PARSERS.get(name) or _BY_TYPE[dtype]
+
+
+def edits_cell(edits: Mapping[str, Any]) -> str:
+    """What a races file changed in a race, for the forecast's own `races.csv` to carry into another run."""
+    return json.dumps(edits, default=str, ensure_ascii=False, sort_keys=True)
+
+
+def carried_edits(cell: str) -> dict[str, Any]:
+    """Reads `edits_cell`, and holds each value to its column's rules."""
+    try:
+        edits = json.loads(cell)
+        for name in edits.keys() & FIELDS.keys():
+            edits[name] = _parser(name)(str(edits[name])) if name in (*tables.RACES, "member") else None
+    except (ValueError, AttributeError, RecursionError):
+        raise ValueError("is not as the forecast wrote it. Clear it, and edit the races file itself.") from None
+    return {name: value for name, value in edits.items() if not pd.isna([value]).all()}

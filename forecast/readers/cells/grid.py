@@ -1,7 +1,8 @@
 """A table of text cells under its header, and the values and problems found in it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -14,7 +15,7 @@ import pandas as pd
 from forecast.elections.names import plain
 from forecast.errors import ForecastError
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
-from forecast.readers.cells.values import is_blank
+from forecast.readers.cells.values import amount, is_blank
 
 Source: TypeAlias = str | Path | pd.DataFrame
 MOST_ROWS = 1_000_000
@@ -109,6 +110,18 @@ class Table:
         """A note on the columns that were not recognised, besides those headed `read`, if there are any."""
         names = [h for k, h in enumerate(self.headers) if h and k not in self.fields.values() and h not in read]
         return [f"These columns of {self.name} are not used: {', '.join(names)}."] if names else []
+
+    def further(self, besides: Container[str]) -> dict[str, pd.Series]:
+        """The filled columns that were not recognised, by snake-case name: numbers where all are, and else text."""
+        found = {}
+        for column, header in enumerate(self.headers):
+            name = re.sub(r"\W+", "_", header.lower()).strip("_")
+            codes, cells = pd.factorize(self.text(column).to_numpy())
+            if name and name not in besides and column not in self.fields.values() and any(cells):
+                with suppress(ValueError):
+                    cells = np.array(list(map(amount, cells)))
+                found[name] = pd.Series(cells[codes], self.cells.index)
+        return found
 
     def require(self, *fields: str) -> None:
         if missing := [name for name in fields if name not in self.fields]:

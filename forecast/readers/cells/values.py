@@ -52,6 +52,7 @@ _SUBGROUP = re.compile(
     r"(lv|rv|a|v|l|r)[dri]v?|men|.*(dem|republican|gop|primary|independent|women|latino|hispanic|black|white).*"
 )
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,'’])\d{3})(?:\1\d{3})*(?![\deE])")
+_INCUMBENT = re.compile(r"(?i)((?<=\()inc(umbent|\.)?|[,-] ?i(nc(umbent|\.)?)?)(?=\))")
 _AT_LARGE = re.compile(r"(?i)(?<=\w-)al$|at.?large")
 _RACE_WORDS = re.compile(r"(?i)\b(special|regular|general|race|election|ballot|for|(19|20)\d\d)\b|[()]")
 _FEDERAL_OFFICE = re.compile(
@@ -122,8 +123,7 @@ def sample(cell: str, in_thousands: bool = False) -> tuple[float, str]:
 
 
 def population(cell: str) -> str:
-    """lv, rv or a; or else _FLAGS = _spellings(yes="true t yes y 1 x special", no="false f no n 0 regular")
-    SUBGROUP, UNKNOWN or nothing."""
+    """lv, rv or a; or else SUBGROUP, UNKNOWN or nothing."""
     if is_blank(cell.strip("() ")) or not (key := _key(cell)):
         return ""
     return _POPULATIONS.get(key) or (SUBGROUP if _SUBGROUP.fullmatch(key) else UNKNOWN)
@@ -221,7 +221,11 @@ def flag(cell: str) -> float:
 
 
 def candidate(cell: str) -> tuple[str, str]:
-    """A name, and the party that follows it in brackets, if any: `Ann Lee (D)`."""
+    """A name, and the party that follows it in brackets, if any: `Ann Lee (D)`.
+
+    `(inc.)`, `(D, incumbent)` and a small `(i)` after capitals mark an incumbent, and no independent.
+    """
+    cell = _INCUMBENT.sub("", cell if cell.islower() else cell.replace("(i)", "")).replace("()", "").strip()
     if found := re.fullmatch(r"(.*?)\s*[(（]\s*([A-Za-z]+)\.?(?:-\w\w)?\s*[)）]", cell):
         return name(found[1]), party(found[2])
     return name(cell), ""

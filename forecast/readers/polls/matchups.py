@@ -16,6 +16,7 @@ from forecast.readers.polls.sheet import Sheet
 # A ballot's `special` where its row does not say, though the file marks other rows of that state as special.
 UNMARKED = -2
 NOT_FORECAST = "its race is not in this forecast"
+REVERSED = "its candidates' parties are the other way round in the races file or the other polls"
 NO_SUCH_PLACE = "it polls no state's race"
 
 
@@ -111,7 +112,7 @@ class Races:
         if "absent" in sides:
             return Reading(race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
         if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
-            return Reading(race.race_id, reason="its candidates' parties are the other way round in the races file")
+            return Reading(race.race_id, reason=REVERSED)
         several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
         if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.open_ballot):
             return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")

@@ -61,13 +61,10 @@ def dated(
 
 def _rounds(questions: pd.DataFrame, day: dt.date) -> tuple[pd.Series, pd.Series]:
     """The days of the first and of the last round of each question's race."""
-    codes, seats = pd.factorize(pd.MultiIndex.from_frame(questions[["office", "state"]]))
-    days = np.array([law(day.year, *seat).rounds(day) for seat in seats], "datetime64[s]").reshape(-1, 2)
-    first, last = (pd.Series(days[codes, k], questions.index) for k in (0, 1))
-    if "race_date" not in questions:
-        return first, last
-    moved = (first == last) & questions["race_date"].notna()
-    return first.mask(moved, questions["race_date"]), last.mask(moved, questions["race_date"])
+    codes, seats = pd.factorize(pd.MultiIndex.from_frame(questions.reindex(columns=["office", "state", "race_date"])))
+    rounds = [law(day.year, *seat).rounds(day, None if pd.isna(moved) else moved.date()) for *seat, moved in seats]
+    days = np.array(rounds, "datetime64[s]").reshape(-1, 2)
+    return pd.Series(days[codes, 0], questions.index), pd.Series(days[codes, 1], questions.index)
 
 
 def placed(sheet: Sheet, lookup: Races, *, cycle: int, as_of: dt.date | None, day: dt.date | None) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -167,20 +166,9 @@ def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.Dat
     # Long files are published with dozens of columns that nobody expects to count.
     if not is_long(table):
         table.notes += table.unread([header for header in table.headers if NO_SHARE.fullmatch(header_key(header))])
-    return Sheet(questions, shares, rows.assign(file=table.name), extras=_extras(table, question.drop_duplicates()))
-
-
-def _extras(table: Table, questions: pd.Series) -> pd.DataFrame:
-    """The cells of these rows in the columns that were not read: numbers where all are, and else text."""
-    found = {}
-    for column, header in enumerate(table.headers):
-        name = re.sub(r"\W+", "_", header.lower()).strip("_")
-        codes, cells = pd.factorize(table.text(column)[questions.index].to_numpy())
-        if name and name not in POLLS and column not in table.fields.values() and any(cells):
-            with suppress(ValueError):
-                cells = np.array(list(map(values.amount, cells)))
-            found[name] = cells[codes]
-    return pd.DataFrame(found, questions.to_numpy())
+    first = question.drop_duplicates()
+    extras = pd.DataFrame(replace(table, cells=table.cells.loc[first.index]).further(besides=POLLS), first.index)
+    return Sheet(questions, shares, rows.assign(file=table.name), extras=extras.set_axis(first.to_numpy()))
 
 
 def _about(table: Table) -> pd.DataFrame:
