@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from forecast.coming.arguments import office_names
 from forecast.elections.history import History, years_in_words
 from forecast.errors import ForecastError
 
@@ -28,17 +29,8 @@ class Plan:
 
 def plan(cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int, seed: int, history: History) -> Plan:
     """`cycles` may be text such as `2006-2020`, `2018,2022`, `midterms` or `all`, and `horizons` such as `0,7,30`."""
-    chosen = known_offices(offices, history) or tuple(history.offices)
+    chosen = office_names(offices, history.offices) or tuple(history.offices)
     return Plan(_cycles(cycles, history), _horizons(horizons), chosen, int(draws), int(seed))
-
-
-def known_offices(offices: Iterable[str] | str, history: History) -> tuple[str, ...]:
-    """The offices named, each of which must be built in or be one of the history's own."""
-    chosen = tuple(name.strip().lower() for name in ((offices,) if isinstance(offices, str) else offices))
-    for name in chosen:
-        if name not in history.offices:
-            raise ForecastError(f"There is no office {name!r}. Choose from: {', '.join(history.offices)}.")
-    return chosen
 
 
 def usual_cycles(history: History) -> tuple[int, ...]:
@@ -48,7 +40,7 @@ def usual_cycles(history: History) -> tuple[int, ...]:
 
 def _items(given: Cycles) -> list[str]:
     items = given if isinstance(given, Iterable) and not isinstance(given, str) else str(given).split(",")
-    return [str(item).strip().lower() for item in items]
+    return [str(item).strip().lower().removesuffix(".0") for item in items]
 
 
 def _cycles(given: Cycles, history: History) -> tuple[int, ...]:
@@ -58,11 +50,12 @@ def _cycles(given: Cycles, history: History) -> tuple[int, ...]:
             f"The history has one election, {first}, and a backtest needs an earlier one to fit on. Add another."
         )
     cycles: set[int] = set()
+    word = "midterms" if _years("midterms", history) else "all"
     for item in _items(given):
         if not (found := _years(item, history)):
             raise ForecastError(
                 f"The cycles {item!r} cannot be backtested. Choose among {years_in_words(tuple(testable))}: "
-                f"give years, a range such as {testable[0]}-{testable[-1]}, or the word midterms."
+                f"give years, a range such as {testable[0]}-{testable[-1]}, or the word {word}."
             )
         cycles.update(found)
     if not cycles:

@@ -49,5 +49,5 @@ def pollsters(
     if cycle is not None:
         return pollster_accuracy(past.election(int(cycle)), int(days))
     if through is None:
-        return pollster_table(fit_before(past.cycles[-1] + 2, model, past, trust))
+        return pollster_table(fit_before(past.cycles[-1] + 1, model, past, trust))
     return pollster_table(fit(model, through=through, history=past, trust=trust))

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from backtests.keys import Keys
 from backtests.progress import progress
 from forecast.coming.fitting import ModelSource, resolve, shipped_for
+from forecast.components.covariate import Covariate
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
@@ -25,13 +27,24 @@ def model_of(entrant: Model | Fit) -> Model:
 def with_covariates(
     history: History, source: Source | None, entrants: Sequence[Model | Fit], date_order: str | None
 ) -> History:
-    """The history with a user's dated values, and a note on any that none of the models reads."""
-    if source is None:
-        return history
-    from forecast.readers.history.signals import add_covariates
+    """The history with a user's dated values, and a note on any that no model reads, or that a model reads in vain."""
+    models = [model_of(entrant) for entrant in entrants]
+    if source is not None:
+        from forecast.readers.history.signals import add_covariates
 
-    read = {name for entrant in entrants for name in model_of(entrant).covariates()}
-    return add_covariates(history, source, read=read, date_order=date_order)
+        read = {name for model in models for name in model.covariates()}
+        history = add_covariates(history, source, read=read, date_order=date_order)
+    parts = [part for model in models for part in model.components.values() if isinstance(part, Covariate)]
+    if not (absent := {name for part in parts for name in part.names}):
+        return history
+    for election in history.before(history.cycles[-1] + 1):
+        absent -= {*election.covariates["name"].unique(), *election.races.columns}
+    notes = [
+        f"No election has any {name!r} value, so that covariate does nothing. "
+        "Check its spelling, and give it with --covariates FILE or as a column of races.csv."
+        for name in sorted(absent)
+    ]
+    return replace(history, notes=(*history.notes, *notes))
 
 
 def fit(

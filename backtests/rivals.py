@@ -7,8 +7,9 @@ import pandas as pd
 from backtests.keys import Keys
 from backtests.plans import Plan
 from backtests.scoring.outcomes import outcomes
+from backtests.scoring.walks import Walk
 from backtests.trials import Trial, run_trials
-from backtests.walk_forward import Walk, forecasts, races
+from backtests.walk_forward import forecasts, races
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.models.fit import Fit

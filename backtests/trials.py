@@ -11,7 +11,8 @@ from backtests.keys import Keys
 from backtests.plans import Plan
 from backtests.progress import progress
 from backtests.refitting import chain, fits_in_turn, keep, on_hand, restored
-from backtests.walk_forward import Walk, walk_forward
+from backtests.scoring.walks import Walk
+from backtests.walk_forward import walk_forward
 from forecast.elections.election import Election
 from forecast.models.fit import Fit
 from forecast.models.model import Model

@@ -2,34 +2,18 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from backtests.plans import Plan
 from backtests.scoring.metrics import count_crps, scored_chambers, scored_nations
-from backtests.scoring.outcomes import outcomes, seat_outcomes
+from backtests.scoring.outcomes import margins, outcomes, seat_outcomes
+from backtests.scoring.walks import Walk
 from forecast.elections.election import Election
 from forecast.models.fit import Fit
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast, predict
-
-
-class Walk(NamedTuple):
-    """The tables of one model's backtest. `Evaluation` describes them."""
-
-    predictions: pd.DataFrame
-    chambers: pd.DataFrame = pd.DataFrame()
-    national: pd.DataFrame = pd.DataFrame()
-    joint: pd.DataFrame = pd.DataFrame()
-
-    @classmethod
-    def joined(cls, walks: Iterable["Walk"]) -> "Walk":
-        return cls(*(pd.concat(tables, ignore_index=True) for tables in zip(*walks, strict=True)))
-
-    def named(self, model: str) -> "Walk":
-        return Walk(*(table.assign(model=model) for table in self))
 
 
 def walk_forward(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan) -> Walk:
@@ -66,7 +50,7 @@ def _chambers(forecast: Forecast, seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def _nations(forecast: Forecast, election: Election) -> pd.DataFrame:
-    actual = election.results.set_index("race_id")["margin"].rename("actual_margin")
+    actual = margins(election).rename("actual_margin")
     table = forecast.nations.assign(cycle=election.cycle, days_out=forecast.snapshot.days_out)
     return scored_nations(table.join(actual, on="race_id"))
 
@@ -76,8 +60,8 @@ def _joint(forecast: Forecast, predictions: pd.DataFrame) -> pd.DataFrame:
     snapshot = forecast.snapshot
     summed = predictions["race_id"].isin(snapshot.races["race_id"][snapshot.races["summed"]])
     rows = predictions[predictions["contested"] & ~summed].dropna(subset=["actual_margin", "margin_mean"])
-    margins = rows.set_index("race_id")["actual_margin"]
-    parts = {"all": margins, **dict(list(margins.groupby(rows["office"].to_numpy())))}
+    actual = rows.set_index("race_id")["actual_margin"]
+    parts = {"all": actual, **dict(list(actual.groupby(rows["office"].to_numpy())))}
     table = [
         (snapshot.cycle, office, snapshot.days_out, len(part), -forecast.log_density(part))
         for office, part in parts.items()

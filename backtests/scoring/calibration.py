@@ -8,7 +8,7 @@ from scipy.special import logit, stdtrit
 
 from backtests.scoring.bands import FEWEST_CYCLES, Band, band
 from backtests.scoring.groups import ALL, Groups
-from backtests.scoring.metrics import INTERVALS
+from backtests.scoring.metrics import INTERVALS, chances
 from forecast.components.terms import Array
 from forecast.results.odds import LEAST_CHANCE
 
@@ -88,9 +88,8 @@ def favourites(rows: pd.DataFrame) -> pd.DataFrame:
     An exact toss-up has no favourite, and an independent who is favoured counts in `all` alone.
     """
     rows = rows[rows["brier"].notna() & (rows["p_side"] != 0.5)]
-    given = np.maximum(rows["p_side"], 1 - rows["p_side"])
-    party = np.select([rows["p_side"] < 0.5, ~rows["independent"]], ["REP", "DEM"], "OTHER")
-    chance = np.searchsorted(list(CHANCES.values()), given.round(9), side="right") - 1
+    given, party = chances(rows).max(axis=1), chances(rows).idxmax(axis=1).to_numpy()
+    chance = np.searchsorted(list(CHANCES.values()), given.clip(lower=0.5).round(9), side="right") - 1
     table = []
     for (k, label), side in product(enumerate(CHANCES), (ALL, "DEM", "REP")):
         if (here := (chance == k) & ((party == side) | (side == ALL))).any():

@@ -11,8 +11,8 @@ from backtests.scoring import calibration, post_mortem, verdict
 from backtests.scoring.groups import GROUP, is_midterm
 from backtests.scoring.metrics import scored
 from backtests.scoring.scores import differences, shared, summarise
+from backtests.scoring.walks import Walk
 from backtests.scoring.wholes import whole_differences, whole_summary, wholes
-from backtests.walk_forward import Walk
 from forecast.elections.history import History
 from forecast.elections.offices import Office
 from forecast.errors import ForecastError

@@ -27,9 +27,28 @@ def log_score(rows: pd.DataFrame) -> pd.Series:
     return -np.log((1 - (rows["p_side"] - rows["side_won"]).abs()).clip(lower=LEAST_CHANCE))
 
 
+def chances(rows: pd.DataFrame) -> pd.DataFrame:
+    """The chance of each caucus. Where an independent's chance or fate is unknown, the rest is the Republican's."""
+    other = rows["p_other"].fillna(0).where(rows["winner"].isin(["DEM", "REP", "OTHER"]), 0)
+    return pd.DataFrame({"DEM": rows["p_dem"], "REP": (1 - rows["p_dem"] - other).clip(lower=0), "OTHER": other})
+
+
+def p_result(rows: pd.DataFrame) -> pd.Series:
+    """The chance given to the winner. A forecast of the Democrat's chance alone is right whoever else wins."""
+    given = chances(rows)
+    by_other = (rows["winner"] == "OTHER") & rows["p_other"].notna()
+    return given["REP"].mask(by_other, given["OTHER"]).mask(rows["dem_won"] == 1, given["DEM"]).where(_judged(rows))
+
+
 def favourite_won(rows: pd.DataFrame) -> pd.Series:
-    """1 if the likelier outcome happened, and a half for a toss-up."""
-    return (1 + np.sign(0.5 - (rows["p_side"] - rows["side_won"]).abs())) / 2
+    """1 if the likeliest outcome happened, and a half if another was as likely."""
+    given = chances(rows).round(9)
+    best = given.max(axis=1)
+    return ((p_result(rows).round(9) == best) / given.eq(best, axis=0).sum(axis=1)).where(_judged(rows))
+
+
+def _judged(rows: pd.DataFrame) -> pd.Series:
+    return rows["p_dem"].notna() & rows["dem_won"].notna()
 
 
 def error(rows: pd.DataFrame) -> pd.Series:

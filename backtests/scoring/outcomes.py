@@ -6,6 +6,7 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.offices import generic_id
 from forecast.elections.states import NATION
+from forecast.readers.history.national import measured
 from forecast.results.chambers import chambers, control
 
 
@@ -35,6 +36,11 @@ def national_ids(election: Election) -> list[str]:
     """The ids of the national House vote and of any popular vote."""
     races = election.races
     return [generic_id(election.cycle), *races["race_id"][races["summed"] & (races["state"] == NATION)]]
+
+
+def margins(election: Election) -> pd.Series:
+    """The margins that polls and forecasts may be judged by, by race id."""
+    return measured(election.results).set_index("race_id")["margin"]
 
 
 def winners(election: Election) -> pd.Series:

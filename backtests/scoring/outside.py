@@ -9,7 +9,7 @@ import pandas as pd
 from backtests.plans import LONGEST_HORIZON
 from backtests.scoring import forecast_file, matching, own_results
 from backtests.scoring.forecast_file import CHANCES, MARGINS, listed
-from backtests.scoring.outcomes import national_ids, outcomes
+from backtests.scoring.outcomes import margins, national_ids, outcomes
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
@@ -83,7 +83,7 @@ def read_outside(
     first = predictions["model"][predictions["contested"] & _has_score(predictions)].iloc[0]
     by_name = {name: predictions[predictions["model"] == name] for name in predictions["model"].unique()}
     by_name = {name: table.reset_index(drop=True) for name, table in by_name.items()}
-    actual = pd.concat(e.results.set_index("race_id")["margin"].reindex(national_ids(e)) for e in elections)
+    actual = pd.concat(margins(e).reindex(national_ids(e)) for e in elections)
     national = placed[["cycle", *columns]].join(actual.rename("actual_margin"), on="race_id", how="inner")
     return Outside({first: by_name[first]} | by_name, national, elections, notes)
 

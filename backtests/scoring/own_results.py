@@ -15,6 +15,7 @@ from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
 from forecast.readers.history import returns
+from forecast.readers.history.national import computed_notes, measured
 from forecast.readers.history.results import read_results
 from forecast.wording import count
 
@@ -89,14 +90,15 @@ def _winners(own: pd.DataFrame, known: pd.DataFrame, races: pd.DataFrame) -> pd.
 
 def with_results(election: Election, results: Source, wanted: Collection[str]) -> tuple[Election, list[str]]:
     """The election with a results file's outcomes. `wanted` has the ids that were forecast."""
-    table, ledger, notes = read_results(results, election.races, cycle=election.cycle, offices=election.offices)
+    table, ledger, notes, votes = read_results(results, election.races, cycle=election.cycle, offices=election.offices)
     file, given = ledger["file"].iloc[0], set(ledger["race_id"]) - {""}
     known = set(election.results["race_id"])
-    computed = set(table["race_id"]) & set(wanted) - given - known
+    computed = set(measured(table)["race_id"]) & set(wanted) - given - known
     own = table.set_index("race_id").reindex(sorted(given | computed))
     unopposed = election.races["race_id"].map(own["certain"].replace("", None))
     races = election.races.assign(certain=unopposed.fillna(election.races["certain"]))
-    kept = [note for note in notes if note.startswith("Left out") or any(f"no {race} row" in note for race in computed)]
+    kept = [note for note in notes if note.startswith("Left out")]
+    kept += computed_notes({race: vote for race, vote in votes.items() if race in computed})
     if filled := sorted(known & set(wanted) - given):
         kept.append(f"{file} has no row for {listed(filled, len(filled))}, so the results on record are used there.")
     return _replaced(replace(election, races=races), own[["margin", "winner"]]), kept

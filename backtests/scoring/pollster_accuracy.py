@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from backtests.scoring.outcomes import margins
 from forecast.elections.election import Election
 from forecast.errors import ForecastError
 
@@ -45,7 +46,7 @@ def less_other_firms(values: pd.Series, race: pd.Series) -> pd.Series:
 
 def _errors(election: Election, days: int) -> pd.DataFrame:
     polls = election.as_of(election.date).polls
-    error = polls["margin"] - polls["race_id"].map(election.results.set_index("race_id")["margin"])
+    error = polls["margin"] - polls["race_id"].map(margins(election))
     days_out = (pd.Timestamp(election.date) - polls["end_date"]).dt.days
     polls = polls[["pollster", "race_id", "sample_size"]].assign(error=error, abs_error=error.abs(), days_out=days_out)
     if (polls := polls[error.notna() & (days_out <= days)]).empty:

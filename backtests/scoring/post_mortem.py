@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from backtests.scoring.metrics import p_result
+
 PARTS = ("national", "state", "local")
 
 
@@ -54,7 +56,7 @@ def misses(rows: pd.DataFrame) -> pd.DataFrame:
     Upsets come first, the least expected at the top, and then the others by how far the margin was off.
     """
     parts = [f"{part}_error" for part in PARTS]
-    table = rows.join(error_parts(rows)[parts]).assign(p_result=1 - (rows["p_side"] - rows["side_won"]).abs())
+    table = rows.join(error_parts(rows)[parts]).assign(p_result=p_result(rows))
     table = table.assign(upset=table["p_result"].fillna(1).clip(upper=0.5))
     table = table.sort_values(["upset", "abs_error", "p_result"], ascending=[True, False, True], kind="stable")
     columns = ["race_id", "cycle", "office", "days_out", "p_result", "winner", "margin_mean", "actual_margin", "error"]

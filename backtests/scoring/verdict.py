@@ -9,6 +9,7 @@ import pandas as pd
 from backtests.scoring.bands import FEWEST_CYCLES
 from backtests.scoring.calibration import CHANCES, beyond_chance, coverage_shown
 from backtests.scoring.groups import ALL
+from backtests.scoring.metrics import chances
 from forecast.elections.offices import Office
 from forecast.wording import count
 
@@ -28,7 +29,7 @@ def on_favourites(name: str, final: pd.DataFrame) -> list[str]:
     """`final` has the scored rows of one horizon."""
     if (final := final.dropna(subset="brier")).empty:
         return []
-    expected = np.maximum(final["p_side"], 1 - final["p_side"]).mean()
+    expected = chances(final).max(axis=1).mean()
     return [
         f"{when(final['days_out'].iloc[0]).capitalize()}, the favourite won {final['favourite_won'].mean():.1%} of "
         f"{count(len(final), 'contested race')} in {count(final['cycle'].nunique(), 'election')}; "

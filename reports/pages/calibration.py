@@ -7,6 +7,7 @@ import pandas as pd
 from backtests.scoring import verdict
 from backtests.scoring.calibration import beyond_chance
 from backtests.scoring.evaluation import Evaluation
+from backtests.scoring.metrics import chances
 from forecast.elections.offices import GENERIC
 from reports.figures.calibration import SCORE_NAMES, spaced
 from reports.figures.calibration_charts import calibration_charts, term_tables
@@ -74,7 +75,7 @@ def _favourites(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
 def _elections(evaluation: Evaluation) -> Rows:
     """Each election's upsets and misses at the nearest horizon, the best first."""
     final = evaluation.final
-    upsets = final.assign(upset=final["favourite_won"] == 0, doubt=0.5 - (final["p_side"] - 0.5).abs())
+    upsets = final.assign(upset=final["favourite_won"] == 0, doubt=1 - chances(final).max(axis=1))
     table = (
         upsets.dropna(subset="brier")
         .groupby("cycle", as_index=False)

@@ -108,3 +108,18 @@ def test_the_archives_2024_written_out_and_added_gives_the_same_fit_and_forecast
     assert (ours["margin_mean"] - theirs["margin_mean"]).abs().max() < 0.01
     assert (ours["p_dem"] - theirs["p_dem"]).abs().max(skipna=False) < 0.001
     assert "Your 2024 replaces the archive's." in choose_history(tmp_path).notes
+
+
+def test_a_covariate_that_no_election_has_is_named_and_numbers_may_be_floats(legislature, offline, tmp_path):
+    (tmp_path / "tip.toml").write_text('extends = "textbook"\n[components]\ncovariate = {name = "tipp"}')
+    options = {"cycles": np.array([2015.0]), "horizons": np.float64(0), "offices": "Assembly", "draws": 200}
+    record = backtests.backtest(tmp_path / "tip.toml", history=legislature, archive=False, **options)
+    assert any("No election has any 'tipp' value" in note for note in record.notes)
+
+
+def test_an_independents_upset_is_the_biggest_miss():
+    ids = ["2030-senate-NE", "2030-senate-PA"]
+    forecasts = pd.DataFrame({"race_id": ids, "p_dem": [0.1, 0.6], "p_rep": [0.85, 0.4]})
+    record = backtests.score(forecasts, results=pd.DataFrame({"race_id": ids, "winner": ["OTHER", "DEM"], "margin": 1}))
+    assert list(record.misses["p_result"]) == pytest.approx([0.05, 0.6])
+    assert list(record.final.sort_values("race_id")["favourite_won"]) == [0, 1]

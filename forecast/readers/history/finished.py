@@ -20,6 +20,7 @@ from forecast.readers.campaign.race_edits import unforeseen
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
+from forecast.readers.history.national import Computed
 from forecast.readers.history.results import Finder, results_of
 from forecast.readers.history.returns import Returns, read_returns
 from forecast.readers.history.settings import Settings, read_settings
@@ -48,11 +49,12 @@ class Finished(NamedTuple):
     election: Election
     ledger: pd.DataFrame
     notes: tuple[str, ...]
+    computed: dict[str, Computed]
 
 
-def open_files(files: Files, known: Mapping[str, Office]) -> Opened:
+def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Opened:
     races = read_races(files.races) if files.races else None
-    settings = read_settings(files, races, known)
+    settings = read_settings(files, races, known, alone=alone)
     listed = set(contests(replace(races, problems=[]), offices=settings.offices)["office"]) if races else set()
     own = set(settings.offices) - set(OFFICES)
     returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own))
@@ -95,7 +97,8 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         offices=offices,
         simulated=settings.simulated,
     )
-    return Finished(election, results.ledger, (*results.notes, *skipped, *_size_notes(election, settings)))
+    notes = (*settings.notes, *results.notes, *skipped, *_size_notes(election, settings))
+    return Finished(election, results.ledger, notes, results.computed)
 
 
 def _size_notes(election: Election, settings: Settings) -> list[str]:
@@ -103,10 +106,11 @@ def _size_notes(election: Election, settings: Settings) -> list[str]:
         name for name in election.races["office"].unique() if name not in OFFICES and not settings.offices[name].size
     ]
     return [
-        f"The {name} is taken to have the {size} seats that are listed. If it has more, give its size in election.toml."
-        if (size := election.offices[name].size)
-        else f"The {name} has no odds of control, since no election.toml gives its size."
-        for name in own
+        f"The {office.label} is taken to have the {office.size} seats that are listed. "
+        "If it has more, give its size in election.toml."
+        if office.size
+        else f"The {office.label} has no odds of control, since no election.toml gives its size."
+        for office in map(election.offices.__getitem__, own)
     ]
 
 

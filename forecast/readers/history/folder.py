@@ -21,6 +21,7 @@ from forecast.models.shipped import shipped_fit
 from forecast.readers.campaign.standing import seats_for, seats_from
 from forecast.readers.history.finished import Finished, Opened, finish, open_files
 from forecast.readers.history.layout import folder_digest, list_files
+from forecast.readers.history.national import computed_notes
 from forecast.readers.polls import summarise
 
 
@@ -66,7 +67,7 @@ def read_folder(path: Path, base: History | None, *, alone: bool) -> Folder:
     offices: Mapping[str, Office] = OFFICES
     rated = set() if alone else set(shipped_fit().pollsters.index)
     for files in listed:
-        opened = open_files(files, offices)
+        opened = open_files(files, offices, alone=alone)
         folder = replace(folder, borrowed=folder.borrowed or _lacks_seats(opened))
         own_seats = _roster(replace(folder, borrowed=False), None, files.cycle)
         finished = finish(opened, _with_electors(_seats(opened, folder, base, own_seats), opened), own_seats, rated)
@@ -81,6 +82,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     replaced = [str(year) for year in own if kept and year in (*kept.early, *kept.cycles)]
     notes = [_summary(own)] if own else []
     notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
+    notes += computed_notes({race: vote for one in folder.finished for race, vote in one.computed.items()})
     notes += [f"Your {', '.join(replaced)} replaces the archive's."] * bool(replaced)
 
     def load(cycle: int) -> Election:

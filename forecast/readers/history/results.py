@@ -9,27 +9,27 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
-from forecast.elections.states import NATION
 from forecast.errors import ForecastError
 from forecast.readers.cells.grid import Source, refuse_problems
+from forecast.readers.history.national import Computed, national_votes
 from forecast.readers.history.returns import Count, Returns, read_returns
 from forecast.readers.history.tallies import tally
 
-# A chamber's votes add up to the national vote only if nearly all of its seats are counted.
-WHOLE_CHAMBER = 0.95
 _TALLY = ["race_id", "margin", "winner", "other_margin", "runoff_margin", "votes", "lead", "elected", "certain"]
 _MOST_NAMED = 5
 
 
 class Results(NamedTuple):
-    """`table` has the columns of `tables.RESULTS`, and `votes`, the `elected` candidate, and `certain`.
+    """`table` has the columns of `tables.RESULTS`, `votes`, the `elected` candidate, `certain` and `rough`.
 
+    `computed` has the national votes that the file has no row for. One that rests on a few races is `rough`.
     A race that is undecided has no row, or a blank winner. `ledger` has the fate of each row of the file.
     """
 
     table: pd.DataFrame
     ledger: pd.DataFrame
     notes: tuple[str, ...]
+    computed: dict[str, Computed]
 
 
 def read_results(
@@ -66,18 +66,16 @@ def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mappi
         raise ForecastError(
             f"{ledger['file'].iloc[0]} has a result for no race of {cycle}. Name races like {races['race_id'].iloc[0]}."
         )
-    computed = {**_popular_vote(races, decided), **_national_vote(decided, cycle, offices)}
+    given = set(table.dropna(subset="margin")["race_id"])
     computed = {
-        race: found for race, found in computed.items() if race not in set(table.dropna(subset="margin")["race_id"])
+        race: vote for race, vote in national_votes(races, decided, cycle, offices).items() if race not in given
     }
-    sums = pd.DataFrame({"race_id": list(computed), "margin": [margin for margin, _ in computed.values()]})
+    sums = pd.DataFrame({"race_id": list(computed), "margin": [vote.margin for vote in computed.values()]})
     table = pd.concat([table[~table["race_id"].isin(list(computed))], sums]).drop(columns="lead")
+    table["rough"] = table["race_id"].isin([race for race, vote in computed.items() if vote.rough])
     notes = returns.notes + _notes(ledger, races[~races["race_id"].isin(list(computed))], decided)
-    notes += [
-        f"The results have no {race} row, so it is {how}: {margin:+.1f}." for race, (margin, how) in computed.items()
-    ]
     table = tables.conform(table.fillna({"elected": "", "certain": ""}), tables.RESULTS)
-    return Results(table, ledger[list(tables.LEDGER)], tuple(notes))
+    return Results(table, ledger[list(tables.LEDGER)], tuple(notes), computed)
 
 
 class Finder:
@@ -114,34 +112,6 @@ def _enter(count: Count, race: dict[str, Any], found: dict[str, dict[str, Any]])
             count.rows[:1], column, "is a race that an earlier row has another result for. Delete one."
         )
     return "merged", "it repeats an earlier row"
-
-
-def _national_vote(decided: pd.DataFrame, cycle: int, offices: Mapping[str, Office]) -> dict[str, tuple[float, str]]:
-    """The sum of a whole chamber's votes. Fewer races are no sample of the nation, so their leans are taken off."""
-    chambers = [name for name, kind in offices.items() if kind.districts and kind.follows == GENERIC]
-    for name in chambers:
-        counted, size = decided[decided["office"] == name].dropna(subset="lead"), offices[name].size
-        if size and len(counted) >= WHOLE_CHAMBER * size:
-            return {generic_id(cycle): (100 * counted["lead"].sum() / counted["votes"].sum(), f"the {name} votes' sum")}
-    swing = (decided["margin"] - decided["lean"]).dropna()
-    following = [name for name, kind in offices.items() if kind.follows == GENERIC]
-    chosen = swing[decided["office"].isin(following)]
-    chosen = chosen if len(chosen) else swing
-    return (
-        {generic_id(cycle): (chosen.mean(), "the mean of the races' margins less their leans")} if len(chosen) else {}
-    )
-
-
-def _popular_vote(races: pd.DataFrame, decided: pd.DataFrame) -> dict[str, tuple[float, str]]:
-    """A race that sums the whole nation, once every state has a result."""
-    found = {}
-    for race, office in races.loc[races["summed"] & (races["state"] == NATION), ["race_id", "office"]].to_numpy():
-        states = races.loc[(races["office"] == office) & (races["district"] == 0) & (races["state"] != NATION)]
-        parts = decided.set_index("race_id").reindex(states["race_id"])
-        if parts["margin"].notna().all():
-            weights = parts["votes" if parts["votes"].notna().all() else "turnout"]
-            found[race] = (float(np.average(parts["margin"], weights=weights)), "the states' sum")
-    return found
 
 
 def _notes(ledger: pd.DataFrame, races: pd.DataFrame, decided: pd.DataFrame) -> list[str]:

@@ -9,12 +9,12 @@ from typing import Any
 
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
-from forecast.elections.names import plain
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
+from forecast.readers.history.own_offices import named_in, namesakes, office_key, office_label
 
 _KEYS = ("date", "president", "size", "simulated", "offices")
 _OFFICE_KEYS = ("label", "size", "term", "holdovers")
@@ -29,52 +29,44 @@ class Settings:
     simulated: bool
     offices: Mapping[str, Office]
     holdovers: Mapping[str, Holdovers]
+    notes: tuple[str, ...]
 
 
-def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]) -> Settings:
+def read_settings(files: Files, races: Table | None, known: Mapping[str, Office], *, alone: bool) -> Settings:
     """An office is as `known` from earlier elections, but for what this one's files say."""
-    offices = {**known, **_named_in(races, known)}
+    offices = {**known, **named_in(races, known)}
+    notes = []
+    for name, office in namesakes(races, offices).items():
+        if not alone:
+            raise ForecastError(
+                f"{files.races} has more {office.label} districts than Congress has there. If it is a legislature's, "
+                f"add --no-archive, or call the office {name} in every file."
+            )
+        offices[name] = office
+        notes.append(f"Your {office.label} has too many districts to be Congress's, so its ids say {name}.")
     try:
         said = tomllib.loads(files.settings.read_text(encoding="utf-8-sig")) if files.settings else {}
         _refuse_unknown(said, _KEYS, "Put an office's own under [offices.NAME].")
-        tables = {_key(name): _table(name, table) for name, table in _table("offices", said.get("offices", {})).items()}
+        keys = {office_key(text): name for text, name in values.own_names(offices).items()}
+        tables = {
+            keys.get(office_key(name), office_key(name)): _table(name, table)
+            for name, table in _table("offices", said.get("offices", {})).items()
+        }
         if "size" in said:
             own = [name for name in {**offices, **tables} if name not in OFFICES]
             if len(own) != 1:
                 raise ValueError("size is for an election with one office of your own. Put it under [offices.NAME].")
             tables[own[0]] = {"size": said["size"], **tables.get(own[0], {})}
         for name, table in tables.items():
-            offices[name] = _office(name, table, offices.get(name) or Office(_label(name)))
+            offices[name] = _office(name, table, offices.get(name) or Office(office_label(name)))
         if not isinstance(simulated := said.get("simulated", False), bool):
             raise ValueError(f"simulated is {simulated!r}. Write true or false.")
         holdovers = {name: _holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
-        return Settings(_date(said, files.cycle), _president(said), simulated, offices, holdovers)
+        return Settings(_date(said, files.cycle), _president(said), simulated, offices, holdovers, tuple(notes))
     except tomllib.TOMLDecodeError as problem:
         raise ForecastError(f'{files.settings}: {problem}. Write lines like president = "DEM".') from None
     except ValueError as problem:
         raise ForecastError(f"{files.settings}: {problem}") from None
-
-
-def _named_in(races: Table | None, known: Mapping[str, Office]) -> dict[str, Office]:
-    """The offices of a races file that are not known yet."""
-    found: dict[str, Office] = {}
-    for cell in races.text("office" if "office" in races.fields else "race_id").unique() if races else ():
-        try:
-            values.race(cell, {**known, **found})
-        except ValueError:
-            name = in_id[1] if (in_id := re.match(r"\d{4}-([^-]+)", cell)) else re.sub(r"\W+\d+$", "", cell)
-            if _key(name) and _key(name) not in known:
-                found[_key(name)] = Office(_label(name))
-    return found
-
-
-def _key(name: str) -> str:
-    """An office's name as it stands in a race's id, whose parts are joined by hyphens."""
-    return "_".join(re.findall(r"[^\W_]+", plain(name)))
-
-
-def _label(name: str) -> str:
-    return name.replace("_", " ").title() if name.islower() else name
 
 
 def _table(name: str, table: Any) -> dict[str, Any]:

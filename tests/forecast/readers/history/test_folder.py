@@ -45,6 +45,41 @@ def test_a_chamber_with_no_size_is_whole_only_if_no_district_is_missing(tmp_path
     assert "4 of 4 races are decided" in history.notes[0]
 
 
+def chamber(office, state):
+    races = "office,state,district,lean\n" + "\n".join(f"{office},{state},{k},{k - 15}" for k in range(1, 31))
+    results = "office,district,margin\n" + "\n".join(f"{office},{k},{k - 12.5}" for k in range(1, 31))
+    polls = f"pollster,office,district,end_date,sample_size,dem,rep\nAcme,{office},7,2021-10-20,500,45,50"
+    return {"races": races, "results": results, "polls": polls, "election": f"[offices.{office}]\nsize = 30"}
+
+
+@pytest.mark.parametrize(("office", "state", "race"), [("House", "VA", "house-VA-7"), ("senate", "", "senate-7")])
+def test_a_legislatures_house_or_senate_is_not_taken_for_congress(tmp_path, office, state, race):
+    history = read_history(folder(tmp_path, _2021=chamber(office, state)), alone=True)
+    assert list(history.election(2021).polls["race_id"]) == [f"2021-state_{race}"]
+    assert history.offices[f"state_{office.lower()}"].size == 30 and "30 of 30 races" in history.notes[0]
+    with pytest.raises(ForecastError, match="add --no-archive, or call the office state_"):
+        read_history(tmp_path)
+
+
+def test_an_unopposed_seat_does_not_swamp_a_legislatures_vote(tmp_path):
+    files = {"races": WARDS + "\nCity Council,3,25", "results": WON + "\n3,40,0", "election": "size = 3"}
+    history = read_history(folder(tmp_path, _2019=files, _2021=files), alone=True)
+    # The others ran 10 and 0 ahead of their leans, so the third stands at 25 + 5.
+    assert history.election(2021).results["margin"].iloc[-1] == pytest.approx((20 - 10 + 30) / 3)
+    assert sum("-generic" in note for note in history.notes) == 1
+
+
+def test_the_senate_alone_gives_a_rough_national_vote_that_is_not_written_out(tmp_path):
+    races = seats_for(2026).races.query("office == 'senate'")
+    side = races["incumbent"].map({"DEM": 1, "REP": -1}).fillna(0)
+    margin = 3 + 0.8 * races["lean"] + 8 * side + 0.3 * races["incumbent_excess"].fillna(0) * side.abs()
+    results = races[["race_id"]].assign(margin=margin).to_csv(index=False)
+    election = read_history(folder(tmp_path, _2026={"results": results})).election(2026)
+    nation = election.results.set_index("race_id").loc["2026-generic"]
+    assert nation["margin"] == pytest.approx(3) and nation["rough"]
+    assert "generic" not in (write_history([election], tmp_path / "out") / "2026" / "results.csv").read_text()
+
+
 def test_a_special_election_that_only_the_results_tell_of_is_a_race(tmp_path):
     results = "race_id,margin\n2026-senate-PA-special,-3\n2026-senate-TX-special,4\n2026-senate-NC,1"
     election = choose_history(folder(tmp_path, _2026={"results": results})).election(2026)

@@ -1,0 +1,113 @@
+"""The national votes that a results file has no row for, from its races."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
+from forecast.elections.states import NATION
+from forecast.elections.succession import SIGN
+
+# A chamber speaks for the nation only if nearly all of its seats are counted.
+WHOLE_CHAMBER = 0.95
+# Fewer races than this cannot show what incumbency was worth.
+FEWEST_TO_REGRESS = 10
+# How far a race strays from its fundamentals, and the prior of their coefficients, as in the model's weak priors.
+RACE_SD = 10.0
+PRIORS = pd.DataFrame({"lean": (0.8, 0.3), "incumbent": (8, 8), "record": (0.3, 0.3)}, index=["centre", "doubt"])
+
+
+class Computed(NamedTuple):
+    """A margin and the words for how it was made. A `rough` one is too far off to judge polls or forecasts by."""
+
+    margin: float
+    how: str
+    rough: bool = False
+
+
+def national_votes(
+    races: pd.DataFrame, decided: pd.DataFrame, cycle: int, offices: Mapping[str, Office]
+) -> dict[str, Computed]:
+    """By race id. `decided` are the races that have a result, each with its tally."""
+    generic = _chamber_vote(decided, offices) or _swing(decided, offices)
+    return _popular_vote(races, decided) | ({generic_id(cycle): generic} if generic else {})
+
+
+def measured(results: pd.DataFrame) -> pd.DataFrame:
+    """An election's results without any rough national vote."""
+    return results[results["rough"].ne(True)] if "rough" in results else results
+
+
+def computed_notes(computed: Mapping[str, Computed]) -> list[str]:
+    """One note for each way in which votes were made, however many years it served."""
+    ways = defaultdict(list)
+    for race, vote in computed.items():
+        ways[vote.how, vote.rough].append(race)
+    caveat = " That may be some points off, so no poll or forecast is judged by it. Add the row if you can."
+    return [
+        f"The results have no {', '.join(races)} row, so {'it' if len(races) == 1 else 'each'} is {how}: "
+        f"{', '.join(f'{computed[race].margin:+.1f}' for race in races)}.{caveat * rough}"
+        for (how, rough), races in ways.items()
+    ]
+
+
+def _whole_chambers(counted: pd.DataFrame, offices: Mapping[str, Office]) -> list[str]:
+    sizes = {name: kind.size for name, kind in offices.items() if kind.districts and kind.follows == GENERIC}
+    return [name for name, size in sizes.items() if size and (counted["office"] == name).sum() >= WHOLE_CHAMBER * size]
+
+
+def _chamber_vote(decided: pd.DataFrame, offices: Mapping[str, Office]) -> Computed | None:
+    """The sum of a whole chamber's votes."""
+    counted = decided.dropna(subset="lead")
+    for name in _whole_chambers(counted, offices):
+        seats = counted[counted["office"] == name]
+        opposed = seats.dropna(subset="margin")
+        if name in OFFICES or len(opposed) == len(seats):
+            return Computed(100 * seats["lead"].sum() / seats["votes"].sum(), f"the {offices[name].label} votes' sum")
+        # In a legislature one party often leaves many seats unopposed, and their 100 points would swamp the rest.
+        if not np.isnan(swing := (opposed["margin"] - opposed["lean"]).mean()):
+            margins = seats["margin"].fillna(seats["lean"] + swing)
+            votes = seats["votes"].where(seats["margin"].notna(), opposed["votes"].mean())
+            how = f"the {offices[name].label} votes' sum, with each unopposed seat at its lean plus the others' swing"
+            return Computed(float(np.average(margins, weights=votes)), how)
+    return None
+
+
+def _swing(decided: pd.DataFrame, offices: Mapping[str, Office]) -> Computed | None:
+    """Fewer races are no sample of the nation, so what is their own is taken off."""
+    races = decided.dropna(subset=["margin", "lean"])
+    following = races[races["office"].isin([name for name, kind in offices.items() if kind.follows == GENERIC])]
+    if (chosen := following if len(following) else races).empty:
+        return None
+    # A user's own legislature has no national vote but the one that its races show.
+    rough = bool(chosen["office"].isin(list(OFFICES)).all()) and not _whole_chambers(decided, offices)
+    if rough and len(following) >= FEWEST_TO_REGRESS:
+        return Computed(_intercept(following), "what the races' margins show beyond leans and incumbents", rough)
+    return Computed(
+        (chosen["margin"] - chosen["lean"]).mean(), "the mean of the races' margins less their leans", rough
+    )
+
+
+def _intercept(races: pd.DataFrame) -> float:
+    """The margin of an open seat with no lean, by least squares with a further row for each coefficient's prior."""
+    incumbent = races["incumbent"].map(SIGN).fillna(0)
+    causes = np.column_stack([races["lean"], incumbent, races["incumbent_excess"].fillna(0) * incumbent.abs()])
+    weight = RACE_SD / PRIORS.loc["doubt"].to_numpy()
+    design = np.block([[np.ones((len(races), 1)), causes], [np.zeros((len(weight), 1)), np.diag(weight)]])
+    response = np.append(races["margin"], weight * PRIORS.loc["centre"])
+    return float(np.linalg.lstsq(design, response)[0][0])
+
+
+def _popular_vote(races: pd.DataFrame, decided: pd.DataFrame) -> dict[str, Computed]:
+    """A race that sums the whole nation, once every state has a result."""
+    found = {}
+    for race, office in races.loc[races["summed"] & (races["state"] == NATION), ["race_id", "office"]].to_numpy():
+        states = races.loc[(races["office"] == office) & (races["district"] == 0) & (races["state"] != NATION)]
+        parts = decided.set_index("race_id").reindex(states["race_id"])
+        if parts["margin"].notna().all():
+            weights = parts["votes" if parts["votes"].notna().all() else "turnout"]
+            found[race] = Computed(float(np.average(parts["margin"], weights=weights)), "the states' sum")
+    return found
