@@ -1,103 +1,150 @@
-"""The tables of docs/accuracy.md: `python -m benchmarks.accuracy [--final FILE] [--other FILE]`.
+"""The tables of docs/accuracy.md: `python -m benchmarks.accuracy [--final FILE] [--other FILE] [--president FILE]`.
 
-The files hold FiveThirtyEight's final forecasts and their other models, in the layout that `forecast score` reads.
+The files hold FiveThirtyEight's final forecasts, their other models, and presidential forecasters' forecasts, in the
+layout that `forecast score` reads.
 """
 
 import argparse
-import datetime as dt
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+from tabulate import tabulate
 
 import backtests
 from backtests.scoring.bands import band
-from backtests.scoring.metrics import LOSSES
-from forecast import fit_model, load_model, predict
-from historical_data import history, load
+from forecast import load_model
+from historical_data import choose_history
 
+CONGRESS = ("senate", "house", "governor")
 ABLATIONS = {
-    "Sampling floor": "sampling.floor",
     "House effects": "house_effect",
-    "Pollsters' records": "house_effect.past_lean+house_effect.past_noise+sampling.record",
     "Day effect": "day_effect",
-    "Its change of pace": "day_effect.pace",
     "General bias": "general_bias",
     "Tails": "tails",
-    "Approval": "fundamentals.approval",
-    "Incumbent's last result": "fundamentals.*.record+candidates.record+attention.record+candidates.first_defence",
-    "Wider priors for hostile seats and rough leans": "fundamentals.hostile_seat+fundamentals.rough_lean",
+    "Approval": "fundamentals.approval+fundamentals.popular_vote.approval",
+    "Errors that shrink with the years": "fundamentals.*.fading",
     "`candidates`": "candidates",
-    "`attention`": "attention",
     "`understatement`": "understatement",
+    "`fundraising`": "fundraising",
+    "`president`": "president",
+    "`shared_errors`": "shared_errors",
 }
-FAMOUS_MISSES = {"2000-senate-MI": 20, "2010-senate-NV": 0}
+METRICS = {"log_score": 1000, "crps": 1000, "joint_log_score": 1, "seats_crps": 1}
+LONG_HORIZONS = (0, 60, 180, 365, 600)
 
 
 def show(title: str, table: pd.DataFrame) -> None:
-    rows = [list(table.columns), ["---"] * table.shape[1], *table.astype(object).fillna("").to_numpy()]
-    print(f"\n{title}\n", *("| " + " | ".join(map(str, row)) + " |" for row in rows), sep="\n")
+    print(f"\n{title}\n\n{tabulate(table, 'keys', 'github', showindex=False, floatfmt='.4g')}", flush=True)
 
 
 def versus(evaluation: backtests.Evaluation, rival: str) -> None:
     rows = evaluation.comparisons.query("baseline == @rival and days_out == '0' and metric in ('brier', 'abs_error')")
-    rows = rows[(rows["cycle"] == "all") | (rows["office"] == "all") & (rows["metric"] == "brier")]
-    rows = rows.assign(ratio=rows["score"] / rows["baseline_score"]).drop(
-        columns=["model", "baseline", "days_out", "se"]
-    )
-    show(f"{evaluation.name} against {rival}", rows.round(4))
+    rows = rows[(rows["cycle"] == "all") | (rows["office"] == "all")]
+    shown = ["cycle", "office", "metric", "n_forecasts", "score", "baseline_score", "ratio", "low", "high"]
+    show(f"{evaluation.name} against {rival}", rows.assign(ratio=rows["score"] / rows["baseline_score"])[shown])
 
 
-def ablations(horizons: str, cycles: str, terms: dict[str, str]) -> None:
-    result = backtests.compare(without=terms.values(), cycles=cycles, horizons=horizons)
-    rows = result.rows
+def presidential_rivals(path: str) -> None:
+    """On the 50 states and DC."""
+    theirs = pd.read_csv(path)
+    theirs = theirs[theirs["race_id"].str.fullmatch(r"\d{4}-president-(?!US)\w\w")]
+    horizons = sorted(set(theirs["days_out"]) & {0, 7, 30, 60, 90})
+    evaluation = backtests.backtest(cycles="2016,2020,2024", horizons=horizons, offices="president", against=theirs)
+    rows = evaluation.comparisons.query("office == 'all' and days_out != 'all' and metric in ('brier', 'abs_error')")
+    rows = rows[rows["baseline"].isin(theirs["forecaster"]) & ((rows["cycle"] == "all") | (rows["days_out"] == "0"))]
+    shown = ["baseline", "cycle", "days_out", "metric", "n_forecasts", "score", "baseline_score", "ratio"]
+    show("The president", rows.assign(ratio=rows["score"] / rows["baseline_score"])[shown])
+    show("The Electoral College", evaluation.chambers.query("days_out == 0 and model == 'standard'").iloc[:, :14])
+
+
+def calibration(evaluation: backtests.Evaluation) -> None:
+    shown = ["office", "days_out", "n_races", "brier", "log_score", "crps", "coverage_80", "coverage_95"]
+    scores = evaluation.scores.query("cycle == 'all' and (office == 'all' or days_out == 'all')")
+    show("Calibration", scores[[*shown, "seats_coverage_80"]])
+
+
+def far_out() -> None:
+    evaluation = backtests.backtest(horizons=LONG_HORIZONS)
+    calibration(evaluation)
+    national = evaluation.national.assign(vote=evaluation.national["race_id"].str[5:])
+    means = ["abs_error", "margin_sd", "coverage_80", "coverage_95"]
+    show("The national votes", national.groupby(["vote", "days_out"], as_index=False)[means].mean())
+    chambers = evaluation.chambers.dropna(subset="p_dem_control")
+    means = ["control_brier", "seats_abs_error", "dem_seats_sd", "seats_coverage_80"]
+    show("Chambers", chambers.groupby(["office", "days_out"], as_index=False)[means].mean())
+
+
+def ablations() -> None:
+    plain = replace(load_model("standard"), name="no reweighting", reweight=False)
+    result = backtests.compare(["standard", plain], without=ABLATIONS.values())
+    rows = result.comparisons.query("cycle == 'all' and office == 'all' and days_out == 'all'")
+    rows = rows.set_index(["model", "metric"])
     table = []
-    for label, name in zip(terms, result.rivals, strict=True):
-        gaps = (rows[name][["log_score", "crps"]] - rows["standard"][["log_score", "crps"]]).to_numpy() * 1000
-        mean, se, *_ = band(gaps, rows[name]["cycle"].to_numpy())
-        table.append((label, f"{mean[0]:+.1f} ± {se[0]:.1f}", f"{mean[1]:+.0f} ± {se[1]:.0f}"))
-    show(
-        f"Ablations, {cycles}, {horizons} days out",
-        pd.DataFrame(table, columns=["Without", "Log score × 1000", "CRPS × 1000"]),
+    for label, name in zip(["Reweighting of wild polls", *ABLATIONS], result.rivals, strict=True):
+        gaps = (unit * rows.loc[(name, metric), ["difference", "se"]] for metric, unit in METRICS.items())
+        table.append((label, *(f"{gap:+.2f} ± {se:.2f}" for gap, se in gaps)))
+    show("Ablations", pd.DataFrame(table, columns=["Without", *(f"{m} × {unit}" for m, unit in METRICS.items())]))
+
+
+def without_the_president() -> None:
+    """What the presidential races add to the loss of the Senate and House forecasts of their years."""
+    archive = choose_history()
+
+    def congress_only(cycle: int):
+        election = archive.election(cycle)
+        return replace(election, races=election.races[election.races["office"].isin(CONGRESS)], former_races=None)
+
+    bare = replace(archive, election=congress_only, digest=f"{archive.digest} without the president")
+    years = "2008,2012,2016,2020,2024"
+    joint, alone = (
+        backtests.backtest(cycles=years, offices=CONGRESS[:2], history=history).rows["standard"]
+        for history in (archive, bare)
     )
+    names = ["brier", "log_score", "crps"]
+    gap = band((joint[names] - alone[names]).to_numpy() * 1000, joint["cycle"].to_numpy())
+    show("Adding the president, × 1000", pd.DataFrame({"metric": names, "loss": gap.mean, "se": gap.se}))
 
 
-def famous_misses() -> None:
+def without_money() -> None:
+    """Forecasts that are given no fundraising figures, by the model fitted with them and by one that has no such term."""
     rows = []
-    for race, days_out in FAMOUS_MISSES.items():
-        past = load(int(race[:4]))
-        for model in ("average", "textbook", "standard"):
-            fit = fit_model(load_model(model), history(past.cycle - 2))
-            row = predict(past.as_of(past.date - dt.timedelta(days_out)), fit).races.set_index("race_id").loc[race]
-            rows.append((race, model, row["n_polls"], round(row["margin_mean"], 1), round(row["p_dem"], 4)))
-    show("Famous misses", pd.DataFrame(rows, columns=["race", "model", "polls", "margin", "p_dem"]))
+    for model in ("standard", replace(load_model("standard"), without=("fundraising",))):
+        scored = backtests.backtest(model, cycles="2008,2010,2014").rows["standard"]
+        rows.append(scored[["brier", "log_score", "crps"]].mean())
+    show("2008, 2010 and 2014, which have no figures", pd.DataFrame(rows).assign(model=["standard", "no such term"]))
+
+
+def sums_in_draws() -> None:
+    gaps = []
+    for cycle in range(2008, 2025, 4):
+        result = backtests.run(cycle=cycle, offices="president")
+        summed = result.snapshot.races["summed"].to_numpy()
+        gaps.append((result.draws.winners[summed] == 1).mean(axis=1) - result.all_races["p_dem"][summed])
+    print(f"\nA sum's chance in the draws is within {100 * np.abs(gaps).max():.2f} points of the posterior's.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--final")
-    parser.add_argument("--other")
+    for name in ("final", "other", "president"):
+        parser.add_argument(f"--{name}")
     arguments = parser.parse_args()
-    shown = ["cycle", "office", "days_out", "n_races", *LOSSES, "coverage_80", "coverage_95", "seats_coverage_80"]
 
     standard = backtests.backtest(against=arguments.final)
     for rival in list(standard.rivals)[1:]:
         versus(standard, rival)
-    show("All horizons", standard.scores.query("cycle == 'all' and days_out == 'all'")[shown].round(4))
-    show("Coverage, and the band that the joint draws give", standard.coverage.query("days_out == 0").round(3))
-    final = standard.rows["standard"].query("days_out == 0")
-    polled = final.groupby([final["office"] == "house", final["n_polls"] > 0])["coverage_80"].agg(["size", "mean"])
-    show("80% coverage, by whether in the House and whether polled", polled.round(3).reset_index())
-    for cycles, horizons in (("2006-2020", "0,7,30,60"), ("2022-2024", "0,7,30,60"), ("2018-2024", "120,180")):
-        scores = backtests.backtest(cycles=cycles, horizons=horizons).scores
-        show(cycles, scores.query("cycle == 'all' and office == 'all'")[shown].round(4))
+    calibration(standard)
+    show("On election day", standard.scores.query("cycle == 'all' and days_out == '0'").iloc[:, :15])
+    if arguments.president:
+        presidential_rivals(arguments.president)
     for given in filter(None, (arguments.final, arguments.other)):
         ratings = backtests.backtest("ratings", horizons=0, against=given)
         versus(ratings, "deluxe" if "deluxe" in ratings.rivals else list(ratings.rivals)[-1])
-    ablations("0,7,30,60", "2006-2020", ABLATIONS)
-    far = backtests.compare(without=["day_effect.pace"], cycles="2018-2024", horizons="120,180").comparisons
-    show(
-        "A pure random walk, far out", far.query("office == 'all' and days_out == 'all' and metric == 'crps'").round(4)
-    )
-    famous_misses()
+    far_out()
+    sums_in_draws()
+    without_the_president()
+    without_money()
+    ablations()
 
 
 if __name__ == "__main__":
