@@ -3,12 +3,17 @@
 With P the precision of the polls once θ is integrated out, and `α = P (y - E y)`, leaving poll i out predicts it with
 the error `α_i / P_ii` and the variance `V_i = 1 / P_ii`. Its weight w falls smoothly with the standardised error, and
 it gets the further variance `V (1/w - 1)`, which multiplies its pull on every margin by w. Given the weights, the
-posterior is still exact. Polls that agree predict each other, and so keep their weight.
+posterior is still exact.
+
+The weights come from a fixed sequence of smooth steps. Iterating them to a fixed point would make cliffs, where a
+group of polls props itself up until it all falls at once.
 """
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.special import expit
 
 from forecast.components.terms import Array
 from forecast.engine.posterior import Posterior
@@ -16,37 +21,83 @@ from forecast.engine.posterior import Posterior
 # A poll has its full weight up to this many standard deviations, under half at one more, and next to none at two more.
 FULL_WEIGHT = 2.75
 FALL = 1.25
+# That limit is up to this much lower for a poll that would fit with its two sides swapped, if little else can check it.
+SWAPPED = 1.25
 LEAST_WEIGHT = 1e-4
-# Polls this near to losing weight are followed too, since they may lose some once a wilder one is set aside.
-WATCHED = FULL_WEIGHT - 0.25
-STEPS = 30
 CHUNK = 64
 
 
-def reweight(plain: Posterior, with_noise: Callable[[Array], Posterior]) -> tuple[Posterior, Array, Array]:
-    """The posterior, each poll's weight, and its further variance. `with_noise` solves again for such variances."""
-    weight, extra = np.ones(len(plain.readings.race)), np.zeros(len(plain.readings.race))
-    alpha = plain.readings.errors.solve(plain.residual)
-    watched, current = np.zeros(len(weight), dtype=bool), plain
-    z = _left_out_errors(plain)
-    while (z[~watched] > FULL_WEIGHT).any():
-        watched |= z > WATCHED
-        weight[watched], extra[watched] = _settle(_precision_among(plain, np.flatnonzero(watched)), alpha[watched])
-        current = with_noise(extra)
-        z = _left_out_errors(current)
-    return current, weight, extra
+class Errors(NamedTuple):
+    """Each poll less what the other polls and the prior predict, and the variance of that."""
+
+    points: Array
+    variance: Array
+
+    @property
+    def z(self) -> Array:
+        return np.abs(self.points) / np.sqrt(self.variance)
 
 
-def _log_weight(z: Array) -> Array:
-    return np.maximum(-(np.maximum(z - FULL_WEIGHT, 0) ** 2) / FALL, np.log(LEAST_WEIGHT))
-
-
-def _left_out_errors(solved: Posterior) -> Array:
-    """How many standard deviations each poll lies from what the other polls and the prior predict."""
-    errors, slope = solved.readings.errors, solved.readings.slope
-    precision = errors.diagonals()[0] - errors.leverage(slope, solved.covariance)
+def reweight(plain: Posterior, figures: Array, pollster: Array) -> tuple[Array, Array]:
+    """Each poll's weight and its further variance. `figures` are the polls as they were published."""
+    readings = plain.readings
+    alpha = readings.errors.solve(plain.residual)
     # Nothing predicts a race's only poll where there is no prior.
-    return np.abs(errors.solve(solved.residual)) / np.sqrt(np.maximum(precision, 1e-9))
+    own = np.maximum(readings.errors.diagonals()[0] - readings.errors.leverage(readings.slope, plain.covariance), 1e-9)
+    errors = Errors(alpha / own, 1 / own)
+
+    fits_swapped = np.exp(-((errors.points - 2 * figures) ** 2) / errors.variance / 2)
+    unchecked = np.clip(1 - 2 * readings.errors.noise / errors.variance, 0, 1)
+    limit = FULL_WEIGHT - SWAPPED * fits_swapped * unchecked
+    weight, extra = np.ones(len(alpha)), np.zeros(len(alpha))
+    far = np.flatnonzero(errors.z > limit)
+    z = errors.z[far] * (1 - _support(errors.points, readings.race, pollster, far) ** 4)
+    far, z = far[z > limit[far]], z[z > limit[far]]
+    if not len(far):
+        return weight, extra
+
+    # A wild poll makes sound ones look far too. Judged again with all of these set aside, the wildest takes the blame.
+    among = _Among(_precision_among(plain, far), alpha[far])
+    alone = among.errors(errors.variance[far] * (1 / _weight(z, limit[far]) - 1)).z
+    blame = expit((alone**2 - _worst_rival(alone, readings.race[far]) ** 2) / 4)
+    weight[far] = _weight(np.minimum(z, alone + blame * (z - alone)), limit[far])
+    for _ in range(3):
+        extra[far] = among.errors(extra[far]).variance * (1 / weight[far] - 1)
+    return weight, extra
+
+
+def _weight(z: Array, limit: Array) -> Array:
+    return np.maximum(np.exp(-(np.maximum(z - limit, 0) ** 2) / FALL), LEAST_WEIGHT)
+
+
+def _support(points: Array, race: Array, pollster: Array, polls: Array) -> Array:
+    """For each of these polls, the share of its error that two other pollsters find in the same race too."""
+    firm, support = pd.factorize(pollster)[0], np.zeros(len(polls))
+    for k, poll in enumerate(polls):
+        others = np.flatnonzero((race == race[poll]) & (firm != firm[poll]))
+        by_firm = np.zeros(firm.max() + 2)
+        np.maximum.at(by_firm, firm[others], points[others] / points[poll])
+        support[k] = min(np.partition(by_firm, -2)[-2], 1)
+    return support
+
+
+def _worst_rival(z: Array, race: Array) -> Array:
+    """The largest z of another poll of the same race, or zero."""
+    rivals = (race[:, None] == race) & ~np.eye(len(z), dtype=bool)
+    return (rivals * z).max(axis=1)
+
+
+class _Among(NamedTuple):
+    """P and α of a few polls, which is all that changing their variances needs."""
+
+    precision: Array
+    alpha: Array
+
+    def errors(self, extra: Array) -> Errors:
+        """With the further variances E, P becomes (I + P E)⁻¹ P, and α likewise. A poll's own E is no part of its V."""
+        shrink = np.linalg.inv(np.eye(len(extra)) + self.precision * extra)
+        own = np.einsum("ij,ji->i", shrink, self.precision)
+        return Errors(shrink @ self.alpha / own, 1 / own - extra)
 
 
 def _precision_among(solved: Posterior, polls: Array) -> Array:
@@ -59,19 +110,3 @@ def _precision_among(solved: Posterior, polls: Array) -> Array:
         on_margins.append(readings.to_margins(columns, len(solved.mean)))
     through = np.hstack(on_margins)
     return np.hstack(among) - through.T @ solved.covariance @ through
-
-
-def _settle(precision: Array, alpha: Array) -> tuple[Array, Array]:
-    """The weights and further variances at which each of these polls is judged against the others as weighted."""
-    log_weight, extra = np.zeros(len(alpha)), np.zeros(len(alpha))
-    for _ in range(STEPS):
-        # With the further variances E, P becomes (I + P E)⁻¹ P, and α likewise.
-        shrink = np.linalg.inv(np.eye(len(alpha)) + precision * extra)
-        own = np.einsum("ij,ji->i", shrink, precision)
-        error, variance = shrink @ alpha / own, 1 / own - extra
-        step = _log_weight(np.abs(error) / np.sqrt(variance)) - log_weight
-        if np.abs(step).max() < 1e-3:
-            break
-        log_weight += step / 2  # whole steps could flip forever between two polls that contradict each other
-        extra = variance * np.expm1(-log_weight)
-    return np.exp(log_weight), extra

@@ -59,7 +59,8 @@ def solve(
     trust, extra = np.ones(len(slope)), np.zeros(len(slope)) if poll_doubt is None else poll_doubt
     solved = with_noise(extra)
     if model.reweight and poll_doubt is None and len(slope):
-        solved, trust, extra = reweight(solved, with_noise)
+        trust, extra = reweight(solved, known.polls.margin, known.polls.pollster)
+        solved = with_noise(extra) if extra.any() else solved
     return Solution(
         **vars(solved),
         known=known,

@@ -16,6 +16,7 @@ from forecast.models.model import Model
 # A third candidate's chance is phased in between these recent shares in the polls, in percent. Below them, a margin
 # that drifts as a contender's does would give an also-ran a chance.
 FRINGE, CONTENDER = 5.0, 15.0
+OMITTED = 0.5  # a poll that leaves the candidate out counts as this much of one that finds no support
 HALF_LIFE = 30  # days, of a poll's weight in the recent share
 
 
@@ -48,11 +49,14 @@ THIRD = Model(
 
 def standing(snapshot: Snapshot) -> pd.Series:
     """By race id: from 0 for a third candidate on the fringe of the recent polls, smoothly to 1 for a contender."""
-    polls, asked = snapshot.polls, _three_way(snapshot)
-    race, ids = pd.factorize(polls["race_id"].to_numpy()[asked])
-    age = (np.datetime64(snapshot.as_of) - polls["end_date"].to_numpy()[asked]) / np.timedelta64(1, "D")
-    weight = 0.5 ** (age / HALF_LIFE)
-    share = np.bincount(race, weight * polls["other"].to_numpy()[asked]) / np.bincount(race, weight)
+    polls = snapshot.polls
+    if not _three_way(snapshot).any():
+        return pd.Series(dtype=float)
+    race, ids = pd.factorize(polls["race_id"])
+    age = (np.datetime64(snapshot.as_of) - polls["end_date"].to_numpy()) / np.timedelta64(1, "D")
+    weight = 0.5 ** (age / HALF_LIFE) * np.where(_three_way(snapshot), 1, OMITTED * polls["dem"].notna().to_numpy())
+    found = np.bincount(race, weight * np.nan_to_num(polls["other"].to_numpy()))
+    share = found / np.maximum(np.bincount(race, weight), 1e-300)
     x = np.clip((share - FRINGE) / (CONTENDER - FRINGE), 0, 1)
     return pd.Series(x**2 * (3 - 2 * x), ids)
 

@@ -2,17 +2,18 @@
 
 import pandas as pd
 
+from forecast.components.inputs import Inputs
+from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.models.model import Model
-from forecast.models.solution import Solution
 
 
-def fates(snapshot: Snapshot, model: Model, solved: Solution) -> pd.DataFrame:
+def fates(snapshot: Snapshot, model: Model, known: Inputs, trust: Array) -> pd.DataFrame:
     """The election's ledger, brought to the snapshot's date and to the polls that the model took.
 
     A used row's `weight` is 1, or less if the poll is far from the other evidence.
     """
-    ledger, known = snapshot.ledger.copy(), solved.known
+    ledger = snapshot.ledger.copy()
     poll = ledger["poll_id"]
     screened = (poll >= 0) & (ledger["fate"] != "left out")
     current, replaced = poll.isin(snapshot.polls["poll_id"]), poll.isin(snapshot.replaced["poll_id"])
@@ -25,5 +26,5 @@ def fates(snapshot: Snapshot, model: Model, solved: Solution) -> pd.DataFrame:
         (unused & current & ~in_contest, "left out", "its race has no margin to forecast"),
     ):
         ledger.loc[rows, ["fate", "reason"]] = fate, reason
-    trust = pd.Series(solved.trust).groupby(known.polls.poll_id).min()
-    return ledger.assign(weight=poll.map(trust).where(ledger["fate"] == "used"))
+    weight = pd.Series(trust).groupby(known.polls.poll_id).min()
+    return ledger.assign(weight=poll.map(weight).where(ledger["fate"] == "used"))

@@ -25,8 +25,8 @@ def what_moved(forecast: Forecast, race_id: str, since: Day | Forecast) -> pd.Da
 
     A new poll, of this race or any other, moves a margin by `weight · (margin - expected)`, where `expected` is
     what the older polls and the fundamentals predicted for that very poll. `cause` is one of `new poll`,
-    `new poll elsewhere`, `fundamentals` and `older polls` (those that a later version replaced, that aged out, or
-    whose weight changed). A chamber's chance moves with each race's margin, by how often that race is the close one
+    `new poll elsewhere`, `fundamentals` `older polls` (those that a later version replaced, or that aged out) and
+    `reweighted polls` (older ones that the new polls bore out, or cast into doubt). A chamber's chance moves with each race's margin, by how often that race is the close one
     that decides it. The rest of its move is `uncertainty`: that the forecast has narrowed, mostly.
 
     Parameters
@@ -51,7 +51,7 @@ def what_moved(forecast: Forecast, race_id: str, since: Day | Forecast) -> pd.Da
 
 @dataclass(frozen=True, eq=False)
 class News:
-    """From then to now in steps: today's matchups, today's fundamentals, without the dropped polls, the new polls."""
+    """From then to now in steps: today's matchups, today's fundamentals, fewer old polls, the new polls, new weights."""
 
     forecast: Forecast
     since: Day | Forecast
@@ -128,9 +128,21 @@ class News:
         return self._solve(replace(self.forecast.posterior.known, polls=then.known.polls), then.poll_doubt)
 
     @cached_property
+    def _old_doubt(self) -> Array:
+        """Today's polls' further variances, with the old ones' as they were then."""
+        now, then = self.forecast.posterior, self._then.posterior
+        earlier = pd.Series(then.poll_doubt, then.known.polls.line).reindex(now.known.polls.line)
+        return np.where(self._is_new, now.poll_doubt, earlier)
+
+    @cached_property
     def _older(self) -> Solution:
-        now, old = self.forecast.posterior, np.flatnonzero(~self._is_new)
-        return self._solve(replace(now.known, polls=now.known.polls.take(old)), now.poll_doubt[old])
+        known, old = self.forecast.posterior.known, np.flatnonzero(~self._is_new)
+        return self._solve(replace(known, polls=known.polls.take(old)), self._old_doubt[old])
+
+    @cached_property
+    def _with_new(self) -> Solution:
+        now = self.forecast.posterior
+        return now if np.array_equal(self._old_doubt, now.poll_doubt) else self._solve(now.known, self._old_doubt)
 
     @cached_property
     def _surprise(self) -> Array:
@@ -144,7 +156,7 @@ class News:
     def _causes(self, combination: Array, own: Array) -> pd.DataFrame:
         """The causes of the change in `combination · θ`. `own` marks the polls that are of this race or chamber."""
         now, polls = self.forecast.posterior, self.forecast.posterior.known.polls
-        change = now.weights(combination[:, None])[0][:, 0] * self._surprise
+        change = self._with_new.weights(combination[:, None])[0][:, 0] * self._surprise
         new = pd.DataFrame(
             {
                 "cause": np.where(own, "new poll", "new poll elsewhere"),
@@ -153,14 +165,14 @@ class News:
                 "change": change,
             }
         )[self._is_new & (change != 0)]
-        then, refreshed, older, final = (
-            combination @ np.nan_to_num(step.mean) for step in (self._then.posterior, self._refreshed, self._older, now)
-        )
+        steps = (self._then.posterior, self._refreshed, self._older, self._with_new, now)
+        then, refreshed, older, with_new, final = (combination @ np.nan_to_num(step.mean) for step in steps)
         # One race at a time, new national polls arrive through the fundamentals.
-        through_mood = final - older - new["change"].sum()
+        through_mood = with_new - older - new["change"].sum()
         others = {
             "fundamentals": refreshed - then + through_mood,
             "older polls": older - refreshed,
+            "reweighted polls": final - with_new,
             "matchups": then - combination @ self._start_mean,
         }
         return _in_order(new, others)

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
+from forecast.components.rows import Rows
+from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.elections.offices import generic_id
 from forecast.models.fit import Fit
@@ -15,7 +17,7 @@ DOUBTED = 0.9  # a poll with less weight than this is named
 MOST_NAMED = 8
 
 
-def notes(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[str]) -> list[str]:
+def notes(snapshot: Snapshot, fit: Fit, solved: Solution, trust: Array, offices: Collection[str]) -> list[str]:
     when = f"{count(snapshot.days_out, 'day')} before the election" if snapshot.days_out else "election day"
     simulated = snapshot.simulated or fit.simulated
     return [
@@ -24,7 +26,7 @@ def notes(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[st
         f"by the {fit.model.name} model fitted through {fit.through}.",
         *fit.model.notes,
         _polls(snapshot, solved),
-        *_doubted(solved),
+        *_doubted(solved.known.polls, trust),
         *([] if simulated else _approval(snapshot, solved)),
         *snapshot.notes,
         *_gaps(snapshot, fit, solved, offices),
@@ -40,8 +42,7 @@ def _polls(snapshot: Snapshot, solved: Solution) -> str:
     return f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old."
 
 
-def _doubted(solved: Solution) -> list[str]:
-    polls, trust = solved.known.polls, solved.trust
+def _doubted(polls: Rows, trust: Array) -> list[str]:
     doubted = np.argsort(trust, kind="stable")[: np.sum(trust < DOUBTED)]
     named = [
         f"{polls.pollster[k]}, {polls.race_id[k]}, ending {polls.end_date[k].astype('datetime64[D]')} "

@@ -34,6 +34,7 @@ class Odds:
     p_runoff: Array
     p_side: Array  # the chance that the Democratic side beats the Republican one, after any runoff
     p_third: Array  # the chance that a third candidate beats both sides
+    trust: Array  # each poll's weight, in the margin or in a third candidate's, whichever is less
 
 
 def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
@@ -44,8 +45,16 @@ def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
     for k, rule in runoffs.items():
         p_runoff[k], change = _runoff(rule, mean[k], sd[k], fit.cubic)
         p_side[k] += change
-    p_third = _third(snapshot, fit).reindex(races.race_id, fill_value=0.0).to_numpy()
-    return Odds(mean, sd, runoffs, p_runoff, np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE), p_third)
+    p_third, third_trust = _third(snapshot, fit)
+    return Odds(
+        mean=mean,
+        sd=sd,
+        runoffs=runoffs,
+        p_runoff=p_runoff,
+        p_side=np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE),
+        p_third=p_third.reindex(races.race_id, fill_value=0.0).to_numpy(),
+        trust=np.fmin(solved.trust, third_trust.reindex(solved.known.polls.line).to_numpy()),
+    )
 
 
 def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, float]:
@@ -55,14 +64,15 @@ def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, fl
     return held.sum(), held @ (ndtr(margin / rule.sd) - (margin > 0))
 
 
-def _third(snapshot: Snapshot, fit: Fit) -> pd.Series:
+def _third(snapshot: Snapshot, fit: Fit) -> tuple[pd.Series, pd.Series]:
+    """Third candidates' chances by race id, and the weights of their polls by line."""
     strength = standing(snapshot)
     if not (strength > 0).any():
-        return pd.Series(dtype=float)
+        return pd.Series(dtype=float), pd.Series(dtype=float)
     contests = third_contests(snapshot, strength.index[strength > 0])
     solved = solve(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
     ahead = pd.Series(fit.cubic.cdf(solved.mean / solved.sd), solved.known.ids)
-    return (ahead * strength).dropna().clip(upper=1 - LEAST_CHANCE)
+    return (ahead * strength).dropna().clip(upper=1 - LEAST_CHANCE), pd.Series(solved.trust, solved.known.polls.line)
 
 
 def margin_columns(mean: Array, sd: Array, cubic: Cubic) -> dict[str, Array]:

@@ -121,7 +121,7 @@ class Forecast:
     @cached_property
     def polls(self) -> pd.DataFrame:
         """Each input row, with its fate in this forecast, the reason, and its weight."""
-        return self._marked(fates(self.snapshot, self.fit.model, self.posterior))
+        return self._marked(fates(self.snapshot, self.fit.model, self.posterior.known, self.odds.trust))
 
     @cached_property
     def nations(self) -> pd.DataFrame:
@@ -171,7 +171,7 @@ class Forecast:
         """What a reader must know about this forecast, in sentences."""
         kept = len(self.draws) if self.winners else self.n_draws
         what_ifs = what_if.notes(self.poll_shift, self.winners, kept, self.n_draws)
-        return notes(self.snapshot, self.fit, self.posterior, self.offices) + what_ifs
+        return notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices) + what_ifs
 
     def given(self, winners: Mapping[str, str]) -> "Forecast":
         """The forecast on condition that these caucuses win these races.

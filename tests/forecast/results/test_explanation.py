@@ -48,7 +48,7 @@ def test_the_news_adds_up_to_the_move(model, reweight):
     for race_id, (then, now) in days[::8].iterrows():
         moves = what_moved(forecast, race_id, forecast.snapshot.date - dt.timedelta(20))
         assert moves["change"].sum() == pytest.approx(now - then, abs=1e-8)
-        assert model != "standard" or reweight or "older polls" not in set(moves["cause"])
+        assert model != "standard" or "older polls" not in set(moves["cause"])
 
 
 def test_new_polls_alone_account_for_a_move_when_nothing_else_changed():

@@ -76,10 +76,45 @@ def test_a_slip_elsewhere_leaves_other_states_alone(slip):
     assert np.abs(after.posterior.mean - before.posterior.mean)[:2].max() < 0.5
 
 
-@given(st.sampled_from([15, -15]), st.integers(1, 6))
+@given(st.sampled_from([15, -15, 25, -40]), st.integers(1, 6))
 def test_three_pollsters_who_agree_on_a_swing_are_believed(swing, copies):
     after = forecast([*TIED * copies, *[{"margin": swing, "sample_size": 800, "days_out": 3}] * 3])
-    assert after.posterior.trust.min() > 0.9 and mean(after) / swing > 0.35
+    assert after.posterior.trust[-3:].min() > 0.9 and mean(after) / swing > 0.35
+
+
+@given(st.floats(20, 45), st.sampled_from([1, -1]))
+def test_a_swapped_poll_of_an_unpolled_state_leaves_the_others_alone(lean, sign):
+    races = [{}, {"state": "WI"}, {"state": "ND", "lean": 1.25 * sign * lean}]
+    before = forecast(TIED, races=races)
+    after = forecast([*TIED, {"race_id": "2028-senate-ND", "margin": -mean(before, 2)}], races=races)
+    assert np.abs(after.posterior.mean - before.posterior.mean)[:2].max() < 0.5 and after.posterior.trust[-1] < 0.2
+
+
+@pytest.mark.parametrize(
+    "polls_at",
+    [
+        lambda x: [*TIED, *[{"margin": x, "days_out": 3}] * 3],
+        lambda x: [*TIED, *[{"margin": x, "days_out": 3}] * 2],
+        lambda x: [{"margin": -20}, {"margin": x}],
+        lambda x: [{"margin": 0}, {"margin": x}],
+    ],
+    ids=["three agree", "two agree", "two contradict", "one is sound"],
+)
+def test_no_group_of_polls_gains_or_loses_its_weight_at_once(polls_at):
+    path = [mean(forecast(polls_at(x))) for x in range(10, 46, 2)]
+    assert np.abs(np.diff(path)).max() < 2 * 2  # no more than twice the change in the polls
+
+
+def test_a_sound_poll_beside_a_wild_one_keeps_its_weight():
+    assert forecast([{"margin": 2}, {"margin": 45}]).posterior.trust.round(1).tolist() == [1, 0]
+
+
+def test_one_three_way_poll_among_many_two_way_ones_does_not_take_over():
+    def chance(days_out):
+        odd = {"margin": -5, "dem": 25, "rep": 30, "other": 40, "days_out": days_out}
+        return race(forecast([*[{"margin": -10, "dem": 42, "rep": 52, "days_out": 10}] * 8, odd]))["p_other"]
+
+    assert chance(375) == 0 and chance(10) < 0.2
 
 
 def test_a_polls_weight_is_the_factor_on_its_pull():
