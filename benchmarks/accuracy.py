@@ -107,7 +107,7 @@ def without_the_president() -> None:
 
 
 def without_money() -> None:
-    """Forecasts that are given no fundraising figures, by the model fitted with them and by one that has no such term."""
+    """Forecasts with no fundraising figures, by the standard model and by one that has no such term."""
     rows = []
     for model in ("standard", replace(load_model("standard"), without=("fundraising",))):
         scored = backtests.backtest(model, cycles="2008,2010,2014").rows["standard"]

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term, fading, incumbency, or_zero
+from forecast.components.terms import (
+    Coefficient,
+    Component,
+    Effect,
+    Scale,
+    Shift,
+    Term,
+    fading,
+    incumbency,
+    last_result,
+)
 
 FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
@@ -28,11 +38,13 @@ class Candidates(Component):
         incumbent = incumbency(races)
         yield Shift(FADING, incumbent * fading(races))
         # A result that was won without incumbency understates the member who now has it.
-        yield Shift(FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was))
-        dem = (races.dem_experience > 0) & (incumbent != 1)
-        rep = (races.rep_experience > 0) & (incumbent != -1)
+        yield Shift(
+            FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was * races.incumbent_runs)
+        )
+        dem = (races.dem_experience > 0) & (races.incumbent != "DEM")
+        rep = (races.rep_experience > 0) & (races.incumbent != "REP")
         challenger = (1.0 * dem - rep) * ~races.electoral_college
         for in_districts, coefficient in EXPERIENCE.items():
             yield Shift(coefficient, (races.districts == in_districts) * challenger)
         yield Effect(INCUMBENCY, loading=incumbent)
-        yield Effect(RECORD, loading=or_zero(races.incumbent_excess))
+        yield Effect(RECORD, loading=last_result(races))

@@ -8,7 +8,18 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Array, Coefficient, Component, Shift, Term, or_zero
+from forecast.components.terms import (
+    Array,
+    Coefficient,
+    Component,
+    Noise,
+    Scale,
+    Shift,
+    Term,
+    incumbency,
+    last_result,
+    or_zero,
+)
 from forecast.errors import ForecastError
 
 
@@ -36,10 +47,21 @@ class Covariate(Component):
             raise ForecastError(f"The covariate's doubt is {self.doubt!r}. Give a number above zero.")
         object.__setattr__(self, "names", names)
 
+    @property
+    def often_missing(self) -> tuple[str, ...]:
+        return tuple(self.names)
+
     def races(self, races: Rows) -> Iterator[Term]:
         for name in self.names:
             dated, column = races.covariate(name), pd.to_numeric(races.column(name), errors="coerce")
-            yield from self._terms(f"covariate.{name}", name, np.where(np.isnan(dated), column, dated))
+            value, parameter = np.where(np.isnan(dated), column, dated), f"covariate.{name}"
+            yield from self._terms(parameter, name, value)
+            # A signal may repeat what the fundamentals say. They must keep their whole weight where it is missing.
+            known, label = ~np.isnan(value), f"What {name} already shows"
+            yield Shift(Coefficient(f"{parameter}.lean", label, doubt=0.3), known * races.lean)
+            yield Shift(Coefficient(f"{parameter}.incumbent", label, doubt=4), known * incumbency(races))
+            yield Shift(Coefficient(f"{parameter}.record", label, doubt=0.2), known * last_result(races))
+            yield Noise(Scale(f"{parameter}.unknown", f"Further error where {name} is unknown", 1.5), ~known)
 
     def nation(self, nation: Rows) -> Iterator[Term]:
         for name in self.names:

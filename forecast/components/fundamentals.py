@@ -18,7 +18,7 @@ from forecast.components.terms import (
     Term,
     fading,
     incumbency,
-    or_zero,
+    last_result,
 )
 
 NATIONAL = Scale("fundamentals.national", "Error shared by all races", 2, national=True)
@@ -43,7 +43,7 @@ class Fundamentals(Component):
         return national.popular_vote(vote)
 
     def races(self, races: Rows) -> Iterator[Term]:
-        incumbent, record = incumbency(races), or_zero(races.incumbent_excess)
+        incumbent, record = incumbency(races), last_result(races)
         # A large personal vote may or may not hold. The widening is bounded, and does not move with the lean.
         widen = {ROUGH: races.rough_lean, PERSONAL: np.tanh(np.maximum(incumbent * record, 0) / 20)}
         for key, office in races.offices.items():

@@ -7,7 +7,18 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Array, Coefficient, Component, Noise, Scale, Shift, Term, incumbency, or_zero
+from forecast.components.terms import (
+    Array,
+    Coefficient,
+    Component,
+    Noise,
+    Scale,
+    Shift,
+    Term,
+    incumbency,
+    last_result,
+    or_zero,
+)
 
 KNOWN = "What the money already shows"
 RATIO = Coefficient("fundraising.ratio", "Fundraising", 1.5, doubt=1.5)
@@ -18,6 +29,7 @@ UNKNOWN = Scale("fundraising.unknown", "Further error where the money is unknown
 
 # Each side is credited with this share of a typical race's money, so that token sums do not count.
 TOKEN = 0.04
+LEAST_TYPICAL = 500_000  # dollars, for when only a few poor races have figures
 CYCLE_DAYS = 730
 
 
@@ -30,7 +42,10 @@ class Fundraising(Component):
     """
 
     label = "Fundamentals"
-    often_missing = ("dem_raised", "rep_raised")
+
+    @property
+    def often_missing(self) -> tuple[str, ...]:
+        return ("dem_raised", "rep_raised")
 
     def races(self, races: Rows) -> Iterator[Term]:
         dem, rep = races.covariate("dem_raised"), races.covariate("rep_raised")
@@ -41,10 +56,10 @@ class Fundraising(Component):
         yield Shift(RATIO, counts * ratio)
         yield Shift(LEAN, counts * races.lean)
         yield Shift(INCUMBENT, counts * incumbency(races))
-        yield Shift(RECORD, counts * or_zero(races.incumbent_excess))
+        yield Shift(RECORD, counts * last_result(races))
         yield Noise(UNKNOWN, np.sqrt(1 - counts) * ~races.electoral_college)
 
 
 def _typical(raised: Array, office: Array) -> Array:
-    """The median of what both sides have raised in the races of each row's office, and at least a dollar."""
-    return np.fmax(pd.Series(raised).groupby(office).transform("median").to_numpy(), 1.0)
+    """The median of what both sides have raised in the races of each row's office."""
+    return np.fmax(pd.Series(raised).groupby(office).transform("median").to_numpy(), LEAST_TYPICAL)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, incumbency, or_zero
+from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, incumbency, last_result, or_zero
 
 KNOWN = "What the rating already knows"
 
@@ -23,5 +23,5 @@ class Ratings(Component):
         yield Shift(Coefficient("ratings.step", "Expert rating", 3, doubt=3), or_zero(rating))
         yield Shift(Coefficient("ratings.lean", KNOWN, doubt=0.5), rated * races.lean)
         yield Shift(Coefficient("ratings.incumbent", KNOWN, doubt=5), rated * incumbency(races))
-        yield Shift(Coefficient("ratings.record", KNOWN, doubt=0.3), rated * or_zero(races.incumbent_excess))
+        yield Shift(Coefficient("ratings.record", KNOWN, doubt=0.3), rated * last_result(races))
         yield Slope(Coefficient("ratings.mood", KNOWN, doubt=0.5), rated)

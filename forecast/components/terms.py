@@ -161,7 +161,10 @@ class Component:
     """
 
     label: ClassVar[str] = ""
-    often_missing: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def often_missing(self) -> tuple[str, ...]:
+        return ()
 
     def polls(self, polls: Rows) -> Iterable[Term]:
         """The terms of `Y - θ`, for each poll."""
@@ -212,7 +215,12 @@ def or_zero(x: Array) -> Array:
 
 def incumbency(rows: Rows) -> Array:
     """The side of each race's sitting member. A president's incumbency belongs to the national vote instead."""
-    return side(rows.incumbent) * ~rows.electoral_college
+    return side(rows.incumbent) * rows.incumbent_runs * ~rows.electoral_college
+
+
+def last_result(rows: Rows) -> Array:
+    """How far each race's sitting member last ran ahead of the lean and the nation, toward the Democrats."""
+    return or_zero(rows.incumbent_excess) * rows.incumbent_runs
 
 
 def fading(rows: Rows) -> Array:

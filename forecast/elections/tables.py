@@ -48,6 +48,7 @@ RACES: Schema = {
     "holder": ("str", ""),  # the party that has the seat
     "unknown_holder": ("bool", False),  # the seat was last filled in an election that the history has not seen
     "incumbent": ("str", ""),  # the side, DEM or REP, on which the sitting member runs
+    "incumbent_runs": ("float64", 1.0),  # the chance that they are the nominee, while that is open
     "incumbent_name": ("str", ""),
     "first_term": ("bool", False),  # the incumbent has won this office once
     "appointed": ("bool", False),  # the incumbent has never won it
@@ -95,6 +96,7 @@ RESULTS: Schema = {
     "winner": ("str", ""),  # the caucus that ended up with the seat: DEM, REP or OTHER
     "other_margin": ("float64", np.nan),  # `other_candidate` less the stronger of the two sides
     "runoff_margin": ("float64", np.nan),
+    "rough": ("bool", False),  # a national vote that was guessed from a few races
 }
 
 # Anything else with a date on it: expert ratings (`rating`, from -3 for safe Republican to 3), fundraising.
@@ -132,6 +134,7 @@ RANGES = {
     **dict.fromkeys(("dem_experience", "rep_experience"), (0, 2)),
     **dict.fromkeys(("district", "seats", "turnout"), (0, 1e9)),
     **dict.fromkeys(("incumbent_was", "home_state", "running_mate_state"), (-1, 1)),
+    "incumbent_runs": (0, 1),
     "lean": (-200, 200),
     "margin": (-200, 200),
     "value": (-1e15, 1e15),

@@ -21,6 +21,7 @@ class Observed:
     equation: Equation
     response: Array
     theta: Array
+    rounding: float = 0.0  # the variance of the response's own error
 
     @cached_property
     def regressors(self) -> Array:
@@ -33,7 +34,7 @@ class Observed:
 def log_likelihood(observed: Observed, values: Values) -> tuple[float, Array, Array]:
     """The log likelihood, its gradient and its information, for the linear and then the variance parameters."""
     equation, x = observed.equation, observed.regressors
-    covariance = equation.covariance(values)
+    covariance = equation.covariance(values, observed.rounding)
     noise, effects = equation.variances(values)
     residual = observed.residual(values)
     alpha = covariance.solve(residual)

@@ -22,6 +22,8 @@ TOLERANCE = 0.05**2
 MOST_STEPS = 200
 # An expansion stands while the parameters are within this squared distance of it, in its own standard errors.
 NEIGHBOURHOOD = 1.0
+# The likelihood of fewer rows than this is far from quadratic, and cheap, so it is always evaluated.
+FEW_ROWS = 50
 
 
 class Expansion(NamedTuple):
@@ -65,7 +67,7 @@ def maximise(
     centre = np.array([unconstrained(p, p.centre) for p in parameters])
     prior = Expansion(centre, 0.0, np.zeros(len(centre)), np.diag([p.doubt**-2.0 for p in parameters]))
     kept = {} if expansions is None else expansions
-    live = {observed for observed, _ in data if observed not in kept and len(observed.response)}
+    live = {observed for observed, _ in data if 0 < len(observed.response) < (FEW_ROWS if observed in kept else np.inf)}
 
     def natural(point: Array) -> Array:
         return np.exp(point, out=point.copy(), where=is_scale)

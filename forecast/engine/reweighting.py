@@ -23,6 +23,8 @@ FULL_WEIGHT = 2.75
 FALL = 1.25
 # That limit is up to this much lower for a poll that would fit with its two sides swapped, if little else can check it.
 SWAPPED = 1.25
+# No poll is expected to come closer than this, in points: even a steady tracker changes its methods.
+LEAST_SD = 3.5
 LEAST_WEIGHT = 1e-4
 CHUNK = 64
 
@@ -35,7 +37,7 @@ class Errors(NamedTuple):
 
     @property
     def z(self) -> Array:
-        return np.abs(self.points) / np.sqrt(self.variance)
+        return np.abs(self.points) / np.sqrt(np.maximum(self.variance, LEAST_SD**2))
 
 
 def reweight(plain: Posterior, figures: Array, pollster: Array) -> tuple[Array, Array]:

@@ -23,6 +23,8 @@ from forecast.models.third_candidates import THIRD, standing, third_contests
 
 # The tails are fitted on the errors of forecasts made this many days out.
 TAIL_HORIZONS = (0, 30)
+# Results are good to about a tenth of a point. That also keeps a covariate which foretells them from breaking the fit.
+ROUNDING = 0.1**2
 
 
 def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
@@ -64,6 +66,9 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
             results["margin"],
             last.pollsters if last else None,
         )
+        # A national vote that was only guessed from a few races serves as their mood, and is no evidence of its own.
+        guessed = results.index[results["rough"]]
+        final = replace(final, polls=final.polls[~final.polls["race_id"].isin(guessed)])
         if last and seen_races and model.tails:
             errors += [_errors(final, days_out, last, truth) for days_out in TAIL_HORIZONS]
 
@@ -72,7 +77,7 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
         if model.also_fit_days_out:
             views.append(final.earlier(final.date - dt.timedelta(model.also_fit_days_out)))
         for view in views:
-            main.add(view, truth, record, share=1 / len(views))
+            main.add(view, truth, record, share=1 / len(views), national=guessed.empty)
         parameters = main.maximise()
 
         strength = standing(final)
@@ -108,10 +113,20 @@ class _Evidence:
     expansions: dict[Observed, Expansion] = field(default_factory=dict)
     values: dict[str, float] = field(default_factory=dict)
 
-    def add(self, view: Snapshot, truth: pd.Series, record: pd.DataFrame | None, *, share: float = 1.0) -> None:
+    def add(
+        self,
+        view: Snapshot,
+        truth: pd.Series,
+        record: pd.DataFrame | None,
+        *,
+        share: float = 1.0,
+        national: bool = True,
+    ) -> None:
         model, known = self.model, decided(view, truth, record)
         half_lives = {"polls": model.half_life, "races": model.race_half_life}
         for table, observed in observe(model, known, truth).items():
+            if not national and table not in half_lives:
+                continue
             versions = [observed]
             if table == "races" and (optional := view.covariates["name"].isin(model.often_missing)).any():
                 bare = decided(replace(view, covariates=view.covariates[~optional]), truth, record)
@@ -134,7 +149,7 @@ def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed
     for table, place in known.places.items():
         if (equation := getattr(equations, table)).noise_sources:
             followed = np.nan_to_num(theta[known.margins.leader[place]]) * (table != "nation")
-            observed[table] = Observed(equation, theta[place], followed)
+            observed[table] = Observed(equation, theta[place], followed, ROUNDING)
     if not all(np.isfinite(o.response).all() for o in observed.values()):
         missing = known.margins.result_id[np.isnan(theta)][0]
         raise ForecastError(f"{missing} has no result. Fit only on elections that are over.")

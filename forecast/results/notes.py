@@ -80,7 +80,12 @@ def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[st
             continue
         if f"fundamentals.{name}.sd" in solved.values.keys() - fit.values.keys():
             lines.append(f"These parameters were fitted on no {name} race, so those rest on weak priors. Fit again.")
-        if office.size and not chamber.needed:
+        if office.staggered and not chamber.needed and name not in snapshot.holdovers:
+            lines.append(
+                f"Control of the {office.label} is not stated, since who holds the seats that are not up is unknown. "
+                "Give them with --holdovers, or the last election with --history."
+            )
+        elif office.size and not chamber.needed:
             held = sum(snapshot.holdovers.get(name, ()))
             remedy = " Check the races, and the seats that are not up in --holdovers." if office.staggered else ""
             lines.append(

@@ -122,5 +122,6 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Solution, chances: Odds) ->
             **{name: races[name].array for name in about},
             "forecast_date": snapshot.as_of.isoformat(),
             "days_out": snapshot.days_out,
+            **({"edits": races["edits"].array} if "edits" in races else {}),
         }
     )

@@ -45,7 +45,10 @@ def forecast(result: "Forecast", form: str | None) -> None:
     table(in_words(races), RACES, title="Races" + " (SIMULATED)" * result.simulated)
     seats = {"dem_seats_mean": ".1f", "dem_seats_p10": "", "dem_seats_p90": "", "seats": ""}
     control = dict.fromkeys(("p_dem_control", "p_rep_control", "p_tie"), probability)
-    table(result.chambers, {"office": "", **control, **seats}, title="Seats and electoral votes")
+    title = " and ".join(
+        sorted({result.snapshot.offices[name].unit for name in result.chambers["office"]}, reverse=True)
+    ).capitalize()
+    table(result.chambers, {"office": "", **control, **seats}, title=title)
     if len(result.control.columns.intersection(list(result.snapshot.offices))) > 1:
         likely = result.control[result.control["p"] >= 0.005]
         table(likely, {**dict.fromkeys(result.snapshot.offices, ""), "p": probability}, title="Who controls what")

@@ -17,6 +17,7 @@ from forecast import (
     predict,
     shipped_fit,
 )
+from forecast.components.covariate import Covariate
 from tests.support import DAY, election, race, small_history, unfitted
 
 SEATS = [{"state": state} for state in ("PA", "OH", "WI")]
@@ -37,9 +38,10 @@ def term(result):
 
 
 def test_the_money_term_is_the_log_ratio_with_a_token_sum_added():
-    # The typical race has raised 100, so each side is credited with 4 more.
+    # The typical race has raised 100 million, so each side is credited with 4 million more.
     expected = shipped_fit().values["fundraising.ratio"] * np.log(100 / 4)
-    assert term(money([(96, 0), (50, 50), (90, 90)])) == pytest.approx(expected)
+    assert term(money(1e6 * np.array([(96, 0), (50, 50), (90, 90)]))) == pytest.approx(expected)
+    assert term(money([(3000, 0)])) < 0.1 * term(money([(3e6, 0)]))
 
 
 def test_inflation_changes_nothing_and_an_early_report_counts_for_less():
@@ -76,6 +78,18 @@ def test_a_named_covariate_gets_its_coefficient_with_no_python(tmp_path):
     (tmp_path / "ads.toml").write_text('extends = "standard"\n[components]\ncovariate = {name = "Ads"}')
     fitted = fit_model(load_model(tmp_path / "ads.toml"), list(map(with_signal, small_history()))).parameters
     assert abs(fitted.loc["covariate.ads", "value"] - 0.8) < 3 * fitted.loc["covariate.ads", "se"] < 0.4
+
+
+def test_a_covariate_that_foretells_the_result_breaks_nothing_and_is_not_missed_where_absent():
+    def with_tip(past):
+        rows = past.results[:-1].rename(columns={"margin": "value"})[["race_id", "value"]]
+        return replace(past, covariates=rows.assign(name="tip", date=pd.Timestamp(past.cycle, 10, 1)))
+
+    *past, last = map(with_tip, small_history()[-4:])
+    fit = fit_model(load_model("standard").adding(Covariate(name="tip")), past)
+    assert fit.values["covariate.tip"] == pytest.approx(1, abs=0.02) and fit.parameters["se"].notna().all()
+    early = predict(last.as_of("2024-06-01"), fit).races
+    assert last.results["margin"][:-1].between(early["margin_p10"], early["margin_p90"]).mean() > 0.7
 
 
 def test_a_widening_that_varies_within_its_group_is_refused():

@@ -90,7 +90,9 @@ def test_the_likelihood_and_its_gradient(table):
     truth = past.results.set_index("race_id")["margin"]
     observed = observe(fit.model, decided(past.as_of(past.date), truth, fit.pollsters), truth)[table]
     value, gradient, _ = log_likelihood(observed, fit.values)
-    normal = stats.multivariate_normal(cov=dense(observed.equation, fit.values))
+    normal = stats.multivariate_normal(
+        cov=dense(observed.equation, fit.values) + observed.rounding * np.eye(len(observed.response))
+    )
     assert value == pytest.approx(normal.logpdf(observed.residual(fit.values)), abs=1e-7)
 
     for parameter, slope in zip(observed.equation.parameters, gradient, strict=True):

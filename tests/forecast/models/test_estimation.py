@@ -11,7 +11,7 @@ from backtests.scoring.metrics import scored
 from backtests.walk_forward import outcomes, races
 from forecast import ForecastError, fit_model, load_fit, load_model, predict, shipped_fit
 from forecast.engine.optimiser import maximise
-from forecast.models.estimation import decided, observe
+from forecast.models.estimation import decided, fits, observe
 from forecast.results.house_effects import pollster_table
 from historical_data.simulated import TRUTH, simulated_history
 from tests.support import DAY, election, race, small_fit, small_history
@@ -63,6 +63,18 @@ def test_a_pollster_that_leans_or_is_noisy_gets_that_record():
     table = pollster_table(fit_model(load_model("standard"), list(map(spoilt, small_history())))).set_index("pollster")
     assert table["house_effect"].idxmax() == "Simulated Pollster 1"
     assert table["weight"].idxmin() == "Simulated Pollster 2" and table["weight"].min() < 0.5
+
+
+def test_a_chain_of_fits_ends_where_one_plain_fit_of_the_same_elections_does():
+    model, history, data = load_model("standard"), small_history()[:-1], []
+    records = [None, *(fit.pollsters for fit in fits(model, history))]
+    half_lives = {"polls": model.half_life, "races": model.race_half_life, "nation": model.national_half_life}
+    for past, record in zip(history, records, strict=False):
+        truth = past.results.set_index("race_id")["margin"]
+        for table, observed in observe(model, decided(past.as_of(past.date), truth, record), truth).items():
+            data.append((observed, 0.5 ** ((2022 - past.cycle) / half_lives.get(table, 1))))
+    plain = maximise(data, fixed={}, start={})
+    assert ((small_fit().parameters["value"] - plain["value"]) / plain["se"]).abs().max() < 0.25
 
 
 def test_a_parameter_file_gives_the_same_forecast(tmp_path):

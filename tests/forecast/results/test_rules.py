@@ -215,10 +215,7 @@ def test_the_joint_density_of_a_pair_has_each_race_as_its_marginal():
     )
 
 
-UNKNOWN_HOLDERS = pytest.mark.xfail(strict=True, reason="1.21 times: unknown holders add the same doubt at both dates")
-
-
-@pytest.mark.parametrize("cycle", [2026, pytest.param(2028, marks=UNKNOWN_HOLDERS)])
+@pytest.mark.parametrize("cycle", [2026, 2028])
 def test_the_house_is_less_sure_far_from_the_election(cycle):
     def seats_sd(days_out):
         day = election_day(cycle) - dt.timedelta(days_out)
