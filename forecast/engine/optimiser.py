@@ -22,6 +22,8 @@ TOLERANCE = 0.05**2
 MOST_STEPS = 200
 # An expansion stands while the parameters are within this squared distance of it, in its own standard errors.
 NEIGHBOURHOOD = 1.0
+# An error that a whole election shares has little information, yet its scale's expansion fails beyond this, in logs.
+LOG_REACH = 0.15
 # The likelihood of fewer rows than this is far from quadratic, and cheap, so it is always evaluated.
 FEW_ROWS = 50
 
@@ -78,6 +80,11 @@ def maximise(
             return known
         return Expansion(own, *log_likelihood(observed, dict(zip(names, natural(point), strict=True))))
 
+    def moved(observed: Observed, point: Array) -> float:
+        own, place = kept[observed], places[observed]
+        scales = np.abs(point[place] - own.point)[is_scale[place]]
+        return own.distance(point[place]) + (scales.max(initial=0) / LOG_REACH) ** 2
+
     def log_posterior(point: Array) -> Expansion:
         kept.update({observed: expand(observed, point) for observed, _ in data if observed in live})
         _, value, gradient, information = prior.at(point)
@@ -99,7 +106,7 @@ def maximise(
         step = np.linalg.solve(_corrected(current.information, secants), current.gradient)
         if current.gradient @ step * damping < TOLERANCE:
             point = current.point
-            stale = [o for o, w in data if o in kept and w * kept[o].distance(point[places[o]]) > NEIGHBOURHOOD]
+            stale = [o for o, w in data if o in kept and w * moved(o, point) > NEIGHBOURHOOD]
             if not stale:
                 break
             kept.update({observed: expand(observed, point) for observed in stale})

@@ -189,10 +189,11 @@ def test_what_is_unknown_widens_the_forecast(seat):
 
 def test_few_elections_give_wide_and_heavy_national_tails():
     snapshot = election(races=[{"office": "house", "state": state} for state in STATES]).as_of(DAY)
-    fit = shipped_fit()
+    fit = replace(shipped_fit(), kurtosis=0.0)  # so that each race is normal, and any tail comes from the nation
     sure = replace(fit, parameters=fit.parameters.assign(se=0.0))
     doubting, certain = (predict(snapshot, one).draws.margins.mean(axis=0) for one in (fit, sure))
-    assert doubting.std() > certain.std() and stats.kurtosis(doubting) > stats.kurtosis(certain) + 0.2
+    chance = np.sqrt(24 / 20_000)  # the standard error of a normal sample's kurtosis
+    assert doubting.std() > certain.std() and stats.kurtosis(doubting) > 2 * chance > abs(stats.kurtosis(certain))
 
 
 def test_the_joint_density_is_the_multivariate_normals_where_nothing_is_in_doubt():
