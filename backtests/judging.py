@@ -14,7 +14,9 @@ from backtests.scoring.outside import Outside, read_outside
 from backtests.scoring.seat_totals import seat_totals, with_ranges
 from forecast.elections.history import History
 from forecast.errors import ForecastError
+from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source
+from forecast.readers.history.own_offices import office_key
 from forecast.results.prediction import DRAWS
 from historical_data.histories import HistorySource, choose_history
 
@@ -62,7 +64,7 @@ def score(
     0.1
     """
     past = choose_history(history, archive, simulated)
-    chosen = tuple(office.strip().lower() for office in ([offices] if isinstance(offices, str) else offices))
+    chosen = tuple(_office(name, past) for name in ([offices] if isinstance(offices, str) else offices))
     year = None if cycle is None else int(cycle)
     outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, date_order=date_order)
     (name, own), *others = outside.predictions.items()
@@ -78,6 +80,14 @@ def score(
         national=scored_nations(outside.national).assign(**marks),
         notes=(*outside.notes, *notes, *past.notes),
     )
+
+
+def _office(name: str, history: History) -> str:
+    """An office of the history in any of its spellings, or else one that only the file names."""
+    try:
+        return values.office(name, history.offices)
+    except ValueError:
+        return office_key(name)
 
 
 def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[pd.DataFrame, list[str]]:

@@ -61,9 +61,13 @@ def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame
             **{name: table.parse(name, values.flag).astype(float) for name in ("dem_won", "contested", "simulated")},
             **{name: table.parse(name, _probability).astype(float) for name in CHANCES},
             **{name: table.parse(name, values.margin).astype(float) for name in (*MARGINS, "actual_margin")},
-        }
+        },
+        copy=False,
     )
     _check(table, rows)
+    # The figures' texts are most of a large file's memory, and no later message quotes them.
+    figures = [table.fields[name] for name in (*CHANCES, *MARGINS) if name in table.fields]
+    table.cells = table.cells.drop(columns=figures).copy()
     _limit(table.name, rows["kurtosis"].nunique(), MOST_KURTOSES, "different values of kurtosis")
     rest = (1 - rows["p_dem"] - rows["p_rep"]).round(9).clip(lower=0)
     return rows.assign(p_other=rows["p_other"].fillna(rest), forecast_date=_dates(table, rows, date_order))

@@ -66,26 +66,28 @@ def read_outside(
         elections.append(election)
         # The results are read a year at a time, so rows that one year leaves out may be used by another.
         notes += [note for note in said if "of another year" not in note or not result_years <= years]
-    placed = rows.drop(columns=["cycle", "days_out"]).join(pd.concat(parts), how="inner")
-    placed["model"] = forecast_file.forecasters(placed, file)
-    _refuse(placed, placed.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
+    placed = pd.concat(parts)
+    unknown = rows[~rows.index.isin(placed.index)]
+    # Each step takes the name of the one before, so that a million rows are not held several times over.
+    rows = rows.drop(columns=["cycle", "days_out"]).join(placed, how="inner")
+    rows["model"] = forecast_file.forecasters(rows, file)
+    _refuse(rows, rows.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
+    rows = rows[["cycle", "race_id", "days_out", "model", *CHANCES, *MARGINS]]
 
-    columns = ["race_id", "days_out", "model", *CHANCES, *MARGINS]
-    predictions = placed[columns].join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
-    predictions = predictions[predictions["office"].isin(offices)] if offices else predictions
+    actual = pd.concat(margins(e).reindex(national_ids(e)) for e in elections)
+    national = rows.join(actual.rename("actual_margin"), on="race_id", how="inner")
+    rows = rows.drop(columns="cycle").join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
+    rows = rows[rows["office"].isin(offices)] if offices else rows
     notes += own_results.precedence(elections, history, always=results is not None)
-    notes += _unscored(rows[~rows.index.isin(placed.index)], predictions, file)
-    if not (predictions["contested"] & _has_score(predictions)).any():
+    notes += _unscored(unknown, rows, file)
+    if not (scorable := rows["contested"] & _has_score(rows)).any():
         raise ForecastError(
             f"{file} has no contested race of these offices with a forecast and a known result. Write ids like "
             "2022-senate-PA. For a year that the archive lacks, give --results FILE, or add a dem_won column."
         )
-    first = predictions["model"][predictions["contested"] & _has_score(predictions)].iloc[0]
-    by_name = {name: predictions[predictions["model"] == name] for name in predictions["model"].unique()}
-    by_name = {name: table.reset_index(drop=True) for name, table in by_name.items()}
-    actual = pd.concat(margins(e).reindex(national_ids(e)) for e in elections)
-    national = placed[["cycle", *columns]].join(actual.rename("actual_margin"), on="race_id", how="inner")
-    return Outside({first: by_name[first]} | by_name, national, elections, notes)
+    names = dict.fromkeys([rows["model"][scorable].iloc[0], *rows["model"].unique()])
+    by_name = {name: rows[rows["model"] == name].reset_index(drop=True) for name in names}
+    return Outside(by_name, national, elections, notes)
 
 
 _TWICE = "is forecast twice for one day. Delete one, or add a days_out or model column."

@@ -75,14 +75,34 @@ def real():
     return backtests.backtest(against=beside_mirror("reference/fivethirtyeight_final.csv"), draws=4000)
 
 
+def ratio(both, metric):
+    """Our score as a share of a rival's, on the races in which both have one."""
+    ours, theirs = both[[f"{metric}_x", f"{metric}_y"]].dropna().mean()
+    return ours / theirs
+
+
 @pytest.mark.archive
 def test_accuracy_and_calibration_on_the_archive(real):
     theirs = real.comparisons.query("baseline == 'fivethirtyeight_final'").iloc[0]
-    assert theirs["n_forecasts"] == 1597 and theirs["score"] <= 0.97 * theirs["baseline_score"]
+    assert theirs["n_forecasts"] == 1597 and theirs["score"] <= 0.87 * theirs["baseline_score"]
+    both = real.rows["standard"].merge(real.rows["fivethirtyeight_final"], on=["race_id", "days_out"])
+    assert ratio(both[both["cycle_x"] % 4 == 2], "brier") <= 0.95
+    assert ratio(both[both["office_x"] == "governor"], "brier") <= 1.08
+    assert ratio(both, "abs_error") <= 0.82
     pooled = real.scores.query("cycle == 'all' and days_out == 'all'").set_index("office")
-    assert 0.75 <= pooled["coverage_80"]["all"] <= 0.85 and 0.92 <= pooled["coverage_95"]["all"] <= 0.98
+    assert 0.77 <= pooled["coverage_80"]["all"] <= 0.86 and 0.93 <= pooled["coverage_95"]["all"] <= 0.98
     assert pooled["coverage_80"].between(0.72, 0.88).all() and pooled["coverage_95"].between(0.9, 0.99).all()
-    assert pooled["seats_coverage_80"].min() >= 0.6
+    assert pooled["seats_coverage_80"].min() >= 0.7
+
+
+@pytest.mark.archive
+def test_presidential_accuracy_and_calibration_on_the_archive(real):
+    rivals = pd.read_csv(beside_mirror("reference/president_rivals.csv"))
+    rival = backtests.score(rivals.query("forecaster == 'fivethirtyeight' and days_out == 0"))
+    ours = real.rows["standard"].query("office == 'president' and district.isna()")
+    both = ours.merge(rival.rows["fivethirtyeight"], on=["race_id", "days_out"])
+    assert len(both) == 153 and ratio(both, "brier") <= 0.85 and ratio(both, "abs_error") <= 0.75
+    assert 0.73 <= ours["coverage_80"].mean() <= 0.88
 
 
 @pytest.mark.archive
