@@ -51,7 +51,7 @@ def seat_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
     """`Pennsylvania`, `Oklahoma special`, `NY-17` or `ME-2`."""
     _, seat = _office_and_seat(race_id, offices)
     place = seat.removesuffix("-special")
-    return place_name(place) + " special" * (place != seat)
+    return "District " * place.isdecimal() + place_name(place) + " special" * (place != seat)
 
 
 def race_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
@@ -60,7 +60,7 @@ def race_name(race_id: str, offices: Mapping[str, Office] = OFFICES) -> str:
     if office.electoral_college and seat == NATION:
         return "Popular vote"
     title = office.title if office in OFFICES.values() else office.title or office.label
-    return f"{seat_name(race_id, offices)} {title}".strip()
+    return (f"{title} {seat}" if seat.isdecimal() else f"{seat_name(race_id, offices)} {title}").strip()
 
 
 def shortened(name: str, width: int = 24) -> str:

@@ -118,6 +118,10 @@ def run(
         election = build_election(sheet, seats, as_of=today, races=listed, offices=wanted, rated=fit.pollsters.index)
         election = _with_record(election, finished, its_polls=sheet is None) if finished else election
         shown = wanted or offices_shown(seats, sheet, listed)
+        if holdovers is None:
+            up = shown or set(election.races["office"])
+            unknown = (note for name, note in seats.unknown_holdovers.items() if name in up)
+            election = replace(election, notes=(*election.notes, *unknown))
     if shown and not election.races["office"].isin(shown).any():
         raise ForecastError(
             f"There is no {' or '.join(shown)} race to forecast in {cycle}. Check --office and --cycle."

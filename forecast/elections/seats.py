@@ -24,6 +24,7 @@ from forecast.wording import count
 
 SHIPPED = Path(__file__).parent.parent / "data" / "seats.csv"
 FURTHEST = 50  # years ahead
+MOST_LISTED = 10  # places in a note
 
 # (year, state, Senate class): the appointee who holds a seat whose special election is in that year.
 SPECIALS = {(2026, "FL", 3): "Ashley Moody", (2026, "OH", 3): "Jon Husted"}
@@ -47,6 +48,7 @@ class Seats:
     others: the seats that are not up, from which an unforeseen special election can be built.
     members: the rows of those who are known to sit, with their party as `holder` and their record.
     winners: those who have won office before, as `forecast.elections.winners` lists them.
+    unknown_holdovers: for each chamber that has no `holdovers`, a note on which are missing.
     as_run: the races are a past election's, whose nominees and incumbents are on record.
     """
 
@@ -59,6 +61,7 @@ class Seats:
     winners: pd.DataFrame = field(default_factory=pd.DataFrame)
     former_races: pd.DataFrame = field(default_factory=pd.DataFrame)
     holdovers: Mapping[str, Holdovers] = field(default_factory=dict)
+    unknown_holdovers: Mapping[str, str] = field(default_factory=dict)
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[str, ...] = ()
     as_run: bool = False
@@ -96,13 +99,15 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
     seats.loc[unseen | seats["redrawn"], list(vacant)] = tuple(vacant.values())
 
     seats = seats.drop(columns=["up_in", "term", "known_through"])
+    holdovers, unknown_holdovers = _holdovers(seats[~up], offices)
     return Seats(
         cycle,
         election_day(cycle),
         races=seats[up].reset_index(drop=True),
         others=seats[~up].drop_duplicates("race_id"),
         members=members,
-        holdovers=_holdovers(seats[~up], offices),
+        holdovers=holdovers,
+        unknown_holdovers=unknown_holdovers,
         offices=offices,
         notes=(
             f"Leans and holders are as they were known after {known}. "
@@ -168,11 +173,22 @@ def _term_limited(seats: pd.DataFrame) -> pd.Series:
     return served >= list(map(term_limit, seats["office"], seats["state"]))
 
 
-def _holdovers(not_up: pd.DataFrame, offices: Mapping[str, Office]) -> dict[str, Holdovers]:
-    """Those of each staggered chamber in which all are known."""
-    found = {}
+def _holdovers(not_up: pd.DataFrame, offices: Mapping[str, Office]) -> tuple[dict[str, Holdovers], dict[str, str]]:
+    """Those of each staggered chamber in which all are known; and for the other chambers, a note."""
+    found, notes = {}, {}
     for name, seats in not_up.groupby("office"):
-        if offices[name].staggered and not seats["unknown_holder"].any():
-            held = Counter(seats["holder"].repeat(seats["seats"]))
+        if not offices[name].staggered:
+            continue
+        known, unknown = seats[~seats["unknown_holder"]], seats[seats["unknown_holder"]]
+        held = Counter(known["holder"].repeat(known["seats"]))
+        if unknown.empty:
             found[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
-    return found
+        elif len(known):
+            places = sorted(set(unknown["state"]))
+            where = f" ({', '.join(places)})" if len(places) <= MOST_LISTED else ""
+            counts = ",".join(f"{party}={held[party]}" for party in ("DEM", "REP", "OTHER") if held[party])
+            notes[name] = (
+                f"Of the {offices[name].label} seats that are not up, the holder is unknown in {len(unknown)}{where}. "
+                f"For --holdovers, add those to the known {counts}."
+            )
+    return found, notes

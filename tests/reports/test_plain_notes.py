@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 import forecast
+from forecast.elections.offices import Office
 from reports import candidates
+from reports.formats import race_name, seat_name
 from reports.pages.plain_notes import plain_notes
 from tests.forecast.readers.test_nominees import USUAL, surveys
 
@@ -41,3 +43,9 @@ def test_a_what_if_is_in_words(georgia):
 def test_an_open_nominations_chance_is_the_partys(georgia):
     (race,) = candidates.races_with_candidates(georgia).query("state == 'GA'").itertuples()
     assert [candidates.winner(race, caucus) for caucus in ("DEM", "REP")] == ["Ann Vale (D)", "the Republican"]
+
+
+def test_a_district_with_no_state_is_named_after_its_chamber():
+    offices = {"assembly": Office("State Assembly")}
+    assert race_name("2026-assembly-37", offices) == "State Assembly 37"
+    assert seat_name("2026-assembly-37", offices) == "District 37"

@@ -5,6 +5,7 @@ The matchup is the polled one whose two candidates weigh most, and a nomination 
 """
 
 import datetime as dt
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from statistics import fmean
@@ -38,11 +39,15 @@ class Matchup(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A race's likeliest matchup, and each side's other plausible nominees."""
+    """A race's likeliest matchup, and each side's other plausible nominees.
+
+    `member_runs` is the chance that the sitting member is nominated, if they are one of several plausible nominees.
+    """
 
     matchup: Matchup
     dem_rivals: list[str]
     rep_rivals: list[str]
+    member_runs: float
 
 
 def weight(day: dt.date, newest: dt.date) -> float:
@@ -81,7 +86,18 @@ def likeliest(
         return dem[matchup.dem] * rep[matchup.rep], round(support, 6), matchup
 
     best = max(polled, key=merit)
-    return Field(best, _rivals(best.dem, dem, best), _rivals(best.rep, rep, best))
+    dem_rivals, rep_rivals = _rivals(best.dem, dem, best), _rivals(best.rep, rep, best)
+    runs = _runs(member, [best.dem.option, *dem_rivals], dem) * _runs(member, [best.rep.option, *rep_rivals], rep)
+    return Field(best, dem_rivals, rep_rivals, runs)
+
+
+def _runs(member: str, plausible: list[str], weights: Mapping[Answer, float]) -> float:
+    """A half at equal weights, and 1 or 0 just where the nomination closes, so that incumbency has no cliff."""
+    by_name = {answer.option: theirs for answer, theirs in weights.items() if answer.option in plausible}
+    own = [by_name.pop(name) for name in plausible if same_person(name, member)]
+    if not (own and by_name):
+        return 1.0
+    return min(max(0.5 + 0.5 * math.log(max(own) / max(by_name.values()), 1 / PLAUSIBLE), 0.0), 1.0)
 
 
 def _weights(

@@ -65,9 +65,11 @@ def _sitting(race: Race, members: list[Race], *, districts: bool) -> dict[str, R
     could_be = same_person if race["redrawn"] else same_full_name
     sitting = {}
     for side in SIDES:
-        for name in _named(race, side):
+        # A member who is only a plausible nominee counts in part, by `incumbent_runs`.
+        rivals = listed(race[f"{side.lower()}_rivals"]) if race["incumbent_runs"] < 1 else []
+        for name in (*rivals, *_named(race, side)):
             matches = [m for m in own if may_be(name, m["member"])]
-            matches += [m for m in members if districts and could_be(name, m["member"])]
+            matches += [m for m in members if districts and name not in rivals and could_be(name, m["member"])]
             if matches := [member for member in matches if member["holder"] in (side, "OTHER")]:
                 sitting[side] = matches[0] | {"name": name}
     return sitting

@@ -101,7 +101,9 @@ def _inferred(race: Race, field: Field, general: list[Question], said: dict[str,
             changes |= _side(race, side, nominee) | {f"{side}_rivals": "; ".join(rivals)}
             if race["open_ballot"] and not race["ranked_choice"] and not changes["certain"]:
                 changes |= {f"{side}_candidate": _slate(nominee, general), f"{side}_rivals": ""}
-    return changes | {"open_nomination": any(changes.get(f"{side}_rivals") for side in SIDES)}
+    is_open = any(changes.get(f"{side}_rivals") for side in SIDES)
+    in_doubt = changes.get(f"{race['holder'].lower()}_rivals") and not race["given"] & {"incumbent", "incumbent_runs"}
+    return changes | {"open_nomination": is_open} | ({"incumbent_runs": field.member_runs} if in_doubt else {})
 
 
 def _side(race: Race, side: str, nominee: Answer) -> dict[str, Any]:
@@ -153,4 +155,5 @@ def _third(race: Race, questions: list[Question], on_record: bool) -> dict[str, 
 def _shown(race: Race, side: str) -> str:
     independent = side == "other" or race[f"{side}_independent"]
     mark = "I" if independent else {"DEM": "D", "REP": "R", "OTHER": "I"}[race[f"{side}_caucus"]]
-    return f"{race[f'{side}_candidate']} ({mark}{', incumbent' * (race['incumbent'] == side.upper())})"
+    sits = race["incumbent"] == side.upper() and race["incumbent_name"] not in listed(race[f"{side}_rivals"])
+    return f"{race[f'{side}_candidate']} ({mark}{', incumbent' * sits})"

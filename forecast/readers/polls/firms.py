@@ -22,6 +22,7 @@ ALIASES = {
     "American Research Group": "ARG",
     "AtlasIntel": "Atlas Intel",
     "Beacon Research/Shaw & Co. Research": "Fox, Fox News",
+    "CNN": "CNN/ORC, CNN/ORC International, CNN/Opinion Research, CNN/Opinion Research Corp.",
     "Emerson College": "Emerson College Polling Society",
     "Florida Atlantic University": "Florida Atlantic University Business and Economics Polling Initiative",
     "Franklin & Marshall College": "F&M, Franklin & Marshall College Center for Opinion Research",

@@ -12,6 +12,7 @@ from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells import values
 from forecast.readers.polls import read_polls
+from forecast.readers.polls.firms import match_pollsters
 from tests.forecast.readers.test_nominees import SEATS, USUAL, built, row, surveys
 
 
@@ -97,3 +98,25 @@ def test_a_forecasts_own_races_carry_the_edits_of_a_races_file():
 def test_garbled_edits_are_refused(cell):
     with pytest.raises(ForecastError, match="row 2, column 'edits'"):
         built(races=[{"race_id": "2026-senate-GA", "p_dem": 0.5, "edits": cell}])
+
+
+def test_incumbency_fades_smoothly_as_a_rival_is_polled_more_lately():
+    sitting, rival = {"Jon Ossoff:DEM": 50, "Bo Ruskin:REP": 44}, {"Ann Vale:DEM": 45, "Bo Ruskin:REP": 47}
+    shares = []
+    for age in range(210, 0, -15):
+        polls = surveys(*((k, sitting) for k in range(200, 204)), (age, rival), (age, rival, {"pollster": "Other"}))
+        race = row(built(polls))
+        shares.append(race["incumbent_runs"] * (race["incumbent"] == "DEM"))
+    steps = pd.Series(shares).diff()[1:]
+    assert shares[0] > 0.9 and shares[-1] == 0 and steps.between(-0.3, 0).all()
+
+
+def test_the_known_holdovers_are_counted_where_some_are_not():
+    notes = forecast.run(cycle=2028, offices="senate", as_of="2028-01-01", draws=100).notes
+    # Classes I and II are not up, and only the 33 seats of class I have been filled in an election that is known.
+    assert "holder is unknown in 33. For --holdovers, add those to the known DEM=19,REP=14." in " ".join(notes)
+
+
+def test_cnns_pollster_is_not_a_firm_with_a_like_name():
+    matches = match_pollsters(["CNN/Opinion Research"], ["CNN", "Opinion Research Associates"])
+    assert matches == {"CNN/Opinion Research": "CNN"}
