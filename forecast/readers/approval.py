@@ -79,7 +79,7 @@ def _polls(table: Table) -> pd.DataFrame:
     end, published = (dates.resolve(table, name, written, order, no_year)[1] for name, written in spans.items())
     table.complain(end.index[table.text("end_date").map(values.is_blank)], "end_date", "is blank. Give the last day.")
     yes, no = (table.parse(name, values.share).astype(float) for name in ("approve", "disapprove"))
-    percent = 100 if (yes + no).max() < 2 else 1
+    percent = 1 + 99 * (yes + no < 2)  # a row may be in fractions
     part = ~table.parse("state", values.state, "").isin(["", values.NATIONAL])
     causes = {
         "lacking a share": (yes + no).isna(),

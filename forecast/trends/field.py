@@ -150,5 +150,7 @@ def _refuse_mixture(questions: pd.DataFrame) -> None:
     for name in CONTEST:
         distinct = _stated(questions[name])
         if len(distinct) > 1:
-            listed = ", ".join(str(value).removesuffix(".0") for value in distinct[:6])
+            listed = ", ".join(str(value).removesuffix(".0") for value in distinct[:6]) + " and more" * (
+                len(distinct) > 6
+            )
             raise ForecastError(f"The polls are of several contests, by {name}: {listed}. Choose one with --{name}.")

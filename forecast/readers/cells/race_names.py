@@ -16,6 +16,7 @@ def match_race(
     """The id that `name` stands for, among `ids` by their lower case. `cycle` is the year of a name with none.
 
     A lone special election needs no suffix, and `ME-2` is the House's seat if `ids` has it, or else another office's.
+    A state alone stands for its statewide race, if it has only one.
     """
     name = name.strip()
     if (spelt := (name if re.match(r"\d{4}-", name) else f"{cycle}-{name}").lower()) in ids:
@@ -28,4 +29,9 @@ def match_race(
             for spelt in (wanted, f"{wanted}-special", f"{wanted}-{values.NATIONAL}".lower()):
                 if spelt in ids:
                     return ids[spelt]
+    with suppress(ValueError):
+        place, district = values.seat(values.NATIONAL if "popular vote" in name.lower() else name)
+        statewide = [ids[spelt] for spelt in ids if re.fullmatch(rf"{cycle}-\w+-{place.lower()}(-special)?", spelt)]
+        if len(statewide) == 1 and np.isnan(district):
+            return statewide[0]
     return None

@@ -91,9 +91,8 @@ def _named(table: Table, names: str | int, shares: str | int, party: pd.Series |
 def _shares(table: Table, column: str | int, option: pd.Series | str, party: pd.Series | str) -> pd.DataFrame:
     percent = table.parse(column, values.share).astype(float)
     bare = table.parse(column, lambda cell: "%" not in cell and "<" not in cell, True).astype(bool)
-    return pd.DataFrame({"option": option, "party": party, "percent": percent, "kind": "", "bare": bare})[
-        percent.notna()
-    ]
+    found = pd.DataFrame({"option": option, "party": party, "percent": percent, "kind": "", "bare": bare})
+    return found[percent.notna()]
 
 
 def _wide(table: Table) -> list[pd.DataFrame]:
@@ -165,9 +164,11 @@ def _in_thousands(column: pd.Series) -> bool:
 
 
 def _varies(column: pd.Series) -> bool:
-    """Whether it moves as shares do, and not always one way as ids do."""
-    steps = pd.to_numeric(column, errors="coerce").diff()[1:]
-    return len(steps) < 3 or not ((steps > 0).all() or (steps < 0).all())
+    """Whether it moves as shares do, and not as ids do: always one way, until they have doubled."""
+    numbers = pd.to_numeric(column, errors="coerce")
+    return (
+        len(numbers) < 4 or numbers.max() < 2 * numbers.min() or abs(np.sign(numbers.diff()).sum()) < len(numbers) - 1
+    )
 
 
 def _holds_shares(column: pd.Series) -> bool:

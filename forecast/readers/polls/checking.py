@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from forecast.elections.election import as_date
 from forecast.elections.offices import OFFICES, Office
-from forecast.errors import ForecastError
 from forecast.models.shipped import shipped_fit
 from forecast.readers.cells import values
 from forecast.readers.polls.firms import firms
@@ -52,8 +52,6 @@ def check_polls(
     >>> check_polls(polls, as_of="2028-10-31")["fate"].item()
     'used'
     """
-    if (day := as_of and pd.to_datetime(str(as_of), errors="coerce").date()) is pd.NaT:
-        raise ForecastError(f"{as_of!r} is not a date. Write it as 2026-10-31.")
     offices = dict(OFFICES)
     try:
         values.office(office or "")
@@ -63,7 +61,7 @@ def check_polls(
         sources, columns=columns, office=office, state=state, cycle=cycle, date_order=date_order, offices=offices
     )
     rated = set(shipped_fit().pollsters.index)
-    questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=day or None), rated)
+    questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=as_date(as_of) if as_of else None), rated)
     fates = final_versions(questions)
 
     answers = sheet.answers

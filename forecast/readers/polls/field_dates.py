@@ -44,11 +44,7 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_ord
     crosses = (start.dt.year == end.dt.year) & (start.dt.month == 12) & (end.dt.month == 1)
     start = start.mask(crosses, start - pd.DateOffset(years=1))
 
-    table.complain(
-        end.index[table.parse(column, values.is_blank, True).astype(bool)],
-        column,
-        "is blank. Give the poll's last day.",
-    )
+    table.complain(table.blank(column), column, "is blank. Give the poll's last day.")
     table.complain(end.index[end < start], column, GARBLED[0])
     table.complain(end.index[(end - start).dt.days > LONGEST_FIELDWORK], column, GARBLED[1])
     # A year column that differs from the dates' own year can only be the election's.

@@ -8,9 +8,11 @@ import pytest
 import forecast
 from forecast import ForecastError
 from forecast.elections.seats import shipped_roster
+from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells import values
+from forecast.readers.cells.race_names import match_race
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.firms import match_pollsters
 from tests.forecast.readers.test_nominees import SEATS, USUAL, built, row, surveys
@@ -120,3 +122,16 @@ def test_the_known_holdovers_are_counted_where_some_are_not():
 def test_cnns_pollster_is_not_a_firm_with_a_like_name():
     matches = match_pollsters(["CNN/Opinion Research"], ["CNN", "Opinion Research Associates"])
     assert matches == {"CNN/Opinion Research": "CNN"}
+
+
+def test_one_approval_poll_in_fractions_counts_in_percent():
+    polls = pd.DataFrame({"pollster": ["A", "B"], "end_date": "2028-10-15", "yes": [41, 0.42], "no": [55, 0.54]})
+    readings = approval_covariates(polls, cycle=2028, as_of=dt.date(2028, 10, 31)).covariates
+    assert readings["value"].iloc[-1] == pytest.approx(-13)
+
+
+def test_a_state_alone_names_its_only_statewide_race():
+    races = ["2028-president-PA", "2028-president-US", "2028-president-GA", "2028-senate-GA", "2028-house-PA-1"]
+    ids = {race.lower(): race for race in races}
+    found = [match_race(name, ids, 2028) for name in ("PA", "Pennsylvania", "Popular vote", "Georgia", "PA-2", "")]
+    assert found == ["2028-president-PA", "2028-president-PA", "2028-president-US", None, None, None]

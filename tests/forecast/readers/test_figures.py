@@ -124,7 +124,7 @@ def test_check_takes_a_date_as_text():
         "left out",
         "used",
     ]
-    with pytest.raises(ForecastError, match="'soon' is not a date"):
+    with pytest.raises(ForecastError, match="The date 'soon' cannot be read"):
         check_polls(poll_rows({}), as_of="soon")
 
 
