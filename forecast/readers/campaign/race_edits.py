@@ -51,6 +51,8 @@ def edited_races(table: Table, seats: Seats, former: dict[str, Race]) -> list[Ra
             seat = _seat(said, scheduled, others, seats)
             if seat["race_id"] in races:
                 raise ValueError("is a race that an earlier row has. Delete one.")
+            if "p_dem" in table.fields and seat["redrawn"]:
+                said.pop("holder", None)  # on new lines, the forecast worked it out from the names
             edits = _edits(said, seat, former.get(seat["race_id"], {}), names_member="member" in table.fields)
             earlier = {name: value for name, value in carried[row].items() if name not in ("race_id", *PLACE)}
             # A forecast's table names those whom it inferred too, and only its `edits` were the user's word.

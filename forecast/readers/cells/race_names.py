@@ -30,8 +30,8 @@ def match_race(
                 if spelt in ids:
                     return ids[spelt]
     with suppress(ValueError):
-        place, district = values.seat(values.NATIONAL if "popular vote" in name.lower() else name)
+        place, number = values.seat(values.NATIONAL if "popular vote" in name.lower() else name)
         statewide = [ids[spelt] for spelt in ids if re.fullmatch(rf"{cycle}-\w+-{place.lower()}(-special)?", spelt)]
-        if len(statewide) == 1 and np.isnan(district):
+        if len(statewide) == 1 and np.isnan(number):
             return statewide[0]
     return None

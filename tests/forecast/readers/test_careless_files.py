@@ -96,6 +96,14 @@ def test_a_forecasts_own_races_carry_the_edits_of_a_races_file():
     pd.testing.assert_frame_equal(forecast.run(polls, races=first, **settings).races, first)
 
 
+def test_a_holder_that_was_worked_out_on_new_lines_is_no_edit():
+    kim, calvert = ({"Ann Vale:DEM": 44, f"{name}:REP": 46} for name in ("Young Kim", "Ken Calvert"))
+    polls = surveys((9, kim), (9, calvert), office="house", state="CA", district=40)
+    settings = {"cycle": 2026, "as_of": "2026-10-27", "draws": 100}
+    first = forecast.run(polls, **settings).races
+    pd.testing.assert_frame_equal(forecast.run(polls, races=first, **settings).races, first)
+
+
 @pytest.mark.parametrize("cell", ["lean -10", "[1]", '{"lean": 400}', '{"incumbent": "maybe"}'])
 def test_garbled_edits_are_refused(cell):
     with pytest.raises(ForecastError, match="row 2, column 'edits'"):
