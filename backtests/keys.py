@@ -18,6 +18,7 @@ from forecast.components import COMPONENTS
 from forecast.components.inputs import UNRATED, inputs
 from forecast.components.terms import Component
 from forecast.elections.history import History
+from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.models.model_files import fingerprint
 from historical_data.cache import source_digest
@@ -29,6 +30,7 @@ class Keys:
     def __init__(self, history: History) -> None:
         self.history = history
         self.made: dict[tuple[int, int], str] = {}  # the call's own fits, which a read-only cache cannot keep
+        self.opened: dict[tuple[int, int], Fit] = {}  # those that it has already read from their texts
         self._yielded: dict[tuple[int, int, int], str] = {}
 
     def fit(self, model: Model, through: int) -> str | None:

@@ -127,7 +127,9 @@ def fits_in_turn(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> Ite
             year, made = next(links)
             keep(entrant, {year: made}, keys)
             text = made if year == through else None
-        yield restored(text, entrant)
+        if (id(entrant), through) not in keys.opened:
+            keys.opened[id(entrant), through] = restored(text, entrant)
+        yield keys.opened[id(entrant), through]
 
 
 def on_hand(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> bool:

@@ -1,11 +1,12 @@
 """The forecasts that a record is set against, and what a reader must know about a backtest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from backtests.keys import Keys
-from backtests.plans import Plan
+from backtests.plans import DEFAULT_DRAWS, Plan
 from backtests.scoring.outcomes import outcomes
 from backtests.scoring.walks import Walk
 from backtests.trials import Trial, run_trials
@@ -29,7 +30,8 @@ def baselines(plan: Plan, history: History, *, name: str) -> dict[str, pd.DataFr
 
 
 def poll_average(plan: Plan) -> Trial:
-    return Trial(load_model(AVERAGE), plan, _races_alone)
+    """It makes no draws, so one cached record serves every seed."""
+    return Trial(load_model(AVERAGE), replace(plan, draws=DEFAULT_DRAWS, seed=0), _races_alone)
 
 
 def _races_alone(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan) -> Walk:

@@ -53,9 +53,9 @@ def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame
     rows = pd.DataFrame(
         {
             "row": table.cells.index,
-            "name": _names(table, office),
-            "forecaster": table.text("forecaster"),
-            "model": table.text("model"),
+            # Copies, since a view of one column would keep all the cells in memory.
+            "name": _names(table, office).copy(),
+            **{name: table.text(name).copy() for name in ("forecaster", "model")},
             "winner": table.parse("winner", _winner, ""),
             **{name: table.parse(name, values.whole).astype(float) for name in ("cycle", "days_out", "seats")},
             **{name: table.parse(name, values.flag).astype(float) for name in ("dem_won", "contested", "simulated")},
