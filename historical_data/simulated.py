@@ -14,8 +14,8 @@ from forecast.components.terms import Array
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election, Holdovers
 from forecast.elections.history import History
-from forecast.elections.offices import generic_id, race_id
-from forecast.elections.states import STATES
+from forecast.elections.offices import GENERIC, generic_id, race_id
+from forecast.elections.states import NATION, STATES
 from forecast.elections.tables import COVARIATES
 from forecast.errors import ForecastError
 from historical_data.cache import source_digest
@@ -107,7 +107,7 @@ def simulated_election(cycle: int, *, house_seats: int = 435) -> Election:
         + _shared(races["state"].to_numpy(), TRUTH["fundamentals.state"], random)
         + random.normal(0, [TRUTH[f"fundamentals.{office}.sd"] for office in races["office"]])
     )
-    nation = {"race_id": generic_id(cycle), "office": "generic", "state": "US", "margin": mood, "lean": 0.0}
+    nation = {"race_id": generic_id(cycle), "office": GENERIC, "state": NATION, "margin": mood, "lean": 0.0}
     truth = pd.concat([races.assign(margin=margin), pd.DataFrame([nation])], ignore_index=True)
     polls = simulated_polls(truth, election_day(cycle), random, POLLS_PER_RACE)
     held = 100 - int((races["office"] == "senate").sum())
@@ -165,10 +165,10 @@ def simulated_polls(
     house += TRUTH["house_effect.sponsor"] * sponsor + TRUTH["house_effect.population"] * registered
     drift = (
         TRUTH["day_effect.national"] * walks[-1, days_out - 1]
-        + (state != "US") * TRUTH["day_effect.race"] * walks[race, days_out - 1]
+        + (state != NATION) * TRUTH["day_effect.race"] * walks[race, days_out - 1]
     )
     bias = random.normal(0, TRUTH["general_bias.national"]) + _shared(race, TRUTH["general_bias.race"], random)
-    bias += (state != "US") * _shared(state, TRUTH["general_bias.state"], random)
+    bias += (state != NATION) * _shared(state, TRUTH["general_bias.state"], random)
     noise = random.normal(0, np.hypot(TRUTH["sampling.scale"] * 100 / np.sqrt(size), TRUTH["sampling.floor"]))
 
     day_long = np.timedelta64(1, "D")

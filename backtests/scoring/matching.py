@@ -14,12 +14,13 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.laws import law
-from forecast.elections.offices import GENERIC, Office, generic_id, race_id
+from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id, race_id
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells import values
 from forecast.readers.cells.race_names import match_race
+from forecast.readers.history.own_offices import office_label
 
 _ID = re.compile(r"(?:\d{4}-)?([^\W\d][\w ]*)(?:-(.+?))??(?:-(\d{1,4}))?(-special)?")
 
@@ -66,9 +67,16 @@ def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], 
     if not added:
         return found, election
     table = pd.DataFrame(added, columns=["race_id", "office", "state", "district", "special", "lean"])
-    offices = {**{office: Office(office.capitalize(), office) for office in table["office"]}, **election.offices}
+    named = {race.split("-")[1] for race in found.values()}
+    offices = {**{office: Office(_label(office, named), office) for office in table["office"]}, **election.offices}
     races = pd.concat([election.races, tables.conform(table, tables.RACES)])
     return found, replace(election, races=races, offices=offices)
+
+
+def _label(office: str, named: set[str]) -> str:
+    """A legislature's results may say House for its `state_house`, where no race of Congress's was forecast."""
+    namesake = office.removeprefix("state_")
+    return OFFICES[namesake].label if namesake in OFFICES.keys() - named else office_label(office)
 
 
 def last_days(election: Election) -> pd.Series:

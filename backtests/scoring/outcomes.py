@@ -6,7 +6,6 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.offices import generic_id
 from forecast.elections.states import NATION
-from forecast.readers.history.national import measured
 from forecast.results.chambers import chambers, control
 
 
@@ -40,7 +39,7 @@ def national_ids(election: Election) -> list[str]:
 
 def margins(election: Election) -> pd.Series:
     """The margins that polls and forecasts may be judged by, by race id."""
-    return measured(election.results).set_index("race_id")["margin"]
+    return election.results[~election.results["rough"]].set_index("race_id")["margin"]
 
 
 def winners(election: Election) -> pd.Series:

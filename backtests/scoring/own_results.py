@@ -15,7 +15,7 @@ from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
 from forecast.readers.history import returns
-from forecast.readers.history.national import computed_notes, measured
+from forecast.readers.history.national import computed_notes
 from forecast.readers.history.results import read_results
 from forecast.wording import count
 
@@ -93,7 +93,7 @@ def with_results(election: Election, results: Source, wanted: Collection[str]) -
     table, ledger, notes, votes = read_results(results, election.races, cycle=election.cycle, offices=election.offices)
     file, given = ledger["file"].iloc[0], set(ledger["race_id"]) - {""}
     known = set(election.results["race_id"])
-    computed = set(measured(table)["race_id"]) & set(wanted) - given - known
+    computed = set(table["race_id"][~table["rough"]]) & set(wanted) - given - known
     own = table.set_index("race_id").reindex(sorted(given | computed))
     unopposed = election.races["race_id"].map(own["certain"].replace("", None))
     races = election.races.assign(certain=unopposed.fillna(election.races["certain"]))

@@ -123,3 +123,11 @@ def test_an_independents_upset_is_the_biggest_miss():
     record = backtests.score(forecasts, results=pd.DataFrame({"race_id": ids, "winner": ["OTHER", "DEM"], "margin": 1}))
     assert list(record.misses["p_result"]) == pytest.approx([0.05, 0.6])
     assert list(record.final.sort_values("race_id")["favourite_won"]) == [0, 1]
+
+
+@pytest.mark.parametrize("office", ["House", "State House"])
+def test_a_legislatures_house_is_scored_with_no_history(office):
+    forecasts = pd.DataFrame({"race_id": ["2026-state_house-WI-7", "2026-state_house-WI-70"], "p_dem": [0.8, 0.4]})
+    results = pd.DataFrame({"office": office, "state": "WI", "district": [7, 70], "margin": [3, -3]})
+    record = backtests.score(forecasts, results=results)
+    assert list(record.final["race_id"]) == list(forecasts["race_id"]) and list(record.final["dem_won"]) == [1, 0]

@@ -32,13 +32,8 @@ def national_votes(
     races: pd.DataFrame, decided: pd.DataFrame, cycle: int, offices: Mapping[str, Office]
 ) -> dict[str, Computed]:
     """By race id. `decided` are the races that have a result, each with its tally."""
-    generic = _chamber_vote(decided, offices) or _swing(decided, offices)
+    generic = _chamber_vote(decided) or _swing(decided, offices)
     return _popular_vote(races, decided) | ({generic_id(cycle): generic} if generic else {})
-
-
-def measured(results: pd.DataFrame) -> pd.DataFrame:
-    """An election's results without any rough national vote."""
-    return results[results["rough"].ne(True)] if "rough" in results else results
 
 
 def computed_notes(computed: Mapping[str, Computed]) -> list[str]:
@@ -54,25 +49,21 @@ def computed_notes(computed: Mapping[str, Computed]) -> list[str]:
     ]
 
 
-def _whole_chambers(counted: pd.DataFrame, offices: Mapping[str, Office]) -> list[str]:
-    sizes = {name: kind.size for name, kind in offices.items() if kind.districts and kind.follows == GENERIC}
+def _whole_chambers(counted: pd.DataFrame) -> list[str]:
+    sizes = {name: kind.size for name, kind in OFFICES.items() if kind.districts and kind.follows == GENERIC}
     return [name for name, size in sizes.items() if size and (counted["office"] == name).sum() >= WHOLE_CHAMBER * size]
 
 
-def _chamber_vote(decided: pd.DataFrame, offices: Mapping[str, Office]) -> Computed | None:
-    """The sum of a whole chamber's votes."""
+def _chamber_vote(decided: pd.DataFrame) -> Computed | None:
+    """The sum of the House's votes.
+
+    A user's own chamber is not summed. Its leans need not average zero, so that the sum would count them twice, and
+    a party may leave half of its seats unopposed.
+    """
     counted = decided.dropna(subset="lead")
-    for name in _whole_chambers(counted, offices):
+    for name in _whole_chambers(counted):
         seats = counted[counted["office"] == name]
-        opposed = seats.dropna(subset="margin")
-        if name in OFFICES or len(opposed) == len(seats):
-            return Computed(100 * seats["lead"].sum() / seats["votes"].sum(), f"the {offices[name].label} votes' sum")
-        # In a legislature one party often leaves many seats unopposed, and their 100 points would swamp the rest.
-        if not np.isnan(swing := (opposed["margin"] - opposed["lean"]).mean()):
-            margins = seats["margin"].fillna(seats["lean"] + swing)
-            votes = seats["votes"].where(seats["margin"].notna(), opposed["votes"].mean())
-            how = f"the {offices[name].label} votes' sum, with each unopposed seat at its lean plus the others' swing"
-            return Computed(float(np.average(margins, weights=votes)), how)
+        return Computed(100 * seats["lead"].sum() / seats["votes"].sum(), f"the {OFFICES[name].label} votes' sum")
     return None
 
 
@@ -83,7 +74,7 @@ def _swing(decided: pd.DataFrame, offices: Mapping[str, Office]) -> Computed | N
     if (chosen := following if len(following) else races).empty:
         return None
     # A user's own legislature has no national vote but the one that its races show.
-    rough = bool(chosen["office"].isin(list(OFFICES)).all()) and not _whole_chambers(decided, offices)
+    rough = bool(chosen["office"].isin(list(OFFICES)).all()) and not _whole_chambers(decided)
     if rough and len(following) >= FEWEST_TO_REGRESS:
         return Computed(_intercept(following), "what the races' margins show beyond leans and incumbents", rough)
     return Computed(

@@ -20,7 +20,7 @@ _MOST_NAMED = 5
 
 
 class Results(NamedTuple):
-    """`table` has the columns of `tables.RESULTS`, `votes`, the `elected` candidate, `certain` and `rough`.
+    """`table` has the columns of `tables.RESULTS`, `votes`, the `elected` candidate, and `certain`.
 
     `computed` has the national votes that the file has no row for. One that rests on a few races is `rough`.
     A race that is undecided has no row, or a blank winner. `ledger` has the fate of each row of the file.

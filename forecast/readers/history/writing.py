@@ -10,7 +10,6 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.errors import ForecastError
-from forecast.readers.history.national import measured
 
 _SEAT = ["office", "state", "district", "special"]
 # What the reader works out again, from the other columns or from the earlier elections.
@@ -108,7 +107,8 @@ def _blank_districts(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _results(election: Election) -> pd.DataFrame:
-    results = measured(election.results)
+    results = election.results[~election.results["rough"]]
     undecided = results["race_id"].isin(election.races["race_id"]) & (results["winner"] == "")
-    table = results[list(tables.RESULTS)].assign(winner=results["winner"].mask(undecided, "undecided"))
+    table = results[list(tables.RESULTS)].drop(columns="rough")
+    table["winner"] = results["winner"].mask(undecided, "undecided")
     return table.assign(total_votes=results.get("votes")).dropna(axis=1, how="all")

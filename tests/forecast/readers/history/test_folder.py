@@ -61,11 +61,11 @@ def test_a_legislatures_house_or_senate_is_not_taken_for_congress(tmp_path, offi
         read_history(tmp_path)
 
 
-def test_an_unopposed_seat_does_not_swamp_a_legislatures_vote(tmp_path):
+def test_a_legislatures_swing_counts_neither_its_leans_nor_its_unopposed_seats(tmp_path):
     files = {"races": WARDS + "\nCity Council,3,25", "results": WON + "\n3,40,0", "election": "size = 3"}
     history = read_history(folder(tmp_path, _2019=files, _2021=files), alone=True)
-    # The others ran 10 and 0 ahead of their leans, so the third stands at 25 + 5.
-    assert history.election(2021).results["margin"].iloc[-1] == pytest.approx((20 - 10 + 30) / 3)
+    # The others ran 10 and 0 ahead of their leans.
+    assert history.election(2021).results["margin"].iloc[-1] == 5
     assert sum("-generic" in note for note in history.notes) == 1
 
 
