@@ -16,7 +16,8 @@ CAUSES = {
     "new poll": "New polls of its races",
     "new poll elsewhere": "Other new polls",
     "fundamentals": "The fundamentals",
-    "older polls": "Older polls, reweighed",
+    "older polls": "Older polls, replaced or dropped",
+    "reweighted polls": "Older polls, reweighed",
     "matchups": "New candidates",
     "uncertainty": "Less time left for change",
 }
