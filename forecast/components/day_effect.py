@@ -28,7 +28,9 @@ def steps(days_out: Array) -> Array:
 class DayEffect(Component):
     """Two walks that run backward from zero on election day: the nation's, and the race's own.
 
-    A campaign also has a direction, so over a year the nation moves further than its weekly steps would add up to.
+    A campaign also has a direction, so over a year the nation moves further than its weekly steps add up to. Finished
+    campaigns show how far, as a straight line. A forecast takes a walk of the same size in its place, because to
+    extend a line would turn a good old poll into a falling trend, and good news must help.
     """
 
     label = "Drift until election day"
@@ -37,6 +39,7 @@ class DayEffect(Component):
         walk = steps(polls.days_out)
         pace = {PACE: np.log((KNOTS[:-1] + KNOTS[1:]) / 2 / 15)}
         yield Effect(NATIONAL, loading=walk, widen=pace)
-        yield Effect(TREND, loading=polls.days_out / 365)
+        line, as_steps = polls.days_out / 365, walk * np.sqrt(30 * (KNOTS[:-1] + KNOTS[1:])) / 365
+        yield Effect(TREND, loading=line if polls.finished.any() else as_steps)
         widen = {**pace, PRESIDENT: polls.electoral_college[:, None]}
         yield Effect(RACE, by=(polls.race,), loading=walk * ~polls.national[:, None], widen=widen)

@@ -77,7 +77,7 @@ def _parts(margins: Rows, total: int) -> NDArray[Any]:
     return (margins.office == margins.office[total]) & within & ~margins.summed
 
 
-def inputs(snapshot: Snapshot, pollsters: pd.DataFrame | None = None) -> Inputs:
+def inputs(snapshot: Snapshot, pollsters: pd.DataFrame | None = None, *, finished: bool = False) -> Inputs:
     """The snapshot's margins and their polls, with the record of each rated pollster."""
     covariates = Covariates(snapshot)
     margins = _margins(snapshot, covariates)
@@ -89,6 +89,8 @@ def inputs(snapshot: Snapshot, pollsters: pd.DataFrame | None = None) -> Inputs:
     def column(name: str) -> NDArray[Any]:
         if name == "race":
             return race
+        if name == "finished":
+            return np.full(len(kept), finished)
         if name == "line":
             return polls.index.to_numpy()[kept]
         if name == "days_out":

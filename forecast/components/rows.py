@@ -43,8 +43,8 @@ class Rows:
     country), `crowded` (a side has several candidates), and their office's `districts` and `electoral_college`.
 
     Polls have those of `POLLS`, of their file and of their race, and `race` (its position), `line` (the poll's place
-    in the election's table), `days_out` (from the middle of the fieldwork), and their pollster's `past_lean` and
-    `past_noise`. `offices` is the election's table of offices.
+    in the election's table), `days_out` (from the middle of the fieldwork), `finished` (the election is being fitted
+    on), and their pollster's `past_lean` and `past_noise`. `offices` is the election's table of offices.
 
     Examples
     --------

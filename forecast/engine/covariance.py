@@ -87,7 +87,7 @@ class Covariance:
             np.bincount(self.structure.race, slope * self._whiten[:-1] * own[:-1], n_races).astype(float)
         )
         polled = self.structure.races
-        information[np.ix_(polled, polled)] -= shared[polled] @ self._s_inverse @ shared[polled].T
+        information[polled] -= shared[polled] @ self._s_inverse @ shared.T
         return information
 
     def leverage(self, slope: Array, covariance: Array) -> Array:
@@ -148,4 +148,6 @@ def invert(matrix: Array) -> tuple[Array, float]:
     if failed:
         raise np.linalg.LinAlgError("The matrix is not positive definite.")
     half, _ = lapack.dpotri(root, lower=True)
-    return half + half.T - np.diag(half.diagonal()), 2 * float(np.log(root.diagonal()).sum())
+    inverse = half + half.T
+    np.fill_diagonal(inverse, half.diagonal())
+    return inverse, 2 * float(np.log(root.diagonal()).sum())

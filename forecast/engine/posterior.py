@@ -115,4 +115,6 @@ def posterior(readings: Readings, prior: Prior) -> Posterior:
 
 def _sandwich(x: sparse.sparray, symmetric: Array) -> Array:
     """x · symmetric · x'"""
+    if x.nnz == x.shape[0] and (x.diagonal() == 1).all():  # as A is, in an election with no sums
+        return symmetric
     return x @ (x @ symmetric).T

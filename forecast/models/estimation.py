@@ -163,7 +163,7 @@ def _observed_polls(equation: Equation, known: Inputs, theta: Array) -> Observed
 
 def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -> Inputs:
     has_result = snapshot.races["race_id"].isin(truth.dropna().index)
-    return inputs(replace(snapshot, races=snapshot.races[has_result]), record)
+    return inputs(replace(snapshot, races=snapshot.races[has_result]), record, finished=True)
 
 
 def _thinned(snapshot: Snapshot) -> Snapshot:

@@ -102,7 +102,7 @@ def _prior(model: Model, equations: Equations, known: Inputs, values: Values, do
         mood[place] = 0 if table == "nation" else equation.slopes @ beta
         variance[place] = equation.marginal_variance(values) + doubt[place]
         errors = equation.covariance(values, doubt[place])
-        precision[np.ix_(place, place)] = errors.information(np.ones(len(place)), len(place))
+        precision[place[:, None], place] = errors.information(np.ones(len(place)), len(place))
         if table == "races" and model.pseudo_poll_weight is not None:
             stretch[place] = np.sqrt(UNIT_VARIANCE / model.pseudo_poll_weight / variance[place])
             precision /= np.outer(stretch, stretch)

@@ -44,9 +44,14 @@ class JointErrors:
         lower = ndtri(ndtr(GRID[: len(GRID) // 2 + 1, None] / self._sd[:, None, :]) @ CHANCES)
         return np.hstack([lower, -lower[:, -2::-1]])
 
-    def to_normal(self, k: int, error: Array) -> Array:
-        """The standard normal with the same quantile as this error of race k."""
-        return np.interp(error, GRID, self._normal_scores[k])
+    def to_normal(self, races: Array, errors: Array) -> Array:
+        """The standard normals with the same quantiles as these errors, a row for each race."""
+        scores = self._normal_scores[races].astype(errors.dtype)
+        position = (errors - float(GRID[0])) / float(GRID[1] - GRID[0])
+        left = np.floor(position).clip(0, len(GRID) - 2)
+        cell = left.astype(np.intp) + len(GRID) * np.arange(len(races))[:, None]
+        low = scores.take(cell)
+        return low + (scores.take(cell + 1) - low) * (position - left)
 
     def from_normal(self, z: Array) -> Array:
         """The reverse, for one z of each race."""

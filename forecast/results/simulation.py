@@ -92,7 +92,7 @@ class Simulation:
         """The first n rows of the errors, in the first draw of each pair."""
         random, n_national = np.random.Generator(np.random.SFC64([self.seed, batch])), self.errors.national.shape[1]
         scale = random.choice(self.errors.scales, BATCH // 2, p=CHANCES).astype(np.float32)
-        normals = random.standard_normal((n_national + n, BATCH // 2), dtype=np.float32)
+        normals = _normals(random, n_national + n, BATCH // 2)
         normals[:n_national] *= scale
         errors = np.empty((n, BATCH // 2), dtype=np.float32)
         for start in range(0, n, _BLOCK):
@@ -106,9 +106,7 @@ class Simulation:
         weights = self._sum_weights[np.searchsorted(self._sums, wanted[is_sum])]
         is_own = self._row[wanted] >= 0
         drawn = np.union1d(wanted[is_own], np.flatnonzero(weights.any(axis=0)))
-        z = np.empty((len(drawn), BATCH // 2), dtype=np.float32)
-        for k, row in enumerate(self._row[drawn]):
-            z[k] = self.errors.to_normal(self._order[row], half[row])
+        z = self.errors.to_normal(self._order[self._row[drawn]], half[self._row[drawn]])
         mean, sd = (x[drawn, None].astype(np.float32) for x in (self.odds.mean, self.odds.sd))
         swing = sd * self.cubic(z)
         own = _in_pairs(mean + swing, mean - swing).clip(-100, 100)
@@ -125,6 +123,13 @@ class Simulation:
                 held = random.random(BATCH) < rule.chance(margin)
                 margin += held * rule.sd * swings[self._runoff_groups[k]]
         return margins
+
+
+def _normals(random: np.random.Generator, rows: int, columns: int) -> Array:
+    """By Box and Muller's transform, which vector instructions make twice as quick as NumPy's own method."""
+    uniform = random.random((rows, 2, columns // 2), dtype=np.float32)
+    radius, angle = np.sqrt(-2 * np.log(1 - uniform[:, 0])), np.float32(2 * np.pi) * uniform[:, 1]
+    return np.hstack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def _codes(parties: pd.Series) -> Array:

@@ -63,7 +63,7 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
         np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise) + solved.poll_doubt)
         + house * same(polls.pollster) * np.exp(2 * v["house_effect.past_noise"] * polls.past_noise)
         + walk * (v["day_effect.national"] ** 2 + v["day_effect.race"] ** 2 * same(polls.race) * local)
-        + v["day_effect.trend"] ** 2 * np.outer(polls.days_out, polls.days_out) / 365**2
+        + v["day_effect.trend"] ** 2 * (covered * np.diff(knots**2) / 365**2) @ covered.T
         + v["shared_errors.polls.division"] ** 2 * same(polls.division) * local
         + v["shared_errors.polls.lean"] ** 2 * np.outer(polls.lean, polls.lean) / 20**2
         + v["shared_errors.polls.close"] ** 2 * np.outer(close, close) * local
