@@ -13,7 +13,7 @@ from tabulate import tabulate
 
 import backtests
 from backtests.scoring.bands import band
-from forecast import load_model
+from forecast import Election, load_model
 from historical_data import choose_history
 
 CONGRESS = ("senate", "house", "governor")
@@ -91,11 +91,11 @@ def without_the_president() -> None:
     """What the presidential races add to the loss of the Senate and House forecasts of their years."""
     archive = choose_history()
 
-    def congress_only(cycle: int):
+    def congress_only(cycle: int) -> Election:
         election = archive.election(cycle)
         return replace(election, races=election.races[election.races["office"].isin(CONGRESS)], former_races=None)
 
-    bare = replace(archive, election=congress_only, digest=f"{archive.digest} without the president")
+    bare = replace(archive, load=congress_only, digest=f"{archive.digest} without the president")
     years = "2008,2012,2016,2020,2024"
     joint, alone = (
         backtests.backtest(cycles=years, offices=CONGRESS[:2], history=history).rows["standard"]
