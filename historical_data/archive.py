@@ -1,5 +1,8 @@
 """The real elections. The first use downloads and parses the sources; later ones read the cache."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any
@@ -127,4 +130,16 @@ def _parsed(place: str) -> dict[str, Any]:
     """Kept in memory too, since a read-only cache would otherwise have each part parse all the sources again."""
     from historical_data.assembly import assemble
 
-    return {key: cache.store(_folder(), key, part) for key, part in assemble(CYCLES).items()}
+    with _collecting_seldom():
+        return {key: cache.store(_folder(), key, part) for key, part in assemble(CYCLES).items()}
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Parsing makes millions of small objects, and Python would spend a fifth of the time seeking cycles in them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
