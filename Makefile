@@ -21,8 +21,9 @@ run: $(VENV)/installed
 	@printf '\nThe 2022 forecast, on election day. '; sed -n '/^Seats/,/^$$/p' $(OUT)/forecast.txt
 	@printf 'Calibration report: %s\nForecast report:    %s\n' $(OUT)/backtest/report.html $(OUT)/forecast/report.html
 
+# Each worker has a core, so threads of its own would only get in the way. tests/conftest.py groups the tests.
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

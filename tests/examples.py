@@ -19,9 +19,10 @@ def blocks(text):
 
 
 def work_offline(folder, monkeypatch):
-    """Moves into a copy of the examples, with a mirror that has nothing in it."""
+    """Moves into a copy of the examples, with a mirror and a cache that have no archive in them."""
     monkeypatch.chdir(shutil.copytree(ROOT / "docs/examples", folder / "examples"))
     monkeypatch.setenv("FORECAST_MIRROR", str(folder))
+    monkeypatch.setenv("FORECAST_CACHE", str(folder.parent / "offline-cache"))
 
 
 def run_command(line):

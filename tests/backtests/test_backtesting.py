@@ -127,7 +127,7 @@ def test_the_shipped_parameters_are_current(model):
 
 
 def test_anyones_forecasts_are_scored_like_our_own(tmp_path):
-    ours = backtests.backtest(**EARLY, draws=500)
+    ours = backtests.backtest(**EARLY, draws=500, jobs=1)
     ours.predictions.to_csv(tmp_path / "mine.csv", index=False)
     theirs = backtests.score(tmp_path / "mine.csv", simulated=True)
     metrics = ["n_races", "brier", "log_score", "crps", "coverage_80"]

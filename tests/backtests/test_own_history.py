@@ -1,6 +1,7 @@
 """Whole routes on a user's own elections and covariates."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,11 +24,11 @@ def legislature(tmp_path_factory):
 def offline(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FORECAST_MIRROR", str(tmp_path / "nowhere"))
-    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path.parent / "own-cache"))
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path.parent / "offline-cache"))
 
 
 def test_a_legislature_is_backtested_from_files_alone_and_its_intervals_cover(legislature, offline):
-    record = backtests.backtest(history=legislature, archive=False, horizons="0,30", draws=2000)
+    record = backtests.backtest(history=legislature, archive=False, horizons="0,30", draws=2000, jobs=1)
     pooled = record.scores.query("cycle == 'all' and office == 'all' and days_out == 'all'").iloc[0]
     assert list(record.fits) == [2017, 2019, 2021, 2023] and record.simulated
     assert 0.72 <= pooled["coverage_80"] <= 0.88 and 0.90 <= pooled["coverage_95"] <= 0.99
@@ -100,7 +101,10 @@ def test_a_covariate_helps_once_it_is_public_and_not_before(legislature, offline
 def test_the_archives_2024_written_out_and_added_gives_the_same_fit_and_forecasts(tmp_path):
     archive = choose_history()
     added = read_history(write_history(archive.election(2024), tmp_path), archive.through(2022))
-    theirs, ours = (backtests.fit(history=history) for history in (archive, added))
+    assert (added.early, added.cycles) == (archive.early, archive.cycles)
+    # With few other elections the fits are quick, and a fault in 2024 moves them all the more.
+    recent = (replace(h, cycles=h.cycles[-2:], early=(), digest=f"{h.digest}-recent") for h in (archive, added))
+    theirs, ours = (backtests.fit(history=history) for history in recent)
     assert ours.values == pytest.approx(theirs.values, abs=0.01)
 
     earlier, day = backtests.fit(through=2022), archive.election(2024).date

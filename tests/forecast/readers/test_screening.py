@@ -84,12 +84,17 @@ def test_two_firms_that_agree_are_two_polls():
     assert race(run([poll_rows({}), poll_rows({"pollster": "Zenith"})]))["n_polls"] == 2
 
 
-@given(st.permutations(range(5)))
-def test_the_order_of_rows_changes_nothing(order):
+def test_the_order_of_rows_changes_nothing():
     rows = poll_rows(
         {}, {"dem": 50}, {"population": "rv"}, {"pollster": "Zenith"}, {"end_date": "2028-10-17", "dem": 41}
     )
-    assert race(run(rows.iloc[list(order)]))["p_dem"] == race(run(rows))["p_dem"]
+    expected = race(run(rows))["p_dem"]
+
+    @given(st.permutations(range(5)))
+    def check(order):
+        assert race(run(rows.iloc[list(order)]))["p_dem"] == expected
+
+    check()
 
 
 def test_only_the_nominees_polls_count():
