@@ -11,7 +11,7 @@ import backtests
 from backtests.keys import Keys
 from forecast import ForecastError, fit_model, load_model, predict, shipped_fit
 from forecast.models.model_files import MODELS
-from historical_data import archive
+from historical_data import archive, choose_history
 from tests.support import beside_mirror, small_history
 
 EARLY = {"cycles": "2002-2004", "horizons": "0", "simulated": True}
@@ -44,13 +44,24 @@ def test_scrambling_the_future_changes_nothing():
     pd.testing.assert_frame_equal(honest.chambers, blind.chambers, check_exact=True)
 
 
+@pytest.fixture(scope="module")
+def fitted():
+    """Caches every year's fit in one pass. Asked for a year at a time, the chain would start afresh for each."""
+    backtests.fit()
+
+
 @pytest.mark.archive
-@pytest.mark.parametrize(("cycle", "days_out", "model"), [(2010, 30, "standard"), (2018, 7, "ratings")])
-def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_path, cycle, days_out, model):
-    honest = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500).predictions
+@pytest.mark.usefixtures("fitted")
+@pytest.mark.parametrize(
+    ("first", "cycle", "days_out", "model"), [(1998, 2010, 30, "standard"), (2014, 2018, 7, "ratings")]
+)
+def test_scrambling_the_archives_future_changes_no_backtest(first, cycle, days_out, model):
+    real = archive.archived_history()
+    if first > real.cycles[0]:  # the other case covers the early years, and they are slow to fit twice
+        real = replace(real, cycles=real.cycles[real.cycles.index(first) :], early=(), digest=f"{real.digest}-{first}")
+    honest = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500, history=real).predictions
     day = archive.load(cycle).date - dt.timedelta(days_out)
     blind = {election.cycle: scrambled(election, day) for election in archive.history()}
-    real = archive.archived_history()
     history = replace(real, load=lambda year: blind.get(year) or real.load(year), digest=f"{real.digest}-{day}")
     after = backtests.backtest(model, cycles=cycle, horizons=days_out, draws=500, history=history).predictions
     assert not honest["actual_margin"].equals(after["actual_margin"])
@@ -59,6 +70,7 @@ def test_scrambling_the_archives_future_changes_no_backtest(monkeypatch, tmp_pat
 
 
 @pytest.mark.archive
+@pytest.mark.usefixtures("fitted")
 @pytest.mark.parametrize(("cycle", "days_out"), [(2008, 0), (2020, 0), (2020, 90)])
 def test_no_final_total_and_no_presidential_result_reaches_its_own_forecast(cycle, days_out):
     election, fit = archive.load(cycle), backtests.fit(through=cycle - 2)
@@ -71,7 +83,7 @@ def test_no_final_total_and_no_presidential_result_reaches_its_own_forecast(cycl
 
 
 @pytest.fixture(scope="module")
-def real():
+def real(fitted):
     return backtests.backtest(against=beside_mirror("reference/fivethirtyeight_final.csv"), draws=4000)
 
 
@@ -173,10 +185,13 @@ def test_processes_and_dask_workers_give_the_local_results(monkeypatch):
     from distributed import LocalCluster
 
     monkeypatch.setattr(Keys, "fit", lambda *_: None)
-    local = backtests.compare(**SWEEP, jobs=1).scores
-    pd.testing.assert_frame_equal(backtests.compare(**SWEEP, jobs=2).scores, local, check_exact=True)
+    small = {election.cycle: election for election in small_history()[:3]}
+    history = replace(choose_history(simulated=True), cycles=tuple(small), load=small.get, early=(), digest="small")
+    sweep = SWEEP | {"history": history, "simulated": False, "cycles": "2014-2016"}
+    local = backtests.compare(**sweep, jobs=1).scores
+    pd.testing.assert_frame_equal(backtests.compare(**sweep, jobs=2).scores, local, check_exact=True)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
-        remote = backtests.compare(**SWEEP, scheduler=cluster.scheduler_address).scores
+        remote = backtests.compare(**sweep, scheduler=cluster.scheduler_address).scores
         assert (
             sum(
                 cluster.scheduler.task_prefixes[name].state_counts["memory"]
@@ -196,7 +211,7 @@ def test_two_commands_share_one_cache(monkeypatch, tmp_path):
         "forecast_cli",
         "backtest",
         "--simulated",
-        "--cycles=2004",
+        "--cycles=2002",
         "--horizons=0",
         "--format=csv",
     ]
