@@ -22,7 +22,7 @@ def publish(folder: Path) -> None:
     with sync_playwright() as playwright:
         chromium = shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-        page = browser.new_page(viewport={"width": 1100, "height": 1000})
+        page = browser.new_page(viewport={"width": 1100, "height": 1340})
         page.set_content(forecast_report(backtests.run(cycle=2024)))
         page.screenshot(path=folder / "forecast.png")
 
