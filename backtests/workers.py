@@ -1,6 +1,7 @@
 """Where a backtest's jobs run: in processes of this machine, or on a Dask cluster."""
 
 import multiprocessing
+import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -25,16 +26,19 @@ def processes(count: int) -> Iterator[Executor]:
 
     # A fork has the libraries loaded already, and shares their memory. Only on Linux is it safe.
     context = multiprocessing.get_context("fork") if sys.platform == "linux" else None
-    pool = ProcessPoolExecutor(count, context=context, initializer=_restore_stderr)
+    pool = ProcessPoolExecutor(count, context=context, initializer=_start)
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _restore_stderr() -> None:
-    """A fork inherits a stderr that its caller captures, and loky's worker dies of one that is no real file."""
+def _start() -> None:
+    # A fork inherits a stderr that its caller captures, and loky's worker dies of one that is no real file.
     sys.stderr = sys.__stderr__
+    # Every job waits for the chain of fits in the parent, so that goes first.
+    if hasattr(os, "nice"):
+        os.nice(10)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The `forecast` command. Commands import the library only when they run, so that help is instant."""
 
+import gc
 from typing import Any
 
 import click
@@ -41,3 +42,5 @@ def main() -> None:
     Margins are Democrat minus Republican, in points. Data goes to stdout and notes to stderr.
     Nothing is written without --out.
     """
+    # A command makes many small objects and little garbage, and to look for it so often would take a tenth of the time.
+    gc.set_threshold(100_000)

@@ -60,7 +60,9 @@ def solve(
     solved = with_noise(extra)
     if model.reweight and poll_doubt is None and len(slope):
         trust, extra = reweight(solved, known.polls.margin, known.polls.pollster)
-        solved = with_noise(extra) if extra.any() else solved
+        if extra.any():
+            del solved  # two factorisations at once would double the memory
+            solved = with_noise(extra)
     return Solution(
         **vars(solved),
         known=known,
