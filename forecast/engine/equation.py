@@ -66,7 +66,8 @@ class Equation:
         starts = np.cumsum([0, *(len(features) for _, features in parts)])
         entries = [(row, start + column, x) for ((row, column, x), _), start in zip(parts, starts, strict=False)]
         rows, columns, loadings = map(np.concatenate, zip(np.zeros((3, 0), dtype=int), *entries, strict=True))
-        self.loadings = sparse.coo_array((loadings.astype(float), (rows, columns)), shape=(len(race), starts[-1]))
+        cells = rows.astype(np.int32), columns.astype(np.int32)
+        self.loadings = sparse.coo_array((loadings.astype(float, copy=False), cells), shape=(len(race), starts[-1]))
 
     def _effect(self, effect: Effect, also_by: tuple[Array, ...]) -> tuple[tuple[Array, Array, Array], Array]:
         """An effect's entries of Z, in a column for each draw that some row loads on, and those columns' features."""

@@ -44,6 +44,8 @@ class Structure:
         local = _Entries(row[~of_shared], effect[~of_shared], loading[~of_shared])
         shared = _Entries(row[of_shared], np.searchsorted(self.shared, effect[of_shared]), loading[of_shared])
 
+        del row, effect, loading  # they are as large as all the stacks together
+
         # Races are stacked by their number of rows, rounded up to a power of two.
         sizes = np.bincount(race)
         self.races = np.flatnonzero(sizes)  # those with any row
