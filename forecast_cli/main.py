@@ -42,5 +42,5 @@ def main() -> None:
     Margins are Democrat minus Republican, in points. Data goes to stdout and notes to stderr.
     Nothing is written without --out.
     """
-    # A command makes many small objects and little garbage, and to look for it so often would take a tenth of the time.
+    # A command makes many small objects and little garbage, so it need not look for garbage often.
     gc.set_threshold(100_000)

@@ -17,13 +17,13 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, race_id
+from forecast.elections.states import NATION
 
 SHIPPED = Path(__file__).parent.parent / "data" / "electors.csv"
 PROFILES = SHIPPED.with_name("demographics.csv")
 
 OFFICE = next(name for name, office in OFFICES.items() if office.electoral_college)
 TERM = OFFICES[OFFICE].term
-NATION = "US"
 # Elections whose winner was not the incumbent, and yet began a second term.
 COMEBACKS = {2024}
 # What a place's last result tells, and so stays as it was where there is none.

@@ -61,11 +61,8 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
     seen_races = False
     for election in sorted(elections, key=lambda e: e.date):
         results = election.results.set_index("race_id")
-        final, truth, record = (
-            _thinned(election.as_of(election.date)),
-            results["margin"],
-            last.pollsters if last else None,
-        )
+        truth, record = results["margin"], last.pollsters if last else None
+        final = _thinned(election.as_of(election.date))
         # A national vote that was only guessed from a few races serves as their mood, and is no evidence of its own.
         guessed = results.index[results["rough"]]
         final = replace(final, polls=final.polls[~final.polls["race_id"].isin(guessed)])

@@ -59,10 +59,6 @@ class Fit:
     def cubic(self) -> Cubic:
         return fleishman(self.kurtosis)
 
-    @property
-    def runoff_sd(self) -> float:
-        return self.runoffs.sd
-
     def solve(self, snapshot: Snapshot) -> Solution:
         """The posterior of the snapshot's margins. Raises ForecastError if this fit has seen the election."""
         if self.through >= snapshot.cycle:

@@ -10,6 +10,7 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import generic_id
+from forecast.elections.states import NATION
 from forecast.errors import ForecastError
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
@@ -80,7 +81,7 @@ def _polls(table: Table) -> pd.DataFrame:
     table.complain(end.index[table.text("end_date").map(values.is_blank)], "end_date", "is blank. Give the last day.")
     yes, no = (table.parse(name, values.share).astype(float) for name in ("approve", "disapprove"))
     percent = 1 + 99 * (yes + no < 2)  # a row may be in fractions
-    part = ~table.parse("state", values.state, "").isin(["", values.NATIONAL])
+    part = ~table.parse("state", values.state, "").isin(["", NATION])
     causes = {
         "lacking a share": (yes + no).isna(),
         "adding up to far over 100 percent": percent * (yes + no) > 110,

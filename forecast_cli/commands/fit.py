@@ -39,7 +39,7 @@ def fit(
     past = with_covariates(choose_history(**source), covariates, [chosen], date_order)
     fitted = backtests.fit(chosen, through=through, history=past)
     note(*fitted.model.notes, *past.notes)
-    note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoff_sd:.1f} points.")
+    note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoffs.sd:.1f} points.")
     if out:
         output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model, covariates])
     table = fitted.parameters.reset_index()[["parameter", "value", "se", "label"]]

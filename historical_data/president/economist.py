@@ -3,8 +3,9 @@
 import pandas as pd
 
 from forecast.elections.calendar import election_day
-from forecast.elections.electors import NATION, OFFICE
+from forecast.elections.electors import OFFICE
 from forecast.elections.offices import race_id
+from forecast.elections.states import NATION
 from forecast.readers.polls.screening import because
 from historical_data import sources
 from historical_data.president.last_weeks import NATIONAL_DAYS, STATE_DAYS

@@ -6,8 +6,8 @@ Only what a poll said is taken: the files' weights, grades and adjusted shares w
 import pandas as pd
 
 from forecast.elections.calendar import election_day
-from forecast.elections.electors import NATION
 from forecast.elections.names import surname
+from forecast.elections.states import NATION
 from historical_data import sources
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
 from historical_data.president.returns import CODES

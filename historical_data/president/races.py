@@ -6,8 +6,9 @@ import pandas as pd
 
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
-from forecast.elections.electors import NATION, OFFICE, places_after, presidential_races
+from forecast.elections.electors import OFFICE, places_after, presidential_races
 from forecast.elections.offices import race_id
+from forecast.elections.states import NATION
 from forecast.elections.tickets import Ticket, nominate
 from historical_data.president.facts import EARLY, FIELDS, LOCAL_THIRDS, WITHDRAWALS
 from historical_data.president.returns import read_electors, read_returns

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from forecast.elections.electors import NATION, OFFICE
+from forecast.elections.electors import OFFICE
 from forecast.elections.names import same_person
 from forecast.elections.offices import race_id
-from forecast.elections.states import STATES
+from forecast.elections.states import NATION, STATES
 from historical_data import sources
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
 

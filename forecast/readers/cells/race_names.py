@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from forecast.elections.offices import OFFICES, Office, race_id
+from forecast.elections.states import NATION
 from forecast.readers.cells import values
 
 
@@ -26,11 +27,11 @@ def match_race(
             race = values.race(name, offices, numbered)
             year, district = int(np.nan_to_num(race.cycle, nan=cycle or 0)), int(np.nan_to_num(race.district))
             wanted = race_id(year, race.office, race.state, district, race.special == 1).lower()
-            for spelt in (wanted, f"{wanted}-special", f"{wanted}-{values.NATIONAL}".lower()):
+            for spelt in (wanted, f"{wanted}-special", f"{wanted}-{NATION}".lower()):
                 if spelt in ids:
                     return ids[spelt]
     with suppress(ValueError):
-        place, number = values.seat(values.NATIONAL if "popular vote" in name.lower() else name)
+        place, number = values.seat(NATION if "popular vote" in name.lower() else name)
         statewide = [ids[spelt] for spelt in ids if re.fullmatch(rf"{cycle}-\w+-{place.lower()}(-special)?", spelt)]
         if len(statewide) == 1 and np.isnan(number):
             return statewide[0]

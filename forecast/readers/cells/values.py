@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from forecast.elections.names import plain
 from forecast.elections.offices import OFFICES, Office
-from forecast.elections.states import NEWSPAPER_STYLE, STATES
+from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
 
-NATIONAL = "US"
 ELSEWHERE = "elsewhere"
 _TERRITORIES = "pr puertorico gu guam vi virginislands usvirginislands as americansamoa mp northernmarianaislands"
 _BLANKS = {"na", "n/a", "nan", "null", "none", "-", "--", "–", "—", "?", ".", "#n/a", "unknown", "tbd"}
@@ -185,7 +184,7 @@ def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = "ho
     kind, rest = {**OFFICES, **offices}.get(found), rest.strip(" -–,:")
     place, district = seat(_AT_LARGE.sub("", rest) if kind and kind.electoral_college else rest, anywhere=True)
     fits = bool(named) if math.isnan(district) else kind and (kind.districts or kind.electoral_college)
-    known = place in (*STATES, "DC", NATIONAL) or (named and not place)
+    known = place in (*STATES, "DC", NATION) or (named and not place)
     if not ((fits and known) or (is_own(found, offices) and (named or fits))):
         return Race(office(cell, offices))
     is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text.lower())

@@ -7,10 +7,10 @@ from contextlib import suppress
 import pandas as pd
 
 from forecast.elections.offices import GENERIC, OFFICES, Office
-from forecast.elections.states import STATES
+from forecast.elections.states import NATION, STATES
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
-from forecast.readers.cells.values import NATIONAL, Race
+from forecast.readers.cells.values import Race
 
 _CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
 _NOWHERE = ("", math.nan)
@@ -32,7 +32,7 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
         return Race() if office in electoral and found == Race(GENERIC) else found  # a tab named National
 
     def whole(race: Race, title: Race, place: tuple[str, float]) -> Race:
-        if race.state not in ("", NATIONAL) and place[0] and race.state.casefold() != place[0].casefold():
+        if race.state not in ("", NATION) and place[0] and race.state.casefold() != place[0].casefold():
             raise ValueError("is not in the row's state.")
         where = place[0] or race.state or title.state or state
         race = race if race.office else title._replace(office=title.office or office)
@@ -49,7 +49,7 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
 
     seat = table.parse("seat_name", header_key, "")
     nowhere = (found["state"] == "") & found["district"].isna() & ("state" in table.fields)
-    generic = found["office"].isin(districted) & ((found["state"] == NATIONAL) | (seat == GENERIC) | nowhere)
+    generic = found["office"].isin(districted) & ((found["state"] == NATION) | (seat == GENERIC) | nowhere)
     has_districts = found["office"].isin([*districted, *electoral, *own_offices, ""])
     if (president := found["office"].isin(electoral)).any():
         # For the president, at large means the whole state.
@@ -57,7 +57,7 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
         has_districts &= ~(president & at_large)
     return found.assign(
         office=found["office"].mask(generic, GENERIC),
-        state=found["state"].mask(president & (found["state"] == ""), NATIONAL),
+        state=found["state"].mask(president & (found["state"] == ""), NATION),
         district=found["district"].astype(float).where(has_districts & ~generic),
         special=table.parse("special", values.flag).astype(float).fillna(found["special"]),
         senate_class=seat.map(_CLASSES).astype(float),
@@ -87,7 +87,7 @@ def _in_district(cell: str, own: bool, place: tuple[str, float]) -> tuple[str, f
     if math.isnan(district):
         if words.lower() in ("", "state", place[0].lower()):
             return place
-        if not (own or words in STATES or words == NATIONAL):
+        if not (own or words in STATES or words == NATION):
             raise ValueError("is not a district. Write its number.")
         return f"{place[0]} {words}".strip() if own else place[0], place[1]
     if words in STATES and place[0] not in ("", words) and not own:

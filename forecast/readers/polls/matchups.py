@@ -9,8 +9,7 @@ import pandas as pd
 
 from forecast.elections.names import listed, may_be, misspelt, same_person
 from forecast.elections.offices import GENERIC, OFFICES, Office
-from forecast.elections.states import STATES
-from forecast.readers.cells.values import NATIONAL
+from forecast.elections.states import NATION, STATES
 from forecast.readers.polls.sheet import Sheet
 
 # A ballot's `special` where its row does not say, though the file marks other rows of that state as special.
@@ -84,7 +83,7 @@ class Races:
         office = self.offices.get(ballot.office, Office(ballot.office))
         state = ballot.state.upper()
         if not state and office.electoral_college:
-            state = NATIONAL
+            state = NATION
         elif not state and ballot.office not in OFFICES and len(by_state) == 1:
             (state,) = by_state  # a legislature's polls seldom name its state
         if state not in by_state:
@@ -99,7 +98,7 @@ class Races:
 
     def read(self, ballot: Ballot) -> Reading:
         if ballot.office == GENERIC:
-            if ballot.state not in ("", NATIONAL):
+            if ballot.state not in ("", NATION):
                 return Reading(reason="it is one state's generic ballot")
             sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
             return _complete(self.generic_id, sides)

@@ -20,7 +20,7 @@ def test_the_standard_parameters_of_format_1_open_whole_and_survive_saving(tmp_p
     fit, stored = load_fit(RELEASED), json.loads(RELEASED.read_text())
     assert fit.values == {name: row["value"] for name, row in stored["parameters"].items()}
     assert "attention" in fit.model.components and len(fit.pollsters) == len(stored["pollsters"])
-    assert (fit.kurtosis, fit.runoff_sd) == (stored["kurtosis"], stored["runoff_sd"])
+    assert (fit.kurtosis, fit.runoffs.sd) == (stored["kurtosis"], stored["runoff_sd"])
     snapshot = election([{"margin": 6}] * 3).as_of(DAY)
     assert 0.6 < race(predict(snapshot, fit))["p_dem"] < 0.95
     fit.save(tmp_path / "again.json")
