@@ -8,7 +8,7 @@ from backtests.refitting import check_usable, fits_in_turn, model_of, with_covar
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.outside import read_forecasts
 from backtests.trials import Trial, run_trials
-from forecast.coming.fitting import ModelSource, resolve
+from forecast.models.choosing import ModelSource, resolve
 from forecast.readers.cells.grid import Source
 from historical_data.histories import HistorySource, choose_history
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from forecast.coming.arguments import office_names
 from forecast.elections.history import History, years_in_words
 from forecast.errors import ForecastError
+from forecast.readers.arguments import office_names
 
 DEFAULT_CYCLES = "all"
 DEFAULT_HORIZONS = (0, 7, 30, 60)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from backtests.keys import Keys
 from backtests.progress import progress
-from forecast.coming.fitting import ModelSource, resolve, shipped_for
 from forecast.components.covariate import Covariate
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
+from forecast.models.choosing import ModelSource, resolve, shipped_for
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.models.parameter_files import from_stored

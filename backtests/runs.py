@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from backtests.refitting import fit_before
-from forecast.coming import arguments, running
-from forecast.coming.fitting import ModelSource
+from forecast import running
 from forecast.elections.history import History
 from forecast.errors import ForecastError
+from forecast.models.choosing import ModelSource
+from forecast.readers import arguments
 from forecast.readers.polls.sheet import Sources
 from forecast.results.prediction import Forecast
 from historical_data.archive import archived_history

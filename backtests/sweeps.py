@@ -9,8 +9,8 @@ from backtests.refitting import check_usable, model_of, with_covariates
 from backtests.rivals import caveats
 from backtests.scoring.evaluation import Evaluation
 from backtests.trials import Trial, run_trials
-from forecast.coming.fitting import ModelSource, resolve
 from forecast.errors import ForecastError
+from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.readers.cells.grid import Source

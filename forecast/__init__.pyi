@@ -1,5 +1,3 @@
-from .coming.running import races as races
-from .coming.running import run as run
 from .components.rows import Rows as Rows
 from .components.terms import Coefficient as Coefficient
 from .components.terms import Component as Component
@@ -33,5 +31,7 @@ from .results.prediction import Forecast as Forecast
 from .results.prediction import predict as predict
 from .results.timeline import over_time as over_time
 from .results.tipping import tipping_points as tipping_points
+from .running import races as races
+from .running import run as run
 from .trends.result import Trend as Trend
 from .trends.smoothing import trend as trend

@@ -31,7 +31,7 @@ def fit(
     """Calibrate the model, and write a parameter file for --model."""
     import backtests
     from backtests.refitting import with_covariates
-    from forecast.coming.fitting import resolve
+    from forecast.models.choosing import resolve
     from forecast_cli import output, terminal
     from historical_data import choose_history
 

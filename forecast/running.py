@@ -1,4 +1,4 @@
-"""From a user's files to a forecast, and the list of the seats that are up."""
+"""The front door: from a user's files to a forecast, and the list of the seats that are up."""
 
 import datetime as dt
 from collections.abc import Iterable, Mapping
@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecast.coming import arguments, signals
-from forecast.coming.fitting import ModelSource, fit_for, resolve
 from forecast.elections.election import Election, as_date
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.seats import doubts
 from forecast.errors import ForecastError
+from forecast.models.choosing import ModelSource, fit_for, resolve
+from forecast.readers import arguments
+from forecast.readers.campaign import signals
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.holdovers import GivenHoldovers, read_holdovers
 from forecast.readers.campaign.races_file import races_table, read_races

@@ -1,1 +1,0 @@
-"""The front door: a coming election, from what the package ships and whatever files a user has."""
