@@ -9,7 +9,6 @@ A table of places has a row for each state, DC, Maine's and Nebraska's districts
 """
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,9 +17,9 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, race_id
 from forecast.elections.states import NATION
+from forecast.elections.vintages import DATA, shipped_file
 
-SHIPPED = Path(__file__).parent.parent / "data" / "electors.csv"
-PROFILES = SHIPPED.with_name("demographics.csv")
+PROFILES = DATA / "demographics.csv"
 
 OFFICE = next(name for name, office in OFFICES.items() if office.electoral_college)
 TERM = OFFICES[OFFICE].term
@@ -30,9 +29,9 @@ COMEBACKS = {2024}
 _LEARNT = ["lean", "last_home_state", "last_running_mate_state"]
 
 
-def shipped_places() -> pd.DataFrame:
+def shipped_places(before: int | None = None) -> pd.DataFrame:
     """The places as the archive's last presidential election left them."""
-    return pd.read_csv(SHIPPED, keep_default_na=False)
+    return pd.read_csv(shipped_file("electors.csv", before), keep_default_na=False)
 
 
 @cache

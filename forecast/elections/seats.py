@@ -9,7 +9,6 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -19,10 +18,10 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.laws import term_limit, voting_rules
 from forecast.elections.offices import OFFICES, Office, race_id
+from forecast.elections.vintages import shipped_file
 from forecast.errors import ForecastError
 from forecast.wording import count
 
-SHIPPED = Path(__file__).parent.parent / "data" / "seats.csv"
 FURTHEST = 50  # years ahead
 MOST_LISTED = 10  # places in a note
 
@@ -75,9 +74,9 @@ def former_on(seats: Seats, day: dt.date) -> dict[str, dict[str, Any]]:
     return standing.drop_duplicates("race_id").drop(columns="until").set_index("race_id").to_dict("index")
 
 
-def shipped_roster() -> pd.DataFrame:
-    """The seats of Congress and the governorships, as the archive last knew them."""
-    return pd.read_csv(SHIPPED)
+def shipped_roster(before: int | None = None) -> pd.DataFrame:
+    """The seats of Congress and the governorships, as the latest vintage before that year has them."""
+    return pd.read_csv(shipped_file("seats.csv", before))
 
 
 def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = OFFICES) -> Seats:

@@ -6,7 +6,6 @@ A table of winners has a row for each person, state and office: `name`, `state`,
 
 from collections import defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,15 +13,15 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.names import listed, parse_name, same_full_name, surname
 from forecast.elections.offices import Office
+from forecast.elections.vintages import shipped_file
 
-SHIPPED = Path(__file__).parent.parent / "data" / "winners.csv"
 # For so many years, a surname alone is taken for that of someone who won statewide for the same party.
 REMEMBERED = 12
 
 
-def shipped_winners() -> pd.DataFrame:
+def shipped_winners(before: int | None = None) -> pd.DataFrame:
     """The archive's winners of seats in Congress and of governorships."""
-    return pd.read_csv(SHIPPED, keep_default_na=False)
+    return pd.read_csv(shipped_file("winners.csv", before), keep_default_na=False)
 
 
 def winners_of(election: Election) -> pd.DataFrame:

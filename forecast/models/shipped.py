@@ -4,28 +4,34 @@ from functools import cache
 
 import numpy as np
 
+from forecast.elections.vintages import shipped_file, vintage_before
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
-from forecast.models.model_files import BUILT_IN, MODELS
+from forecast.models.model_files import MODELS
 from forecast.models.parameter_files import load_fit
+from forecast.notes import Note
 
 
 @cache
-def shipped_fit(model: str = "standard") -> Fit:
+def shipped_fit(model: str = "standard", before: int | None = None) -> Fit:
     """A built-in model's fit, for forecasting later elections with no download.
 
     Parameters
     ----------
     model : `average`, `textbook`, `standard` or `ratings`.
+    before : the year to be forecast, which the fit must not have seen. By default the fit is the latest.
 
     Examples
     --------
-    >>> shipped_fit("textbook")
+    >>> shipped_fit("textbook", before=2026)
     <textbook, fitted on elections through 2024>
     """
     if model not in MODELS:
         raise ForecastError(f"There is no built-in model {model!r}. Choose from: {', '.join(MODELS)}.")
-    return load_fit(BUILT_IN / f"{model}.json")
+    if vintage_before(before) is None:
+        remedy = "Use backtests.run, which fits on the archive."
+        raise ForecastError(Note("no_shipped_fit", "Every shipped fit has seen {cycle}.", remedy=remedy, cycle=before))
+    return load_fit(shipped_file(f"{model}.json", before))
 
 
 def polling_error() -> float:

@@ -23,16 +23,16 @@ def seats_for(cycle: int, history: History | None = None, president: str = "") -
     `president` is the White House's party, where neither knows it.
     """
     if history is None:
-        if cycle <= (known := shipped_roster()["known_through"].max()):
+        if cycle <= (known := shipped_roster(cycle)["known_through"].max()):
             raise ForecastError(
                 f"The package ships the seats after {known}. For {cycle}, give a history, or use `backtests.run`."
             )
-        return seats_from(shipped_roster(), cycle, president=_party(president, president_on(election_day(cycle))))
+        return seats_from(shipped_roster(cycle), cycle, president=_party(president, president_on(election_day(cycle))))
     if cycle in history.cycles:
         seats = _as_run(history, cycle)
         return replace(seats, president=_party(president, seats.president))
     roster = history.roster(cycle)
-    shipped = electors.shipped_places()
+    shipped = electors.shipped_places(cycle)
     known_through = shipped["known_through"].max()
     unshipped = (year for year in history.cycles if year in history.own or year > known_through)
     added = [history.election(year) for year in unshipped if year < cycle]
@@ -55,8 +55,8 @@ def seats_from(
     places: pd.DataFrame | None = None,
 ) -> Seats:
     """The roster's seats that are up, with the Electoral College if its `places` vote in the same election."""
-    seats = replace(seats_up(roster, cycle, offices), president=president, winners=shipped_winners())
-    places = electors.shipped_places() if places is None else places
+    seats = replace(seats_up(roster, cycle, offices), president=president, winners=shipped_winners(cycle))
+    places = electors.shipped_places(cycle) if places is None else places
     federal = roster["office"].isin(list(OFFICES)).any()
     if not federal or cycle % electors.TERM or cycle <= places["known_through"].max():
         return seats
@@ -77,7 +77,7 @@ def _as_run(history: History, cycle: int) -> Seats:
         races=races,
         others=before.others,
         members=races[races["member"] != ""].assign(holder=races["incumbent"]),
-        winners=shipped_winners(),
+        winners=shipped_winners(cycle),
         former_races=past.former_races,
         holdovers=past.holdovers,
         offices=past.offices,

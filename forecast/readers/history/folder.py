@@ -127,7 +127,7 @@ def _with_electors(seats: Seats, opened: Opened) -> Seats:
     """A past Electoral College that only the races file knows. The later vote that is shipped must tell it nothing."""
     if electors.OFFICE not in opened.listed - set(seats.races["office"]) or seats.cycle % electors.TERM:
         return seats
-    college = electors.presidential_races(seats.cycle, electors.shipped_places(), seats.president)
+    college = electors.presidential_races(seats.cycle, electors.shipped_places(seats.cycle), seats.president)
     college = college[list(tables.RACES)].assign(lean=np.nan, member="", senate_class=0, redrawn=False)
     return replace(seats, races=pd.concat([college, seats.races], ignore_index=True))
 
@@ -142,7 +142,7 @@ def _roster(folder: Folder, base: History | None, before: int) -> pd.DataFrame:
 
 def _borrowed_roster(base: History | None, before: int) -> pd.DataFrame:
     if base is None:
-        shipped = shipped_roster()
+        shipped = shipped_roster(before)
         return shipped[shipped["known_through"] < before]
     return base.roster(before) if before > base.cycles[0] and not base.simulated else pd.DataFrame()
 
