@@ -28,14 +28,17 @@ class Plan:
 
 
 def plan(cycles: Cycles, horizons: Horizons, offices: Iterable[str], draws: int, seed: int, history: History) -> Plan:
-    """`cycles` may be text such as `2006-2020`, `2018,2022`, `midterms` or `all`, and `horizons` such as `0,7,30`."""
+    """`cycles` may be text such as `2006-2020`, `2018,2022`, `midterms`, `odd` or `all`.
+
+    Off years are had only by `odd` or by their own numbers. `horizons` may be text such as `0,7,30`.
+    """
     chosen = office_names(offices, history.offices) or tuple(history.offices)
     return Plan(_cycles(cycles, history), _horizons(horizons), chosen, int(draws), int(seed))
 
 
 def usual_cycles(history: History) -> tuple[int, ...]:
     """All but the first third of the elections, or the first four, which are kept for the first fit to learn from."""
-    return history.cycles[min(max(len(history.cycles) // 3, 1), 4) :]
+    return history.main_years[min(max(len(history.main_years) // 3, 1), 4) :]
 
 
 def _items(given: Cycles) -> list[str]:
@@ -67,11 +70,14 @@ def _years(item: str, history: History) -> list[int]:
     """The history's years that a word, a year or a range stands for. None, if a range reaches outside it."""
     if item in ("all", "midterms"):
         return [cycle for cycle in usual_cycles(history) if item == "all" or cycle % 4 == 2]
+    if item == "odd":
+        return [cycle for cycle in history.cycles[1:] if cycle % 2]
     if not (span := re.fullmatch(r"(\d{4})(?:\s*-\s*(\d{4}))?", item)):
         return []
     start, end = int(span[1]), int(span[2] or span[1])
     inside = history.cycles[0] < start and end <= history.cycles[-1] + 1
-    return [cycle for cycle in history.cycles if inside and start <= cycle <= end]
+    years = history.main_years if start < end else history.cycles
+    return [cycle for cycle in years if inside and start <= cycle <= end]
 
 
 def _horizons(given: Horizons) -> tuple[int, ...]:

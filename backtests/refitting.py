@@ -86,7 +86,7 @@ def fit(
     through = last if through is None else int(through)
     if not first <= through <= last + 1:
         raise ForecastError(f"The history cannot be fitted through {through}. Choose {first} to {last}.")
-    return _fit_with_progress(chosen, through + 1, past)
+    return _fit_with_progress(chosen, through + 1, past.through(through) if through in past.off_years else past)
 
 
 def fit_before(cycle: int, model: ModelSource, history: History, trust: bool = False) -> Fit:
@@ -100,7 +100,7 @@ def fit_before(cycle: int, model: ModelSource, history: History, trust: bool = F
 def _fit_with_progress(entrant: Model | Fit, cycle: int, history: History) -> Fit:
     keys = Keys(history)
     if not on_hand(entrant, [cycle], keys):
-        steps = [*(year for year in history.cycles[1:] if year < cycle), cycle]
+        steps = [*(year for year in history.main_years[1:] if year < cycle), cycle]
         with progress("Fitting", len(steps), "elections") as bar:
             for _ in fits_in_turn(entrant, steps, keys):
                 bar.update()
@@ -123,7 +123,7 @@ def fits_in_turn(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> Ite
     for through in map(history.last_before, cycles):
         text = _stored(entrant, through, keys)
         while text is None:
-            links = links or chain(entrant, history.before(cycles[-1]))
+            links = links or chain(entrant, history.before(cycles[-1]), history.off_years)
             year, made = next(links)
             keep(entrant, {year: made}, keys)
             text = made if year == through else None
@@ -137,14 +137,14 @@ def on_hand(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> bool:
     return isinstance(entrant, Fit) or all(_stored(entrant, keys.history.last_before(c), keys) for c in cycles)
 
 
-def chain(model: Model, elections: Sequence[Election]) -> Iterator[tuple[int, str]]:
+def chain(model: Model, elections: Sequence[Election], off_years: Sequence[int]) -> Iterator[tuple[int, str]]:
     """Each year, and the parameter file of the fit through it.
 
     Every fit is used as read back from that text, so that a cached one gives the same digits as a new one.
     """
     from forecast.models.estimation import fits
 
-    return ((one.through, one.to_json()) for one in fits(model, elections))
+    return ((one.through, one.to_json()) for one in fits(model, elections, off_years))
 
 
 def restored(text: str, model: Model) -> Fit:

@@ -65,7 +65,9 @@ def caveats(predictions: pd.DataFrame, plan: Plan, history: History) -> list[str
         "those forecasts rest on the fundamentals."
         for days_out, cycles in bare.items()
     ]
-    if thin := [str(cycle) for cycle in plan.cycles if history.cycles.index(cycle) < FEW_ELECTIONS]:
+    if thin := [
+        str(cycle) for cycle in plan.cycles if sum(year < cycle for year in history.main_years) < FEW_ELECTIONS
+    ]:
         notes.append(
             f"Fewer than {FEW_ELECTIONS} elections come before {', '.join(thin)}, "
             "so those forecasts rest mostly on the model's weak priors."

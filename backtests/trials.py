@@ -95,7 +95,7 @@ def _submit(
     if others := [name for name in trials if name not in split]:
         last = max(trials[name].plan.cycles[-1] for name in others)
         elections = [replace(election, ledger=None) for election in keys.history.before(last + 1)]
-        whole = {pool.submit(_fit_and_walk, trials[name], elections): name for name in others}
+        whole = {pool.submit(_fit_and_walk, trials[name], elections, keys.history.off_years): name for name in others}
     by_cycle: Jobs = {}
     for name in split:
         for election, fit in _steps(trials[name], keys):
@@ -109,12 +109,12 @@ def _steps(trial: Trial, keys: Keys) -> Iterator[tuple[Election, Fit]]:
     return zip(map(keys.history.election, cycles), fits_in_turn(trial.entrant, cycles, keys), strict=True)
 
 
-def _fit_and_walk(trial: Trial, elections: list[Election]) -> tuple[dict[int, str], Walk]:
+def _fit_and_walk(trial: Trial, elections: list[Election], off_years: tuple[int, ...]) -> tuple[dict[int, str], Walk]:
     """A worker's job. It is sent all that it needs, so it may run on a machine with no archive and no cache."""
     entrant, plan, walk = trial
     tested = [election for election in elections if election.cycle in plan.cycles]
     if isinstance(entrant, Fit):
         return {}, walk(tested, [entrant] * len(tested), plan)
-    texts = dict(chain(entrant, [election for election in elections if election.cycle < plan.cycles[-1]]))
+    texts = dict(chain(entrant, [election for election in elections if election.cycle < plan.cycles[-1]], off_years))
     fits = [restored(texts[max(year for year in texts if year < cycle)], entrant) for cycle in plan.cycles]
     return texts, walk(tested, fits, plan)

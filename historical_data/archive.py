@@ -16,6 +16,8 @@ from forecast.errors import ForecastError
 from historical_data import cache
 
 CYCLES = tuple(range(1998, 2026, 2))
+ODD = tuple(range(1999, 2025, 2))  # governors only
+YEARS = tuple(sorted((*CYCLES, *ODD)))
 EARLY = tuple(range(1976, 1998, 2))  # national votes and polls only
 
 # All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
@@ -24,7 +26,8 @@ _PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLE
 
 
 def archived_history() -> History:
-    return History(CYCLES, lambda cycle: _part(str(cycle)), _seats, cache.source_digest(*_PARSING), early=EARLY)
+    digest = cache.source_digest(*_PARSING)
+    return History(YEARS, lambda cycle: _part(str(cycle)), _seats, digest, early=EARLY, off_years=ODD)
 
 
 def _seats(before: int) -> pd.DataFrame:
@@ -33,27 +36,27 @@ def _seats(before: int) -> pd.DataFrame:
 
 
 def load(cycle: int) -> Election:
-    """One even year's races, polls and results.
+    """One year's races, polls and results.
 
     Parameters
     ----------
     cycle
-        An even year from 1998 to 2024.
+        A year from 1998 to 2024. An odd one has only governors' races.
 
     Examples
     --------
     >>> load(2022).results  # doctest: +SKIP
     """
-    if cycle not in CYCLES:
+    if cycle not in YEARS:
         raise ForecastError(
-            f"The archive has the even years from {CYCLES[0]} to {CYCLES[-1]}, and not {cycle}. "
+            f"The archive has the years from {YEARS[0]} to {YEARS[-1]}, and not {cycle}. "
             "For another election, give your own poll files."
         )
     return _part(str(cycle))
 
 
 def history(through: int = CYCLES[-1]) -> list[Election]:
-    """The archive's elections from 1998, oldest first.
+    """The archive's even years from 1998, oldest first.
 
     Parameters
     ----------
@@ -74,7 +77,7 @@ def ledger() -> pd.DataFrame:
     --------
     >>> ledger()["fate"].value_counts()  # doctest: +SKIP
     """
-    parts = [*(_part(str(cycle)).ledger for cycle in (*EARLY, *CYCLES)), _part("unplaced")]
+    parts = [*(_part(str(cycle)).ledger for cycle in (*EARLY, *YEARS)), _part("unplaced")]
     return pd.concat(parts).sort_values(["file", "row"], ignore_index=True)
 
 
@@ -131,7 +134,7 @@ def _parsed(place: str) -> dict[str, Any]:
     from historical_data.assembly import assemble
 
     with _collecting_seldom():
-        return {key: cache.store(_folder(), key, part) for key, part in assemble(CYCLES).items()}
+        return {key: cache.store(_folder(), key, part) for key, part in assemble(YEARS).items()}
 
 
 @contextmanager

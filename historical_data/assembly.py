@@ -46,7 +46,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
             results=of(results, cycle, *tables.RESULTS),
             covariates=of(covariates, cycle, *tables.COVARIATES),
             ledger=of(ledger, cycle, *tables.LEDGER),
-            holdovers={"senate": record.holdovers[cycle]} if cycle in cycles else {},
+            holdovers={"senate": record.holdovers[cycle]} if cycle in record.holdovers else {},
         )
         for cycle in years
     }
@@ -65,7 +65,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
 def _polls(record: Record, years: Sequence[int]) -> Screened:
     """Every source's polls and ledger. Both have a `cycle`, which is blank for a row that belongs to no election."""
     last_weeks = _split(read_last_weeks(record))
-    upshot = read_upshot(record.races, last_weeks.polls, years)
+    upshot = read_upshot(record.races, last_weeks.polls, [year for year in years if year % 2 == 0])
     average = _split(read_average(pd.concat([last_weeks.polls, upshot.polls])))
     campaigns = read_campaigns(record.races, set(last_weeks.ledger["pollster"]))
     parts = (last_weeks, upshot, average, campaigns)

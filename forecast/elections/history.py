@@ -36,6 +36,9 @@ class History:
         Whether any of it is invented.
     ledger
         The fate of each row of the user's poll and results files.
+    off_years
+        Those of `cycles` that have only a few governors' races. A backtest has them only on request, and a model
+        learns from each along with the election after it.
 
     Examples
     --------
@@ -55,10 +58,17 @@ class History:
     notes: tuple[str, ...] = ()
     simulated: bool = False
     ledger: pd.DataFrame = field(default_factory=pd.DataFrame)
+    off_years: tuple[int, ...] = ()
+
+    @property
+    def main_years(self) -> tuple[int, ...]:
+        """The cycles that are no off years."""
+        return tuple(year for year in self.cycles if year not in self.off_years)
 
     def __repr__(self) -> str:
         kind = "simulated history" if self.simulated else "history"
-        return f"<{kind} of {len(self.cycles)} elections, {self.cycles[0]} to {self.cycles[-1]}>"
+        main, off = self.main_years, f", and {len(self.off_years)} off years" * bool(self.off_years)
+        return f"<{kind} of {len(main)} elections, {main[0]} to {main[-1]}{off}>"
 
     def election(self, cycle: int) -> Election:
         """That year's races, polls and results."""
@@ -74,28 +84,31 @@ class History:
         return [self.load(year) for year in sorted((*self.early, *self.cycles)) if year < cycle]
 
     def through(self, cycle: int) -> "History":
-        """This history as it stood after that year."""
-        last = self.last_before(cycle + 1)
+        """This history as it stood after that year. Its last election is no off year, so a fit learns from it."""
+        last = cycle if cycle in self.cycles else self.last_before(cycle + 1)
         return replace(
             self,
             cycles=tuple(year for year in self.cycles if year <= last),
             own=tuple(year for year in self.own if year <= last),
+            off_years=tuple(year for year in self.off_years if year < last),
             roster=lambda before: self.roster(min(before, last + 1)),
             digest=f"{self.digest}-{last}",
         )
 
     def last_before(self, cycle: int) -> int:
-        """The year of the latest election before this one."""
+        """The year of the latest election before this one, off years apart: the last that a fit for it has seen."""
         if cycle <= self.cycles[0]:
             raise ForecastError(
                 f"No election before {cycle} is on hand to fit on, since the history starts in {self.cycles[0]}. "
                 "Choose a later year, or add an earlier election with --history."
             )
-        return max(year for year in self.cycles if year < cycle)
+        return max(year for year in self.main_years if year < cycle)
 
 
 def years_in_words(years: tuple[int, ...]) -> str:
     """`the even years from 1998 to 2024` where that is all of them, and otherwise a list."""
+    if len(years) > 3 and years == tuple(range(years[0], years[-1] + 1)):
+        return f"the years from {years[0]} to {years[-1]}"
     if len(years) > 3 and years == tuple(range(years[0], years[-1] + 1, 2)):
         return f"the {'odd' if years[0] % 2 else 'even'} years from {years[0]} to {years[-1]}"
     return ", ".join(map(str, years))

@@ -1,7 +1,7 @@
 """Fitting a model on past elections, one after another."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -48,17 +48,18 @@ def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
     return last
 
 
-def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
-    """The fit as it stood after each election, in order of date.
+def fits(model: Model, elections: Iterable[Election], off_years: Container[int] = ()) -> Iterator[Fit]:
+    """The fit as it stood after each election, in order of date. Off years get none, and count in the next one.
 
     Each election is first forecast from the fit before it, which gives the out-of-sample errors for the tails.
     It then enters the likelihood with the pollsters' records as they were before it, so that the fit learns
     how much a record is worth in an election that the record has not seen.
     """
     main, third = _Evidence(model), _Evidence(THIRD)
+    waiting: list[tuple[Inputs, pd.Series, int]] = []
     readings, runoffs, errors = [], [], [np.zeros(0)]
     last: Fit | None = None
-    seen_races = False
+    seen_races, third_contests_fitted = False, -1
     for election in sorted(elections, key=lambda e: e.date):
         results = election.results.set_index("race_id")
         truth, record = results["margin"], last.pollsters if last else None
@@ -66,7 +67,7 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
         # A national vote that was only guessed from a few races serves as their mood, and is no evidence of its own.
         guessed = results.index[results["rough"]]
         final = replace(final, polls=final.polls[~final.polls["race_id"].isin(guessed)])
-        if last and seen_races and model.tails:
+        if last and seen_races and model.tails and election.cycle not in off_years:  # too few errors to standardise
             errors += [_errors(final, days_out, last, truth) for days_out in TAIL_HORIZONS]
 
         completed, seen_until = _with_final_totals(election, final, model.often_missing)
@@ -75,17 +76,21 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
             views.append(final.earlier(final.date - dt.timedelta(model.also_fit_days_out)))
         for view in views:
             main.add(view, truth, record, share=1 / len(views), national=guessed.empty)
-        parameters = main.maximise()
-
         strength = standing(final)
         if not last or (strength >= 0.5).any():
             third.add(third_contests(final, strength.index[strength >= 0.5]), results["other_margin"], None)
-            third_parameters = third.maximise()
 
         unrated = decided(final, truth, None)
-        polls = _observed_polls(model.poll_equation(unrated), unrated, unrated.truth(truth))
-        readings.append(pollster_records.readings(polls, unrated.polls.pollster, main.values, election.cycle))
+        waiting.append((unrated, truth, election.cycle))
         runoffs.append(past_runoffs(unrated.races, results))
+        if election.cycle in off_years:
+            continue
+
+        parameters = main.maximise()
+        if len(third.equations) > third_contests_fitted:
+            third_parameters, third_contests_fitted = third.maximise(), len(third.equations)
+        readings += [_readings(model, *unread, main.values) for unread in waiting]
+        waiting.clear()
         seen_races = seen_races or len(unrated.places["races"]) > 0
         last = Fit(
             model=model,
@@ -99,6 +104,11 @@ def fits(model: Model, elections: Iterable[Election]) -> Iterator[Fit]:
             simulated=election.simulated or bool(last and last.simulated),
         )
         yield last
+
+
+def _readings(model: Model, unrated: Inputs, truth: pd.Series, cycle: int, values: dict[str, float]) -> pd.DataFrame:
+    polls = _observed_polls(model.poll_equation(unrated), unrated, unrated.truth(truth))
+    return pollster_records.readings(polls, unrated.polls.pollster, values, cycle)
 
 
 @dataclass

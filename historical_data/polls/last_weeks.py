@@ -1,4 +1,4 @@
-"""FiveThirtyEight's files of each campaign's last 21 and last 61 days, which serve for 1998 to 2016.
+"""FiveThirtyEight's files of each campaign's last 21 and last 61 days, which serve for 1998 to 2017.
 
 Both give a poll's median day in the field, and the first has a race's top two finishers. Their results
 columns serve only to tell which race a row is of.
@@ -33,12 +33,17 @@ def read_last_weeks(record: Record) -> pd.DataFrame:
         ignore_index=True,
     )
     covered = {"the whole-campaign files cover its election": rows["cycle"] >= FIRST_CYCLE}
-    return as_polls(rows.assign(reason=because(rows["reason"], covered)))
+    day = rows["race_id"].map(record.races.set_index("race_id")["date"])
+    return as_polls(rows.assign(day=day, reason=because(rows["reason"], covered)))
 
 
 def as_polls(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows with `cycle, race_id, pollster, survey, days_out, reason`, given their dates, `poll_id` and `fate`."""
+    """Rows with `cycle, race_id, pollster, survey, days_out, reason`, given their dates, `poll_id` and `fate`.
+
+    `day` is that of a race which was not held in November.
+    """
     day = pd.to_datetime(rows["cycle"].map(lambda cycle: election_day(int(cycle)), na_action="ignore"))
+    day = rows["day"].fillna(day) if "day" in rows else day
     middle = day - pd.to_timedelta(rows["days_out"], unit="D")
     # Versions of one survey, and a question that both files have, stand as the first of them.
     usable = rows[rows["reason"] == ""]
@@ -73,7 +78,7 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
     causes = {
         "it polls a presidential race or primary": raw["type_simple"].str.startswith("Pres"),
         "it polls a runoff": raw["type_detail"].str.endswith("R"),
-        "it polls no race of an even year's November": race_id.isna() | (raw["year"] % 2 == 1),
+        "it polls a primary, a recall or a special election that the archive lacks": race_id.isna(),
         "its race is uncontested or has one party only": races["certain"].fillna("") != "",
         "it has two candidates of a race in which a party ran several": several,
         "it lacks the Democratic or the Republican side": (side == "").any(axis=1)
@@ -94,7 +99,10 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
             "margin": shares["dem"] - shares["rep"],
             **shares,
             "reason": because(pd.Series("", raw.index), causes).mask(
-                ~generic & race_id.notna() & (pd.to_datetime(raw["electiondate"]).dt.month != 11),
+                ~generic
+                & race_id.notna()
+                & races["date"].isna()
+                & (pd.to_datetime(raw["electiondate"]).dt.month != 11),
                 "its vote was not in November",
             ),
         }
@@ -121,7 +129,7 @@ def last_61_days(raw: pd.DataFrame, near: pd.DataFrame, record: Record) -> pd.Da
     gap = (sign * raw["pred_margin"] - twin["margin"]).abs().groupby(race).transform("median")
     causes = {
         "it polls a presidential race or primary": raw["office_type"].isna() & (race_id == ""),
-        "it matches no race of an even year's November": race_id == "",
+        "it matches no race of the archive": race_id == "",
         "its margin is not between the two sides": (gap > 3) & twin["race_id"].isna(),
     }
     inherited = twin["reason"].fillna(placed["reason"]).fillna("")

@@ -26,7 +26,7 @@ def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> Screened:
     year = sheet.questions["cycle"]
     screened = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
     rest = sheet.rows[~sheet.rows["question"].isin(year.index[year.isin(cycles)])]
-    reason = rest["reason"].replace("", "it polls an odd year's election")
+    reason = rest["reason"].replace("", "it polls a year that the archive lacks")
     odd = rest.assign(fate="left out", reason=reason).drop(columns="question")
     return Screened(
         pd.concat(part.polls.assign(cycle=cycle) for cycle, part in screened.items()),

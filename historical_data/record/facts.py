@@ -23,8 +23,8 @@ UNELECTED = {
     race: party
     for party, races in {
         "DEM": """2000-senate-GA-special 2002-senate-MO-special 2004-governor-IN 2006-senate-NJ 2010-senate-CO
-            2010-senate-NY-special 2010-governor-IL 2014-senate-HI-special 2016-governor-OR-special
-            2018-senate-MN-special 2022-senate-CA 2022-governor-NY 2022-governor-RI
+            2010-senate-NY-special 2010-governor-IL 2011-governor-WV-special 2014-senate-HI-special
+            2016-governor-OR-special 2018-senate-MN-special 2022-senate-CA 2022-governor-NY 2022-governor-RI
             2024-house-NY-3 2024-house-NY-26 2024-house-RI-1""",
         "REP": """1998-governor-AR 1998-governor-AZ 1998-governor-MA 2000-senate-RI 2002-governor-TX
             2002-governor-WI 2004-senate-AK 2006-governor-CT 2006-governor-NE 2008-senate-MS-special
@@ -42,8 +42,11 @@ REELECTED = {(2023, "governor", "KY"), (2023, "governor", "MS")}
 # (cycle, name): write-in candidates whom the results files put on a party's line.
 WRITE_INS = {(2020, "Steven Zorn")}
 
-# The governors' results start in 1996. In these states alone the sitting governor did not run in 1998.
-OPEN_BEFORE_THE_RECORD = {(1998, "governor"): {"CA", "CO", "FL", "GA", "ID", "IL", "IA", "MN", "NE", "NV", "OH"}}
+# The governors' results start in 1996. In these states alone the sitting governor did not run in 1998 or 1999.
+OPEN_BEFORE_THE_RECORD = {
+    (1998, "governor"): {"CA", "CO", "FL", "GA", "ID", "IL", "IA", "MN", "NE", "NV", "OH"},
+    (1999, "governor"): {"MS"},
+}
 
 # States that voted on new district lines in a year other than the one after the census.
 REDRAWN = {

@@ -49,7 +49,7 @@ class Memory:
         # With hindsight, that same year's presidential vote is the better yardstick.
         year = contest.cycle - contest.cycle % 4
         lean = self.leans.get(contest.state, contest.district, contest.cycle, year)
-        mood = self.national.get(contest.cycle, 0.0 if contest.cycle % 2 else math.nan)
+        mood = self.national.get(contest.cycle, math.nan)
         by_election = contest.special and contest.date.month != 11
         # The sum of several candidates' votes is not one person's record.
         if (

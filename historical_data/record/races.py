@@ -1,7 +1,7 @@
 """From contests to the races, results and holdovers of each November."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -35,14 +35,18 @@ class Record:
     winners: pd.DataFrame
 
 
-def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> Record:
+def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int], moods: Mapping[int, float]) -> Record:
+    """`moods` stand in for the national House vote in the years that have none."""
     regular = {(c.cycle, c.office, c.state, c.seat) for c in contests if not c.special}
     november = {id(c) for c in contests if _counts(c, regular)}
     national = _national([c for c in contests if id(c) in november and c.district])
+    national = {**moods, **national}
     memory = Memory(leans, national)
     races, holdovers, rosters = [], {}, {}
     source_ids: dict[int, str] = {}
-    results: list[dict[str, Any]] = [{"cycle": c, "race_id": generic_id(c), "margin": national[c]} for c in cycles]
+    results: list[dict[str, Any]] = [
+        {"cycle": c, "race_id": generic_id(c), "margin": national[c], "rough": c in moods} for c in cycles
+    ]
 
     def when(contest: Contest) -> tuple[Any, bool]:
         """A cycle's races are all asked about together, before any of them is learnt."""
@@ -54,7 +58,8 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
     for (day, counts), together in groupby(sorted(lasting, key=when), key=when):
         group = [sides(contest) for contest in together]
         rows = [_race(race, memory) for race in group]
-        if kept := counts and day.year in cycles:
+        kept = counts and day.year in cycles
+        if general := kept and day.year % 2 == 0:
             up = {(r.contest.office, r.contest.state, r.contest.seat) for r in group}
             held = Counter(
                 memory.holder(*seat, day.year) for seat in set(memory.members) - up if OFFICES[seat[0]].staggered
@@ -67,7 +72,7 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
                 races.append(row)
                 results.append({"cycle": day.year, "race_id": row["race_id"], "margin": margin, **_result(race)})
                 source_ids |= dict.fromkeys(race.contest.source_ids, row["race_id"])
-        if kept:
+        if general:
             rosters[day.year] = roster(memory, day.year)
     order = ["cycle", "office", "state", "district", "special"]
     table = pd.DataFrame(races).sort_values(order, ascending=[True, False, True, True, True], ignore_index=True)
@@ -75,10 +80,15 @@ def build(contests: Sequence[Contest], leans: Leans, cycles: Sequence[int]) -> R
 
 
 def _counts(contest: Contest, regular: set[tuple[int, str, str, int]]) -> bool:
-    """Whether the contest fills a seat at an even year's general election, and is the only one that does."""
+    """Whether the contest fills a seat at an even year's general election, and is the only one that does.
+
+    In an odd year it is whether the contest is for governor, on whichever day.
+    """
+    if contest.cycle % 2:
+        return contest.office == "governor"
     on_the_day = contest.date == election_day(contest.cycle)
     alone = (contest.cycle, contest.office, contest.state, contest.seat) not in regular
-    return contest.cycle % 2 == 0 and (not contest.special or (on_the_day and alone))
+    return not contest.special or (on_the_day and alone)
 
 
 def _national(house: Sequence[Contest]) -> dict[int, float]:
@@ -114,6 +124,8 @@ def _race(race: Sides, memory: Memory) -> dict[str, Any]:
         "state": c.state,
         "district": district,
         "special": special,
+        # The source misdates some regular elections, so only these kinds are believed to have a day of their own.
+        "date": pd.Timestamp(c.date) if (c.jungle or c.special) and c.date < election_day(c.cycle) else pd.NaT,
         "other_candidate": race.other.name if race.other else "",
         "other_caucus": race.caucus(race.other),
         "certain": race.certain,

@@ -64,7 +64,7 @@ def test_a_race_knows_only_of_earlier_ones():
             (1, "DEM", later_votes, {"winner": True}), (3, "REP", 45, {}), race_id=2, cycle=2012, date="11/6/12"
         )
         leans = Leans({("NY", 3, 2002, 2008): 5.0, ("NY", 3, 2012, 2008): 7.0, ("NY", 3, 2012, 2012): 99.0})
-        return build(contests(pd.concat([earlier, later])), leans, [2010, 2012]).races
+        return build(contests(pd.concat([earlier, later])), leans, [2010, 2012], {}).races
 
     races = record(55)
     assert list(races["incumbent"]) == ["", "DEM"] and list(races["lean"]) == [5, 7]
