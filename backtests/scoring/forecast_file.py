@@ -1,6 +1,5 @@
 """The rows of a file of anyone's forecasts, before they are matched to races."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table, header_key, refuse_problems
+from forecast.readers.cells.race_names import year_in
 from forecast.results.odds import QUANTILES
 
 MOST_RACES = 50_000
@@ -141,12 +141,6 @@ def _dates(table: Table, rows: pd.DataFrame, date_order: str | None) -> pd.Serie
     _, made = dates.resolve(table, "forecast_date", spans, order, year)
     refuse_problems([table])
     return made
-
-
-def year_in(name: str) -> float:
-    """The year that a race's name gives, or NaN."""
-    found = re.search(r"\b(19|20)\d\d\b", name)
-    return int(found[0]) if found else np.nan
 
 
 def _probability(cell: str) -> float:

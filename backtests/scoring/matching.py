@@ -1,28 +1,23 @@
 """Which race of which election each of a user's forecasts is for."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from backtests.scoring.forecast_file import year_in
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.laws import law
-from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id, race_id
+from forecast.elections.offices import OFFICES, Office, race_id
+from forecast.elections.race_index import RaceIndex
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
 from forecast.readers.campaign.standing import seats_for
-from forecast.readers.cells import values
-from forecast.readers.cells.race_names import match_race
+from forecast.readers.cells.race_names import match_race, seat_named, year_in
 from forecast.readers.history.own_offices import office_label
-
-_ID = re.compile(r"(?:\d{4}-)?([^\W\d][\w ]*)(?:-(.+?))??(?:-(\d{1,4}))?(-special)?")
 
 
 def cycles(rows: pd.DataFrame, history: History, default: int | None) -> pd.Series:
@@ -54,19 +49,18 @@ def listed_election(cycle: int, history: History) -> Election:
 
 def identify(names: Iterable[str], election: Election) -> tuple[dict[str, str], Election]:
     """The id that each name stands for, and the election with a race added for each id that it did not list."""
-    ids = {race.lower(): race for race in (*election.races["race_id"], generic_id(election.cycle))}
-    found, added = {}, []
+    index = RaceIndex(election.races, election.cycle, election.offices)
+    found: dict[str, str] = {}
+    added: dict[str, tuple[str, str, str, int, bool, float]] = {}
     for name in names:
-        if known := match_race(name, ids, election.cycle, election.offices) or _at_large(name, ids, election):
+        if known := match_race(name, index).race_id:
             found[name] = known
-        elif seat := _seat(name, election.offices):
+        elif seat := seat_named(name, election.offices):
             new = race_id(election.cycle, *seat)
-            if new.lower() not in ids:
-                added.append((new, *seat, 0.0))  # no score depends on a lean
-            found[name] = ids.setdefault(new.lower(), new)
+            found[name] = added.setdefault(new.lower(), (new, *seat, 0.0))[0]  # no score depends on a lean
     if not added:
         return found, election
-    table = pd.DataFrame(added, columns=["race_id", "office", "state", "district", "special", "lean"])
+    table = pd.DataFrame(added.values(), columns=["race_id", "office", "state", "district", "special", "lean"])
     named = {race.split("-")[1] for race in found.values()}
     offices = {**{office: Office(_label(office, named), office) for office in table["office"]}, **election.offices}
     races = pd.concat([election.races, tables.conform(table, tables.RACES)])
@@ -85,21 +79,3 @@ def last_days(election: Election) -> pd.Series:
     seats = races[["office", "state"]].to_numpy()
     by_law = [law(election.cycle, office, state).rounds(election.date)[1] for office, state in seats]
     return races["date"].fillna(pd.Series(pd.to_datetime(by_law), races.index))
-
-
-def _at_large(name: str, ids: Mapping[str, str], election: Election) -> str | None:
-    """A state's only district needs no number."""
-    first, second = (match_race(f"{name}-{k}", ids, election.cycle, election.offices) for k in (1, 2))
-    return None if second else first
-
-
-def _seat(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int, bool] | None:
-    """The office, state and district of a name, and whether it is special. An id may have an office of its own."""
-    with suppress(ValueError):
-        race = values.race(name, offices)
-        if race.office not in ("", GENERIC) and (race.state or race.district > 0):
-            return race.office, race.state, int(np.nan_to_num(race.district)), race.special == 1
-    parts = _ID.fullmatch(name)
-    if not parts or not (parts[2] or parts[3]):
-        return None
-    return parts[1].lower(), parts[2] or "", int(parts[3] or 0), bool(parts[4])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.forecast_file import listed, year_in
+from backtests.scoring.forecast_file import listed
 from backtests.scoring.metrics import has_no_democrat
 from backtests.scoring.outcomes import winners
 from forecast.elections.election import Election
@@ -14,6 +14,7 @@ from forecast.elections.history import History
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
+from forecast.readers.cells.race_names import year_in
 from forecast.readers.history import returns
 from forecast.readers.history.national import computed_notes
 from forecast.readers.history.results import read_results

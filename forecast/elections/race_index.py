@@ -89,6 +89,12 @@ class RaceIndex:
                 return Match(tuple(races), part)
         return Match(tuple(races))
 
+    def statewide(self, state: str) -> Match:
+        """The race of the whole state, whatever its office."""
+        there = (race for by_state in self._by_place.values() for race in by_state.get(state.upper(), []))
+        races = tuple(race for race in there if not race["district"])
+        return Match(races, "office" if len(races) > 1 else "")
+
     def _in_state(self, office: str, state: str) -> list[Race] | None:
         """The office's races in that state, or None if a state is needed and not given."""
         by_state = self._by_place.get(office, {})

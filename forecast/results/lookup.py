@@ -3,8 +3,12 @@
 from difflib import get_close_matches
 
 from forecast.elections.election import Snapshot
+from forecast.elections.race_index import RaceIndex
 from forecast.errors import ForecastError
+from forecast.notes import Note, RaceId
 from forecast.readers.cells.race_names import match_race
+
+MOST_OFFERED = 5
 
 
 def find_chamber(snapshot: Snapshot, name: str) -> str | None:
@@ -15,11 +19,20 @@ def find_chamber(snapshot: Snapshot, name: str) -> str | None:
 
 def find_race(snapshot: Snapshot, name: str) -> str:
     """The id of one of the races, given in any letter case, without its year, or as `GA Senate`."""
-    ids = {race.lower(): race for race in snapshot.races["race_id"]}
-    if found := ids.get(name.lower()) or match_race(name, ids, snapshot.cycle, snapshot.offices):
-        return found
+    match = match_race(name, RaceIndex(snapshot.races, snapshot.cycle, snapshot.offices))
+    ids = {race.lower(): RaceId(race) for race in snapshot.races["race_id"]}
+    if match.race_id.lower() in ids:
+        return match.race_id
+    if match.lacks:
+        races = [RaceId(race["race_id"]) for race in match.fitting[:MOST_OFFERED]]
+        template, remedy = "{name!r} fits {n} races.", "Name one, as in {races}."
+        raise ForecastError(
+            Note("ambiguous_race", template, remedy=remedy, name=name, n=len(match.fitting), races=races)
+        )
     wanted = name.strip().lower().removeprefix(f"{snapshot.cycle}-")
     if (office := wanted.partition("-")[0]) in snapshot.offices and office not in set(snapshot.races["office"]):
-        raise ForecastError(f"This forecast has no {office} races, since none is polled. Add --office {office}.")
-    similar = ", ".join(ids[race] for race in get_close_matches(f"{snapshot.cycle}-{wanted}", ids, cutoff=0))
-    raise ForecastError(f"There is no race {name!r} in this forecast. The most similar are {similar}.")
+        template = "This forecast has no {office} races, since none is polled."
+        raise ForecastError(Note("office_not_forecast", template, remedy="Add --office {office}.", office=office))
+    similar = [ids[race] for race in get_close_matches(f"{snapshot.cycle}-{wanted}", ids, cutoff=0)]
+    template, remedy = "There is no race {name!r} in this forecast.", "The most similar are {races}."
+    raise ForecastError(Note("no_such_race", template, remedy=remedy, name=name, races=similar))

@@ -9,7 +9,8 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.laws import law
-from forecast.elections.offices import OFFICES, generic_id
+from forecast.elections.offices import OFFICES
+from forecast.elections.race_index import RaceIndex
 from forecast.elections.seats import Seats, doubts, former_on
 from forecast.errors import ForecastError
 from forecast.readers.campaign.evidence import asked
@@ -19,7 +20,7 @@ from forecast.readers.campaign.race_edits import Race, edited_races
 from forecast.readers.campaign.slate import slate
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls import Sheet, screen
-from forecast.readers.polls.matchups import NO_SUCH_PLACE, REVERSED, Races
+from forecast.readers.polls.matchups import NO_SUCH_PLACE, REVERSED
 
 _REMEDIES = {
     "it names no state": "Add a state column, or give --state.",
@@ -57,8 +58,7 @@ def build_election(
     rows = [_as_it_stood(race, then.get(race["race_id"], {})) for race in rows]
     evidence = {}
     if sheet:
-        lookup = Races(_table(rows), generic_id(cycle), seats.offices)
-        evidence = asked(sheet, lookup, cycle=cycle, as_of=as_of, day=day)
+        evidence = asked(sheet, RaceIndex(_table(rows), cycle, seats.offices), as_of=as_of, day=day)
     rows = with_careers(with_nominees(rows, evidence, seats, as_of), seats)
 
     table = _table(rows)

@@ -1,15 +1,17 @@
 """A user's dated ratings and other values."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 
 import pandas as pd
 
-from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.election import Election
+from forecast.elections.offices import GENERIC
+from forecast.elections.race_index import RaceIndex
 from forecast.elections.states import NATION
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
-from forecast.readers.cells.race_names import match_race
+from forecast.readers.cells.race_names import match_race, year_in
 
 FIELDS = {
     "race_id": ("raceid", "race"),
@@ -39,28 +41,29 @@ def rating(cell: str) -> float:
 
 
 def read_covariates(
-    source: Source,
-    ids: Iterable[str],
-    *,
-    cycle: int | None = None,
-    date_order: str | None = None,
-    offices: Mapping[str, Office] = OFFICES,
+    source: Source, elections: Sequence[Election], *, date_order: str | None = None, other_years: bool = False
 ) -> pd.DataFrame:
-    """A table of `race_id, date` and either `rating`, or `name` and `value`.
+    """A table of `race_id, date` and either `rating`, or `name` and `value`, for the races of these elections.
 
-    `ids` are the races that it may name, of any years. A name with no year takes the row's `cycle`, or else this one.
+    A race's year is in its name or in the row's `cycle`, unless there is only one election. With `other_years`, an
+    id of another year is kept unchecked.
     """
-    spelt = {race.lower(): race for race in ids}
+    indexes = {e.cycle: RaceIndex(e.races, e.cycle, e.offices) for e in elections}
+    only = elections[0].cycle if len(elections) == 1 else 0
 
-    def race(name: str, year: float) -> str:
-        if found := match_race(name, spelt, int(year), offices):
+    def race(name: str, cycle: float) -> str:
+        named = year_in(name)
+        if (index := indexes.get(int(cycle if pd.isna(named) else named))) is None:
+            if other_years and name[:4].isdecimal():
+                return name
+        elif found := match_race(name, index).race_id:
             return found
-        raise ValueError(f"is no race in this forecast. Write it like {next(iter(spelt.values()))}.")
+        raise ValueError(f"is no race in this forecast. Write it like {elections[0].races['race_id'].iloc[0]}.")
 
     tables, found = read_tables(source, FIELDS), []
     for table in tables:
         rows = _dated_values(table, date_order)
-        years = table.parse("cycle", values.whole).astype(float).fillna(cycle or 0)
+        years = table.parse("cycle", values.whole).astype(float).fillna(only)
         rows.insert(0, "race_id", table.apply(race, table.text("race_id"), years, blame="race_id", failed=""))
         found.append(_national(table, rows))
     refuse_problems(tables)

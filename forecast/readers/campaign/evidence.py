@@ -10,9 +10,10 @@ import pandas as pd
 
 from forecast.elections.laws import caucus
 from forecast.elections.names import listed, misspelt, parse_name, same_person
+from forecast.elections.race_index import RaceIndex
 from forecast.errors import ForecastError
 from forecast.readers.campaign.race_edits import Race
-from forecast.readers.polls.matchups import Answer, Races
+from forecast.readers.polls.matchups import Answer
 from forecast.readers.polls.screening import placed
 from forecast.readers.polls.sheet import PRIMARY, Sheet
 
@@ -37,12 +38,12 @@ class Question(NamedTuple):
         return sorted((pair for pair in self.shares if pair[0].kind == "named"), key=lambda pair: (-pair[1], pair[0]))
 
 
-def asked(sheet: Sheet, lookup: Races, *, cycle: int, as_of: dt.date, day: dt.date) -> dict[str, list[Question]]:
+def asked(sheet: Sheet, index: RaceIndex, *, as_of: dt.date, day: dt.date) -> dict[str, list[Question]]:
     """By race, the general and primary questions that name a candidate and were public on `as_of`."""
     primary = sheet.questions["reason"] == PRIMARY
     as_general = sheet.questions.copy()
     as_general.loc[primary, ["reason", "election_date"]] = "", pd.NaT
-    questions = placed(replace(sheet, questions=as_general), lookup, cycle=cycle, as_of=as_of, day=day)
+    questions = placed(replace(sheet, questions=as_general), index, as_of=as_of, day=day)
     questions = questions.assign(primary=primary, end=questions["end_date"].dt.date)
     usable = questions[(questions["reason"] == "") & (questions["race_id"] != "")]
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 import pandas as pd
 
 from forecast.elections.election import Election
-from forecast.elections.offices import generic_id
 from forecast.models.model import Model
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.covariates import read_covariates
@@ -29,8 +28,7 @@ def with_fundraising(election: Election, source: Source, as_of: dt.date) -> Elec
 
 def with_covariates(election: Election, source: Source, model: Model, date_order: str | None) -> Election:
     """From its first date on, a user's value for a race takes the place of any other of that name."""
-    ids = [*election.races["race_id"], generic_id(election.cycle)]
-    own = read_covariates(source, ids, cycle=election.cycle, date_order=date_order, offices=election.offices)
+    own = read_covariates(source, [election], date_order=date_order)
     notes = [
         f"The {model.name} model does not use your {name!r} values." + " Add --model ratings." * (name == "rating")
         for name in sorted(set(own["name"]) - model.covariates())

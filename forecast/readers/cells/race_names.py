@@ -1,38 +1,61 @@
-"""The race that a user means."""
+"""The race that a typed name stands for: `2028-senate-GA`, `GA Senate`, `NY-17`, `Georgia` or `popular vote`."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-import numpy as np
-
-from forecast.elections.offices import OFFICES, Office, race_id
+from forecast.elections.offices import GENERIC, Office
+from forecast.elections.race_index import Match, RaceIndex
 from forecast.elections.states import NATION
 from forecast.readers.cells import values
 
+_ID = re.compile(r"(?:\d{4}-)?([^\W\d][\w ]*)(?:-(.+?))??(?:-(\d{1,4}))?(-special)?")
 
-def match_race(
-    name: str, ids: Mapping[str, str], cycle: int | None = None, offices: Mapping[str, Office] = OFFICES
-) -> str | None:
-    """The id that `name` stands for, among `ids` by their lower case. `cycle` is the year of a name with none.
 
-    A lone special election needs no suffix, and `ME-2` is the House's seat if `ids` has it, or else another office's.
+def match_race(name: str, index: RaceIndex) -> Match:
+    """The race by its id, or else by the first reading of the name that fits one.
+
     A state alone stands for its statewide race, if it has only one.
     """
     name = name.strip()
-    if (spelt := (name if re.match(r"\d{4}-", name) else f"{cycle}-{name}").lower()) in ids:
-        return ids[spelt]
-    for numbered in ("house", *offices):
-        with suppress(ValueError):
-            race = values.race(name, offices, numbered)
-            year, district = int(np.nan_to_num(race.cycle, nan=cycle or 0)), int(np.nan_to_num(race.district))
-            wanted = race_id(year, race.office, race.state, district, race.special == 1).lower()
-            for spelt in (wanted, f"{wanted}-special", f"{wanted}-{NATION}".lower()):
-                if spelt in ids:
-                    return ids[spelt]
+    if race := index.with_id(name):
+        return Match((race,))
+    for said in _readings(name, index.offices):
+        match = index.find(said.office, said.state, said.district, said.special == 1)
+        if match.fitting and (math.isnan(said.cycle) or said.cycle == index.cycle):
+            return match
     with suppress(ValueError):
-        place, number = values.seat(NATION if "popular vote" in name.lower() else name)
-        statewide = [ids[spelt] for spelt in ids if re.fullmatch(rf"{cycle}-\w+-{place.lower()}(-special)?", spelt)]
-        if len(statewide) == 1 and np.isnan(number):
-            return statewide[0]
-    return None
+        state, district = values.seat(NATION if "popular vote" in name.lower() else name)
+        if state and math.isnan(district):
+            return index.statewide(state)
+    return Match()
+
+
+def seat_named(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int, bool] | None:
+    """The office, state and district of a race that no table lists, and whether it is special.
+
+    An id may name an office that is not among `offices`.
+    """
+    said = next(_readings(name, offices), values.Race())
+    if said.office not in ("", GENERIC) and (said.state or said.district > 0):
+        return said.office, said.state, int(said.district) if said.district > 0 else 0, said.special == 1
+    parts = _ID.fullmatch(name)
+    if not parts or not (parts[2] or parts[3]):
+        return None
+    return parts[1].lower(), parts[2] or "", int(parts[3] or 0), bool(parts[4])
+
+
+def year_in(name: str) -> float:
+    """The year that a race's name gives, or NaN."""
+    found = re.search(r"\b(19|20)\d\d\b", name)
+    return int(found[0]) if found else math.nan
+
+
+def _readings(name: str, offices: Mapping[str, Office]) -> Iterator[values.Race]:
+    """A bare district, such as `ME-2`, is first read as the House's, and then as each other office's."""
+    with suppress(ValueError):
+        yield values.race(name, offices)
+    for office in offices:
+        with suppress(ValueError):
+            yield values.race(name, offices, office)

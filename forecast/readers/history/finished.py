@@ -10,7 +10,7 @@ import pandas as pd
 from forecast.elections import electors
 from forecast.elections.election import Election, Holdovers
 from forecast.elections.laws import caucus
-from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
+from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
 from forecast.readers.approval import approval_covariates
@@ -179,8 +179,7 @@ def _covariates(files: Files, election: Election) -> tuple[pd.DataFrame, list[st
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
     own = election.covariates
     if files.covariates:
-        ids = [*election.races["race_id"], generic_id(election.cycle)]
-        own = read_covariates(files.covariates, ids, cycle=election.cycle, offices=election.offices)
+        own = read_covariates(files.covariates, [election])
     notes = own.attrs.get("notes", [])
     if not election.races["office"].isin(list(OFFICES)).any():
         return own, notes

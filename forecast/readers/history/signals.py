@@ -10,19 +10,16 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import generic_id
-from forecast.readers.campaign.covariates import FIELDS, read_covariates
-from forecast.readers.cells.grid import Source, read_tables
+from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.cells.grid import Source
 
 
 def add_covariates(history: History, source: Source, *, read: Collection[str], date_order: str | None) -> History:
     """`read` has the names that some model reads. A value takes the place of the history's own of the same day."""
     elections = history.before(history.cycles[-1] + 1)
     held = {race: e for e in elections for race in (*e.races["race_id"], generic_id(e.cycle))}
-    years = {str(election.cycle) for election in elections}
     # A file may go on to the coming election, whose races nothing here can check.
-    named = pd.concat(table.text("race_id") for table in read_tables(source, FIELDS))
-    later = [race for race in named.unique() if race[:4].isdecimal() and race[:4] not in years]
-    given = read_covariates(source, [*held, *later], date_order=date_order, offices=history.offices)
+    given = read_covariates(source, elections, date_order=date_order, other_years=True)
     rows = given[given["race_id"].isin(list(held))]
 
     notes = list(given.attrs["notes"])

@@ -1,14 +1,13 @@
 """Which race a question polls, and which of its answers stand on which side of the margin."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from forecast.elections.names import listed, may_be, misspelt, same_person
-from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.offices import GENERIC, OFFICES, generic_id
+from forecast.elections.race_index import Match, Race, RaceIndex
 from forecast.elections.states import NATION, STATES
 from forecast.readers.polls.sheet import Sheet
 
@@ -17,6 +16,12 @@ UNMARKED = -2
 NOT_FORECAST = "its race is not in this forecast"
 REVERSED = "its candidates' parties are the other way round in the races file or the other polls"
 NO_SUCH_PLACE = "it polls no state's race"
+_LACKING = {
+    "office": "it names no office",
+    "state": "it names no state",
+    "district": "it names no district",
+    "special": "the state has two such races: say in a special column which this is",
+}
 
 
 class Answer(NamedTuple):
@@ -64,93 +69,58 @@ def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
     return np.array(codes, dtype=int), found
 
 
-class Races:
-    """A table of races, for looking up ballots."""
-
-    def __init__(self, races: pd.DataFrame, generic_id: str, offices: Mapping[str, Office] = OFFICES) -> None:
-        self.generic_id = generic_id
-        self.offices = offices
-        self.dates = races.set_index("race_id")["date"].dropna()
-        self.by_office: dict[str, dict[str, list[Any]]] = defaultdict(dict)
-        for race in races.itertuples():
-            self.by_office[race.office].setdefault(race.state.upper(), []).append(race)
-
-    def find(self, ballot: Ballot) -> Any:
-        """The ballot's race, or as text the reason that it has none."""
-        if not ballot.office:
-            return "it names no office"
-        by_state = self.by_office[ballot.office]
-        office = self.offices.get(ballot.office, Office(ballot.office))
-        state = ballot.state.upper()
-        if not state and office.electoral_college:
-            state = NATION
-        elif not state and ballot.office not in OFFICES and len(by_state) == 1:
-            (state,) = by_state  # a legislature's polls seldom name its state
-        if state not in by_state:
-            if not state:
-                return "it names no state"
-            federal = ballot.office in OFFICES and not office.electoral_college
-            return NO_SUCH_PLACE if federal and state not in STATES else NOT_FORECAST
-        races = by_state[state]
-        if office.districts or office.electoral_college:
-            return _in_district(ballot, races, office)
-        return _statewide(ballot, races)
-
-    def read(self, ballot: Ballot) -> Reading:
-        if ballot.office == GENERIC:
-            if ballot.state not in ("", NATION):
-                return Reading(reason="it is one state's generic ballot")
-            sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
-            return _complete(self.generic_id, sides)
-        race = self.find(ballot)
-        if isinstance(race, str):
-            return Reading(reason=race)
-        if race.certain:
-            return Reading(race.race_id, reason="its race is uncontested or has one party only")
-        sides, n_rivals = _sides(ballot, race)
-        if "absent" in sides:
-            return Reading(race.race_id, reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
-        if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
-            return Reading(race.race_id, reason=REVERSED)
-        several = any(";" in names for names in (race.dem_candidate, race.rep_candidate))
-        if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race.ranked_choice or race.open_ballot):
-            return Reading(race.race_id, reason="it has several candidates of one party, as a primary does")
-        return _complete(race.race_id, sides)._replace(n_rivals=n_rivals)
+def find(ballot: Ballot, index: RaceIndex) -> Race | str:
+    """The ballot's race, or the reason that it has none."""
+    special = None if ballot.special < 0 else ballot.special
+    match = index.find(ballot.office, ballot.state, max(ballot.district, 0), special)
+    if race := match.race or _told_apart(ballot, match):
+        beside = ballot.special == 1 and race["district"] and not race["special"]
+        return "it polls a special election for the seat" if beside else race
+    if match.lacks:
+        return _LACKING[match.lacks]
+    by_state = ballot.office in OFFICES and not OFFICES[ballot.office].electoral_college
+    return NO_SUCH_PLACE if by_state and ballot.state.upper() not in STATES else NOT_FORECAST
 
 
-def _in_district(ballot: Ballot, races: list[Any], office: Office) -> Any:
-    if ballot.special == 1 and not any(race.special for race in races):
-        return "it polls a special election for the seat"
-    if office.electoral_college:
-        races = [race for race in races if race.district == max(ballot.district, 0)]
-    elif ballot.district >= 0:
-        races = [race for race in races if race.district == max(ballot.district, 1)]
-    elif len(races) > 1:
-        races = _with_its_candidates(ballot, races) or races
-    if len(races) > 1:
-        return "it names no district"
-    return races[0] if races else NOT_FORECAST
-
-
-def _statewide(ballot: Ballot, races: list[Any]) -> Any:
-    """A state may have a special election beside its regular one."""
-    if ballot.special == 1 or (ballot.special == 0 and len(races) > 1):
-        races = [race for race in races if race.special == ballot.special]
-    if len(races) > 1:
-        of_its_class = [race for race in races if getattr(race, "senate_class", 0) == ballot.senate_class]
-        races = _with_its_candidates(ballot, races) or of_its_class or races
+def _told_apart(ballot: Ballot, match: Match) -> Race | None:
+    """Of a state's races, the one that has the ballot's candidates or its Senate class."""
+    if match.lacks == "state":
+        return None
+    races = list(match.fitting)
+    of_its_class = [race for race in races if race.get("senate_class", 0) == ballot.senate_class]
+    races = _with_its_candidates(ballot, races) or of_its_class or races
     if len(races) > 1 and ballot.special == UNMARKED:
-        races = [race for race in races if not race.special]
-    if len(races) > 1:
-        return "the state has two such races: say in a special column which this is"
-    return races[0] if races else NOT_FORECAST
+        races = [race for race in races if not race["special"]]
+    return races[0] if len(races) == 1 else None
 
 
-def _with_its_candidates(ballot: Ballot, races: list[Any]) -> list[Any]:
+def read_ballot(ballot: Ballot, index: RaceIndex) -> Reading:
+    if ballot.office == GENERIC:
+        if ballot.state not in ("", NATION):
+            return Reading(reason="it is one state's generic ballot")
+        sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
+        return _complete(generic_id(index.cycle), sides)
+    race = find(ballot, index)
+    if isinstance(race, str):
+        return Reading(reason=race)
+    if race["certain"]:
+        return Reading(race["race_id"], reason="its race is uncontested or has one party only")
+    sides, n_rivals = _sides(ballot, race)
+    if "absent" in sides:
+        return Reading(race["race_id"], reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
+    if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
+        return Reading(race["race_id"], reason=REVERSED)
+    several = any(";" in names for names in (race["dem_candidate"], race["rep_candidate"]))
+    if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race["ranked_choice"] or race["open_ballot"]):
+        return Reading(race["race_id"], reason="it has several candidates of one party, as a primary does")
+    return _complete(race["race_id"], sides)._replace(n_rivals=n_rivals)
+
+
+def _with_its_candidates(ballot: Ballot, races: list[Race]) -> list[Race]:
     return [race for race in races if any(_runs_or_sits(answer, race) for answer in ballot.answers)]
 
 
-def _sides(ballot: Ballot, race: Any) -> tuple[tuple[str, ...], int]:
+def _sides(ballot: Ballot, race: Race) -> tuple[tuple[str, ...], int]:
     """Each answer's side, and how many are rivals. A side whose candidate is not named goes to the next best match."""
     sides = [_side(answer, race) for answer in ballot.answers]
     n_rivals = 0
@@ -158,7 +128,7 @@ def _sides(ballot: Ballot, race: Any) -> tuple[tuple[str, ...], int]:
         free = [k for k, answer in enumerate(ballot.answers) if answer.kind == "named" and not sides[k]]
         if side in sides or not free:
             continue
-        nominees, rivals = (listed(getattr(race, f"{side}_{role}", "")) for role in ("candidate", "rivals"))
+        nominees, rivals = (listed(race.get(f"{side}_{role}", "")) for role in ("candidate", "rivals"))
         slips = [k for k in free if any(misspelt(ballot.answers[k].option, name) for name in nominees)]
         others = [k for k in free if any(may_be(ballot.answers[k].option, name) for name in rivals)]
         for k in slips or others:
@@ -168,37 +138,37 @@ def _sides(ballot: Ballot, race: Any) -> tuple[tuple[str, ...], int]:
     return tuple(side or _unnamed_side(answer, race, sides) for side, answer in pairs), n_rivals
 
 
-def _side(answer: Answer, race: Any) -> str:
+def _side(answer: Answer, race: Race) -> str:
     """The side whose candidate the answer names. Between namesakes, the party decides."""
     if answer.kind != "named":
         return ""
     found = [
         side
         for side in ("dem", "rep", "other")
-        if any(same_person(answer.option, name) for name in listed(getattr(race, f"{side}_candidate")))
+        if any(same_person(answer.option, name) for name in listed(race[f"{side}_candidate"]))
     ]
     return max(found, key=lambda side: side.upper() == answer.party, default="")
 
 
-def _runs_or_sits(answer: Answer, race: Any) -> bool:
-    others = [getattr(race, column, "") for column in ("member", "dem_rivals", "rep_rivals")]
+def _runs_or_sits(answer: Answer, race: Race) -> bool:
+    others = [race.get(column, "") for column in ("member", "dem_rivals", "rep_rivals")]
     hinted = any(same_person(answer.option, name) for name in listed(";".join(others)))
     return answer.kind == "named" and (hinted or bool(_side(answer, race)))
 
 
-def _unnamed_side(answer: Answer, race: Any, taken: list[str]) -> str:
+def _unnamed_side(answer: Answer, race: Race, taken: list[str]) -> str:
     """The side of an answer that names none of the race's candidates, given the sides of those that do."""
     if answer.kind in ("no vote", "others"):
         return ""
     if answer.party not in ("DEM", "REP"):
         return "other" if answer.kind == "side" else "minor"
     side = answer.party.lower()
-    if answer.kind == "side" or not getattr(race, f"{side}_candidate"):
+    if answer.kind == "side" or not race[f"{side}_candidate"]:
         return side
-    if race.open_ballot and side in taken:
+    if race["open_ballot"] and side in taken:
         # A jungle primary's margin is between the parties' sums, and a ranked one's between the last two left.
-        return "minor" if race.ranked_choice else side
-    return "minor" if getattr(race, f"{side}_caucus") == "OTHER" else "absent"
+        return "minor" if race["ranked_choice"] else side
+    return "minor" if race[f"{side}_caucus"] == "OTHER" else "absent"
 
 
 def _complete(race_id: str, sides: tuple[str, ...]) -> Reading:

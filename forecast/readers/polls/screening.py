@@ -11,10 +11,11 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.laws import law
-from forecast.elections.offices import OFFICES, Office, generic_id
+from forecast.elections.offices import OFFICES, Office
+from forecast.elections.race_index import RaceIndex
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
-from forecast.readers.polls.matchups import Races, Reading, ballots
+from forecast.readers.polls.matchups import Reading, ballots, find, read_ballot
 from forecast.readers.polls.sheet import RUNOFF, Sheet
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
 
@@ -67,13 +68,15 @@ def _rounds(questions: pd.DataFrame, day: dt.date) -> tuple[pd.Series, pd.Series
     return pd.Series(days[codes, 0], questions.index), pd.Series(days[codes, 1], questions.index)
 
 
-def placed(sheet: Sheet, lookup: Races, *, cycle: int, as_of: dt.date | None, day: dt.date | None) -> pd.DataFrame:
+def placed(sheet: Sheet, index: RaceIndex, *, as_of: dt.date | None, day: dt.date | None) -> pd.DataFrame:
     """The sheet's questions, `dated`, each with its `ballot` and with its `race_id` where it has a race."""
     codes, distinct = ballots(sheet)
-    ids = pd.Series([getattr(lookup.find(ballot), "race_id", "") for ballot in distinct], dtype=object)
+    found = (find(ballot, index) for ballot in distinct)
+    races = [{} if isinstance(race, str) else race for race in found]
+    ids = pd.Series([race.get("race_id", "") for race in races], dtype=object)
     questions = sheet.questions.assign(ballot=pd.Series(distinct, dtype=object).array[codes], race_id=ids.array[codes])
-    questions["race_date"] = lookup.dates.reindex(questions["race_id"]).to_numpy()
-    return dated(questions, cycle=cycle, as_of=as_of, day=day)
+    questions["race_date"] = pd.Series([race.get("date") for race in races], dtype=tables.DATE).to_numpy()[codes]
+    return dated(questions, cycle=index.cycle, as_of=as_of, day=day)
 
 
 def because(reason: pd.Series, causes: dict[str, pd.Series]) -> pd.Series:
@@ -100,9 +103,9 @@ def screen(
     """
     rated = set(rated)
     races = tables.conform(races, tables.RACES)
-    lookup = Races(races, generic_id(cycle), offices)
-    questions = placed(sheet, lookup, cycle=cycle, as_of=as_of, day=day)
-    read = {ballot: lookup.read(ballot) for ballot in set(questions["ballot"])}
+    index = RaceIndex(races, cycle, offices)
+    questions = placed(sheet, index, as_of=as_of, day=day)
+    read = {ballot: read_ballot(ballot, index) for ballot in set(questions["ballot"])}
     readings = pd.DataFrame([read[ballot] for ballot in questions["ballot"]], questions.index, Reading._fields)
     answers = sheet.answers.sort_values("question", kind="stable")
     sides = (read[ballot].sides or [""] * len(ballot.answers) for ballot in questions["ballot"])

@@ -15,6 +15,7 @@ from forecast.readers.cells import values
 from forecast.readers.cells.race_names import match_race
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.firms import match_pollsters
+from tests.forecast.readers.invented import election_of, index_of
 from tests.forecast.readers.test_nominees import SEATS, USUAL, built, row, surveys
 
 
@@ -61,9 +62,9 @@ def test_a_further_column_of_a_races_file_may_have_thousands():
 def test_approval_and_growth_are_the_nations():
     ids = ["2028-president-US", "2028-president-PA", "2028-generic"]
     given = pd.DataFrame({"race_id": ids[0], "date": "2028-09-01", "name": ["growth", "rating"], "value": 2})
-    assert read_covariates(given, ids)["race_id"].tolist() == ["2028-generic", "2028-president-US"]
+    assert read_covariates(given, [election_of(*ids[:2])])["race_id"].tolist() == ["2028-generic", "2028-president-US"]
     with pytest.raises(ForecastError, match=r"row 2.*the nation's"):
-        read_covariates(given.assign(race_id=ids[1]), ids)
+        read_covariates(given.assign(race_id=ids[1]), [election_of(*ids[:2])])
 
 
 def test_a_december_runoff_is_forecast_from_its_own_day():
@@ -140,6 +141,6 @@ def test_one_approval_poll_in_fractions_counts_in_percent():
 
 def test_a_state_alone_names_its_only_statewide_race():
     races = ["2028-president-PA", "2028-president-US", "2028-president-GA", "2028-senate-GA", "2028-house-PA-1"]
-    ids = {race.lower(): race for race in races}
-    found = [match_race(name, ids, 2028) for name in ("PA", "Pennsylvania", "Popular vote", "Georgia", "PA-2", "")]
-    assert found == ["2028-president-PA", "2028-president-PA", "2028-president-US", None, None, None]
+    index = index_of(*races)
+    found = [match_race(name, index).race_id for name in ("PA", "Pennsylvania", "Popular vote", "Georgia", "PA-2", "")]
+    assert found == ["2028-president-PA", "2028-president-PA", "2028-president-US", "", "", ""]

@@ -8,6 +8,7 @@ from forecast.elections.offices import OFFICES, Office
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.race_names import match_race
 from forecast.readers.polls import read_polls
+from tests.forecast.readers.invented import election_of, index_of
 from tests.support import beside_mirror, poll_rows
 
 OWN = {
@@ -71,8 +72,8 @@ def test_a_bare_district_is_of_the_office_given(office):
     ],
 )
 def test_a_name_finds_its_race(name, race):
-    assert match_race(name, {race.lower(): race}, 2028, OWN) == race
-    assert match_race(name, {"2028-senate-pa": "2028-senate-PA"}, 2028, OWN) is None
+    assert match_race(name, index_of(race, offices=OWN)).race_id == race
+    assert match_race(name, index_of("2028-senate-PA", offices=OWN)).race is None
 
 
 def test_a_title_names_an_office_or_a_state_or_says_nothing(tmp_path):
@@ -91,9 +92,10 @@ def test_check_takes_an_own_office_and_keeps_the_notes():
 def test_covariates_may_be_of_any_year():
     ids = ["2018-senate-TX", "2020-generic", "2022-assembly-12"]
     rows = pd.DataFrame({"race": [*ids[:2], "Assembly 12"], "cycle": ["", "", 2022], "date": "2018-01-15", "rating": 1})
-    assert list(read_covariates(rows, ids, offices=OWN)["race_id"]) == ids
+    elections = [election_of(race, offices=OWN) for race in (ids[0], "2020-senate-TX", ids[2])]
+    assert list(read_covariates(rows, elections)["race_id"]) == ids
     with pytest.raises(ForecastError, match="row 4, column 'race'"):
-        read_covariates(rows.drop(columns="cycle"), ids, offices=OWN)
+        read_covariates(rows.drop(columns="cycle"), elections)
 
 
 def test_the_stage_the_election_day_and_other_columns_are_kept():

@@ -6,6 +6,7 @@ import pytest
 from forecast import ForecastError, check_polls
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.polls import read_polls
+from tests.forecast.readers.invented import election_of
 from tests.support import poll_rows
 
 
@@ -130,7 +131,7 @@ def test_check_takes_a_date_as_text():
 
 def covariates(name, *cells):
     rows = table("race_id|date|name|value", *(f"2028-generic|2028-10-20|{name}|{cell}" for cell in cells))
-    return list(read_covariates(rows, ["2028-generic"])["value"])
+    return list(read_covariates(rows, [election_of("2028-senate-PA")])["value"])
 
 
 @pytest.mark.parametrize(
