@@ -8,7 +8,7 @@ import pandas as pd
 from forecast.elections.calendar import election_day
 from forecast.readers.approval import for_election, read_approval_polls, weekly_approval
 from forecast.readers.campaign.covariates import rating
-from historical_data import sources
+from historical_data import attached, sources
 
 # The ratings are undated, so they count from election eve, unless their day is known.
 RATED_ON = {2024: dt.date(2024, 10, 24)}
@@ -32,7 +32,8 @@ def read_ratings(races: pd.DataFrame) -> pd.DataFrame:
 
 def approval_readings() -> pd.DataFrame:
     """The president's weekly net approval since 1974, which the package also ships."""
-    polls = pd.concat(read_approval_polls(sources.fetch(name)) for name in ("approval", "approval_since_2025"))
+    pinned = map(sources.fetch, ("approval", "approval_since_2025"))
+    polls = pd.concat(map(read_approval_polls, (*pinned, *attached.beside_results("approval.csv").values())))
     return weekly_approval(polls).query("date >= '1974'").reset_index(drop=True)
 
 

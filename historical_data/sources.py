@@ -1,5 +1,6 @@
 """The public files that make up the archive: downloading, verifying and keeping them."""
 
+import datetime as dt
 import os
 import shutil
 import tempfile
@@ -30,9 +31,17 @@ class _BusyError(Exception):
 
 
 class Source(NamedTuple):
+    """A pinned file. One with a `layout` is read by that layout's adapter, for its `cycle`, with no code of its own.
+
+    `saved` is the day on which a file whose figures carry no date was made.
+    """
+
     publisher: str
     path: str
     sha256: str
+    layout: str = ""
+    cycle: int = 0
+    saved: dt.date | None = None
 
 
 SOURCES = {
@@ -40,6 +49,11 @@ SOURCES = {
     for listing in sorted((Path(__file__).parent / "data").glob("*.toml"))
     for name, entry in tomllib.loads(listing.read_text(encoding="utf-8")).items()
 }
+
+
+def in_layout(layout: str, cycle: int | None = None) -> dict[str, Source]:
+    """The sources of that layout, of one election or of all."""
+    return {name: s for name, s in SOURCES.items() if s.layout == layout and cycle in (None, s.cycle)}
 
 
 def file_name(name: str) -> str:

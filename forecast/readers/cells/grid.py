@@ -155,7 +155,7 @@ def read_tables(
     def fit(row: Iterable[str]) -> int:
         return len(known & set(map(header_key, islice(row, MOST_COLUMNS))))
 
-    label = "DataFrame" if isinstance(source, pd.DataFrame) else str(source)
+    label = str(source.attrs.get("name", "DataFrame")) if isinstance(source, pd.DataFrame) else str(source)
     tabs = {"": frame_rows(source)} if isinstance(source, pd.DataFrame) else file_rows(Path(source), fit)
     found = [replace(_table(label, rows, fit), tab=tab) for tab, rows in tabs.items() if rows]
     found = [table for table in found if fit(table.headers) > 1] or [t for t in found if any(t.headers)][:1]
