@@ -119,10 +119,6 @@ def run(
         election = build_election(sheet, seats, as_of=today, races=listed, offices=wanted, rated=fit.pollsters.index)
         election = _with_record(election, finished, its_polls=sheet is None) if finished else election
         shown = wanted or offices_shown(seats, sheet, listed)
-        if holdovers is None:
-            up = shown or set(election.races["office"])
-            unknown = (note for name, note in seats.unknown_holdovers.items() if name in up)
-            election = replace(election, notes=(*election.notes, *unknown))
     if shown and not election.races["office"].isin(shown).any():
         raise ForecastError(
             f"There is no {' or '.join(shown)} race to forecast in {cycle}. Check --office and --cycle."
@@ -141,7 +137,9 @@ def run(
     if covariates is not None:
         election = signals.with_covariates(election, covariates, fit.model, date_order)
     if holdovers is not None:
-        election = replace(election, holdovers={**election.holdovers, **read_holdovers(holdovers, election)})
+        given = read_holdovers(holdovers, election)
+        undecided = tuple(seat for seat in election.undecided_holdovers if seat.office not in given)
+        election = replace(election, holdovers={**election.holdovers, **given}, undecided_holdovers=undecided)
     if past:
         simulated = election.simulated or past.simulated
         election = replace(election, notes=(*past.notes, *election.notes), simulated=simulated)

@@ -19,6 +19,7 @@ def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, 
         the_map = ("Every seat", f"From safest Democratic to safest Republican.{line} {CLASS_KEY}")
 
     held = f", with their {chamber.holdovers.dem} seats that are not up" if chamber.holdovers.dem else ""
+    held += f", and their share of the {chamber.undecided_seats} with no known holder" * bool(chamber.undecided)
     colours = f" Colour shows who then wins {prize}, and grey is neither." if needed else ""
     colours += " An even split goes to the party of the next vice-president." * chamber.open_tie
     return {

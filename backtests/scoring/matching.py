@@ -43,7 +43,14 @@ def listed_election(cycle: int, history: History) -> Election:
         with suppress(ForecastError):
             seats = seats_for(cycle, history if history.own or history.simulated else None)
     return Election(
-        cycle, seats.date, seats.president, seats.races, None, holdovers=seats.holdovers, offices=seats.offices
+        cycle,
+        seats.date,
+        seats.president,
+        seats.races,
+        None,
+        holdovers=seats.holdovers,
+        offices=seats.offices,
+        undecided_holdovers=seats.undecided_holdovers,
     )
 
 

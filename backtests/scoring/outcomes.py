@@ -59,6 +59,7 @@ def seat_outcomes(election: Election) -> pd.DataFrame:
     dem, rep, undecided = (
         (races["seats"] * (winner == side)).groupby(races["office"]).sum() for side in ("DEM", "REP", "")
     )
+    undecided += pd.Series({office: chamber.undecided_seats for office, chamber in counted.items()})
     to_dem = np.array([1, 0])
     totals = {
         office: (

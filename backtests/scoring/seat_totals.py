@@ -11,6 +11,7 @@ from backtests.scoring.outcomes import seat_outcomes, winners
 from forecast.elections.election import Election
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import header_key, read_tables, refuse_problems
+from forecast.results.chambers import chambers
 
 # What only a forecast's joint draws can tell, and so what a run's chambers.csv adds to its races.csv.
 JOINT = ["p_dem_control", "dem_seats_p10", "dem_seats_p90"]
@@ -55,10 +56,13 @@ def _totals(rows: pd.DataFrame, election: Election) -> pd.DataFrame:
     chamber = seat_outcomes(election).reindex(table["office"]).set_axis(table.index)
     whole = table.pop("opposed") == table["office"].map(counts["opposed"].groupby(races["office"]).sum())
     sure = (chamber["actual_dem_seats"] - table["actual_dem_seats"]).where(whole, 0).astype(int)
+    undecided = {office: counted.undecided for office, counted in chambers(election.as_of(election.date)).items()}
+    expected = {office: sum(seat.seats * seat.p_dem for seat in held) for office, held in undecided.items()}
     return table.assign(
+        undecided_seats=chamber["undecided_seats"].where(whole, table["undecided_seats"]).astype(int),
         seats=chamber["seats"].where(whole, table["seats"]).astype(int),
         dem_holdovers=chamber["dem_holdovers"].where(whole, 0).astype(int),
-        dem_seats_mean=table["dem_seats_mean"] + sure,
+        dem_seats_mean=table["dem_seats_mean"] + sure + table["office"].map(expected).where(whole, 0),
         actual_dem_seats=table["actual_dem_seats"] + sure,
         dem_control=chamber["dem_control"].where(whole),
     )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.undecided import UndecidedSeat
 from forecast.errors import ForecastError
 
 
@@ -62,6 +63,7 @@ class Snapshot:
     simulated: bool
     offices: Mapping[str, Office]
     former_races: pd.DataFrame
+    undecided_holdovers: tuple[UndecidedSeat, ...] = ()
 
     @property
     def days_out(self) -> int:
@@ -108,6 +110,7 @@ class Election:
     notes : sentences that a user should read, such as which matchups were inferred.
     offices : what each office is, where there are others than the built-in ones.
     former_races : rows that stood in place of some races before a change of nominee.
+    undecided_holdovers : the seats that are not up and have no known holder, and so are in none of `holdovers`.
 
     Examples
     --------
@@ -129,6 +132,7 @@ class Election:
     simulated: bool = False
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     former_races: pd.DataFrame = field(default=None)
+    undecided_holdovers: tuple[UndecidedSeat, ...] = ()
 
     def __post_init__(self) -> None:
         tidy: dict[str, Any] = {"cycle": int(self.cycle), "date": as_date(self.date), "notes": tuple(self.notes)}
@@ -165,6 +169,7 @@ class Election:
             simulated=self.simulated,
             offices=self.offices,
             former_races=self.former_races,
+            undecided_holdovers=self.undecided_holdovers,
         ).earlier(day)
 
 

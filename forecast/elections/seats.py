@@ -6,6 +6,7 @@ the holder is known; and `redrawn`, where the member was elected on other lines 
 """
 
 import datetime as dt
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,12 +19,12 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.laws import term_limit, voting_rules
 from forecast.elections.offices import OFFICES, Office, race_id
+from forecast.elections.undecided import UndecidedSeat, chance
 from forecast.elections.vintages import shipped_file
 from forecast.errors import ForecastError
 from forecast.wording import count
 
 FURTHEST = 50  # years ahead
-MOST_LISTED = 10  # places in a note
 
 # (year, state, Senate class): the appointee who holds a seat whose special election is in that year.
 SPECIALS = {(2026, "FL", 3): "Ashley Moody", (2026, "OH", 3): "Jon Husted"}
@@ -47,7 +48,7 @@ class Seats:
     others: the seats that are not up, from which an unforeseen special election can be built.
     members: the rows of those who are known to sit, with their party as `holder` and their record.
     winners: those who have won office before, as `forecast.elections.winners` lists them.
-    unknown_holdovers: for each chamber that has no `holdovers`, a note on which are missing.
+    undecided_holdovers: the seats that are not up and have no known holder. `holdovers` counts the others.
     as_run: the races are a past election's, whose nominees and incumbents are on record.
     """
 
@@ -60,7 +61,7 @@ class Seats:
     winners: pd.DataFrame = field(default_factory=pd.DataFrame)
     former_races: pd.DataFrame = field(default_factory=pd.DataFrame)
     holdovers: Mapping[str, Holdovers] = field(default_factory=dict)
-    unknown_holdovers: Mapping[str, str] = field(default_factory=dict)
+    undecided_holdovers: tuple[UndecidedSeat, ...] = ()
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[str, ...] = ()
     as_run: bool = False
@@ -98,7 +99,7 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
     seats.loc[unseen | seats["redrawn"], list(vacant)] = tuple(vacant.values())
 
     seats = seats.drop(columns=["up_in", "term", "known_through"])
-    holdovers, unknown_holdovers = _holdovers(seats[~up], offices)
+    holdovers, undecided_holdovers = _holdovers(seats[~up], offices)
     return Seats(
         cycle,
         election_day(cycle),
@@ -106,7 +107,7 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
         others=seats[~up].drop_duplicates("race_id"),
         members=members,
         holdovers=holdovers,
-        unknown_holdovers=unknown_holdovers,
+        undecided_holdovers=undecided_holdovers,
         offices=offices,
         notes=(
             f"Leans and holders are as they were known after {known}. "
@@ -172,22 +173,22 @@ def _term_limited(seats: pd.DataFrame) -> pd.Series:
     return served >= list(map(term_limit, seats["office"], seats["state"]))
 
 
-def _holdovers(not_up: pd.DataFrame, offices: Mapping[str, Office]) -> tuple[dict[str, Holdovers], dict[str, str]]:
-    """Those of each staggered chamber in which all are known; and for the other chambers, a note."""
-    found, notes = {}, {}
-    for name, seats in not_up.groupby("office"):
-        if not offices[name].staggered:
-            continue
-        known, unknown = seats[~seats["unknown_holder"]], seats[seats["unknown_holder"]]
-        held = Counter(known["holder"].repeat(known["seats"]))
-        if unknown.empty:
-            found[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
-        elif len(known):
-            places = sorted(set(unknown["state"]))
-            where = f" ({', '.join(places)})" if len(places) <= MOST_LISTED else ""
-            counts = ",".join(f"{party}={held[party]}" for party in ("DEM", "REP", "OTHER") if held[party])
-            notes[name] = (
-                f"Of the {offices[name].label} seats that are not up, the holder is unknown in {len(unknown)}{where}. "
-                f"For --holdovers, add those to the known {counts}."
-            )
-    return found, notes
+def _holdovers(
+    not_up: pd.DataFrame, offices: Mapping[str, Office]
+) -> tuple[dict[str, Holdovers], tuple[UndecidedSeat, ...]]:
+    """In the staggered chambers, the count of the seats whose holders are known, and the other seats."""
+    staggered = not_up[not_up["office"].isin([name for name, office in offices.items() if office.staggered])]
+    known = {}
+    for name, seats in staggered.groupby("office"):
+        held = Counter(seats["holder"].repeat(seats["seats"] * ~seats["unknown_holder"]))
+        known[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
+    undecided = tuple(
+        UndecidedSeat(
+            seat["office"],
+            f"{seat['state']}-{seat['district']}" if seat["district"] else seat["state"],
+            int(seat["seats"]),
+            chance(seat["lean"], seat.get("count_margin", math.nan), seat.get("count_reported", math.nan)),
+        )
+        for seat in staggered[staggered["unknown_holder"]].to_dict("records")
+    )
+    return known, undecided

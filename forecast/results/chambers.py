@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from forecast.components.terms import Array
 from forecast.elections.election import Holdovers, Snapshot
+from forecast.elections.undecided import UndecidedSeat
 from forecast.results.draws import Draws
 from forecast.results.simulation import CODES, UNKNOWN
 
@@ -21,6 +22,7 @@ class Chamber:
 
     Where every seat is accounted for, they include the holdovers, and `needed` gives the number with which
     each caucus is sure of control. Otherwise only the forecast races count, and `needed` is empty.
+    `holdovers` has those whose holders are known, and each of the `undecided` ones is drawn.
     """
 
     office: str
@@ -28,10 +30,21 @@ class Chamber:
     holdovers: Holdovers
     needed: dict[str, int]
     open_tie: bool = False  # the party of a vice-president who is not yet known needs one seat fewer
+    undecided: tuple[UndecidedSeat, ...] = ()
+
+    @property
+    def undecided_seats(self) -> int:
+        return sum(seat.seats for seat in self.undecided)
+
+    def held(self, draws: Draws, caucus: str = "DEM") -> Array:
+        """The caucus's seats that are not up, in each draw."""
+        to_dem = draws.undecided_to_dem(self.undecided)
+        drawn = {"DEM": to_dem, "REP": self.undecided_seats - to_dem, "OTHER": 0 * to_dem}
+        return getattr(self.holdovers, caucus.lower()) + drawn[caucus]
 
     def totals(self, draws: Draws, caucus: str = "DEM") -> Array:
         """The caucus's seats in each draw."""
-        return getattr(self.holdovers, caucus.lower()) + draws.seats(self.office, caucus)
+        return self.held(draws, caucus) + draws.seats(self.office, caucus)
 
     def winner(self, dem: ArrayLike, rep: ArrayLike, vice_president: ArrayLike = 0) -> Array:
         """Who has control with these totals, as CODES, where 0 is neither."""
@@ -48,10 +61,12 @@ def chambers(snapshot: Snapshot) -> dict[str, Chamber]:
     found = {}
     for name, office in snapshot.offices.items():
         up, holdovers = int(seats[offices == name].sum()), snapshot.holdovers.get(name, Holdovers(0, 0))
-        if up and office.size and up + sum(holdovers) == office.size:
+        accounted = up + sum(holdovers)
+        undecided = tuple(s for s in snapshot.undecided_holdovers if s.office == name and accounted != office.size)
+        if up and office.size and accounted + sum(seat.seats for seat in undecided) == office.size:
             ties = office.vice_president_breaks_ties
             needed = {party: office.size // 2 + 1 - (ties and party == vice_president) for party in PARTIES}
-            found[name] = Chamber(name, office.size, holdovers, needed, open_tie=ties and not vice_president)
+            found[name] = Chamber(name, office.size, holdovers, needed, ties and not vice_president, undecided)
         elif up:
             found[name] = Chamber(name, up, Holdovers(0, 0), {})
     return found

@@ -4,14 +4,19 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from forecast.components.terms import Array
+from forecast.elections.undecided import UndecidedSeat
 from forecast.engine.threads import one_thread
 from forecast.results.simulation import BATCH, CODES, Simulation
+
+# The share of the variance that undecided holdovers have in common: a year that is not known may have been a wave.
+UNDECIDED_CORRELATION = 0.2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,6 +73,13 @@ class Draws:
             self._totals[office, caucus] = total
         return self._totals[office, caucus].copy()
 
+    def undecided_to_dem(self, seats: tuple[UndecidedSeat, ...]) -> Array:
+        """How many of these seats, which are not up, are the Democrats' in each draw."""
+        if not seats:
+            return np.zeros(len(self), dtype=np.int32)
+        batches = int(self.kept.max(initial=0)) // BATCH + 1
+        return _undecided_to_dem(seats, self.simulation.seed, batches)[self.kept]
+
     def winner_table(self) -> pd.DataFrame:
         """Who wins each race (a column) in each draw (a row)."""
         columns = {
@@ -91,6 +103,18 @@ def draw(simulation: Simulation, n: int) -> Draws:
 
     _each(fill, range(-(-n // BATCH)))
     return Draws(simulation, winners, np.arange(n))
+
+
+@lru_cache(maxsize=4)
+def _undecided_to_dem(seats: tuple[UndecidedSeat, ...], seed: int, batches: int) -> Array:
+    """Like the races, a batch depends only on the seed and its own number."""
+    thresholds, sizes = ndtri([seat.p_dem for seat in seats]), np.array([seat.seats for seat in seats], dtype=np.int32)
+    totals = []
+    for batch in range(batches):
+        normals = np.random.default_rng([seed, batch, 2]).standard_normal((BATCH, 1 + len(seats)))
+        errors = UNDECIDED_CORRELATION**0.5 * normals[:, :1] + (1 - UNDECIDED_CORRELATION) ** 0.5 * normals[:, 1:]
+        totals.append((errors < thresholds) @ sizes)
+    return np.concatenate(totals)
 
 
 @one_thread

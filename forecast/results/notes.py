@@ -10,7 +10,8 @@ from forecast.elections.election import Snapshot
 from forecast.elections.offices import generic_id
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
-from forecast.results.chambers import chambers
+from forecast.notes import Audience, Note
+from forecast.results.chambers import Chamber, chambers
 from forecast.wording import count
 
 DOUBTED = 0.9  # a poll with less weight than this is named
@@ -70,6 +71,23 @@ def _approval(snapshot: Snapshot, solved: Solution) -> list[str]:
     return [f"The president's net approval (approve less disapprove) is {approval:+.0f}{old}."]
 
 
+def _undecided(chamber: Chamber, label: str) -> Note:
+    chances = [f"{seat.place} {seat.p_dem:.0%}" for seat in chamber.undecided]
+    return Note(
+        "undecided_holdovers",
+        "Of the {chamber} seats that are not up, the holder is unknown in {n}. Each is a chance in the totals, from "
+        "its count so far or else its lean"
+        + (" (for the Democrats: {chances})." if len(chances) <= MOST_NAMED else "."),
+        audience=Audience.READER,
+        remedy="To settle them, give the winners with --history, or add them to DEM={dem},REP={rep} in --holdovers.",
+        chamber=label,
+        n=chamber.undecided_seats,
+        chances=chances,
+        dem=chamber.holdovers.dem,
+        rep=chamber.holdovers.rep,
+    )
+
+
 def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[str]) -> list[str]:
     lines, margins = [], solved.known.margins
     if blank := int((np.isnan(solved.mean) & margins.is_race & np.isin(margins.office, list(offices))).sum()):
@@ -80,13 +98,16 @@ def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[st
             continue
         if f"fundamentals.{name}.sd" in solved.values.keys() - fit.values.keys():
             lines.append(f"These parameters were fitted on no {name} race, so those rest on weak priors. Fit again.")
+        if chamber.undecided:
+            lines.append(_undecided(chamber, office.label))
         if office.staggered and not chamber.needed and name not in snapshot.holdovers:
             lines.append(
                 f"Control of the {office.label} is not stated, since who holds the seats that are not up is unknown. "
                 "Give them with --holdovers, or the last election with --history."
             )
         elif office.size and not chamber.needed:
-            held = sum(snapshot.holdovers.get(name, ()))
+            undecided = sum(seat.seats for seat in snapshot.undecided_holdovers if seat.office == name)
+            held = sum(snapshot.holdovers.get(name, ())) + undecided
             remedy = " Check the races, and the seats that are not up in --holdovers." if office.staggered else ""
             lines.append(
                 f"Control of the {office.label} is not stated: {count(chamber.seats, 'race')} and "

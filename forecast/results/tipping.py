@@ -42,7 +42,7 @@ def ranking(forecast: Forecast, office: str, n: int = MOST_DRAWS) -> Ranking:
     distance = np.full(won.shape, np.inf, dtype=np.float32)
     distance[in_play] = np.abs(draws.margins_of(rows[in_play]))
 
-    needed = np.full(len(draws), chamber.needed["DEM"] - chamber.holdovers.dem)
+    needed = chamber.needed["DEM"] - chamber.held(draws)
     if chamber.open_tie:
         needed -= forecast.vice_president[:n] == CODES["DEM"]
     leads = np.ascontiguousarray(np.where(won, distance, -distance).T)

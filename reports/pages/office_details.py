@@ -42,6 +42,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         "college": office.electoral_college,
         "seats": chamber.seats,
         "holdovers": {"DEM": chamber.holdovers.dem, "REP": chamber.holdovers.rep},
+        "undecided": chamber.undecided_seats,
         "counted": counted,
         "needed": chamber.needed if counted and chamber.needed else None,
         "figures": figures,

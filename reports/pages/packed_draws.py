@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
+from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
 from forecast.results.simulation import CODES, UNKNOWN
 from forecast.results.tipping import deciders
@@ -21,7 +22,12 @@ def packed_draws(forecast: Forecast, controlled: list[str], room: int) -> str:
     draws = forecast.draws
     rows = pd.Index(draws.races["race_id"]).get_indexer(forecast.races["race_id"])
     shown_at = np.append(pd.Index(rows).get_indexer(np.arange(len(draws.races))), -1).astype("<i4")
-    chambers = {key: (forecast.winners_of(key), shown_at[deciders(forecast, key)]) for key in controlled}
+    undecided = {
+        key: draws.undecided_to_dem(chamber.undecided).astype("<u2")
+        for key, chamber in chambers(forecast.snapshot).items()
+        if chamber.undecided and key in forecast.offices
+    }
+    decided = {key: (forecast.winners_of(key), shown_at[deciders(forecast, key)]) for key in controlled}
 
     def pack(n: int) -> str:
         packed = {
@@ -29,8 +35,9 @@ def packed_draws(forecast: Forecast, controlled: list[str], room: int) -> str:
             "races": [_contest(draws.winners[row, :n]) for row in rows],
             "chambers": {
                 key: {"control": _contest(control[:n]), "deciders": _text(deciding[:n])}
-                for key, (control, deciding) in chambers.items()
+                for key, (control, deciding) in decided.items()
             },
+            "undecided": {key: _text(to_dem[:n]) for key, to_dem in undecided.items()},
         }
         # An office's name is a user's text, and must not end the script that holds it.
         return json.dumps(packed, separators=(",", ":")).replace("<", "\\u003c")

@@ -58,7 +58,10 @@ function seatsInEachDraw(office, caucus) {
     const step = holds ? -race.seats : race.seats;
     for (const upset of holds ? CAUCUSES.filter((other) => other !== caucus) : [caucus]) eachDraw(wins[upset], (draw) => (changes[draw] += step));
   }
-  return changes.map((change) => usual + change);
+  if (!office.undecided) return changes.map((change) => usual + change);
+  // Of the seats that are not up and have no known holder, how many are the Democrats' in each draw.
+  const toDem = new Uint16Array(buffer(packed.undecided[office.key]));
+  return changes.map((change, draw) => usual + change + (caucus === "DEM" ? toDem[draw] : office.undecided - toDem[draw]));
 }
 
 const chambers = new Map(data.offices.filter((office) => office.counted).map((office) => {

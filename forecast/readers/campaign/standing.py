@@ -80,6 +80,7 @@ def _as_run(history: History, cycle: int) -> Seats:
         winners=shipped_winners(cycle),
         former_races=past.former_races,
         holdovers=past.holdovers,
+        undecided_holdovers=past.undecided_holdovers,
         offices=past.offices,
         as_run=True,
     )
