@@ -1,11 +1,18 @@
 """The one exception that a user is meant to read."""
 
+from typing import Any
+
 from forecast.notes import Note
 
 
 class ForecastError(ValueError):
-    """A problem that the user can mend. Its `note` has the problem's kind and values, and the remedy."""
+    """A problem that the user can mend. Its `note` has the problem's kind and values, and the remedy.
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.note = message if isinstance(message, Note) else Note("error", "{text}", text=message)
+    It takes a `Note`, the arguments of one, or a plain message.
+    """
+
+    def __init__(self, problem: str, template: str | None = None, /, **values: Any) -> None:
+        if template is not None:
+            problem = Note(problem, template, **values)
+        super().__init__(problem)
+        self.note = problem if isinstance(problem, Note) else Note("error", "{text}", text=problem)

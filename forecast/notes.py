@@ -30,7 +30,8 @@ class Note(str):
     remedy
         What the author can do about it. It may have fields, and no reader sees it.
     **values
-        The facts. A list or a tuple is shown with commas between its items.
+        The facts. A list or a tuple is shown with commas between its items. `{names:and}` or `{names:or}` puts that
+        word before the last, `{names:5}` counts those after the fifth, and `{names:lines}` gives each a line.
 
     Examples
     --------
@@ -70,8 +71,22 @@ class Note(str):
         return _filled(self.template, self.values, show)
 
 
+class _Items(list[Any]):
+    """A list as it reads in a sentence."""
+
+    def __format__(self, form: str) -> str:
+        items = [str(item) for item in self]
+        if form == "lines":
+            return "\n".join(items)
+        if form.isdigit() and len(items) > int(form):
+            return f"{', '.join(items[: int(form)])} and {len(items) - int(form):,} more"
+        if form in ("and", "or") and len(items) > 1:
+            return f"{', '.join(items[:-1])} {form} {items[-1]}"
+        return ", ".join(items)
+
+
 def _filled(template: str, values: Mapping[str, Any], show: Callable[[Any], Any]) -> str:
     def shown(value: Any) -> Any:
-        return ", ".join(str(shown(item)) for item in value) if isinstance(value, list | tuple) else show(value)
+        return _Items(map(shown, value)) if isinstance(value, list | tuple) else show(value)
 
     return template.format_map({name: shown(value) for name, value in values.items()})

@@ -78,4 +78,4 @@ def _split(rows: pd.DataFrame) -> Screened:
     """For a source in which each row is at most one poll."""
     ledger = rows.assign(rated_as=rows["pollster"], cycle=rows["cycle"].where(rows["cycle"] < FIRST_CYCLE))
     polls = rows[rows["fate"] == "used"].filter(["cycle", *tables.POLLS, "methodology"])
-    return Screened(tables.conform(polls, tables.POLLS), ledger[[*tables.LEDGER, "cycle"]])
+    return Screened(tables.conform(polls, tables.POLLS), ledger.filter([*tables.LEDGER, "cycle"]))

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import ForecastError
+from forecast.reasons import kinds
 
 Schema = Mapping[str, tuple[str, Any]]
 REQUIRED = object()
@@ -117,6 +118,7 @@ LEDGER: Schema = {
     "race_id": ("str", ""),
     "rated_as": ("str", ""),  # the rated pollster that the name was matched to
     "poll_id": ("int64", -1),  # the poll that the row became, or was merged into
+    "kind": ("str", ""),  # the reason's, which stays the same when its wording changes
 }
 
 
@@ -148,12 +150,22 @@ def conform(table: pd.DataFrame | None, schema: Schema) -> pd.DataFrame:
     if table is None:
         return _empty(tuple((name, dtype) for name, (dtype, _) in schema.items())).copy(deep=False)
     table = table.reset_index(drop=True)
+    if schema is LEDGER and "reason" in table and table["reason"].dtype == object:
+        table = _spelt_out(table)
     absent = {name: default for name, (_, default) in schema.items() if name not in table}
     if missing := [name for name, default in absent.items() if default is REQUIRED]:
         raise ForecastError(f"The table lacks {', '.join(missing)}. Add these columns.")
     columns = {name: _typed(table, name, dtype, default) for name, (dtype, default) in schema.items()}
     further = {name: table[name] for name in table.columns if name not in schema}
     return pd.DataFrame(columns | further, copy=False)
+
+
+def _spelt_out(ledger: pd.DataFrame) -> pd.DataFrame:
+    """Each reason that is a note, as its sentence and its kind."""
+    kind = kinds(ledger["reason"])
+    codes, sentences = pd.factorize(ledger["reason"].fillna(""))
+    plain = pd.array([str(sentence) for sentence in sentences], dtype="str")
+    return ledger.assign(reason=plain[codes], kind=kind.mask(kind == "", ledger.get("kind", "")))
 
 
 @cache

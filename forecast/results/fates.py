@@ -6,6 +6,8 @@ from forecast.components.inputs import Inputs
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.models.model import Model
+from forecast.notes import Note
+from forecast.reasons import SUPERSEDED, settle
 
 
 def fates(snapshot: Snapshot, model: Model, known: Inputs, trust: Array) -> pd.DataFrame:
@@ -20,11 +22,11 @@ def fates(snapshot: Snapshot, model: Model, known: Inputs, trust: Array) -> pd.D
     in_contest = ledger["race_id"].isin(known.ids)
     unused = screened & ~poll.isin(known.polls.poll_id)
     for rows, fate, reason in (
-        (unused & ~current, "left out", f"not yet public on {snapshot.as_of}"),
-        (unused & replaced, "merged", "a later version of it is used"),
-        (unused & current & in_contest, "left out", f"too old for the {model.name} model"),
-        (unused & current & ~in_contest, "left out", "its race has no margin to forecast"),
+        (unused & ~current, "left out", Note("not_yet_public", "not yet public on {day}", day=snapshot.as_of)),
+        (unused & replaced, "merged", SUPERSEDED),
+        (unused & current & in_contest, "left out", Note("too_old", "too old for the {name} model", name=model.name)),
+        (unused & current & ~in_contest, "left out", Note("no_margin", "its race has no margin to forecast")),
     ):
-        ledger.loc[rows, ["fate", "reason"]] = fate, reason
+        settle(ledger, rows, fate, reason)
     weight = pd.Series(trust).groupby(known.polls.poll_id).min()
     return ledger.assign(weight=poll.map(weight).where(ledger["fate"] == "used"))

@@ -9,11 +9,13 @@ import pandas as pd
 
 from forecast.elections.names import plain, same_person
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.polls import Sheet
 from forecast.readers.polls.checking import final_versions, leaders
 from forecast.readers.polls.ledger import ledger
-from forecast.readers.polls.screening import because, dated
+from forecast.readers.polls.screening import dated
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE
+from forecast.reasons import because, kinds
 
 REST = "Other"
 CONTEST = ("office", "state", "district", "cycle")
@@ -78,10 +80,13 @@ def field(
     questions = dated(sheet.questions, cycle=None, as_of=None)
     day = questions["end_date"]
     causes = {
-        "it is outside the dates asked for": (day < pd.Timestamp(start or day.min()))
+        Note("outside_dates", "it is outside the dates asked for"): (day < pd.Timestamp(start or day.min()))
         | (day > pd.Timestamp(end or day.max()))
     }
-    causes |= {f"it polls another {name}": questions[name] != value for name, value in (seat or {}).items()}
+    causes |= {
+        Note("other_contest", "it polls another {field}", field=name): questions[name] != value
+        for name, value in (seat or {}).items()
+    }
     questions["reason"] = because(questions["reason"], causes)
     _refuse_mixture(questions[questions["reason"] == ""])
 
@@ -97,7 +102,7 @@ def field(
         )
     required = [find(name, names) for name in matchup] or _usual_pair(votes, chosen)
     asked = answers[answers["option"].isin(required)].groupby("question")["option"].nunique().reindex(questions.index)
-    pairing = f"it does not ask {' and '.join(required)}"
+    pairing = Note("other_matchup", "it does not ask {options:and}", options=required)
     questions["reason"] = because(questions["reason"], {pairing: asked != len(set(required))})
 
     questions = leaders(sheet, questions, rated).assign(contest=0)
@@ -118,7 +123,7 @@ def field(
     )
     shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
     notes = []
-    if not matchup and (questions["reason"] == pairing).any():
+    if not matchup and (kinds(questions["reason"]) == pairing.kind).any():
         notes.append(f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others.")
     no_vote = answers[answers["kind"] == "no vote"].groupby("question")["percent"].sum().reindex(shares.index)
     if rival := _rival(answers[answers["option"].isin(list(set(names) - set(order)))], shares.tail(NEWEST)):

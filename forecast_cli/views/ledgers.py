@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from forecast.readers.polls.ledger import by_kind
 from forecast_cli.terminal import show, table
 from forecast_cli.views.digest import MOST_ROWS, top
 
@@ -22,12 +23,8 @@ def ledger(rows: pd.DataFrame, form: str | None) -> None:
             form,
             {**({"file": ""} if rows["file"].nunique() > 1 else {}), "row": "", **read, "fate": "", "reason": ""},
         )
-    reasons = (
-        rows.assign(reason=rows["reason"].replace({r"so \d+%": "so part", r"^(column .*?): '.*'": r"\1"}, regex=True))
-        .groupby(["fate", "reason"])
-        .agg(rows=("row", "size"), first_row=("row", "first"))
-    )
-    table(reasons.reset_index().sort_values(["fate", "rows"], ascending=False), title="Rows by fate")
+    reasons = by_kind(rows).drop(columns="kind")
+    table(reasons.sort_values(["fate", "rows"], ascending=False), title="Rows by fate")
     table(
         rows.drop_duplicates(["file", "shares"]).groupby("file").head(5),
         {"row": "", **read},

@@ -8,7 +8,8 @@ import pandas as pd
 
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import generic_id
-from forecast.readers.polls.screening import because
+from forecast.notes import Note
+from forecast.reasons import because, first_cause
 from historical_data import sources
 
 POLLSTER = "Generic-ballot average"
@@ -37,11 +38,12 @@ def read_average(polls: pd.DataFrame) -> pd.DataFrame:
     last_poll = earlier.groupby("index")["published"].max().reindex(raw.index)
     days_out = (pd.to_datetime(cycle.map(election_day)) - day).dt.days
     causes = {
-        "it is outside the campaigns": ~race_id.isin(polls["race_id"]) | (days_out > FIRST_DAY_OUT),
-        "there were recent generic-ballot polls": day - last_poll <= LONGEST_PAUSE,
-        "the same day is entered twice": day.duplicated(),
+        Note("outside_campaigns", "it is outside the campaigns"): ~race_id.isin(polls["race_id"])
+        | (days_out > FIRST_DAY_OUT),
+        Note("recent_polls", "there were recent generic-ballot polls"): day - last_poll <= LONGEST_PAUSE,
+        Note("entered_twice", "the same day is entered twice"): day.duplicated(),
     }
-    reason = because(pd.Series("", raw.index), causes)
+    reason = first_cause(raw.index, causes)
     used = day[reason == ""].sort_values()
     return pd.DataFrame(
         {
@@ -59,6 +61,6 @@ def read_average(polls: pd.DataFrame) -> pd.DataFrame:
             "margin": raw["dem_estimate"] - raw["rep_estimate"],
             "poll_id": np.where(reason == "", 10**6 + raw.index, -1),
             "fate": np.where(reason == "", "used", "left out"),
-            "reason": reason.replace("", "it is the day's average"),
+            "reason": because(reason, {Note("daily_average", "it is the day's average"): True}),
         }
     )

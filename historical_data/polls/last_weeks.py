@@ -11,7 +11,8 @@ from forecast.elections.calendar import election_day
 from forecast.elections.names import same_person
 from forecast.elections.offices import generic_id
 from forecast.elections.states import STATES
-from forecast.readers.polls.screening import because
+from forecast.notes import Note
+from forecast.reasons import ENTERED_TWICE, LACKS_SIDE, OWN_POLL, RUNOFF, UNCONTESTED, because, first_cause
 from historical_data import sources
 from historical_data.polls.whole_campaigns import FIRST_CYCLE
 from historical_data.record import Record
@@ -19,6 +20,7 @@ from historical_data.record import Record
 # From a poll's median day to its release: two days to the end of a usual field period, and two to publish.
 PUBLICATION_LAG = 4
 _SPONSORS = {"D": "DEM", "R": "REP"}
+PRESIDENTIAL = Note("presidential", "it polls a presidential race or primary")
 
 
 def read_last_weeks(record: Record) -> pd.DataFrame:
@@ -32,7 +34,7 @@ def read_last_weeks(record: Record) -> pd.DataFrame:
         ],
         ignore_index=True,
     )
-    covered = {"the whole-campaign files cover its election": rows["cycle"] >= FIRST_CYCLE}
+    covered = {Note("other_source", "the whole-campaign files cover its election"): rows["cycle"] >= FIRST_CYCLE}
     day = rows["race_id"].map(record.races.set_index("race_id")["date"])
     return as_polls(rows.assign(day=day, reason=because(rows["reason"], covered)))
 
@@ -58,7 +60,7 @@ def as_polls(rows: pd.DataFrame) -> pd.DataFrame:
         published=np.minimum(middle + pd.Timedelta(days=PUBLICATION_LAG), day),
         poll_id=first.reindex(rows.index, fill_value=-1),
         fate=np.select([merged, rows["reason"] == ""], ["merged", "used"], "left out"),
-        reason=rows["reason"].mask(merged, "the same survey is entered twice").replace("", "it is a poll of its own"),
+        reason=because(rows["reason"], {ENTERED_TWICE: merged, OWN_POLL: True}),
     )
 
 
@@ -75,14 +77,15 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
         for name in ("dem", "rep", "other")
     }
     several = (races["dem_candidate"] + races["rep_candidate"]).str.contains(";", na=False)
+    moved = ~generic & race_id.notna() & (pd.to_datetime(raw["electiondate"]).dt.month != 11)
     causes = {
-        "it polls a presidential race or primary": raw["type_simple"].str.startswith("Pres"),
-        "it polls a runoff": raw["type_detail"].str.endswith("R"),
-        "it polls a primary, a recall or a special election that the archive lacks": race_id.isna(),
-        "its race is uncontested or has one party only": races["certain"].fillna("") != "",
-        "it has two candidates of a race in which a party ran several": several,
-        "it lacks the Democratic or the Republican side": (side == "").any(axis=1)
-        | (shares["dem"] + shares["rep"]).isna(),
+        Note("not_november", "its vote was not in November"): moved,
+        PRESIDENTIAL: raw["type_simple"].str.startswith("Pres"),
+        RUNOFF: raw["type_detail"].str.endswith("R"),
+        Note("no_race", "it polls a primary, a recall or a special election that the archive lacks"): race_id.isna(),
+        UNCONTESTED: races["certain"].fillna("") != "",
+        Note("several_of_party", "it has two candidates of a race in which a party ran several"): several,
+        LACKS_SIDE: (side == "").any(axis=1) | (shares["dem"] + shares["rep"]).isna(),
     }
     return pd.DataFrame(
         {
@@ -98,13 +101,7 @@ def last_21_days(raw: pd.DataFrame, record: Record) -> pd.DataFrame:
             "methodology": raw["methodology"],
             "margin": shares["dem"] - shares["rep"],
             **shares,
-            "reason": because(pd.Series("", raw.index), causes).mask(
-                ~generic
-                & race_id.notna()
-                & races["date"].isna()
-                & (pd.to_datetime(raw["electiondate"]).dt.month != 11),
-                "its vote was not in November",
-            ),
+            "reason": first_cause(raw.index, causes),
         }
     )
 
@@ -128,9 +125,9 @@ def last_61_days(raw: pd.DataFrame, near: pd.DataFrame, record: Record) -> pd.Da
     sign = np.where((raw["pred_margin"] * twin["margin"]).groupby(race).transform("sum") < 0, -1, 1)
     gap = (sign * raw["pred_margin"] - twin["margin"]).abs().groupby(race).transform("median")
     causes = {
-        "it polls a presidential race or primary": raw["office_type"].isna() & (race_id == ""),
-        "it matches no race of the archive": race_id == "",
-        "its margin is not between the two sides": (gap > 3) & twin["race_id"].isna(),
+        PRESIDENTIAL: raw["office_type"].isna() & (race_id == ""),
+        Note("no_race", "it matches no race of the archive"): race_id == "",
+        Note("other_margin", "its margin is not between the two sides"): (gap > 3) & twin["race_id"].isna(),
     }
     inherited = twin["reason"].fillna(placed["reason"]).fillna("")
     names = near.drop_duplicates("rating_id").set_index("rating_id")["pollster"]

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.notes import Note
 from forecast.readers.polls import Screened, read_polls, screen
-from forecast.readers.polls.screening import because
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE
+from forecast.reasons import LACKS_SIDE, first_cause, settle
 from historical_data.polls.upshot_files import read_answers
 
 FIRST_ID = 2 * 10**6
@@ -22,15 +23,16 @@ def read_upshot(races: pd.DataFrame, known: pd.DataFrame, cycles: Sequence[int])
     """The polls that are not among the `known` ones, and the ledger of the files' rows. Both have a `cycle`."""
     answers = read_answers()
     causes = {
-        "its poll is not in the file of polls": answers["cycle"].isna(),
-        "it has no answers": answers["row"].isna(),
-        "the archive has no races of its election": ~answers["cycle"].isin(cycles)
+        Note("no_poll", "its poll is not in the file of polls"): answers["cycle"].isna(),
+        Note("no_shares", "it has no answers"): answers["row"].isna(),
+        Note("no_race", "the archive has no races of its election"): ~answers["cycle"].isin(cycles)
         | ((answers["office"] == "senate") & ~answers["cycle"].isin(races["cycle"])),
     }
-    answers["reason"] = because(pd.Series("", answers.index), causes)
+    answers["reason"] = first_cause(answers.index, causes)
     polls, fates = _screened(answers[answers["reason"] == ""], races, set(known["pollster"]))
     rows = answers[["cycle", "file", "row", "poll_file", "poll_row"]].assign(pollster=answers["spelt"]).join(fates)
-    rows = rows.fillna({"fate": "left out", "reason": answers["reason"], "poll_id": -1})
+    rows["reason"] = answers["reason"].mask(rows["reason"].notna(), rows["reason"])
+    rows = rows.fillna({"fate": "left out", "poll_id": -1})
 
     of_races = polls["race_id"].isin(races["race_id"])
     polls.loc[of_races, "pollster"] = _rated_names(polls[of_races], known)
@@ -38,7 +40,7 @@ def read_upshot(races: pd.DataFrame, known: pd.DataFrame, cycles: Sequence[int])
     rows["rated_as"] = rows["poll_id"].map(rated).fillna(rows["rated_as"])
     twins = _twins(polls, known)
     twice = rows["poll_id"].isin(twins.index)
-    rows.loc[twice, ["fate", "reason"]] = "merged", "FiveThirtyEight's files have the same survey"
+    settle(rows, twice, "merged", Note("other_source", "FiveThirtyEight's files have the same survey"))
     rows.loc[twice, "poll_id"] = rows["poll_id"].map(twins)
     return Screened(polls[~polls["poll_id"].isin(twins.index)], _ledger(rows))
 
@@ -55,11 +57,12 @@ def _screened(answers: pd.DataFrame, races: pd.DataFrame, rated: set[str]) -> tu
     polls = pd.concat([part.polls.assign(cycle=cycle) for cycle, part in parts.items()], ignore_index=True)
     fates = pd.concat([*(part.ledger for part in parts.values()), sheet.rows[sheet.rows["question"] < 0]])
     # Most answers have no party, so a candidate who was not nominated shows only as a side that is missing.
-    fates["reason"] = fates["reason"].replace(
-        "it lacks the Democratic or the Republican side", "it does not poll the two nominees"
-    )
+    others = Note("not_nominee", "it does not poll the two nominees")
+    settle(fates, fates["kind"] == LACKS_SIDE.kind, "left out", others)
     fates["poll_id"] = FIRST_ID + fates["poll_id"].where(fates["poll_id"] >= 0)
-    fates = fates.set_axis(answers.index[fates["row"] - 2])[["fate", "reason", "race_id", "rated_as", "poll_id"]]
+    fates = fates.set_axis(answers.index[fates["row"] - 2])[
+        ["fate", "reason", "kind", "race_id", "rated_as", "poll_id"]
+    ]
     return polls.assign(poll_id=FIRST_ID + polls["poll_id"]), fates
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from forecast.notes import Note
 from forecast.readers.polls import Screened, read_polls, screen
+from forecast.reasons import because
 from historical_data import sources
 
 FIRST_CYCLE = 2018
@@ -26,7 +28,7 @@ def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> Screened:
     year = sheet.questions["cycle"]
     screened = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
     rest = sheet.rows[~sheet.rows["question"].isin(year.index[year.isin(cycles)])]
-    reason = rest["reason"].replace("", "it polls a year that the archive lacks")
+    reason = because(rest["reason"], {Note("other_year", "it polls a year that the archive lacks"): True})
     odd = rest.assign(fate="left out", reason=reason).drop(columns="question")
     return Screened(
         pd.concat(part.polls.assign(cycle=cycle) for cycle, part in screened.items()),

@@ -10,8 +10,9 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.electors import OFFICE
 from forecast.elections.names import same_person
+from forecast.notes import Note
 from forecast.readers.polls import Screened, Sheet, read_polls, screen
-from forecast.readers.polls.screening import because
+from forecast.reasons import because
 from historical_data import sources
 from historical_data.president import economist, fivethirtyeight
 from historical_data.president.facts import WITHDRAWALS
@@ -55,7 +56,9 @@ def _screen(sheet: Sheet, election: Election, rated: Collection[str]) -> Screene
     switch, questions, options = pd.Timestamp(day), sheet.questions, sheet.answers["option"]
     theirs = options.isin([name for name in options.unique() if same_person(name, ticket.candidate)])
     former = questions.index.to_series().isin(sheet.answers["question"][theirs])
-    late = {f"{ticket.candidate} had withdrawn": former & (questions["published"] >= switch)}
+    late = {
+        Note("withdrawn", "{name} had withdrawn", name=ticket.candidate): former & (questions["published"] >= switch)
+    }
     published = questions["published"].where(former, questions["published"].clip(lower=switch))
     sheet = replace(sheet, questions=questions.assign(published=published, reason=because(questions["reason"], late)))
 

@@ -6,7 +6,8 @@ from forecast.elections.calendar import election_day
 from forecast.elections.electors import OFFICE
 from forecast.elections.offices import race_id
 from forecast.elections.states import NATION
-from forecast.readers.polls.screening import because
+from forecast.notes import Note
+from forecast.reasons import first_cause
 from historical_data import sources
 from historical_data.president.last_weeks import NATIONAL_DAYS, STATE_DAYS
 
@@ -71,11 +72,13 @@ def read_economist(cycle: int, last_weeks: pd.DataFrame) -> pd.DataFrame:
     same_firm = pairs["firm"] == pairs["index"].map(rows["pollster"])
     covered = days_out <= (rows["state"] == NATION).map({True: NATIONAL_DAYS, False: STATE_DAYS})
     causes = {
-        "its year is wrong": misdated,
-        "the same survey is in the files of the last weeks": rows.index.isin(pairs["index"][same_firm]),
-        "the files of the last weeks cover its days": covered,
+        Note("misdated", "its year is wrong"): misdated,
+        Note("other_source", "the same survey is in the files of the last weeks"): rows.index.isin(
+            pairs["index"][same_firm]
+        ),
+        Note("days_covered", "the files of the last weeks cover its days"): covered,
     }
-    return rows.assign(reason=because(pd.Series("", rows.index), causes))
+    return rows.assign(reason=first_cause(rows.index, causes))
 
 
 def _alike(rows: pd.DataFrame, last_weeks: pd.DataFrame, cycle: int) -> pd.DataFrame:

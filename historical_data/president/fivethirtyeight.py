@@ -8,6 +8,8 @@ import pandas as pd
 from forecast.elections.calendar import election_day
 from forecast.elections.names import surname
 from forecast.elections.states import NATION
+from forecast.notes import Note
+from forecast.reasons import first_cause
 from historical_data import sources
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
 from historical_data.president.returns import CODES
@@ -24,6 +26,7 @@ _RENAMED = {
     "GQR Research (GQRR)": "GQR",
     "Zogby Interactive/JZ Analytics": "Zogby Analytics",
 }
+REPEATED = Note("entered_twice", "the file repeats each poll for two more models")
 
 
 def read_2016(last_weeks: pd.DataFrame) -> pd.DataFrame:
@@ -36,7 +39,7 @@ def read_2016(last_weeks: pd.DataFrame) -> pd.DataFrame:
         dem=raw["rawpoll_clinton"],
         rep=raw["rawpoll_trump"],
         other=other,
-        reason=(raw["type"] == "polls-only").map({True: "", False: "the file repeats each poll for two more models"}),
+        reason=first_cause(raw.index, {REPEATED: raw["type"] != "polls-only"}),
     )
     return _described(rows, last_weeks)
 
@@ -99,7 +102,7 @@ def _last_days(main: pd.DataFrame) -> pd.DataFrame:
         partisan=raw["candidate_sponsored"],
         methodology=raw["mode"],
         question_id=-raw.index,
-        reason=known.map({True: "the main file of 2024 covers it", False: ""}),
+        reason=first_cause(raw.index, {Note("other_source", "the main file of 2024 covers it"): known}),
     )
     shares = {"DEM": raw["Y"] / raw["K"], "REP": 1 - raw["Y"] / raw["K"]}
     return pd.concat(

@@ -4,6 +4,8 @@ import pandas as pd
 
 from forecast.elections.electors import OFFICE
 from forecast.elections.offices import race_id
+from forecast.notes import Note
+from forecast.reasons import first_cause
 from historical_data import sources
 from historical_data.polls.last_weeks import as_polls
 from historical_data.president.returns import CODES, DISTRICT_CODES
@@ -32,7 +34,8 @@ def read_last_weeks(results: pd.DataFrame) -> pd.DataFrame:
     rows["cycle"] = rows["race_id"].str[:4].astype(int)
     rows["partisan"] = rows["partisan"].map({"D": "DEM", "R": "REP"})
     rows["methodology"] = rows["methodology"].fillna("")
-    rows["reason"] = (rows["cycle"] >= COVERED_FROM).map({True: "a whole-campaign file covers its election", False: ""})
+    covered = Note("other_source", "a whole-campaign file covers its election")
+    rows["reason"] = first_cause(rows.index, {covered: rows["cycle"] >= COVERED_FROM})
     return as_polls(rows).assign(rated_as=rows["pollster"])
 
 

@@ -20,16 +20,16 @@ from forecast.readers.campaign.race_edits import Race, edited_races
 from forecast.readers.campaign.slate import slate
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls import Sheet, screen
-from forecast.readers.polls.matchups import NO_SUCH_PLACE, REVERSED
+from forecast.readers.polls.ledger import by_kind
 
 _REMEDIES = {
-    "it names no state": "Add a state column, or give --state.",
-    "it names no office": "Add an office column, or give one --office.",
-    REVERSED: "Correct the poll's columns, or the races file.",
-    "it names no district": "Add a district column.",
-    "it lacks the Democratic or the Republican side": "Name the parties with --column dem=HEADER "
+    "no_state": "Add a state column, or give --state.",
+    "no_office": "Add an office column, or give one --office.",
+    "reversed": "Correct the poll's columns, or the races file.",
+    "no_district": "Add a district column.",
+    "lacks_side": "Name the parties with --column dem=HEADER "
     "--column rep=HEADER. A main independent's share goes in the column of the party that has no candidate.",
-    NO_SUCH_PLACE: "For other contests, use `forecast trend`.",
+    "no_such_place": "For other contests, use `forecast trend`.",
 }
 
 
@@ -138,6 +138,8 @@ def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[str]:
 def _refuse_unplaced(ledger: pd.DataFrame) -> None:
     """A file of which nothing can be placed in a race is a mistake, and no ground for a forecast from fundamentals."""
     for file, rows in ledger.groupby("file", sort=False):
-        reason = rows["reason"].mode().iloc[0]
-        if (rows["fate"] == "left out").all() and reason in _REMEDIES:
-            raise ForecastError(f"No poll in {file} can be used: {reason}. {_REMEDIES[reason]}")
+        kind, reason = by_kind(rows)[["kind", "reason"]].iloc[0]
+        if (rows["fate"] == "left out").all() and kind in _REMEDIES:
+            raise ForecastError(
+                kind, "No poll in {file} can be used: {reason}.", remedy=_REMEDIES[kind], file=file, reason=reason
+            )

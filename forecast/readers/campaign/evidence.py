@@ -15,7 +15,8 @@ from forecast.errors import ForecastError
 from forecast.readers.campaign.race_edits import Race
 from forecast.readers.polls.matchups import Answer
 from forecast.readers.polls.screening import placed
-from forecast.readers.polls.sheet import PRIMARY, Sheet
+from forecast.readers.polls.sheet import Sheet
+from forecast.reasons import PRIMARY, kinds
 
 MOST_NAMES = 500  # each is compared with all the others
 
@@ -40,7 +41,7 @@ class Question(NamedTuple):
 
 def asked(sheet: Sheet, index: RaceIndex, *, as_of: dt.date, day: dt.date) -> dict[str, list[Question]]:
     """By race, the general and primary questions that name a candidate and were public on `as_of`."""
-    primary = sheet.questions["reason"] == PRIMARY
+    primary = kinds(sheet.questions["reason"]) == PRIMARY.kind
     as_general = sheet.questions.copy()
     as_general.loc[primary, ["reason", "election_date"]] = "", pd.NaT
     questions = placed(replace(sheet, questions=as_general), index, as_of=as_of, day=day)

@@ -1,6 +1,7 @@
 """A table of text cells under its header, and the values and problems found in it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ import pandas as pd
 
 from forecast.elections.names import plain
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
 from forecast.readers.cells.values import amount, is_blank
 
@@ -42,7 +44,7 @@ class Table:
     cells: pd.DataFrame
     above: list[int] = field(default_factory=list)  # rows over the header that are more than a title
     fields: dict[str, int] = field(default_factory=dict)
-    problems: list[tuple[int, str]] = field(default_factory=list)
+    problems: list[tuple[int, Note]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tab: str = ""  # its sheet's name in a workbook
 
@@ -86,25 +88,37 @@ class Table:
         for column in columns:
             codes = pd.factorize(codes * (len(codes) + 1) + pd.factorize(column)[0] + 1)[0]
         first = np.unique(codes, return_index=True)[1]
-        found, remedies = np.empty(len(first), dtype=object), np.full(len(first), "", dtype=object)
+        found, remedies = np.empty(len(first), dtype=object), defaultdict(list)
         for k, arguments in enumerate(zip(*(column.to_numpy(object)[first] for column in columns), strict=True)):
             try:
                 found[k] = function(*arguments)
             except ValueError as problem:
-                found[k], remedies[k] = failed, str(problem)
-        for remedy in set(remedies) - {""}:
-            self.complain(self.cells.index[(remedies == remedy)[codes]], blame, remedy)
+                found[k] = failed
+                remedies[getattr(problem, "note", str(problem))].append(k)
+        for remedy, failures in remedies.items():
+            self.complain(self.cells.index[np.isin(codes, failures)], blame, remedy)
         return pd.Series(found[codes], self.cells.index, dtype=object)
 
     def blank(self, column: str) -> pd.Index:
         """The rows that have no value in the column."""
         return self.cells.index[self.parse(column, is_blank, True).astype(bool)]
 
-    def complain(self, rows: Any, column: str | int, remedy: str) -> None:
+    def complain(self, rows: Any, column: str | int, problem: str) -> None:
+        """`problem` ends a sentence that starts with the cell. If it is a note, the cell's problem has its kind."""
         if len(rows):
+            kind = problem.kind if isinstance(problem, Note) else "bad_cell"
             header = self.headers[self.fields[column] if isinstance(column, str) else column]
             cells = self.text(column).loc[list(rows)]
-            self.problems += [(row, f"column {header!r}: {cell[:60]!r} {remedy}") for row, cell in cells.items()]
+            template = "column {column!r}: {cell!r} {problem}"
+            said = {cell: Note(kind, template, column=header, cell=cell[:60], problem=problem) for cell in set(cells)}
+            self.problems += [(row, said[cell]) for row, cell in cells.items()]
+
+    def located(self, most: int | None = None) -> list[Note]:
+        """The first problems, each with its file and its row."""
+        return [
+            Note(problem.kind, "{file}, row {row}, {problem}", file=self.name, row=row, problem=problem)
+            for row, problem in sorted(set(self.problems))[:most]
+        ]
 
     def unread(self, read: Iterable[str] = ()) -> list[str]:
         """A note on the columns that were not recognised, besides those headed `read`, if there are any."""
@@ -133,11 +147,13 @@ class Table:
 
 def refuse_problems(tables: list[Table]) -> None:
     """Raises ForecastError with the bad cells of these tables, if there are any."""
-    lines = [f"{table.name}, row {row}, {text}" for table in tables for row, text in sorted(set(table.problems))]
+    lines = [line for table in tables for line in table.located(MOST_PROBLEMS)][:MOST_PROBLEMS]
     if len(lines) > 1:
-        lines.insert(0, f"{len(lines):,} cells cannot be read. Correct them, or delete their rows:")
+        count = sum(len(set(table.problems)) for table in tables)
+        template = "{count:,} cells cannot be read. Correct them, or delete their rows:\n{problems:lines}"
+        raise ForecastError("bad_cells", template, count=count, problems=lines)
     if lines:
-        raise ForecastError("\n".join(lines[: MOST_PROBLEMS + 1]))
+        raise ForecastError(lines[0])
 
 
 def read_tables(
@@ -188,9 +204,9 @@ def _table(name: str, rows: Rows, fit: Fit) -> Table:
         blocks.append(np.array(list(map(_tidy, distinct)), dtype=object)[codes].reshape(padded.shape))
     cells = pd.DataFrame(np.concatenate(blocks), numbers, dtype=object, copy=False)
     above = [k + 1 for k in range(top) if sum(map(bool, head[k])) > 3]
-    remedy = "has more cells than the header. Put quotes around any text with a comma in it."
+    wide = Note("wide_row", "has more cells than the header.", remedy="Put quotes around any text with a comma in it.")
     filled = cells.to_numpy().astype(bool).any(axis=1) | cells.index.isin(problems)
-    return Table(name, headers, cells[filled], above, problems=[(row, remedy) for row in problems])
+    return Table(name, headers, cells[filled], above, problems=[(row, wide) for row in problems])
 
 
 def _tidy(cell: str) -> str:

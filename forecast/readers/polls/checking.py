@@ -8,12 +8,14 @@ import pandas as pd
 from forecast.elections.election import as_date
 from forecast.elections.offices import OFFICES, Office
 from forecast.models.shipped import shipped_fit
+from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
-from forecast.readers.polls.screening import because, dated
+from forecast.readers.polls.screening import dated
 from forecast.readers.polls.sheet import Sheet, Sources, read_polls
 from forecast.readers.polls.surveys import deduplicate
+from forecast.reasons import SUPERSEDED, because
 
 SHOWN = ["office", "state", "district", "start_date", "end_date", "sample_size", "population", "partisan"]
 
@@ -78,8 +80,9 @@ def check_polls(
 def final_versions(questions: pd.DataFrame) -> pd.DataFrame:
     """`deduplicate` of the usable questions, with hindsight: a version that was superseded is merged."""
     fates = deduplicate(questions[questions["reason"] == ""])
-    fates.loc[fates["superseded"].notna(), ["kept", "reason"]] = -1, "a later version of it is used"
-    return fates
+    old = fates["superseded"].notna()
+    reason = because(fates["reason"].mask(old, ""), {SUPERSEDED: old})
+    return fates.assign(kept=fates["kept"].mask(old, -1), reason=reason)
 
 
 def leaders(sheet: Sheet, questions: pd.DataFrame, rated: Iterable[str] = ()) -> pd.DataFrame:
@@ -98,5 +101,7 @@ def leaders(sheet: Sheet, questions: pd.DataFrame, rated: Iterable[str] = ()) ->
         first=first["percent"],
         second=second["percent"],
         preference=questions["round"] - 10 * n_options,
-        reason=because(questions["reason"], {"it has a share for fewer than two options": n_options < 2}),
+        reason=because(
+            questions["reason"], {Note("one_option", "it has a share for fewer than two options"): n_options < 2}
+        ),
     )

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.calendar import election_day
+from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table
 
 LONGEST_FIELDWORK = 366
 _LAST_DAY = ("end_date", "dates", "date", "start_date", "published")  # the first that a table has gives it
-GARBLED = ("ends before the poll starts.", "ends over a year after the poll starts.")
+GARBLED = "garbled_dates"
 
 
 def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
@@ -44,9 +45,10 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_ord
     crosses = (start.dt.year == end.dt.year) & (start.dt.month == 12) & (end.dt.month == 1)
     start = start.mask(crosses, start - pd.DateOffset(years=1))
 
-    table.complain(table.blank(column), column, "is blank. Give the poll's last day.")
-    table.complain(end.index[end < start], column, GARBLED[0])
-    table.complain(end.index[(end - start).dt.days > LONGEST_FIELDWORK], column, GARBLED[1])
+    table.complain(table.blank(column), column, Note("blank_cell", "is blank.", remedy="Give the poll's last day."))
+    table.complain(end.index[end < start], column, Note(GARBLED, "ends before the poll starts."))
+    endless = (end - start).dt.days > LONGEST_FIELDWORK
+    table.complain(end.index[endless], column, Note(GARBLED, "ends over a year after the poll starts."))
     # A year column that differs from the dates' own year can only be the election's.
     named = table.parse("cycle", values.whole).astype(float).fillna(stated if (stated > end.dt.year).any() else np.nan)
     later = {n: dates.resolve(table, n, spans[n], order, end.dt.year)[1] for n in ("published", "election_date")}

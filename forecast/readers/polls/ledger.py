@@ -1,23 +1,23 @@
 """The account of every input row: used, merged or left out, and why."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.notes import Note
 from forecast.readers.polls.sheet import Sheet
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE
+from forecast.reasons import OWN_POLL
 
 
 def ledger(sheet: Sheet, questions: pd.DataFrame, fates: pd.DataFrame, rated: Collection[str] = ()) -> pd.DataFrame:
     """`questions` has a `firm`, and a `reason` where it is left out; `fates` is `deduplicate` of the others."""
     fate = pd.Series(np.where(fates["kept"] == fates.index, "used", "merged"), fates.index)
-    tracker = (100 * fates["fresh"]).round().map("it overlaps an earlier release, so {:.0f}% of it counts".format)
-    why = tracker.where(fates["fresh"] < 1, "it is a poll of its own")
-    why = why.mask(
-        questions["sample_size"].isna(), why.astype(str) + f"; its blank sample size is taken as {DEFAULT_SAMPLE}"
-    )
+    unsized = questions["sample_size"][fates.index].isna()
+    why = pd.Series(list(map(_used, fates["fresh"], unsized)), fates.index, dtype=object)
     of_question = pd.DataFrame(
         {
             "fate": fate,
@@ -29,14 +29,35 @@ def ledger(sheet: Sheet, questions: pd.DataFrame, fates: pd.DataFrame, rated: Co
         questions.index,
     )
     rows = sheet.rows.join(of_question, on="question").fillna({"fate": "left out", "poll_id": -1})
-    return tables.conform(rows.assign(reason=rows["why"].fillna(rows["reason"]))[list(tables.LEDGER)], tables.LEDGER)
+    rows["reason"] = rows["why"].fillna(rows["reason"])
+    return tables.conform(rows, tables.LEDGER)[list(tables.LEDGER)]
+
+
+@lru_cache(maxsize=1024)
+def _used(fresh: float, unsized: bool) -> Note:
+    """The reason of a poll that counts, where `fresh` is the share of its days that no earlier release had."""
+    why = OWN_POLL
+    if fresh < 1:
+        why = Note("overlaps", "it overlaps an earlier release, so {fresh:.0%} of it counts", fresh=fresh)
+    if unsized:
+        return Note("no_sample_size", "{why}; its blank sample size is taken as {size}", why=why, size=DEFAULT_SAMPLE)
+    return why
+
+
+def by_kind(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each fate and kind of reason: the number of `rows`, the `first_row` and its `reason`. Commonest first."""
+    # A ledger that a program wrote may have sentences alone.
+    kind = rows["kind"].mask(rows["kind"] == "", rows["reason"])
+    groups = rows.groupby(["fate", kind])
+    table = groups.agg(reason=("reason", "first"), rows=("row", "size"), first_row=("row", "first"))
+    table["reason"] = table["reason"].mask(groups["reason"].nunique() > 1, table["reason"] + ", or the like")
+    return table.reset_index().sort_values("rows", ascending=False, kind="stable")
 
 
 def summarise(rows: pd.DataFrame) -> str:
     """A ledger in one line."""
     counts = rows["fate"].value_counts()
     fates = ", ".join(f"{counts.get(fate, 0):,} {fate}" for fate in ("used", "merged", "left out"))
-    left_out = rows.loc[rows["fate"] == "left out", "reason"]
-    reasons = left_out.replace(".* is not a nominee", "it polls a non-nominee", regex=True).value_counts()
-    commonest = f" ({reasons.iloc[0]:,} because {reasons.index[0]})" if len(reasons) else ""
+    left_out = by_kind(rows[rows["fate"] == "left out"])
+    commonest = " ({rows:,} because {reason})".format_map(left_out.iloc[0]) if len(left_out) else ""
     return f"{len(rows):,} poll row{'s' * (len(rows) != 1)}: {fates}{commonest}."

@@ -9,18 +9,20 @@ from forecast.elections.names import listed, may_be, misspelt, same_person
 from forecast.elections.offices import GENERIC, OFFICES, generic_id
 from forecast.elections.race_index import Match, Race, RaceIndex
 from forecast.elections.states import NATION, STATES
+from forecast.notes import Note
 from forecast.readers.polls.sheet import Sheet
+from forecast.reasons import LACKS_SIDE, NOT_FORECAST, UNCONTESTED
 
 # A ballot's `special` where its row does not say, though the file marks other rows of that state as special.
 UNMARKED = -2
-NOT_FORECAST = "its race is not in this forecast"
-REVERSED = "its candidates' parties are the other way round in the races file or the other polls"
-NO_SUCH_PLACE = "it polls no state's race"
+REVERSED = Note("reversed", "its candidates' parties are the other way round in the races file or the other polls")
+NO_SUCH_PLACE = Note("no_such_place", "it polls no state's race")
+SEVERAL = Note("several_of_party", "it has several candidates of one party, as a primary does")
 _LACKING = {
-    "office": "it names no office",
-    "state": "it names no state",
-    "district": "it names no district",
-    "special": "the state has two such races: say in a special column which this is",
+    "office": Note("no_office", "it names no office"),
+    "state": Note("no_state", "it names no state"),
+    "district": Note("no_district", "it names no district"),
+    "special": Note("two_races", "the state has two such races: say in a special column which this is"),
 }
 
 
@@ -75,7 +77,7 @@ def find(ballot: Ballot, index: RaceIndex) -> Race | str:
     match = index.find(ballot.office, ballot.state, max(ballot.district, 0), special)
     if race := match.race or _told_apart(ballot, match):
         beside = ballot.special == 1 and race["district"] and not race["special"]
-        return "it polls a special election for the seat" if beside else race
+        return Note("special_election", "it polls a special election for the seat") if beside else race
     if match.lacks:
         return _LACKING[match.lacks]
     by_state = ballot.office in OFFICES and not OFFICES[ballot.office].electoral_college
@@ -97,22 +99,23 @@ def _told_apart(ballot: Ballot, match: Match) -> Race | None:
 def read_ballot(ballot: Ballot, index: RaceIndex) -> Reading:
     if ballot.office == GENERIC:
         if ballot.state not in ("", NATION):
-            return Reading(reason="it is one state's generic ballot")
+            return Reading(reason=Note("state_generic", "it is one state's generic ballot"))
         sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
         return _complete(generic_id(index.cycle), sides)
     race = find(ballot, index)
     if isinstance(race, str):
         return Reading(reason=race)
     if race["certain"]:
-        return Reading(race["race_id"], reason="its race is uncontested or has one party only")
+        return Reading(race["race_id"], reason=UNCONTESTED)
     sides, n_rivals = _sides(ballot, race)
     if "absent" in sides:
-        return Reading(race["race_id"], reason=f"{ballot.answers[sides.index('absent')].option} is not a nominee")
+        absent = ballot.answers[sides.index("absent")].option
+        return Reading(race["race_id"], reason=Note("not_nominee", "{name} is not a nominee", name=absent))
     if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
         return Reading(race["race_id"], reason=REVERSED)
     several = any(";" in names for names in (race["dem_candidate"], race["rep_candidate"]))
     if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race["ranked_choice"] or race["open_ballot"]):
-        return Reading(race["race_id"], reason="it has several candidates of one party, as a primary does")
+        return Reading(race["race_id"], reason=SEVERAL)
     return _complete(race["race_id"], sides)._replace(n_rivals=n_rivals)
 
 
@@ -174,4 +177,4 @@ def _unnamed_side(answer: Answer, race: Race, taken: list[str]) -> str:
 def _complete(race_id: str, sides: tuple[str, ...]) -> Reading:
     if "dem" in sides and "rep" in sides:
         return Reading(race_id, sides)
-    return Reading(race_id, reason="it lacks the Democratic or the Republican side")
+    return Reading(race_id, reason=LACKS_SIDE)

@@ -13,11 +13,13 @@ from forecast.elections.calendar import election_day
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.race_index import RaceIndex
+from forecast.notes import Note
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.matchups import Reading, ballots, find, read_ballot
-from forecast.readers.polls.sheet import RUNOFF, Sheet
+from forecast.readers.polls.sheet import Sheet
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
+from forecast.reasons import RUNOFF, because, kinds
 
 # A candidate who is not in the race and draws this many percent makes the question one about another race.
 SPOILER = 15
@@ -26,6 +28,7 @@ RIVAL = 10_000
 OLDEST = pd.Timedelta(weeks=104)
 # A file's election date may be a little off, but a special election is weeks before the regular one.
 SAME_ELECTION = pd.Timedelta(weeks=2)
+LOST_DIGIT = Note("lost_digit", "one side is under 10 percent and a third of voters are missing, as after a lost digit")
 
 
 class Screened(NamedTuple):
@@ -49,14 +52,17 @@ def dated(
         first, last = _rounds(questions, day or election_day(cycle))
         vote = questions["election_date"]
         # Where both rounds are forecast, the second one's polls count once the first is over.
-        reason = reason.mask((reason == RUNOFF) & (first < last) & (end > first), "")
-        causes["it polls another year's election"] = questions["cycle"].fillna(cycle) != cycle
-        causes["it polls an earlier election for the seat, such as a special one"] = vote < first - SAME_ELECTION
+        reason = reason.mask((kinds(reason) == RUNOFF.kind) & (first < last) & (end > first), "")
+        causes[Note("other_year", "it polls another year's election")] = questions["cycle"].fillna(cycle) != cycle
+        special = Note("earlier_election", "it polls an earlier election for the seat, such as a special one")
+        causes[special] = vote < first - SAME_ELECTION
         for deciding in last.unique():
-            causes[f"it is dated after the election of {deciding.date()}"] = (last == deciding) & (published > last)
-        causes["it is over two years older than the election"] = end <= first - OLDEST
+            over = Note("after_election", "it is dated after the election of {day}", day=deciding.date())
+            causes[over] = (last == deciding) & (published > last)
+        causes[Note("too_early", "it is over two years older than the election")] = end <= first - OLDEST
     if as_of is not None:
-        causes[f"it is dated after the as-of date, {as_of}"] = published > pd.Timestamp(as_of)
+        unseen = Note("not_yet_public", "it is dated after the as-of date, {day}", day=as_of)
+        causes[unseen] = published > pd.Timestamp(as_of)
     return questions.assign(published=published, reason=because(reason, causes))
 
 
@@ -79,13 +85,6 @@ def placed(sheet: Sheet, index: RaceIndex, *, as_of: dt.date | None, day: dt.dat
     return dated(questions, cycle=index.cycle, as_of=as_of, day=day)
 
 
-def because(reason: pd.Series, causes: dict[str, pd.Series]) -> pd.Series:
-    """The reasons, with the first cause that holds for each row that has none."""
-    for cause, holds in causes.items():
-        reason = reason.mask((reason == "") & holds, cause)
-    return reason
-
-
 def screen(
     sheet: Sheet,
     races: pd.DataFrame,
@@ -106,7 +105,8 @@ def screen(
     index = RaceIndex(races, cycle, offices)
     questions = placed(sheet, index, as_of=as_of, day=day)
     read = {ballot: read_ballot(ballot, index) for ballot in set(questions["ballot"])}
-    readings = pd.DataFrame([read[ballot] for ballot in questions["ballot"]], questions.index, Reading._fields)
+    readings = pd.DataFrame([read[ballot] for ballot in questions["ballot"]], questions.index, Reading._fields, object)
+    readings = readings.astype({"race_id": "str", "n_rivals": int})
     answers = sheet.answers.sort_values("question", kind="stable")
     sides = (read[ballot].sides or [""] * len(ballot.answers) for ballot in questions["ballot"])
     side = np.array(list(chain.from_iterable(sides)), dtype=object)
@@ -121,10 +121,8 @@ def screen(
     questions["reason"] = questions["reason"].mask(questions["reason"] == "", readings["reason"])
     decided = answers["percent"].where(side != "", 0).groupby(answers["question"]).sum()
     causes = {
-        "a candidate with a large share is not in the race": spoiler >= SPOILER,
-        "one side is under 10 percent and a third of voters are missing, as after a lost digit": (
-            (np.minimum(shares["dem"], shares["rep"]) < 10) & (decided < 67)
-        ),
+        Note("spoiler", "a candidate with a large share is not in the race"): spoiler >= SPOILER,
+        LOST_DIGIT: (np.minimum(shares["dem"], shares["rep"]) < 10) & (decided < 67),
     }
     questions["reason"] = because(questions["reason"], causes)
     questions["firm"] = questions["pollster"].map(firms(questions["pollster"], rated))

@@ -11,16 +11,16 @@ import pandas as pd
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.tables import POLLS
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
 from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, is_long, question_numbers, totals
 from forecast.readers.polls.contests import contests
 from forecast.readers.polls.field_dates import GARBLED, field_dates
 from forecast.readers.polls.headers import AVERAGE, FIELDS, NO_SHARE
+from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
 
 Sources: TypeAlias = Source | Iterable[Source]
-PRIMARY = "it polls a primary"
-RUNOFF = "it polls a runoff"
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
@@ -88,7 +88,7 @@ def read_polls(
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
-    notes = [f"Left out: {table.name}, row {row}, {text}" for table in tables for row, text in sorted(table.problems)]
+    notes = [Note("row_left_out", "Left out: {problem}", problem=line) for table in tables for line in table.located()]
     notes += dict.fromkeys(note for table in tables for note in table.notes)
     questions, shares, rows, extras = (
         pd.concat([getattr(sheet, name) for sheet in sheets], ignore_index=True)
@@ -99,7 +99,7 @@ def read_polls(
 
 def _usable(table: Table) -> bool:
     """Long published lists have a few garbled date ranges, which their reader cannot be asked to mend."""
-    return all(text.endswith(GARBLED) for _, text in table.problems) and len(table.problems) <= len(table.cells) / 100
+    return all(note.kind == GARBLED for _, note in table.problems) and len(table.problems) <= len(table.cells) / 100
 
 
 def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:
@@ -133,15 +133,18 @@ def _polls(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
     pollster, cells = table.text("pollster"), table.cells.to_numpy()
     filled = cells.astype(bool).sum(axis=1)
     causes = {
-        "it repeats the header": _repeats_header(table),
+        Note("header", "it repeats the header"): _repeats_header(table),
         # A note that spans the table is one cell, or the same text in each.
-        "it is a note": (filled == 1) | ((cells == pollster.to_numpy()[:, None]).sum(axis=1) == filled),
-        "it is an average or a result, not a poll": pollster.isin(list(filter(AVERAGE.search, pollster.unique()))),
+        Note("remark", "it is a note"): (filled == 1) | ((cells == pollster.to_numpy()[:, None]).sum(axis=1) == filled),
+        Note("average", "it is an average or a result, not a poll"): pollster.isin(
+            list(filter(AVERAGE.search, pollster.unique()))
+        ),
     }
-    reason = pd.Series(np.select(list(causes.values()), list(causes), ""), pollster.index, dtype=object)
+    reason = first_cause(pollster.index, causes)
     table.cells = table.cells[reason == ""]
     shares = answers(table) if len(table.cells) else pd.DataFrame()
-    reason[table.cells.index.difference(shares.index).difference(list(dict(table.problems)))] = "it has no shares"
+    no_shares = ~reason.index.isin([*shares.index, *dict(table.problems)])
+    reason = because(reason, {Note("no_shares", "it has no shares"): no_shares})
     table.cells = table.cells[reason[table.cells.index] == ""]
     if table.cells.empty:
         raise ForecastError(f"{table.name} has no row that is a poll. Check that its shares are numbers.")
@@ -150,19 +153,23 @@ def _polls(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.DataFrame, offset: int) -> Sheet:
     bad = dict(table.problems)
-    rows.loc[list(bad), "reason"] = list(bad.values())
+    rows["reason"] = pd.Series(bad, dtype=object).reindex(rows.index).fillna(rows["reason"])
     about, shares = (part[~part.index.isin(list(bad))] for part in (about, shares))
     question = pd.Series(offset + question_numbers(table, about, shares), about.index)
     questions = about.groupby(question).first().assign(file=table.name)
     shares = in_percent(table, shares.assign(question=question[shares.index].to_numpy()))
     too_much = shares["question"][totals(shares) > MOST_PERCENT].unique()
-    questions.loc[too_much, "reason"] = f"its shares add up to more than {MOST_PERCENT} percent"
+    impossible = Note("shares_too_large", "its shares add up to more than {most} percent", most=MOST_PERCENT)
+    excess = questions.index.isin(too_much)
+    questions["reason"] = because(questions["reason"].mask(excess, ""), {impossible: excess})
     # Tables often give the sample only beside a survey's first question.
     survey = questions.groupby(["pollster", "start_date", "end_date", "state", "district", "population"], dropna=False)
     questions["sample_size"] = questions["sample_size"].fillna(survey["sample_size"].transform("first"))
 
     rows = rows.assign(question=question).reindex([*table.above, *rows.index]).rename_axis("row").reset_index()
-    rows = rows.fillna({"pollster": "", "question": -1, "reason": "it is above the header"}).astype({"question": int})
+    rows = rows.fillna({"pollster": "", "question": -1, "reason": ""}).astype({"question": int})
+    above = {Note("above_header", "it is above the header"): rows["row"].isin(table.above)}
+    rows["reason"] = because(rows["reason"], above)
     # Long files are published with dozens of columns that nobody expects to count.
     if not is_long(table):
         table.notes += table.unread([header for header in table.headers if NO_SHARE.fullmatch(header_key(header))])
@@ -173,7 +180,7 @@ def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.Dat
 
 def _about(table: Table) -> pd.DataFrame:
     spelt, rated = (table.parse(name, values.name, "") for name in ("pollster", "rated_name"))
-    table.complain(spelt.index[spelt == ""], "pollster", "is blank. Name the pollster.")
+    table.complain(spelt.index[spelt == ""], "pollster", Note("blank_cell", "is blank.", remedy="Name the pollster."))
     # A spreadsheet that took 1,204 for 1.204 has also made 1.2 of 1,200 and 1 of 1,000.
     cut = any(re.fullmatch(r"1?\d\.\d{3}", cell) for cell in table.text("sample_size").unique())
     sample = table.parse("sample_size", lambda cell: values.sample(cell, cut), (np.nan, ""))
@@ -189,8 +196,8 @@ def _about(table: Table) -> pd.DataFrame:
     subgroup = (population == values.SUBGROUP) | (table.parse("subpopulation", values.name, "") != "")
     causes = {
         PRIMARY: stage == "primary",
-        "it polls one party's voters or another subgroup": subgroup,
-        "it polls a recall": stage == "recall",
+        Note("subgroup", "it polls one party's voters or another subgroup"): subgroup,
+        Note("recall", "it polls a recall"): stage == "recall",
         RUNOFF: stage == "runoff",
     }
     last_round = table.parse("reallocated", values.flag) == 1
@@ -198,7 +205,7 @@ def _about(table: Table) -> pd.DataFrame:
         population=population.mask(unknown, ""),
         partisan=partisan.mask(partisan == "", marked),
         round=table.parse("round", _round).astype(float).fillna(1 + last_round),
-        reason=np.select(list(causes.values()), list(causes), ""),
+        reason=first_cause(stage.index, causes),
     )
 
 

@@ -9,9 +9,13 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from forecast.notes import Note
+from forecast.reasons import ENTERED_TWICE, first_cause
+
 DEFAULT_SAMPLE = 600
 MOST_VERSIONS = 20  # of one survey, that are compared with another's
 POPULATIONS = {"lv": 0, "": 1, "rv": 2, "a": 3}
+OTHER_POPULATION = Note("other_population", "the same survey's likely-voter or registered-voter version is used")
 
 
 def deduplicate(questions: pd.DataFrame) -> pd.DataFrame:
@@ -41,13 +45,12 @@ def deduplicate(questions: pd.DataFrame) -> pd.DataFrame:
     theirs = questions.loc[kept].set_axis(ranking.index)
     same_shares = (theirs[["first", "second"]] - ranking[["first", "second"]]).abs().max(axis=1) <= 0.5
     causes = {
-        "its days are all in the pollster's earlier releases": fresh == 0,
-        "": is_kept,
-        "the same survey's likely-voter or registered-voter version is used": theirs["population"].map(POPULATIONS)
-        < ranking["rank"],
-        "the same survey is entered twice": same_shares,
+        Note("days_covered", "its days are all in the pollster's earlier releases"): fresh == 0,
+        OTHER_POPULATION: ~is_kept & (theirs["population"].map(POPULATIONS) < ranking["rank"]),
+        ENTERED_TWICE: ~is_kept & same_shares,
+        Note("other_question", "another question of the same survey is used"): ~is_kept,
     }
-    reason = np.select(list(causes.values()), list(causes), "another question of the same survey is used")
+    reason = first_cause(ranking.index, causes)
     table = pd.DataFrame({"kept": kept.where(fresh > 0, -1), "superseded": superseded, "fresh": fresh}, ranking.index)
     return table.assign(reason=reason).reindex(questions.index)
 
