@@ -1,4 +1,4 @@
-"""Whether two spellings name the same candidate."""
+"""Whether two spellings name the same candidate, in a poll, a count or a filing."""
 
 import re
 import unicodedata
@@ -6,8 +6,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-_SUFFIXES = {"jr", "sr", "ii", "iii", "iv", "md"}
-_TITLES = _SUFFIXES | {"dr", "mr", "mrs", "ms", "lt", "sen", "senator", "rep", "gov", "governor"}
+_TITLES = {
+    *("jr", "sr", "ii", "iii", "iv", "md", "phd", "esq"),
+    *("dr", "mr", "mrs", "ms", "lt", "hon", "rev", "sen", "senator", "rep", "gov", "governor"),
+}
 # Model-labelled. Only the nicknames that are not the start of their formal name, as Chris is of Christopher.
 NICKNAMES = {
     nickname: formal
@@ -52,30 +54,38 @@ def plain(text: str) -> str:
 
 
 class Name(NamedTuple):
-    """A name's last word, and the words before it."""
+    """A name's words, in lower case and without titles."""
 
     given: tuple[str, ...]
-    surname: str
+    family: tuple[str, ...]
 
     @property
-    def family(self) -> tuple[str, ...]:
-        """The words that may be a surname, or half of a double one: all but the first."""
-        return (*self.given[1:], self.surname)
+    def words(self) -> tuple[str, ...]:
+        return self.given + self.family
+
+    @property
+    def surname(self) -> str:
+        return self.family[-1] if self.family else ""
 
     @property
     def called(self) -> set[str]:
         """The first name, the second too where the first is a letter as in `J. French Hill`, and their formal forms."""
         goes_by_second = bool(self.given) and len(self.given[0]) == 1
-        names = self.given[:2] if goes_by_second else self.given[:1]
-        return {*names, *(NICKNAMES.get(name, name) for name in names)}
+        return _with_formal(self.given[:2] if goes_by_second else self.given[:1])
 
 
 @lru_cache(maxsize=65536)
 def parse_name(name: str) -> Name:
-    """From `Ann Lee`, `Lee, Ann` or `Sen. Ann Lee Jr.`"""
-    parts = re.sub("['’]", "", plain(name)).split(",")
-    words = [word for word in re.findall(r"\w+", " ".join(reversed(parts))) if word not in _TITLES]
-    return Name(tuple(words[:-1]), words[-1] if words else "")
+    """From `Ann Lee`, `Sen. Ann Lee Jr.` or `LEE, ANN MARIE "ANNIE" MS.`
+
+    The family name is what comes before a comma, or else the last word and whatever is hyphenated to it.
+    """
+    parts = [words for part in re.sub("['’`]", "", plain(name)).split(",") if (words := _words(part))]
+    if not parts:
+        return Name((), ())
+    first, *rest = parts
+    given, family = ([word for part in rest for word in part], first) if rest else (first[:-1], first[-1:])
+    return Name(_unhyphenated(given), _unhyphenated(family))
 
 
 def surname(name: str) -> str:
@@ -93,15 +103,12 @@ def same_person(a: str, b: str) -> bool:
 
     This tells apart the few candidates of one race. It is not strict enough for a whole state.
     """
-    x, y = parse_name(a), parse_name(b)
-    return _surnames_agree(x, y) and _given_names_may_agree(x, y)
+    return same_surname(a, b) and same_initial(a, b)
 
 
 def same_full_name(a: str, b: str) -> bool:
     """True if both have a given name, and those agree too, and not only in their initials."""
-    x, y = parse_name(a), parse_name(b)
-    shortened = any(p.startswith(q) or q.startswith(p) for p in x.called for q in y.called if min(len(p), len(q)) > 1)
-    return _surnames_agree(x, y) and (shortened or _goes_by_middle_name(x, y))
+    return same_surname(a, b) and same_given_name(a, b)
 
 
 @lru_cache(maxsize=65536)
@@ -109,8 +116,8 @@ def misspelt(a: str, b: str) -> bool:
     """True if a slip of the keys would make one of the other, as with `Bo Ruskin` and `Bo Rusikn`."""
     x, y = parse_name(a), parse_name(b)
     if not (x.given and y.given):
-        return x.surname[:1] == y.surname[:1] and _alike(x.surname, y.surname)
-    return any(_alike(p, q) for p in x.called for q in y.called) and _alike(x.surname, y.surname)
+        return x.surname[:1] == y.surname[:1] and similar_surname(a, b)
+    return any(_alike(p, q) for p in x.called for q in y.called) and similar_surname(a, b)
 
 
 def may_be(a: str, b: str) -> bool:
@@ -118,14 +125,55 @@ def may_be(a: str, b: str) -> bool:
     return same_person(a, b) or misspelt(a, b)
 
 
-def _alike(a: str, b: str) -> bool:
-    return bool(a) and SequenceMatcher(None, min(a, b), max(a, b)).ratio() >= MISSPELLING
+def same_surname(a: str, b: str) -> bool:
+    """Either may have a part that the other lacks, or run two together, as `Van Drew` and `VANDREW` do."""
+    return _has_surname_of(a, b) or _has_surname_of(b, a)
 
 
-def _surnames_agree(x: Name, y: Name) -> bool:
-    if not (x.surname and y.surname):
+def similar_surname(a: str, b: str) -> bool:
+    return any(_alike(p, q) for p in parse_name(a).family for q in parse_name(b).family)
+
+
+def same_given_name(a: str, b: str) -> bool:
+    """One's first name is among the other's names: whole, cut short as in `Chris`, or as a nickname."""
+    x, y = parse_name(a), parse_name(b)
+    return bool(x.given and y.given) and ("".join(x.given) == "".join(y.given) or _goes_by(x, y) or _goes_by(y, x))
+
+
+def same_initial(a: str, b: str) -> bool:
+    """The given names agree, or at least begin alike, as `Hank` and `Henry` do. A bare surname fits any."""
+    ours, theirs = ({word[0] for word in parse_name(name).called} for name in (a, b))
+    return not (ours and theirs) or bool(ours & theirs) or same_given_name(a, b)
+
+
+def _has_surname_of(a: str, b: str) -> bool:
+    """A middle name may be a former surname, if the first names agree too."""
+    x, y = parse_name(a), parse_name(b)
+    if not (x.family and y.family):
         return False
-    return x.surname in y.family or y.surname in x.family or _undoubled(x.surname) == _undoubled(y.surname)
+    after_first = x.given[1:] + x.family
+    run_together = "".join(y.family) in ("".join(after_first[-2:]), "".join(after_first[-3:]))
+    if y.surname in x.family or run_together or _undoubled(x.surname) == _undoubled(y.surname):
+        return True
+    return y.surname in after_first and (not y.given or _cut_short(x.called, y.called))
+
+
+def _goes_by(x: Name, y: Name) -> bool:
+    """The first word of `x` may also be half of a double surname, as in `Wasserman Schultz`."""
+    return x.given[0] in y.words[:-1] or _cut_short(x.called, _with_formal(y.given))
+
+
+def _cut_short(ours: set[str], theirs: set[str]) -> bool:
+    """Whether a word of one begins with a word of the other that is more than an initial."""
+    return any(p.startswith(q) or q.startswith(p) for p in ours for q in theirs if min(len(p), len(q)) > 1)
+
+
+def _with_formal(names: tuple[str, ...]) -> set[str]:
+    return {*names, *(NICKNAMES.get(name, name) for name in names)}
+
+
+def _alike(a: str, b: str) -> bool:
+    return SequenceMatcher(None, min(a, b), max(a, b)).ratio() >= MISSPELLING
 
 
 @lru_cache(maxsize=65536)
@@ -134,12 +182,9 @@ def _undoubled(word: str) -> str:
     return re.sub(r"(\D)\1", r"\1", word)
 
 
-def _given_names_may_agree(x: Name, y: Name) -> bool:
-    if not (x.given and y.given):
-        return True
-    initials = {name[0] for name in x.called} & {name[0] for name in y.called}
-    return bool(initials) or _goes_by_middle_name(x, y)
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+(?:-\w+)*", text) if word not in _TITLES]
 
 
-def _goes_by_middle_name(x: Name, y: Name) -> bool:
-    return bool(x.given and y.given) and (x.given[0] in (*y.given, y.surname) or y.given[0] in (*x.given, x.surname))
+def _unhyphenated(words: list[str]) -> tuple[str, ...]:
+    return tuple(piece for word in words for piece in word.split("-"))

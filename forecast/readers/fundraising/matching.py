@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from forecast.elections.offices import OFFICES
-from forecast.readers.fundraising.filings import FEDERAL_OFFICES
-from forecast.readers.fundraising.likeness import (
-    reversed_name,
+from forecast.elections.names import (
+    parse_name,
+    same_full_name,
     same_given_name,
     same_initial,
+    same_person,
     same_surname,
     similar_surname,
-    split_name,
 )
+from forecast.elections.offices import OFFICES
+from forecast.readers.fundraising.filings import FEDERAL_OFFICES
 
 MATCHED, ASSUMED, ABSENT, UNKNOWN = "matched", "assumed", "absent", "unknown"
 # A nominee who is not found may be a filer under another name. That matters only if the filer raised this much.
@@ -67,7 +68,7 @@ def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Match
     ]
     index = defaultdict(list)
     for filer in filers:
-        for key in {*chain(*split_name(filer.name)), _seat(filer)}:
+        for key in {*parse_name(filer.name).words, _seat(filer)}:
             index[key].append(filer)
     found = [_fits(nominee, index) if nominee.name else [] for nominee in nominees]
     # Two nominees may fit one filer, who is then the one who fits better.
@@ -89,17 +90,18 @@ def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Match
 
 def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
     """`index` lists the filers under each word of their names, and under their seats."""
-    name, race = split_name(nominee.name), nominee.race
-    near = {filer.Index: filer for key in (*name.family, *name.given[1:], _seat(race)) for filer in index[key]}
+    name, race = nominee.name, nominee.race
+    parsed = parse_name(name)
+    near = {filer.Index: filer for key in (*parsed.family, *parsed.given[1:], _seat(race)) for filer in index[key]}
     fits = []
     for filer in near.values():
-        theirs, here = split_name(filer.name), _seat(filer) == _seat(race)
+        theirs, here = filer.name, _seat(filer) == _seat(race)
         surname, given = same_surname(name, theirs), same_given_name(name, theirs)
-        if not (surname or (here and ((given and similar_surname(name, theirs)) or reversed_name(name, theirs)))):
+        if not (surname or (here and ((given and similar_surname(name, theirs)) or _back_to_front(name, theirs)))):
             continue
         party, office = filer.party == nominee.side, filer.office == race.office
         rival = filer.party not in (nominee.side, "OTHER")
-        initial = given or same_initial(name, theirs)
+        initial = same_initial(name, theirs)
         grounds = {
             "by name": surname and office and ((given and (here or not rival)) or (initial and here and not rival)),
             "by surname, party and seat": surname and here and party and not _another_senator(filer, nominee),
@@ -108,6 +110,11 @@ def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
         }
         fits += [Fit((rank, not here), why, filer) for rank, (why, holds) in enumerate(grounds.items()) if holds][:1]
     return fits
+
+
+def _back_to_front(name: str, filed: str) -> bool:
+    """Some file as `GIVEN, SURNAME`."""
+    return "," in filed and same_person(name, filed.replace(",", " "))
 
 
 def _seat(row: Any) -> tuple[str, int]:
@@ -125,11 +132,10 @@ def _unmatched(nominee: Nominee, free: list[Any]) -> Match:
     lone = ";" not in getattr(nominee.race, f"{nominee.side.lower()}_candidate")
     if lone and nominee.race.incumbent == nominee.side:
         return Match(UNKNOWN, "a sitting member must have filed, but no name fits")
-    name = split_name(nominee.name)
     for filer in sorted(free, key=lambda filer: -filer.raised):
         here = _seat(filer) == _seat(nominee.race) and not _another_senator(filer, nominee)
-        namesake = same_surname(name, split_name(filer.name))
-        if namesake and filer.party == nominee.side and same_given_name(name, split_name(filer.name)):
+        namesake = same_surname(nominee.name, filer.name)
+        if namesake and filer.party == nominee.side and same_given_name(nominee.name, filer.name):
             return Match(UNKNOWN, "the nominee has reported only for another office")
         could_be = ((here and lone) or namesake) if filer.party == nominee.side else (here and namesake)
         if could_be and filer.raised >= REAL_MONEY:
@@ -144,8 +150,8 @@ def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone:
     field = [filer for filer in field if not _moved_on(filer, everyone)]
     staggered = OFFICES[race.office].staggered
     if race.incumbent == nominee.side:
-        member = split_name(name if isinstance(name := getattr(race, "member", ""), str) else "")
-        sitting = [f for f in field if same_surname(member, split_name(f.name)) or (f.sitting and not staggered)]
+        member = name if isinstance(name := getattr(race, "member", ""), str) else ""
+        sitting = [f for f in field if same_surname(member, f.name) or (f.sitting and not staggered)]
         rivals = [filer.raised for filer in field if not filer.sitting]
         if running := [filer for filer in sitting if OUTRAISED * filer.raised >= max(rivals, default=0)]:
             return Match(ASSUMED, "the sitting member", max(running, key=lambda filer: filer.raised))
@@ -160,11 +166,9 @@ def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone:
 
 def _moved_on(filer: Any, filers: list[Any]) -> bool:
     """Whether the same person has raised as much for a higher office."""
-    name = split_name(filer.name)
     return any(
         OFFICES[other.office].experience > OFFICES[filer.office].experience
         and other.raised >= filer.raised > 0
-        and same_surname(name, split_name(other.name))
-        and same_given_name(name, split_name(other.name))
+        and same_full_name(filer.name, other.name)
         for other in filers
     )
