@@ -5,6 +5,8 @@ import pandas as pd
 from backtests.refitting import ModelSource, fit, fit_before
 from backtests.scoring.pollster_accuracy import FINAL_DAYS, pollster_accuracy
 from forecast.errors import ForecastError
+from forecast.models.choosing import fit_for, resolve, shipped_start
+from forecast.models.model import Model
 from forecast.results.house_effects import pollster_table
 from historical_data.histories import HistorySource, choose_history
 
@@ -49,5 +51,7 @@ def pollsters(
     if cycle is not None:
         return pollster_accuracy(past.election(int(cycle)), int(days))
     if through is None:
-        return pollster_table(fit_before(past.cycles[-1] + 1, model, past, trust))
+        coming, chosen = past.cycles[-1] + 1, resolve(model, trust)
+        shipped = isinstance(chosen, Model) and shipped_start(coming, chosen, past)
+        return pollster_table(fit_for(coming, chosen, past)[0] if shipped else fit_before(coming, chosen, past))
     return pollster_table(fit(model, through=through, history=past, trust=trust))

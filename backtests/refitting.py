@@ -1,4 +1,4 @@
-"""Fits on a history, cached, and the choice of the fit that may forecast a cycle."""
+"""Fits on a history, cached."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,13 +10,12 @@ from forecast.components.covariate import Covariate
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.errors import ForecastError
-from forecast.models.choosing import ModelSource, resolve, shipped_for
+from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.models.parameter_files import from_stored
 from forecast.readers.cells.grid import Source
 from historical_data import cache
-from historical_data.archive import archived_history
 from historical_data.histories import HistorySource, choose_history
 
 
@@ -86,18 +85,11 @@ def fit(
     through = last if through is None else int(through)
     if not first <= through <= last + 1:
         raise ForecastError(f"The history cannot be fitted through {through}. Choose {first} to {last}.")
-    return _fit_with_progress(chosen, through + 1, past.through(through) if through in past.off_years else past)
+    return fit_before(through + 1, chosen, past.through(through) if through in past.off_years else past)
 
 
-def fit_before(cycle: int, model: ModelSource, history: History, trust: bool = False) -> Fit:
-    """The fit that may forecast `cycle`: the shipped one if it saw the same elections, else one made on them."""
-    chosen = resolve(model, trust)
-    after_the_archive = cycle > history.cycles[-1] and history.digest == archived_history().digest
-    shipped = shipped_for(chosen) if after_the_archive and isinstance(chosen, Model) else None
-    return shipped or _fit_with_progress(chosen, cycle, history)
-
-
-def _fit_with_progress(entrant: Model | Fit, cycle: int, history: History) -> Fit:
+def fit_before(cycle: int, entrant: Model | Fit, history: History) -> Fit:
+    """The model fitted on the history's elections before `cycle`."""
     keys = Keys(history)
     if not on_hand(entrant, [cycle], keys):
         steps = [*(year for year in history.main_years[1:] if year < cycle), cycle]

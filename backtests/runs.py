@@ -5,11 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from backtests.refitting import fit_before
+from backtests.refitting import check_usable, fit_before
 from forecast import running
 from forecast.elections.history import History
+from forecast.elections.vintages import vintage_before
 from forecast.errors import ForecastError
-from forecast.models.choosing import ModelSource
+from forecast.models.choosing import ModelSource, resolve, shipped_start
+from forecast.models.model import Model
 from forecast.readers import arguments
 from forecast.readers.polls.sheet import Sources
 from forecast.results.prediction import Forecast
@@ -37,8 +39,8 @@ def run(
     cycle
         The election's year.
     model
-        A built-in model's name, a model file, a parameter file, a `Model` or a `Fit`. A model is fitted on the
-        elections before `cycle`.
+        A built-in model's name, a model file, a parameter file, a `Model` or a `Fit`. A model learns only from
+        the elections before `cycle`. Where the package ships no such fit, the archive is downloaded to make one.
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
@@ -52,12 +54,19 @@ def run(
     >>> run(cycle=2000, model="textbook", offices="senate", simulated=True).snapshot.as_of
     datetime.date(2000, 11, 7)
     """
-    cycle, past = arguments.year(cycle), choose_history(history, archive, simulated)
+    cycle, chosen = arguments.year(cycle), resolve(model, trust)
     no_polls = polls is None or (isinstance(polls, list | tuple) and not polls)
     if simulated and history is None and not (no_polls and options.get("races") is None):
         raise ForecastError("--simulated invents its own polls and races. Leave it out to forecast from your files.")
-    fit = fit_before(cycle, model, past, trust)
-    return running.run(polls, cycle=cycle, model=fit, history=_unless_shipped(past, cycle), **options)
+    archives_polls = no_polls and cycle in archived_history().cycles
+    if simulated or archives_polls or not _shipped_will_do(cycle, history, archive):
+        past: History | None = choose_history(history, archive, simulated)
+    else:
+        past = _own(history)
+    if isinstance(chosen, Model) and not shipped_start(cycle, chosen, past):
+        chosen = fit_before(cycle, chosen, choose_history(history, archive, simulated))
+    check_usable(chosen, past or archived_history())
+    return running.run(polls, cycle=cycle, model=chosen, history=past, **options)
 
 
 def races(
@@ -82,10 +91,17 @@ def races(
     >>> len(races(2028, offices="senate"))
     34
     """
-    past = _unless_shipped(choose_history(history, archive), arguments.year(cycle))
+    shipped = _shipped_will_do(arguments.year(cycle), history, archive)
+    past = _own(history) if shipped else choose_history(history, archive)
     return running.races(cycle, offices=offices, president=president, history=past)
 
 
-def _unless_shipped(history: History, cycle: int) -> History | None:
-    """The package ships all that the archive says of a later election, which therefore needs no download."""
-    return None if cycle > history.cycles[-1] and history.digest == archived_history().digest else history
+def _shipped_will_do(cycle: int, history: HistorySource, archive: bool) -> bool:
+    """Whether the package ships the seats as the archive left them before this year, so that none is downloaded."""
+    on_the_archive = history.archived and not history.own if isinstance(history, History) else archive
+    return on_the_archive and vintage_before(cycle) is not None
+
+
+def _own(history: HistorySource) -> History | None:
+    """A user's folder as `forecast.run` reads it."""
+    return None if isinstance(history, History) else arguments.history_of(history)

@@ -74,8 +74,8 @@ def run(
     approval
         Polls of the president's approval.
     history
-        Finished elections, as a `History` or a folder. They give the seats and their holders. The model is fitted
-        on them, unless they only add later years to the shipped fit's: `backtests.run` refits on both.
+        Finished elections, as a `History` or a folder. They give the seats and their holders, and the model
+        learns from them: a built-in one by going on from the shipped fit, and any other by a fit on them alone.
     state, columns, date_order
         What the poll files leave unsaid: their state, which header is which field, and `"mdy"` or `"dmy"`.
         A single office in `offices` serves likewise.
@@ -107,7 +107,7 @@ def run(
         sheet = read_polls(polls, cycle=cycle, offices=known, **reading)  # type: ignore[arg-type]
     listed = None if races is None else read_races(races)
 
-    fit = fit_for(cycle, resolve(model, trust), past)
+    fit, fit_notes = fit_for(cycle, resolve(model, trust), past)
     if prior_weight is not None:
         fit = replace(fit, model=replace(fit.model, pseudo_poll_weight=float(prior_weight)))
     finished = past.election(cycle) if past and cycle in past.cycles else None
@@ -142,7 +142,7 @@ def run(
         election = replace(election, holdovers={**election.holdovers, **given}, undecided_holdovers=undecided)
     if past:
         simulated = election.simulated or past.simulated
-        election = replace(election, notes=(*past.notes, *election.notes), simulated=simulated)
+        election = replace(election, notes=(*past.notes, *fit_notes, *election.notes), simulated=simulated)
     return predict(election.as_of(day), fit, offices=shown, draws=int(draws), seed=int(seed))
 
 

@@ -27,7 +27,7 @@ _PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLE
 
 def archived_history() -> History:
     digest = cache.source_digest(*_PARSING)
-    return History(YEARS, lambda cycle: _part(str(cycle)), _seats, digest, early=EARLY, off_years=ODD)
+    return History(YEARS, lambda cycle: _part(str(cycle)), _seats, digest, early=EARLY, off_years=ODD, archived=True)
 
 
 def _seats(before: int) -> pd.DataFrame:

@@ -39,6 +39,8 @@ class History:
     off_years
         Those of `cycles` that have only a few governors' races. A backtest has them only on request, and a model
         learns from each along with the election after it.
+    archived
+        Whether it is the archive, alone or with a user's elections, so that a shipped fit can stand for the archive.
 
     Examples
     --------
@@ -59,6 +61,7 @@ class History:
     simulated: bool = False
     ledger: pd.DataFrame = field(default_factory=pd.DataFrame)
     off_years: tuple[int, ...] = ()
+    archived: bool = False
 
     @property
     def main_years(self) -> tuple[int, ...]:
@@ -93,6 +96,7 @@ class History:
             off_years=tuple(year for year in self.off_years if year < last),
             roster=lambda before: self.roster(min(before, last + 1)),
             digest=f"{self.digest}-{last}",
+            archived=False,
         )
 
     def last_before(self, cycle: int) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecast.components.terms import Array, Scale
+from forecast.components.terms import Array, Parameter, Scale
 from forecast.engine.equation import Values, unconstrained
 from forecast.engine.likelihood import Observed, log_likelihood
 from forecast.engine.threads import one_thread
@@ -52,10 +52,12 @@ def maximise(
     fixed: Values,
     start: Values,
     expansions: dict[Observed, Expansion] | None = None,
+    earlier: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """The posterior mode from weighted equations: each parameter's `label`, `value` and standard error `se`.
 
-    `expansions` carries the equations' last expansions from one fit to the next, and is updated.
+    `expansions` carries the equations' last expansions from one fit to the next, and is updated. `earlier` stands
+    for data that are not on hand: it has the `value` and `se` that they gave, and the `weight` that they now have.
     """
     parameters = list(dict.fromkeys(p for observed, _ in data for p in observed.equation.parameters))
     names = pd.Index([p.name for p in parameters], name="parameter", dtype="str")
@@ -66,8 +68,7 @@ def maximise(
     is_scale = np.array([isinstance(p, Scale) for p in parameters], dtype=bool)
     in_logs = names.isin([p.name for observed, _ in data for p in observed.equation.variance_parameters])
     free = ~names.isin(list(fixed))
-    centre = np.array([unconstrained(p, p.centre) for p in parameters])
-    prior = Expansion(centre, 0.0, np.zeros(len(centre)), np.diag([p.doubt**-2.0 for p in parameters]))
+    prior = _prior(parameters, earlier)
     kept = {} if expansions is None else expansions
     live = {observed for observed, _ in data if 0 < len(observed.response) < (FEW_ROWS if observed in kept else np.inf)}
 
@@ -135,6 +136,20 @@ def maximise(
     value = natural(current.point)
     labels = [p.label for p in parameters]
     return pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
+
+
+def _prior(parameters: Sequence[Parameter], earlier: pd.DataFrame | None) -> Expansion:
+    """The parameters' own priors, times the weighted likelihood that turned them into the earlier estimates."""
+    centre = np.array([unconstrained(p, p.centre) for p in parameters])
+    precision = np.array([p.doubt**-2.0 for p in parameters])
+    estimated = {} if earlier is None else earlier[earlier["se"] > 0].to_dict("index")
+    for k, p in enumerate(parameters):
+        if row := estimated.get(p.name):
+            se = row["se"] / row["value"] if isinstance(p, Scale) else row["se"]
+            own, learnt = (1 - row["weight"]) * precision[k], row["weight"] / se**2
+            precision[k] = own + learnt
+            centre[k] = (own * centre[k] + learnt * unconstrained(p, row["value"])) / precision[k]
+    return Expansion(centre, 0.0, np.zeros(len(centre)), np.diag(precision))
 
 
 def _corrected(information: Array, secants: Iterable[tuple[Array, Array]]) -> Array:

@@ -48,17 +48,26 @@ def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
     return last
 
 
-def fits(model: Model, elections: Iterable[Election], off_years: Container[int] = ()) -> Iterator[Fit]:
+def fits(
+    model: Model, elections: Iterable[Election], off_years: Container[int] = (), start: Fit | None = None
+) -> Iterator[Fit]:
     """The fit as it stood after each election, in order of date. Off years get none, and count in the next one.
 
     Each election is first forecast from the fit before it, which gives the out-of-sample errors for the tails.
     It then enters the likelihood with the pollsters' records as they were before it, so that the fit learns
     how much a record is worth in an election that the record has not seen.
+
+    A `start` stands for earlier elections that are not on hand. Its estimates and their standard errors are the
+    prior, and its pollsters' records are carried on. Its tails and runoffs, which one election barely moves, are kept.
     """
     main, third = _Evidence(model), _Evidence(THIRD)
     waiting: list[tuple[Inputs, pd.Series, int]] = []
     readings, runoffs, errors = [], [], [np.zeros(0)]
-    last: Fit | None = None
+    last = start
+    if start:
+        main.resume(start.parameters, start.through)
+        third.resume(start.third_parameters, start.through)
+        readings.append(pollster_records.readings_behind(start.pollsters, start.through))
     seen_races, third_contests_fitted = False, -1
     for election in sorted(elections, key=lambda e: e.date):
         results = election.results.set_index("race_id")
@@ -67,7 +76,8 @@ def fits(model: Model, elections: Iterable[Election], off_years: Container[int] 
         # A national vote that was only guessed from a few races serves as their mood, and is no evidence of its own.
         guessed = results.index[results["rough"]]
         final = replace(final, polls=final.polls[~final.polls["race_id"].isin(guessed)])
-        if last and seen_races and model.tails and election.cycle not in off_years:  # too few errors to standardise
+        # An off year has too few errors to standardise.
+        if last and not start and seen_races and model.tails and election.cycle not in off_years:
             errors += [_errors(final, days_out, last, truth) for days_out in TAIL_HORIZONS]
 
         completed, seen_until = _with_final_totals(election, final, model.often_missing)
@@ -103,6 +113,9 @@ def fits(model: Model, elections: Iterable[Election], off_years: Container[int] 
             runoffs=fit_runoffs(pd.concat(runoffs)),
             simulated=election.simulated or bool(last and last.simulated),
         )
+        if start:
+            through, seen_until = max(last.through, start.through), max(seen_until, start.seen_until)
+            last = replace(last, through=through, seen_until=seen_until, kurtosis=start.kurtosis, runoffs=start.runoffs)
         yield last
 
 
@@ -119,6 +132,12 @@ class _Evidence:
     equations: list[tuple[Observed, int, float, float]] = field(default_factory=list)
     expansions: dict[Observed, Expansion] = field(default_factory=dict)
     values: dict[str, float] = field(default_factory=dict)
+    earlier: pd.DataFrame | None = None
+    earlier_through: int = 0
+
+    def resume(self, estimates: pd.DataFrame, through: int) -> None:
+        """Takes these estimates in place of the equations of the elections up to that year."""
+        self.earlier, self.earlier_through, self.values = estimates, through, estimates["value"].to_dict()
 
     def add(
         self,
@@ -142,9 +161,19 @@ class _Evidence:
             self.equations += [(version, view.cycle, half_life, share / len(versions)) for version in versions]
 
     def maximise(self) -> pd.DataFrame:
-        newest = self.equations[-1][1]
+        if self.earlier is not None and not self.equations:
+            return self.earlier
+        newest = max(self.equations[-1][1], self.earlier_through)
         weighted = [(o, share * 0.5 ** ((newest - cycle) / half_life)) for o, cycle, half_life, share in self.equations]
-        table = maximise(weighted, fixed=self.model.fixed, start=self.values, expansions=self.expansions)
+        earlier = self.earlier
+        if earlier is not None:
+            half_lives = {p.name: years for o, _, years, _ in self.equations for p in o.equation.parameters}
+            earlier = earlier.assign(weight=0.5 ** ((newest - self.earlier_through) / pd.Series(half_lives)))
+        table = maximise(
+            weighted, fixed=self.model.fixed, start=self.values, expansions=self.expansions, earlier=earlier
+        )
+        if self.earlier is not None:
+            table = pd.concat([table, self.earlier.drop(index=table.index, errors="ignore")])
         self.values = table["value"].to_dict()
         return table
 

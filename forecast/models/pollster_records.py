@@ -49,6 +49,19 @@ def readings(polls: Observed, pollster: Array, values: Values, cycle: int) -> pd
     )
 
 
+def readings_behind(table: pd.DataFrame, through: int) -> pd.DataFrame:
+    """The readings that give back this record, so that it can be carried on without its elections."""
+    table = table.assign(past_noise=np.expm1(2 * table["past_noise"]) / 2)
+    # `record` will discount them again, from each pollster's last election.
+    undiscounted = 2 ** ((through - table["last_cycle"]) / HALF_LIFE)
+    found = pd.DataFrame({"cycle": table["last_cycle"], "n_polls": table["n_polls"]})
+    for name, prior_sd in (("lean", LEAN_SD), ("noise", NOISE_SD)):
+        precision = table[f"past_{name}_se"] ** -2
+        found[f"{name}_score"] = undiscounted * precision * table[f"past_{name}"]
+        found[f"{name}_information"] = undiscounted * (precision - prior_sd**-2)
+    return found.reset_index()
+
+
 def record(past: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One row for each pollster."""
     every = pd.concat(past, ignore_index=True)

@@ -80,6 +80,7 @@ def build_election(
         polls,
         ledger=ledger,
         holdovers=seats.holdovers,
+        undecided_holdovers=seats.undecided_holdovers,
         notes=tuple(notes),
         offices=seats.offices,
         former_races=former,

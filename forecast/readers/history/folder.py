@@ -102,6 +102,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         digest=hashlib.sha256(f"{folder.digest} {base and base.digest} {alone}".encode()).hexdigest(),
         early=tuple(year for year in (kept.early if kept else ()) if year not in own),
         own=tuple(own),
+        archived=not alone and (base is None or base.archived),
         off_years=tuple(year for year in (kept.off_years if kept else ()) if year not in own),
         offices=own[max(own)].offices if own else OFFICES,
         notes=tuple(notes),

@@ -41,4 +41,4 @@ def add_covariates(history: History, source: Source, *, read: Collection[str], d
         return replace(election, covariates=pd.concat([election.covariates, own])) if len(own) else election
 
     digest = hashlib.sha256((history.digest + rows.to_csv(index=False)).encode()).hexdigest()
-    return replace(history, load=load, digest=digest, notes=(*history.notes, *notes))
+    return replace(history, load=load, digest=digest, archived=False, notes=(*history.notes, *notes))
