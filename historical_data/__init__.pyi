@@ -7,6 +7,7 @@ from .archive import load as load
 from .histories import choose_history as choose_history
 from .histories import write_history as write_history
 from .legislature import simulated_legislature as simulated_legislature
+from .rivals import rival_forecasts as rival_forecasts
 from .simulated import simulated_election as simulated_election
 from .simulated import simulated_history as simulated_history
 from .sources import ArchiveUnavailable as ArchiveUnavailable

@@ -140,7 +140,7 @@ def _third(race: Race, questions: list[Question], on_record: bool) -> dict[str, 
     """The other candidate with the most support in recent polls of the two sides, however little that is."""
     third = race["other_candidate"]
     took_a_side = any(same_person(third, race[f"{side}_candidate"]) for side in SIDES)
-    if on_record or (third and not took_a_side):
+    if on_record or ((third or "other_candidate" in race["given"]) and not took_a_side):
         return {}
     fitting = [q for q in standardised(questions, race) if not q.primary and _fits(race, q)]
     newest = max((question.survey.end for question in fitting), default=dt.date.min)

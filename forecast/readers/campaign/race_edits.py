@@ -121,6 +121,8 @@ def _edits(said: Race, seat: Race, former: Race, *, names_member: bool) -> dict[
         # The record tells some namesakes apart by a state in brackets, which reads as a party.
         if (said.get(f"{side}_candidate"), said.get(f"{side}_party")) == values.candidate(seat[f"{side}_candidate"]):
             same |= {f"{side}_candidate", f"{side}_party"}
+    if said.get("other_candidate") == "":
+        same.discard("other_candidate")  # a blank that is known, where the seat's is only unknown
     if abs(said.get("lean", seat["lean"]) - seat["lean"]) <= ROUNDING:
         same.add("lean")
     # Beside `last_known_member`, `incumbent` speaks of that member. Elsewhere it speaks of the named candidates.

@@ -78,15 +78,18 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
 
 
 def _candidate(table: Table, side: str, cells: dict[str, pd.Series]) -> dict[str, pd.Series]:
-    """A side's name and its party mark. `none` gives the side to the other candidate, or the seat to its rival."""
+    """A side's name and its party mark. `none` gives the side to the other candidate, or the seat to its rival.
+
+    As the other candidate, `none` is an empty name: there is no third, whomever the polls ask about.
+    """
     column = f"{side}_candidate"
     named = table.parse(column, values.candidate, ("", ""))
     nobody = table.text(column).str.lower().str.strip("()").isin(NOBODY)
     name = named.map(lambda pair: pair[0] or None).mask(nobody, None)
     party = named.map(lambda pair: pair[1] or None).mask(nobody, None)
     if side == "other":
-        return {column: name, "other_party": party}
-    stands_in = nobody & cells["other_candidate"].notna()
+        return {column: name.mask(nobody, ""), "other_party": party}
+    stands_in = nobody & (cells["other_candidate"].fillna("") != "")
     caucus = table.parse(f"{side}_caucus", _party, None).mask(stands_in, table.parse("other_caucus", _party, None))
     party = party.mask(stands_in, cells["other_party"].fillna("OTHER"))
     rival = "REP" if side == "dem" else "DEM"

@@ -21,8 +21,9 @@ ALIASES = {
     "ABC News/The Washington Post": "ABC/Post, ABC News/Wash Post, ABC/Washington Post, Washington Post/ABC News",
     "American Research Group": "ARG",
     "AtlasIntel": "Atlas Intel",
-    "Beacon Research/Shaw & Co. Research": "Fox, Fox News",
+    "Beacon Research/Shaw & Co. Research": "Fox, Fox News, Beacon Research/Shaw & Company Research",
     "CNN": "CNN/ORC, CNN/ORC International, CNN/Opinion Research, CNN/Opinion Research Corp.",
+    "Cygnal": "Cygnal Political",
     "Emerson College": "Emerson College Polling Society",
     "Florida Atlantic University": "Florida Atlantic University Business and Economics Polling Initiative",
     "Franklin & Marshall College": "F&M, Franklin & Marshall College Center for Opinion Research",
@@ -31,6 +32,7 @@ ALIASES = {
     "Hart Research Associates/Public Opinion Strategies": "NBC/WSJ, NBC News/Wall St. Jrnl, "
     "NBC News/Wall Street Journal",
     "Marist College": "Marist, McClatchy-Marist, Marist University",
+    "Mason-Dixon Polling & Strategy": "Mason-Dixon Polling & Research",
     "Monmouth University": "Monmouth, Monmouth University Polling Institute",
     "Montana State University Billings Mountain States Poll": "Montana State University Billings",
     "Muhlenberg College": "Muhlenberg College Institute of Public Opinion",
@@ -38,11 +40,13 @@ ALIASES = {
     "Marquette University Law School": "Marquette, Marquette University, Marquette Law School",
     "Public Policy Institute of California": "PPIC",
     "Public Policy Polling": "PPP",
+    "Saint Anselm College Survey Center": "St. Anselm",
     "Selzer & Co.": "Selzer, Des Moines Register",
     "Stockton University": "Stockton University William J. Hughes Center for Public Policy",
     "SurveyMonkey": "NBC News/SM",
     "The New York Times/Siena College": "NY Times/Siena, NYT/Siena, New York Times/Siena, Times/Siena, "
-    "New York Times/Siena University, Siena/NYT, Siena College/New York Times, NYT/Siena College",
+    "New York Times/Siena University, Siena/NYT, Siena College/New York Times, NYT/Siena College, "
+    "Siena Research Institute/New York Times, New York Times/Philadelphia Inquirer/Siena University",
     "Siena College": "Siena University, Siena College Research Institute",
     "TIPP Insights": "IBD/TIPP",
     "University of Houston Center for Public Policy": "University of Houston Hobby School of Public Affairs",

@@ -189,3 +189,11 @@ def test_further_columns_reach_the_races_and_the_polls():
 def test_a_users_lean_keeps_the_incumbents_record():
     ours, theirs = row(built()), row(built(races=[{"office": "senate", "state": "GA", "lean": 3}]))
     assert theirs["lean"] == 3 and theirs["incumbent_excess"] == ours["incumbent_excess"]
+
+
+def test_none_rules_out_a_third_candidate_who_withdrew():
+    polls = surveys((90, {"Ann Vale:DEM": 36, "Bo Ruskin:REP": 35, "Cy Dunn:IND": 22}), (5, USUAL))
+    race = {"office": ["senate"], "state": "GA", "dem_candidate": "Ann Vale", "rep_candidate": "Bo Ruskin"}
+    silent, told = (built(polls, race | {"other_candidate": cell}) for cell in ("", "none"))
+    assert (row(silent)["other_candidate"], margins(silent)) == ("Cy Dunn", [1, 6])
+    assert (row(told)["other_candidate"], margins(told)) == ("", [6])
