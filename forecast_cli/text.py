@@ -4,6 +4,8 @@ import re
 
 import click
 
+from forecast.notes import Note
+
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -18,6 +20,12 @@ def inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def note(*lines: str) -> None:
-    for line in lines:
-        click.echo(printable(line), err=True)
+def shown(text: str) -> str:
+    """A note or a message as a terminal gets it. Only a note that has a list takes several lines."""
+    lines = text.split("\n") if isinstance(text, Note) and text.listed else [text]
+    return "\n".join(map(printable, lines))
+
+
+def note(*notes: str) -> None:
+    for text in notes:
+        click.echo(shown(text), err=True)

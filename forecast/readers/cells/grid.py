@@ -150,7 +150,7 @@ def refuse_problems(tables: list[Table]) -> None:
     lines = [line for table in tables for line in table.located(MOST_PROBLEMS)][:MOST_PROBLEMS]
     if len(lines) > 1:
         count = sum(len(set(table.problems)) for table in tables)
-        template = "{count:,} cells cannot be read. Correct them, or delete their rows:\n{problems:lines}"
+        template = "{count:,} cells cannot be read. Correct them, or delete their rows:{problems:lines}"
         raise ForecastError("bad_cells", template, count=count, problems=lines)
     if lines:
         raise ForecastError(lines[0])
