@@ -15,9 +15,9 @@ from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
 from forecast.readers.cells.race_names import year_in
-from forecast.readers.history import returns
-from forecast.readers.history.national import computed_notes
-from forecast.readers.history.results import read_results
+from forecast.readers.results import returns
+from forecast.readers.results.national import computed_notes
+from forecast.readers.results.reading import read_results
 from forecast.wording import count
 
 SAME_MARGIN = 0.051  # points: margins that were rounded to one decimal still agree
@@ -98,7 +98,7 @@ def with_results(election: Election, results: Source, wanted: Collection[str]) -
     own = table.set_index("race_id").reindex(sorted(given | computed))
     unopposed = election.races["race_id"].map(own["certain"].replace("", None))
     races = election.races.assign(certain=unopposed.fillna(election.races["certain"]))
-    kept = [note for note in notes if note.startswith("Left out")]
+    kept = [note for note in notes if note.kind == "results_left_out"]
     kept += computed_notes({race: vote for race, vote in votes.items() if race in computed})
     if filled := sorted(known & set(wanted) - given):
         kept.append(f"{file} has no row for {listed(filled, len(filled))}, so the results on record are used there.")

@@ -95,8 +95,13 @@ RESULTS: Schema = {
     "race_id": ("str", REQUIRED),
     "margin": ("float64", REQUIRED),  # November's: party sums, or the last ranked-choice round
     "winner": ("str", ""),  # the caucus that ended up with the seat: DEM, REP or OTHER
+    "elected": ("str", ""),  # the winner's name
     "other_margin": ("float64", np.nan),  # `other_candidate` less the stronger of the two sides
     "runoff_margin": ("float64", np.nan),
+    "votes": ("float64", np.nan),  # the valid votes of the first round
+    "reported": ("float64", 100.0),  # the percentage of the votes that are counted
+    "margin_sd": ("float64", np.nan),  # how far the final margin may be from this one
+    "provisional": ("bool", False),  # the result is not certified
     "rough": ("bool", False),  # a national vote that was guessed from a few races
 }
 
@@ -132,9 +137,9 @@ CHOICES = {
 }
 # The least and the greatest value of these.
 RANGES = {
-    **dict.fromkeys(("dem", "rep", "other"), (0, 100)),
+    **dict.fromkeys(("dem", "rep", "other", "reported"), (0, 100)),
     **dict.fromkeys(("dem_experience", "rep_experience"), (0, 2)),
-    **dict.fromkeys(("district", "seats", "turnout"), (0, 1e9)),
+    **dict.fromkeys(("district", "seats", "turnout", "margin_sd"), (0, 1e9)),
     **dict.fromkeys(("incumbent_was", "home_state", "running_mate_state"), (-1, 1)),
     "incumbent_runs": (0, 1),
     "lean": (-200, 200),

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from forecast.elections import electors
 from forecast.elections.election import Election, Holdovers
-from forecast.elections.laws import caucus
 from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.race_index import RaceIndex
 from forecast.elections.seats import Seats
+from forecast.elections.tally import ballot
 from forecast.errors import ForecastError
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
@@ -20,13 +21,12 @@ from forecast.readers.campaign.race_edits import unforeseen
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
-from forecast.readers.history.national import Computed
-from forecast.readers.history.results import Finder, results_of
-from forecast.readers.history.returns import Returns, read_returns
 from forecast.readers.history.settings import Settings, read_settings
-from forecast.readers.history.tallies import sides
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.contests import contests
+from forecast.readers.results.national import Computed
+from forecast.readers.results.reading import placed, results_of
+from forecast.readers.results.returns import Returns, read_returns
 
 
 class Opened(NamedTuple):
@@ -71,7 +71,7 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         )
     president = settings.president or seats.president
     seats = replace(seats, date=settings.date, president=president, offices=settings.offices, notes=())
-    seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened.returns))
+    seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened))
     sheet = None
     if files.polls:
         sheet = read_polls(files.polls, office=_only(opened.offices), cycle=cycle, offices=settings.offices)
@@ -121,31 +121,22 @@ def _only(offices: set[str]) -> str:
 
 def _with_specials(seats: Seats, opened: Opened) -> pd.DataFrame:
     """The seats, and the statewide special elections that only the results tell of."""
-    find = Finder(seats.races)
-    unlisted = [count for count in opened.returns.counts if count.office not in opened.listed]
-    held = {(count.office, count.state) for count in unlisted if count.special and not find(count)}
+    entries = placed(opened.returns, RaceIndex(seats.races, seats.cycle, seats.offices))
+    held = {(e.office, e.state) for e, race in entries if e.special and not race and e.office not in opened.listed}
     others = seats.others[seats.others["district"] == 0].to_dict("records")
     added = [unforeseen(seat, seats.cycle, True) for seat in others if (seat["office"], seat["state"]) in held]
     return pd.concat([seats.races, pd.DataFrame(added)], ignore_index=True) if added else seats.races
 
 
-def _with_ballot(races: pd.DataFrame, returns: Returns) -> pd.DataFrame:
+def _with_ballot(races: pd.DataFrame, opened: Opened) -> pd.DataFrame:
     """The seats with the candidates that the results name. Who was on the ballot was public before the vote."""
-    find, names = Finder(races), {}
-    for count in returns.counts:
-        if (race := find(count)) and (race["special"] or not count.special):
-            for party, side in sides(count, race).items():
-                if not race[column := f"{party.lower()}_candidate"] and side and side[0].name:
-                    names[race["race_id"], column] = "; ".join(sorted(candidate.name for candidate in side))
-                    first = side[0]
-                    names[race["race_id"], f"{party.lower()}_caucus"] = caucus(count.state, count.office, *first[:2])
-    columns = {column for _, column in names}
-    return races.assign(
-        **{
-            c: [names.get((race, c), old) for race, old in zip(races["race_id"], races[c], strict=True)]
-            for c in columns
-        }
-    )
+    stood: dict[str, dict[str, Any]] = {}
+    for entry, race in placed(opened.returns, RaceIndex(races, opened.files.cycle, opened.settings.offices)):
+        if race:
+            stood.setdefault(race["race_id"], ballot(entry.result, race))
+    races = races.set_index("race_id", drop=False)
+    races.update(pd.DataFrame.from_dict(stood, orient="index"))
+    return races.reset_index(drop=True)
 
 
 def _chambers(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.elections.counts import WHOLE
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.errors import ForecastError
@@ -109,6 +110,11 @@ def _blank_districts(table: pd.DataFrame) -> pd.DataFrame:
 def _results(election: Election) -> pd.DataFrame:
     results = election.results[~election.results["rough"]]
     undecided = results["race_id"].isin(election.races["race_id"]) & (results["winner"] == "")
-    table = results[list(tables.RESULTS)].drop(columns="rough")
-    table["winner"] = results["winner"].mask(undecided, "undecided")
-    return table.assign(total_votes=results.get("votes")).dropna(axis=1, how="all")
+    table = results[list(tables.RESULTS)].assign(
+        winner=results["winner"].mask(undecided, "undecided"),
+        elected=results["elected"].mask(results["elected"] == ""),
+        reported=results["reported"].where(results["reported"] < WHOLE),
+        official=(~results["provisional"]).astype(int) if results["provisional"].any() else None,
+    )
+    table = table.drop(columns=["rough", "provisional"]).rename(columns={"votes": "total_votes"})
+    return table.dropna(axis=1, how="all")

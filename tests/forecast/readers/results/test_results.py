@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from forecast import ForecastError
-from forecast.readers.history.results import read_results
+from forecast.readers.results.reading import read_results
 from historical_data import archive, sources
 
 RACES = pd.DataFrame(

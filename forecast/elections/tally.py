@@ -1,0 +1,243 @@
+"""From a race's count to who stood on each side of its margin, and to its result.
+
+A `race` is a row of the races table, or any part of one. What it says of the nominees stands.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from forecast.elections import tables
+from forecast.elections.counts import PARTIES, UNDECIDED, Candidate, Count, Round, votes_of
+from forecast.elections.laws import caucus
+from forecast.elections.names import listed, same_person
+from forecast.elections.offices import GENERIC
+from forecast.errors import ForecastError
+
+Race = Mapping[str, Any]
+# The candidates under DEM and REP, and under OTHER the third one, if there is any.
+Sides = dict[str, tuple[Candidate, ...]]
+
+SIDES = (*PARTIES, "OTHER")
+BALLOT = (
+    *(f"{side.lower()}_{part}" for part in ("candidate", "caucus") for side in SIDES),
+    *("dem_independent", "rep_independent", "certain"),
+)
+# A write-in with a smaller share of the votes is not a race's third candidate.
+SERIOUS_WRITE_IN = 0.01
+_UNKNOWN = {"office": "", "state": ""} | {
+    column: tables.RACES[column][1] for column in (*BALLOT, "runoff", "ranked_choice", "open_ballot")
+}
+
+
+def ballot(count: Count, race: Race) -> dict[str, Any]:
+    """The race's columns that say who stood: each side's candidates and caucus, and `certain` if only one did.
+
+    The two sides rest on who was on the ballot, which was public before the vote. Only the third candidate, the best
+    placed of the rest, is chosen by votes.
+
+    Examples
+    --------
+    >>> people = Candidate("Ann Lee", "DEM", 60), Candidate("Bo Day", "OTHER", 40)
+    >>> stood = ballot(Count(Round(people)), {})
+    >>> stood["dem_candidate"], stood["other_candidate"], stood["certain"]
+    ('Ann Lee', 'Bo Day', 'DEM')
+    """
+    race = _UNKNOWN | dict(race)
+    sides = _sides(count, race)
+    return _nominees(sides, race) | {"certain": _certain(count, sides) or race["certain"]}
+
+
+def tally(count: Count, race: Race) -> dict[str, Any]:
+    """The race's row of `tables.RESULTS`, without its id.
+
+    Raises ForecastError if the count's `winner` is no candidate, or trails with no later round to turn the race.
+
+    Examples
+    --------
+    >>> people = Candidate("Ann Lee", "DEM", 50), Candidate("Bo Day", "REP", 40), Candidate("Cy Fox", "OTHER", 10)
+    >>> result = tally(Count(Round(people)), {})
+    >>> result["margin"], result["other_margin"], result["winner"], result["elected"]
+    (10.0, -40.0, 'DEM', 'Ann Lee')
+    """
+    race = _UNKNOWN | dict(race)
+    sides = _sides(count, race)
+    race |= _nominees(sides, race)
+    opposed = not _certain(count, sides)
+    margin = _first_known(count.margin, _later_margin(count.final, sides), _margin(count.first, sides))
+    figures = {
+        "margin": margin if opposed else math.nan,
+        "other_margin": _first_known(count.other_margin, _other_margin(count.first, sides)) if opposed else math.nan,
+        "runoff_margin": _first_known(count.runoff_margin, _later_margin(count.runoff, sides)),
+    }
+    winner, elected = (
+        ("", "") if race["office"] == GENERIC else _winner(count, race, sides, figures | {"margin": margin})
+    )
+    return figures | {
+        "winner": winner,
+        "elected": elected if len(listed(elected)) == 1 else "",
+        "votes": math.nan if count.in_shares else count.first.votes or math.nan,
+        "reported": count.reported,
+        "margin_sd": count.margin_sd,
+        "provisional": count.provisional,
+    }
+
+
+def _sides(count: Count, race: Race) -> Sides:
+    """A side has its party's candidates, or else the one independent who stood in for them."""
+    field = sorted(count.first.candidates, key=lambda candidate: candidate.name)
+    if count.first.counted and count.complete and math.isnan(count.margin):
+        field = [candidate for candidate in field if candidate.votes > 0]
+    sides = {}
+    for party in PARTIES:
+        members = [candidate for candidate in field if candidate.party == party and not candidate.side]
+        stand_ins = [candidate for candidate in field if _stands_in(candidate, party, members, race)]
+        sides[party] = tuple(stand_ins[:1] or members)
+
+    rest = [candidate for candidate in field if candidate not in sides["DEM"] + sides["REP"]]
+    if third := race["other_candidate"]:
+        rest = [c for c in rest if same_person(c.name, third)] or [c for c in rest if not c.name]
+    else:
+        least = SERIOUS_WRITE_IN * count.first.votes
+        rest = [c for c in rest if c.name and (not c.write_in or c.votes > least)]
+    return sides | {"OTHER": (_leader(rest),) if rest else ()}
+
+
+def _stands_in(candidate: Candidate, party: str, members: list[Candidate], race: Race) -> bool:
+    if candidate.side or candidate.party != "OTHER":
+        return candidate.side == party
+    nominee = race[f"{party.lower()}_candidate"]
+    if not candidate.name:
+        return race[f"{party.lower()}_caucus"] != party and not members
+    if nominee and same_person(candidate.name, nominee):
+        return not any(same_person(member.name, nominee) for member in members)
+    return not candidate.write_in and caucus(race["state"], race["office"], candidate.name, "") == party
+
+
+def _nominees(sides: Sides, race: Race) -> dict[str, Any]:
+    columns = {column: race[column] for column in BALLOT}
+    for side, people in sides.items():
+        if (named := [person for person in people if person.name]) and not race[f"{side.lower()}_candidate"]:
+            first = named[0]
+            columns[f"{side.lower()}_candidate"] = "; ".join(person.name for person in named)
+            columns[f"{side.lower()}_caucus"] = caucus(race["state"], race["office"], first.name, first.party)
+            if side in PARTIES:
+                columns[f"{side.lower()}_independent"] = first.party != side
+    return columns
+
+
+def _certain(count: Count, sides: Sides) -> str:
+    """The only side that stood, or nothing if both did."""
+    if count.certain or not count.complete:
+        return count.certain
+    if not math.isnan(count.margin):
+        return {100.0: "DEM", -100.0: "REP"}.get(count.margin, "")
+    stood = [party for party in PARTIES if sides[party]]
+    return stood[0] if len(stood) == 1 else ""
+
+
+def _margin(votes: Round, sides: Sides) -> float:
+    return 100 * (votes_of(sides["DEM"]) - votes_of(sides["REP"])) / votes.votes if votes.counted else math.nan
+
+
+def _later_margin(votes: Round, sides: Sides) -> float:
+    """That of a later round, if both sides reached it."""
+    reached = {party: _in_round(sides[party], votes) for party in PARTIES}
+    return _margin(votes, reached) if all(map(votes_of, reached.values())) else math.nan
+
+
+def _in_round(people: tuple[Candidate, ...], votes: Round) -> tuple[Candidate, ...]:
+    names = {person.name.casefold() or person.party for person in people}
+    return tuple(candidate for candidate in votes.candidates if (candidate.name.casefold() or candidate.party) in names)
+
+
+def _other_margin(votes: Round, sides: Sides) -> float:
+    dem, rep, other = (votes_of(sides[side]) for side in SIDES)
+    return 100 * (other - max(dem, rep)) / votes.votes if other else math.nan
+
+
+def _winner(count: Count, race: Race, sides: Sides, figures: Mapping[str, float]) -> tuple[str, str]:
+    """The caucus and the name of the winner that the count names, or else of the one that its figures show."""
+    if count.winner == UNDECIDED:
+        return "", ""
+    ahead = _side_ahead(count, sides, figures)
+    if count.winner in SIDES:
+        if count.complete:  # a race may be called for someone who trails in a partial count
+            _check_call(count.winner, race, figures)
+        fitting = [side for side in (ahead, *SIDES) if side and race[f"{side.lower()}_caucus"] == count.winner]
+        return count.winner, count.elected or _name_on(fitting[0] if fitting else count.winner, count, race, sides)
+
+    if person := _named(count, race) if count.winner else _called(count) or _most_votes(count, race):
+        side = next((side for side in SIDES if _in_round(sides[side], Round((person,)))), person.party)
+        nominees = listed(race[f"{side.lower()}_candidate"])
+        if not person.name or any(same_person(person.name, nominee) for nominee in nominees):
+            return race[f"{side.lower()}_caucus"], person.name or race[f"{side.lower()}_candidate"]
+        return caucus(race["state"], race["office"], person.name, person.party), person.name
+    if ahead and count.complete and not _shown_by_votes(count):
+        return race[f"{ahead.lower()}_caucus"], _name_on(ahead, count, race, sides)
+    return "", ""
+
+
+def _side_ahead(count: Count, sides: Sides, figures: Mapping[str, float]) -> str:
+    if figures["other_margin"] > 0:
+        return "OTHER"
+    deciding = _first_known(figures["runoff_margin"], figures["margin"])
+    return "DEM" if deciding > 0 else "REP" if deciding < 0 else _certain(count, sides)
+
+
+def _name_on(side: str, count: Count, race: Race, sides: Sides) -> str:
+    """The name of a side's strongest candidate in the deciding round, who with no votes is the first listed."""
+    people = _in_round(sides[side], _deciding(count))
+    return (_leader(people).name if people else "") or race[f"{side.lower()}_candidate"]
+
+
+def _named(count: Count, race: Race) -> Candidate:
+    nominees = [Candidate(name, side) for side in SIDES for name in listed(race[f"{side.lower()}_candidate"])]
+    people = [person._replace(name=name) for person in count.first.candidates for name in listed(person.name)]
+    for person in (*people, *nominees):
+        if same_person(person.name, count.winner):
+            return person
+    raise ForecastError("unknown_winner", "is none of the race's candidates.", remedy="Write DEM, REP or OTHER.")
+
+
+def _called(count: Count) -> Candidate | None:
+    """Both who advance to a runoff may be marked as winners, so only the last day's marks count."""
+    rounds = (count.runoff,) if count.runoff.candidates else (count.final, count.first)
+    marked = next((won for votes in rounds if (won := [c for c in votes.candidates if c.won])), None)
+    return _leader(marked) if marked else None
+
+
+def _most_votes(count: Count, race: Race) -> Candidate | None:
+    """Nobody has won a tie, or a round that needs a majority and gave none."""
+    if not (count.complete and _shown_by_votes(count)):
+        return None
+    votes = _deciding(count)
+    first = _leader(votes.candidates)
+    tied = sum(candidate.votes == first.votes for candidate in votes.candidates) > 1
+    awaits_runoff = race["runoff"] and votes is not count.runoff and first.votes <= votes.votes / 2
+    return None if tied or awaits_runoff else first
+
+
+def _check_call(winner: str, race: Race, figures: Mapping[str, float]) -> None:
+    margin = figures["margin"]
+    trails = margin < 0 if winner == "DEM" else winner == "REP" and margin > 0
+    later_round = race["runoff"] or race["ranked_choice"] or race["open_ballot"]
+    if trails and not later_round and math.isnan(figures["runoff_margin"]) and race["other_caucus"] != winner:
+        remedy = "Margins are Democrat minus Republican; if a runoff turned the race, give its runoff_margin."
+        raise ForecastError("trailing_winner", "has lost by its margin of {margin:+.1f}.", remedy=remedy, margin=margin)
+
+
+def _shown_by_votes(count: Count) -> bool:
+    return _deciding(count).counted and math.isnan(count.margin) and math.isnan(count.runoff_margin)
+
+
+def _deciding(count: Count) -> Round:
+    return next((votes for votes in (count.runoff, count.final) if votes.candidates), count.first)
+
+
+def _leader(people: Iterable[Candidate]) -> Candidate:
+    return max(people, key=lambda candidate: votes_of([candidate]))
+
+
+def _first_known(*figures: float) -> float:
+    return next((figure for figure in figures if not math.isnan(figure)), math.nan)

@@ -1,0 +1,1 @@
+"""A results file of any layout, as the results of an election's races."""
