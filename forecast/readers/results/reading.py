@@ -49,7 +49,7 @@ def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mappi
     races = tables.conform(races if "lean" in races else races.assign(lean=np.nan), tables.RACES)
     found: dict[str, dict[str, Any]] = {}
     counts: dict[str, Count] = {}
-    fates = {}
+    fates: dict[tuple[str, int], tuple[str, str, str]] = {}
     for entry, race in placed(returns, RaceIndex(races, cycle, offices)):
         fate, reason = _enter(entry, race, found) if race else ("left out", NOT_UP)
         if race and fate == "used":
