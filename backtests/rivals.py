@@ -10,7 +10,7 @@ from backtests.plans import DEFAULT_DRAWS, Plan
 from backtests.scoring.outcomes import outcomes
 from backtests.scoring.walks import Walk
 from backtests.trials import Trial, run_trials
-from backtests.walk_forward import forecasts, races
+from backtests.walk_forward import forecasts
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.models.fit import Fit
@@ -38,8 +38,7 @@ def _races_alone(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan)
     """A baseline is compared on its races' figures, which are exact and need no draws."""
     tables = []
     for election, fit in zip(elections, fits, strict=True):
-        truth = outcomes(election)
-        tables += [races(forecast, truth) for forecast in forecasts(election, fit, plan)]
+        tables += [races for _, races in forecasts(election, fit, plan)]
     return Walk(pd.concat(tables, ignore_index=True))
 
 

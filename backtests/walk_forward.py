@@ -11,6 +11,7 @@ from backtests.scoring.metrics import count_crps, scored_chambers, scored_nation
 from backtests.scoring.outcomes import margins, outcomes, seat_outcomes
 from backtests.scoring.walks import Walk
 from forecast.elections.election import Election
+from forecast.elections.race_days import main_day, race_days
 from forecast.models.fit import Fit
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast, predict
@@ -20,18 +21,31 @@ def walk_forward(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan)
     """Each election at each horizon, by the fit that goes with it."""
     steps = []
     for election, fit in zip(elections, fits, strict=True):
-        truth, seats = outcomes(election), seat_outcomes(election)
-        for forecast in forecasts(election, fit, plan):
-            predictions = races(forecast, truth)
+        seats = seat_outcomes(election)
+        for forecast, predictions in forecasts(election, fit, plan):
             totals, nations = _chambers(forecast, seats), _nations(forecast, election)
             steps.append(Walk(predictions, totals, nations, _joint(forecast, predictions)))
     return Walk.joined(steps).named(fit.model.name)
 
 
-def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[Forecast]:
+def forecasts(election: Election, fit: Fit, plan: Plan) -> Iterable[tuple[Forecast, pd.DataFrame]]:
+    """At each horizon, the whole election's forecast, and each race's from that long before its own day."""
+    truth, usual = outcomes(election), main_day(election.races, election.date)
+    days = race_days(election.races, election.date).dt.date.set_axis(election.races["race_id"])
     for days_out in plan.horizons:
-        snapshot = election.as_of(election.date - dt.timedelta(days_out))
-        yield predict(snapshot, fit, offices=plan.offices, draws=plan.draws, seed=plan.seed)
+        made = {
+            day: predict(
+                election.as_of(day - dt.timedelta(days_out)),
+                fit,
+                offices=plan.offices,
+                draws=plan.draws,
+                seed=plan.seed,
+            )
+            for day in sorted({usual, *days})
+        }
+        tables = {day: races(forecast, truth) for day, forecast in made.items()}
+        own = [table[table["race_id"].map(days) == day] for day, table in tables.items()]
+        yield made[usual], pd.concat(own).sort_index()
 
 
 def races(forecast: Forecast, truth: pd.DataFrame) -> pd.DataFrame:

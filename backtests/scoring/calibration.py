@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit, stdtrit
+from scipy.special import logit
 
-from backtests.scoring.bands import FEWEST_CYCLES, Band, band
+from backtests.scoring.bands import Band, band, effective_cycles, enough, half_width, left_out_band
 from backtests.scoring.groups import ALL, Groups
 from backtests.scoring.metrics import INTERVALS, chances
 from forecast.components.terms import Array
@@ -24,12 +24,12 @@ def reliability(rows: pd.DataFrame) -> pd.DataFrame:
     """
     rows = rows.dropna(subset="brier")
     p, won, cycle = (rows[name].to_numpy(float) for name in ("p_side", "side_won", "cycle"))
-    observed, cycles = _isotonic(p, won), np.unique(cycle)
+    observed, (cycles, sizes) = _isotonic(p, won), np.unique(cycle, return_counts=True)
     half = np.full(len(GRID), np.nan)
-    if (n := len(cycles)) >= FEWEST_CYCLES:
+    if enough(effective_cycles(sizes)):
         without = np.array([_isotonic(p[cycle != c], won[cycle != c]) for c in cycles])
-        half = stdtrit(n - 1, 0.975) * np.sqrt((n - 1) * np.ma.masked_invalid(without).var(axis=0).filled(np.nan))
-        half[half == 0] = np.nan  # cycles that all agree, as when none had an upset, give no measure of doubt
+        half = left_out_band(observed, without, sizes[:, None] * np.isfinite(without)).high - observed
+        half[half < 1e-12] = np.nan  # cycles that all agree, as when none had an upset, give no measure of doubt
     ends = {"low": np.clip(observed - half, 0, 1), "high": np.clip(observed + half, 0, 1)}
     return pd.DataFrame({"p_dem": GRID, "observed": observed, **ends})
 
@@ -68,7 +68,7 @@ def coverage_table(rows: pd.DataFrame) -> pd.DataFrame:
     for level in INTERVALS:
         inside, stated = rows[f"coverage_{level}"], level / 100
         covered, n = groups.band(inside), groups.n(inside.notna())
-        half = _margin_of_error(covered, stated, n, groups.n_cycles(inside.notna()))
+        half = _margin_of_error(covered, stated, n)
         ends = {"expected_low": (stated - half).clip(0), "expected_high": (stated + half).clip(max=1)}
         tables.append(groups.labels.assign(n_forecasts=n, covered=covered.mean, level=level, **ends))
     table = pd.concat(tables).query("cycle == 'all' and days_out != 'all' and n_forecasts > 0")
@@ -95,7 +95,7 @@ def favourites(rows: pd.DataFrame) -> pd.DataFrame:
         if (here := (chance == k) & ((party == side) | (side == ALL))).any():
             won, expected, cycle = rows["favourite_won"][here], given[here], rows["cycle"][here].to_numpy()
             surprise, n_cycles = band((won - expected).to_numpy(), cycle), len(np.unique(cycle))
-            half = _margin_of_error(surprise, expected.mean(), len(won), n_cycles)
+            half = _margin_of_error(surprise, expected.mean(), len(won))
             ends = np.clip([expected.mean() - half, expected.mean() + half], 0, 1)
             table.append((label, side, n_cycles, len(won), won.mean(), expected.mean(), *ends))
     columns = ["chance", "party", "n_cycles", "n_races", "won", "expected", "expected_low", "expected_high"]
@@ -107,10 +107,10 @@ def beyond_chance(table: pd.DataFrame, observed: str) -> pd.Series:
     return (table[observed] < table["expected_low"]) | (table[observed] > table["expected_high"])
 
 
-def _margin_of_error(over_cycles: Band, share: float, n: Array | int, n_cycles: Array | int) -> Array:
+def _margin_of_error(over_cycles: Band, share: float, n: Array | int) -> Array:
     """Elections that happen to agree make a share no surer than as many independent races would."""
     independent = np.sqrt(share * (1 - share) / np.maximum(n, 1))
-    return np.asarray(stdtrit(np.maximum(n_cycles - 1, 1), 0.975) * np.maximum(over_cycles.se, independent))
+    return half_width(np.maximum(over_cycles.se, independent), over_cycles.cycles)
 
 
 def calibration_line(rows: pd.DataFrame) -> pd.DataFrame:
@@ -129,8 +129,12 @@ def calibration_line(rows: pd.DataFrame) -> pd.DataFrame:
     if not (odds[won].min() < odds[~won].max() and odds[~won].min() < odds[won].max()):
         return table[:0].reset_index()
     model = GLM(won.to_numpy(float), np.column_stack([np.ones(len(odds)), odds]), Binomial())
-    if rows["cycle"].nunique() < FEWEST_CYCLES:
+    sizes = rows["cycle"].value_counts().to_numpy()
+    if not enough(n := effective_cycles(sizes)):
         return table.assign(estimate=model.fit().params).reset_index()
-    fitted = model.fit(cov_type="cluster", cov_kwds={"groups": rows["cycle"].to_numpy()}, use_t=True)
-    table[:] = np.column_stack([fitted.params, fitted.bse, fitted.conf_int()])
+    fitted = model.fit(cov_type="cluster", cov_kwds={"groups": rows["cycle"].to_numpy()})
+    # statsmodels corrects for few clusters by their plain number, which the effective one replaces.
+    se = fitted.bse * np.sqrt((1 - 1 / len(sizes)) / (1 - 1 / n))
+    half = half_width(se, n)
+    table[:] = np.column_stack([fitted.params, se, fitted.params - half, fitted.params + half])
     return table.reset_index()

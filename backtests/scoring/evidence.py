@@ -1,6 +1,5 @@
 """What each term does for a backtest, and the evidence for it in the polls' own errors."""
 
-import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -37,9 +36,9 @@ def ladder(evaluation: Evaluation) -> pd.DataFrame:
     fits = _fits(evaluation)
     polled = evaluation.final.query("n_polls > 0").dropna(subset="error").set_index("race_id")
     tables: dict[str, list[pd.DataFrame]] = {}
-    for cycle, whole in polled.groupby("cycle"):
+    for (cycle, day), whole in polled.groupby(["cycle", "forecast_date"]):
         past, fit = evaluation.history.election(cycle), fits[cycle]
-        snapshot = past.as_of(past.date - dt.timedelta(evaluation.days_out))
+        snapshot = past.as_of(day)
         snapshot = replace(snapshot, races=snapshot.races[snapshot.races["race_id"].isin(whole.index)])
         partial = _partial_fits(fit)
         for rung, part in partial.items():
@@ -103,9 +102,10 @@ def by_pollster(errors: pd.DataFrame, *, n: int = 15) -> pd.DataFrame:
     firms = final.groupby(["cycle", "race_id", "pollster"], as_index=False)["error"].mean()
     firms = firms.assign(lean=less_other_firms(firms["error"], firms["race_id"])).dropna()
     rows = [
-        (name, len(own), *map(float, band(own["lean"].to_numpy(), own["cycle"].to_numpy())))
+        (name, len(own), *map(float, (lean.mean, lean.se, lean.low, lean.high)))
         for name in firms["pollster"].value_counts().index[:n]
         for own in [firms[firms["pollster"] == name]]
+        for lean in [band(own["lean"].to_numpy(), own["cycle"].to_numpy())]
     ]
     return pd.DataFrame(rows, columns=["pollster", "n_races", "mean", "se", "low", "high"]).sort_values("mean")
 

@@ -18,9 +18,11 @@ class Groups:
     """Each non-empty cross of cycle, office and horizon, where any may be `all` and the cycle `midterms`.
 
     Rows are added up once, into cells of one cycle, office and horizon, and each group is a sum of cells.
+    `races` is how many races each row stands for, which decides how many elections a group's cycles count as.
     """
 
-    def __init__(self, rows: pd.DataFrame) -> None:
+    def __init__(self, rows: pd.DataFrame, races: pd.Series | int = 1) -> None:
+        self._races = np.asarray(races)
         codes, levels = zip(*(pd.factorize(rows[name], sort=True) for name in GROUP), strict=True)
         cycles = np.asarray(levels[0], dtype=int)
         self._shape = tuple(map(len, levels))
@@ -32,10 +34,8 @@ class Groups:
 
     def band(self, values: pd.Series) -> Band:
         """Each group's mean of the values that are known, with the error that its cycles' spread implies."""
-        sums, counts = (
-            self._by_cycle(part.to_numpy(float), self._filled) for part in (values.fillna(0), values.notna())
-        )
-        return jackknife(sums, counts)
+        parts = (values.fillna(0), values.notna(), values.notna() * self._races)
+        return jackknife(*(self._by_cycle(part.to_numpy(float), self._filled) for part in parts))
 
     def n(self, counted: pd.Series | None = None) -> Array:
         """Each group's number of rows, or of those that are `counted`."""

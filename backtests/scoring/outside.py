@@ -12,6 +12,7 @@ from backtests.scoring.forecast_file import CHANCES, MARGINS, listed
 from backtests.scoring.outcomes import margins, national_ids, outcomes
 from forecast.elections.election import Election
 from forecast.elections.history import History
+from forecast.elections.race_days import days_of
 from forecast.errors import ForecastError
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.wording import count
@@ -130,8 +131,8 @@ def _one_election(
 
 
 def _days_out(rows: pd.DataFrame, election: Election, tables: list[Table]) -> pd.Series:
-    """A forecast made between election day and a race's own later day is one of election day."""
-    day = pd.Timestamp(election.date)
+    """Each race counts to its own day. A forecast made between that and its last round is one of election day."""
+    day = days_of(rows["race_id"], election.races, election.date)
     days_out = rows["days_out"].fillna((day - rows["forecast_date"]).dt.days).fillna(0)
     last_day = rows["race_id"].map(matching.last_days(election)).astype("datetime64[s]").fillna(day)
     fields = ("days_out", "forecast_date")

@@ -6,6 +6,7 @@ from scipy.special import stdtrit
 
 from backtests.scoring.outcomes import margins
 from forecast.elections.election import Election
+from forecast.elections.race_days import days_of
 from forecast.errors import ForecastError
 
 FINAL_DAYS = 21
@@ -47,7 +48,7 @@ def less_other_firms(values: pd.Series, race: pd.Series) -> pd.Series:
 def _errors(election: Election, days: int) -> pd.DataFrame:
     polls = election.as_of(election.date).polls
     error = polls["margin"] - polls["race_id"].map(margins(election))
-    days_out = (pd.Timestamp(election.date) - polls["end_date"]).dt.days
+    days_out = (days_of(polls["race_id"], election.races, election.date) - polls["end_date"]).dt.days
     polls = polls[["pollster", "race_id", "sample_size"]].assign(error=error, abs_error=error.abs(), days_out=days_out)
     if (polls := polls[error.notna() & (days_out <= days)]).empty:
         raise ForecastError(

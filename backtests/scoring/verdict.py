@@ -16,6 +16,8 @@ from forecast.wording import count
 # A scored file is known by its name, which for a run's is races.csv.
 NAMES = {"average": "the poll average", "races": "this forecast"}
 MOST_RIVALS = 4
+# An election with under this share of the largest one's races would be the best or the worst by luck.
+COMPARABLE = 0.1
 
 
 def when(days_out: int | str) -> str:
@@ -40,7 +42,8 @@ def on_favourites(name: str, final: pd.DataFrame) -> list[str]:
 def on_elections(final: pd.DataFrame) -> list[str]:
     """The best and the worst election, by Brier score."""
     final = final.dropna(subset="brier")
-    brier = final.groupby("cycle")["brier"].mean()
+    by_cycle = final.groupby("cycle")["brier"]
+    brier = by_cycle.mean()[by_cycle.size() >= COMPARABLE * by_cycle.size().max()]
     if brier.nunique() < 2:
         return []
     best, worst = (
@@ -104,7 +107,8 @@ def _comparison(row: Any, scores: bool) -> str:
     if row["score"] == row["baseline_score"]:
         direction, judgement = "as good as", ""
     elif np.isnan(row["se"]):
-        judgement = f", though {count(row['n_cycles'], 'election')} cannot rule out chance"
+        few = count(row["n_cycles"], "election") + " of such uneven sizes" * (row["n_cycles"] >= FEWEST_CYCLES)
+        judgement = f", though {few} cannot rule out chance"
     else:
         judgement = ", but within chance" if row["low"] <= 0 <= row["high"] else ", by more than chance"
     model, baseline = (NAMES.get(row[side], row[side]) for side in ("model", "baseline"))

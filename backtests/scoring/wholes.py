@@ -23,7 +23,7 @@ def whole_summary(rows: pd.DataFrame) -> pd.DataFrame:
     """The mean of each metric in each group, with a standard error and a 95% interval for the losses."""
     tables = []
     for part, metrics in _parts(rows):
-        groups = Groups(part)
+        groups = _groups(part)
         bands = {name: groups.band(part[name]) for name in metrics}
         ends = {f"{n}_{end}": getattr(bands[n], end) for n in bands if n in LOSSES for end in ("se", "low", "high")}
         tables.append(_labelled(groups.labels.assign(**{n: band.mean for n, band in bands.items()}, **ends), part))
@@ -35,9 +35,14 @@ def whole_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     theirs = ours[GROUP].merge(theirs, on=GROUP, how="left")
     ours = ours.assign(joint_log_score=ours["joint_log_score"].where(ours["n_races"] == theirs["n_races"]))
     return pd.concat(
-        _labelled(paired(Groups(part), part, theirs.loc[part.index], [m for m in metrics if m in LOSSES]), part)
+        _labelled(paired(_groups(part), part, theirs.loc[part.index], [m for m in metrics if m in LOSSES]), part)
         for part, metrics in _parts(ours)
     )
+
+
+def _groups(rows: pd.DataFrame) -> Groups:
+    """An off year's few races make one row here, as a whole House does, and must not count for as much."""
+    return Groups(rows, rows["n_races"].fillna(1))
 
 
 def _parts(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, list[str]]]:

@@ -14,6 +14,7 @@ from forecast.elections import tables
 from forecast.elections.election import Snapshot
 from forecast.elections.electors import profiles
 from forecast.elections.offices import GENERIC, generic_id, race_id
+from forecast.elections.race_days import race_days
 from forecast.elections.states import NATION, STATES
 
 # What a component knows of a pollster with no record.
@@ -95,8 +96,7 @@ def inputs(snapshot: Snapshot, pollsters: pd.DataFrame | None = None, *, finishe
             return polls.index.to_numpy()[kept]
         if name == "days_out":
             start, end = column("start_date"), column("end_date")
-            decided = np.where(np.isnat(own.date), np.datetime64(snapshot.date), own.date)
-            return np.maximum((decided - start - (end - start) / 2) / np.timedelta64(1, "D"), 0)
+            return np.maximum((own.race_day - start - (end - start) / 2) / np.timedelta64(1, "D"), 0)
         if name in UNRATED:
             if pollsters is None:
                 return np.full(len(kept), UNRATED[name])
@@ -124,6 +124,9 @@ def _margins(snapshot: Snapshot, covariates: Covariates) -> Rows:
             return np.arange(len(rows)) < n
         if name == "leader":  # the position of the margin that moves this one, which for a national one is the House's
             return n + np.array([*map(followed.index, follows), *[0] * len(nations)])
+        if name == "race_day":  # a national margin's is that of most races
+            days = race_days(races, snapshot.date).to_numpy()[contested]
+            return np.append(days, [np.datetime64(snapshot.main_day)] * len(nations))
         if name == "national":
             return rows.state == NATION
         if name == "crowded":

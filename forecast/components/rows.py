@@ -20,7 +20,7 @@ class Covariates:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._columns = {name: snapshot.covariates[name].to_numpy() for name in ("race_id", "name", "date", "value")}
-        self._election_day = np.datetime64(snapshot.date)
+        self._election_day = np.datetime64(snapshot.main_day)
         self.read: dict[str, dict[str, tuple[float, float]]] = {}
 
     def latest(self, name: str, race_ids: NDArray[Any]) -> NDArray[Any]:
@@ -39,8 +39,9 @@ class Rows:
     """A table whose columns are attributes, as NumPy arrays, made when first asked for.
 
     Races have the columns of `forecast.elections.tables.RACES`, any further ones of their file, and `cycle`,
-    `president`, `region`, `division`, `demographics` (a few factors), `n_polls`, `national` (the row is the whole
-    country), `crowded` (a side has several candidates), and their office's `districts` and `electoral_college`.
+    `president`, `race_day`, `region`, `division`, `demographics` (a few factors), `n_polls`, `national` (the
+    row is the whole country), `crowded` (a side has several candidates), and their office's `districts` and
+    `electoral_college`.
 
     Polls have those of `POLLS`, of their file and of their race, and `race` (its position), `line` (the poll's place
     in the election's table), `days_out` (from the middle of the fieldwork), `finished` (the election is being fitted
@@ -88,5 +89,6 @@ class Rows:
         return self._covariates.latest(name, self.covariate_id)[0]
 
     def covariate_days_out(self, name: str) -> NDArray[Any]:
-        """How many days before the election that value became public."""
-        return self._covariates.latest(name, self.covariate_id)[1]
+        """How many days before its race's own day that value became public."""
+        later = (self.race_day - np.datetime64(self._snapshot.main_day)) / np.timedelta64(1, "D")
+        return np.maximum(self._covariates.latest(name, self.covariate_id)[1] + later, 0)

@@ -3,12 +3,14 @@
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.race_days import main_day
 from forecast.elections.undecided import UndecidedSeat
 from forecast.errors import ForecastError
 
@@ -65,9 +67,14 @@ class Snapshot:
     former_races: pd.DataFrame
     undecided_holdovers: tuple[UndecidedSeat, ...] = ()
 
+    @cached_property
+    def main_day(self) -> dt.date:
+        """The day on which most of the races that are still to come are held."""
+        return main_day(self.races, self.date, since=self.as_of)
+
     @property
     def days_out(self) -> int:
-        return (self.date - self.as_of).days
+        return (self.main_day - self.as_of).days
 
     def __repr__(self) -> str:
         return f"<{self.cycle} as of {self.as_of}: {len(self.races)} races, {len(self.polls)} polls>"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from forecast.elections.calendar import third_saturday_of_november
 from forecast.elections.names import surname
+from forecast.notes import Audience, Note
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Law:
     open_ballot: a party may have several candidates in the first round.
     top_two: an earlier round sends on its top two, who may be of one party.
     saturdays: both rounds have days of their own.
+    weeks_between: how long the second of those comes after the first.
     note: what a reader of the forecast should be told.
     """
 
@@ -24,6 +26,7 @@ class Law:
     open_ballot: bool = False
     top_two: bool = False
     saturdays: bool = False
+    weeks_between: int = 5
     note: str = ""
 
     def rounds(self, day: dt.date, moved: dt.date | None = None) -> tuple[dt.date, dt.date]:
@@ -33,7 +36,7 @@ class Law:
         runoff's.
         """
         second = third_saturday_of_november(day.year)
-        first, last = (second - dt.timedelta(weeks=5), second) if self.saturdays else (day, day)
+        first, last = (second - dt.timedelta(weeks=self.weeks_between), second) if self.saturdays else (day, day)
         if moved is None:
             return first, last
         return first if self.runoff and moved - first > dt.timedelta(weeks=2) else moved, moved
@@ -45,6 +48,13 @@ VERMONT = (
     "If nobody wins a majority for governor of Vermont, its legislature chooses. It has chosen the leader "
     "every time since 1853, so the leader is taken to win."
 )
+SUKKOT = Note(
+    "unconfirmed_dates",
+    "Louisiana is taken to vote on 9 October, since its law moves an election off Sukkot, and to hold any runoff on "
+    "20 November. Both dates are unconfirmed.",
+    audience=Audience.READER,
+    remedy="To move them, give `election_date` in a races file.",
+)
 
 # The state, the offices, the first and the last year, and the law.
 LAWS = (
@@ -52,6 +62,7 @@ LAWS = (
     ("AK", ("president",), 2024, ALWAYS, Law(ranked_choice=True)),
     ("CA", CONGRESS_AND_GOVERNOR, 2012, ALWAYS, Law(top_two=True)),
     ("GA", CONGRESS_AND_GOVERNOR, 1992, ALWAYS, Law(runoff=True)),
+    ("LA", ("governor",), 2027, 2027, Law(runoff=True, open_ballot=True, saturdays=True, weeks_between=6, note=SUKKOT)),
     ("LA", ("governor",), 1975, ALWAYS, Law(runoff=True, open_ballot=True, saturdays=True)),
     ("LA", ("senate", "house"), 1978, 2006, Law(runoff=True, open_ballot=True)),
     ("LA", ("senate",), 2012, 2024, Law(runoff=True, open_ballot=True)),

@@ -8,9 +8,10 @@ from forecast.components.rows import Rows
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.elections.offices import generic_id
+from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
-from forecast.notes import Audience, Note
+from forecast.notes import Audience, Note, RaceId
 from forecast.results.chambers import Chamber, chambers
 from forecast.wording import count
 
@@ -25,12 +26,30 @@ def notes(snapshot: Snapshot, fit: Fit, solved: Solution, trust: Array, offices:
         *(["SIMULATED data: this says nothing about any real election."] if simulated else []),
         f"The {snapshot.cycle} forecast as of {snapshot.as_of}, {when}, "
         f"by the {fit.model.name} model fitted through {fit.through}.",
+        *_other_days(snapshot, offices),
         *fit.model.notes,
         _polls(snapshot, solved),
         *_doubted(solved.known.polls, trust),
         *([] if simulated else _approval(snapshot, solved)),
         *snapshot.notes,
         *_gaps(snapshot, fit, solved, offices),
+    ]
+
+
+def _other_days(snapshot: Snapshot, offices: Collection[str]) -> list[str]:
+    """The races that are still to come, on another day than most."""
+    races = snapshot.races[snapshot.races["office"].isin(list(offices))]
+    return [
+        Note(
+            "own_day",
+            "The vote in {races} is on {day}, {left} from this forecast.",
+            audience=Audience.READER,
+            races=[RaceId(race) for race in ids],
+            day=day,
+            left=count((day - snapshot.as_of).days, "day"),
+        )
+        for day, ids in races["race_id"].groupby(race_days(races, snapshot.date).dt.date)
+        if snapshot.as_of <= day != snapshot.main_day
     ]
 
 

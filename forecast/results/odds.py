@@ -9,6 +9,7 @@ from scipy.special import ndtr
 from forecast.components.inputs import inputs
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
+from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
 from forecast.models.runoffs import Rule, rules
 from forecast.models.solution import Solution, solve
@@ -121,7 +122,7 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Solution, chances: Odds) ->
             **figures,
             **{name: races[name].array for name in about},
             "forecast_date": snapshot.as_of.isoformat(),
-            "days_out": snapshot.days_out,
+            "days_out": (race_days(races, snapshot.date) - pd.Timestamp(snapshot.as_of)).dt.days.clip(lower=0).array,
             **({"edits": races["edits"].array} if "edits" in races else {}),
         }
     )
