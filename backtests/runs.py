@@ -46,8 +46,8 @@ def run(
     trust
         Whether a parameter file may run the Python that it names.
     **options
-        `as_of`, `offices`, `races`, `holdovers`, `president`, `covariates`, `fundraising`, `approval`, `state`,
-        `columns`, `date_order`, `prior_weight`, `draws` and `seed`, as in `forecast.run`.
+        `as_of`, `offices`, `races`, `only_listed`, `holdovers`, `president`, `covariates`, `fundraising`, `approval`,
+        `state`, `columns`, `date_order`, `prior_weight`, `draws` and `seed`, as in `forecast.run`.
 
     Examples
     --------

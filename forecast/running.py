@@ -33,6 +33,7 @@ def run(
     as_of: dt.date | str | None = None,
     offices: Iterable[str] | str = (),
     races: Source | None = None,
+    only_listed: bool = False,
     holdovers: GivenHoldovers | None = None,
     president: str | None = None,
     covariates: Source | None = None,
@@ -62,7 +63,10 @@ def run(
     offices
         The offices to show. By default they are those of `races`, or else those that are polled, or else all.
     races
-        A races file or DataFrame, as `races` gives it, with whatever you know of the candidates.
+        A races file or DataFrame, as `races` gives it, with whatever you know of the candidates. It edits the races
+        that it lists, and leaves the rest.
+    only_listed
+        Whether to drop the races that `races` does not list.
     holdovers
         The Senate seats that are not up, as `"DEM=32,REP=34"` or `{"DEM": 32, "REP": 34}`.
     president
@@ -99,7 +103,9 @@ def run(
     wanted = arguments.office_names(offices, known)
     polls = None if isinstance(polls, list | tuple) and not polls else polls
     if polls is None and (state or columns):
-        raise ForecastError("--state and --column describe your poll files. To forecast some races only, give --races.")
+        raise ForecastError(
+            "--state and --column describe your poll files. To keep some races only, give --races and --only-listed."
+        )
     sheet = None
     if polls is not None:
         office = wanted[0] if len(wanted) == 1 else None
@@ -116,7 +122,9 @@ def run(
         election, shown = finished, wanted
     else:
         seats = seats_for(cycle, past, president or "")
-        election = build_election(sheet, seats, as_of=today, races=listed, offices=wanted, rated=fit.pollsters.index)
+        election = build_election(
+            sheet, seats, as_of=today, races=listed, only_listed=only_listed, offices=wanted, rated=fit.pollsters.index
+        )
         election = _with_record(election, finished, its_polls=sheet is None) if finished else election
         shown = wanted or offices_shown(seats, sheet, listed)
     if shown and not election.races["office"].isin(shown).any():

@@ -20,8 +20,9 @@ inputs = options.together(
     options.model,
     options.date("--as-of", help="Use only what was public on this day.  [default: today, or election day if earlier]"),
     click.option(
-        "--races", type=options.FILE, metavar="FILE", help="The races to forecast, as `forecast races` writes them."
+        "--races", type=options.FILE, metavar="FILE", help="Edits to the races, as `forecast races` writes them."
     ),
+    click.option("--only-listed", is_flag=True, help="Drop the races that --races does not list."),
     click.option("--holdovers", metavar="DEM=N,REP=N", help="The Senate seats that are not up."),
     president,
     click.option("--covariates", type=options.FILE, metavar="FILE", help="Your own dated ratings or other values."),

@@ -10,13 +10,14 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES
-from forecast.elections.race_index import RaceIndex
+from forecast.elections.race_index import Race, RaceIndex
 from forecast.elections.seats import Seats, doubts, former_on
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.evidence import asked
 from forecast.readers.campaign.incumbents import open_seat_notes, with_careers
 from forecast.readers.campaign.nominees import matchup_notes, with_nominees
-from forecast.readers.campaign.race_edits import Race, edited_races
+from forecast.readers.campaign.race_edits import edited_races
 from forecast.readers.campaign.slate import slate
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls import Sheet, screen
@@ -39,19 +40,26 @@ def build_election(
     *,
     as_of: dt.date,
     races: Table | None = None,
+    only_listed: bool = False,
     offices: Iterable[str] = (),
     rated: Iterable[str] = (),
 ) -> Election:
     """The election that the polls public by `as_of` describe.
 
-    It has the races of the races file, and every seat that is up for any other office that is polled or is in
-    `offices`. With none of the three, it has every seat that is up.
+    It has every seat that is up for each office that is in the races file, is polled or is in `offices`, or for all
+    offices if there is none. With `only_listed`, the file's offices have only the races that it lists.
     """
     cycle, then = seats.cycle, former_on(seats, as_of)
-    rows = slate(seats, sheet, edited_races(races, seats, then) if races else [], set(offices), as_of)
+    if only_listed and not races:
+        raise ForecastError("no_races_file", "--only-listed keeps the races of a races file.", remedy="Give --races.")
+    listed = edited_races(races, seats, then, only_listed=only_listed) if races else []
+    rows = slate(seats, sheet, listed, set(offices), as_of)
     if not rows:
         raise ForecastError(
-            f"No seat of these offices is up in {cycle}. Check --cycle, or list the races with --races."
+            "no_seat_up",
+            "No seat of these offices is up in {cycle}.",
+            remedy="Check --cycle, or list the races with --races.",
+            cycle=cycle,
         )
     rows, day, last_day = _scheduled(rows, seats.date, as_of)
     as_of = min(as_of, last_day)  # or the matchups of an election that is over would go stale day by day
@@ -108,9 +116,9 @@ def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Ra
 
 
 def _already_voted(races: pd.DataFrame, as_of: dt.date) -> list[str]:
-    over = races["race_id"][races["date"] < pd.Timestamp(as_of)].tolist()
-    which = ", ".join(over) if len(over) <= 5 else f"{len(over)} races"
-    return [f"The vote is over in {which}, but the results are not known to this forecast."] if over else []
+    over = [RaceId(race) for race in races["race_id"][races["date"] < pd.Timestamp(as_of)]]
+    template = "The vote is over in {races:5}, but the results are not known to this forecast."
+    return [Note("already_voted", template, audience=Audience.READER, races=over)] if over else []
 
 
 def _as_it_stood(race: Race, former: dict[str, Any]) -> Race:
@@ -126,13 +134,22 @@ def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[str]:
     laws = (law(seats.cycle, race["office"], race["state"]) for race in races)
     notes = [found.note for found in laws if found.note]
     if not seats.president and any(race["office"] in OFFICES for race in races):
-        notes.append("The president's party is unknown, so the national mood is less sure. Give it with --president.")
+        template, remedy = (
+            "The president's party is unknown, so the national mood is less sure.",
+            "Give it with --president.",
+        )
+        notes.append(Note("unknown_president", template, audience=Audience.READER, remedy=remedy))
     if listed and "p_dem" not in listed.fields:
-        notes += [*listed.notes, *(f"{note} Only a component of your own can read them." for note in listed.unread())]
+        remedy = "Only a component of your own can read them."
+        notes += [
+            *listed.notes,
+            *(Note("unread_columns", "{note}", remedy=remedy, note=note) for note in listed.unread()),
+        ]
     scheduled = set(seats.races["race_id"])
     statewide = (race["race_id"] for race in races if not seats.offices[race["office"]].districts)
     if scheduled and (unscheduled := sorted(set(statewide) - scheduled)):
-        notes.append(f"Not on the schedule, but in your files: {', '.join(unscheduled)}. Check the state and the year.")
+        template, remedy = "Not on the schedule, but in your files: {races}.", "Check the state and the year."
+        notes.append(Note("unscheduled", template, remedy=remedy, races=list(map(RaceId, unscheduled))))
     return [*notes, *open_seat_notes(races), *matchup_notes(races, seats)]
 
 

@@ -10,9 +10,8 @@ import pandas as pd
 
 from forecast.elections.laws import caucus
 from forecast.elections.names import listed, misspelt, parse_name, same_person
-from forecast.elections.race_index import RaceIndex
+from forecast.elections.race_index import Race, RaceIndex
 from forecast.errors import ForecastError
-from forecast.readers.campaign.race_edits import Race
 from forecast.readers.polls.matchups import Answer
 from forecast.readers.polls.screening import placed
 from forecast.readers.polls.sheet import Sheet

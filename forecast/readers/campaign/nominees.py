@@ -7,10 +7,10 @@ from typing import Any
 
 from forecast.elections.laws import caucus, law
 from forecast.elections.names import listed, may_be, same_person
+from forecast.elections.race_index import Race
 from forecast.elections.seats import Seats
 from forecast.readers.campaign.contenders import Field, likeliest, matchup_of, weight
 from forecast.readers.campaign.evidence import Question, standardised
-from forecast.readers.campaign.race_edits import Race
 from forecast.readers.polls.matchups import Answer
 
 SIDES = ("dem", "rep")

@@ -1,29 +1,31 @@
 """What a races file changes. A cell that `forecast races` would have written changes nothing."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from forecast.elections.laws import caucus, voting_rules
-from forecast.elections.offices import race_id
+from forecast.elections.offices import Office, race_id
+from forecast.elections.race_index import Race, RaceIndex
 from forecast.elections.seats import BLANK_RACE, NO_RECORD, Seats
 from forecast.elections.states import STATES
+from forecast.errors import ForecastError
 from forecast.readers.campaign.races_file import SIDES, carried_edits, edits_cell, race_cells
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, refuse_problems
-
-# A row of the races table, with `given`, the set of the columns that the user filled.
-Race = dict[str, Any]
 
 PLACE = ("cycle", "office", "state", "district", "special")
 WRITTEN = ("dem_candidate", "rep_candidate", "other_candidate", "holder", "incumbent", "certain", "member", "seats")
 # One ticket runs in every state, so these hold for all of the Electoral College, whichever of its rows gives them.
 NATIONWIDE = ("dem_candidate", "rep_candidate", "holder", "incumbent", "member")
 ROUNDING = 0.0051
+# Among a race's edits, this says that its office was cut to the listed races, so that it stays so in the next run.
+ONLY_LISTED = "only_listed"
 
 
 def unedited(seats: pd.DataFrame) -> list[Race]:
+    """The seats as races. Each has `given`, the set of the columns that the user filled, which is so far empty."""
     return [seat | {"given": frozenset()} for seat in seats.to_dict("records")]
 
 
@@ -34,84 +36,118 @@ def unforeseen(seat: Race, cycle: int, special: bool) -> Race:
     return seat | vacant | {"race_id": identifier, "special": special}
 
 
-def edited_races(table: Table, seats: Seats, former: dict[str, Race]) -> list[Race]:
-    """The file's races, with what it leaves blank taken from `seats`. An Electoral College keeps all its rows.
+def edited_races(table: Table, seats: Seats, former: dict[str, Race], *, only_listed: bool = False) -> list[Race]:
+    """All races of the offices that the file lists, with its edits. What it leaves blank is taken from `seats`.
 
+    `only_listed` drops the races that it does not list, except those of an Electoral College.
     `former` has the races that had other nominees on the forecast's date. To name those is no change either.
     """
+    listed, nationwide = _read_rows(table, seats, former)
+    races = []
+    for name in dict.fromkeys(race["office"] for race in listed.values()):
+        office = seats.offices[name]
+        theirs = {identifier: race for identifier, race in listed.items() if race["office"] == name}
+        scheduled = {seat["race_id"]: seat for seat in unedited(seats.races[seats.races["office"] == name])}
+        everything = list((scheduled | theirs).values())
+        if office.electoral_college:
+            races += [_applied(race, nationwide) for race in everything]
+        elif not (only_listed or _are_all(list(theirs.values()), office)):
+            races += everything
+        elif len(theirs) < len(everything):
+            races += [race | {"edits": race["edits"] | {ONLY_LISTED: True}} for race in theirs.values()]
+        else:
+            races += theirs.values()
+    return [_with_edits_cell(race) for race in races]
+
+
+def _are_all(races: list[Race], office: Office) -> bool:
+    """Whether these races fill their chamber, as after a new apportionment, or are those of a forecast cut to them."""
+    fill_chamber = sum(race["seats"] for race in races) == office.size
+    return fill_chamber or any(race["edits"].get(ONLY_LISTED) for race in races)
+
+
+def _with_edits_cell(race: Race) -> Race:
+    """A listed race's edits, as the text that a forecast's `races.csv` carries."""
+    if not isinstance(edits := race.get("edits"), dict):
+        return race
+    return race | {"edits": edits_cell(edits)} if edits else {name: race[name] for name in race if name != "edits"}
+
+
+def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dict[str, Race], dict[str, Any]]:
+    """By id, each row's race with the user's `edits`; and the edits that hold for a whole Electoral College."""
     cells = race_cells(table, seats.offices)
     carried = table.apply(lambda cell: carried_edits(cell or "{}"), table.text("edits"), blame="edits", failed={})
     where = next(name for name in ("state", "race_id", "office") if name in table.fields)
-    scheduled, others = _by_place(seats.races), _by_place(seats.others)
+    scheduled, others = (RaceIndex(unedited(rows), seats.cycle, seats.offices) for rows in (seats.races, seats.others))
+    from_forecast = "p_dem" in table.fields
     races: dict[str, Race] = {}
     nationwide: dict[str, Any] = {}
     for row, parsed in cells.to_dict("index").items():
         said = {name: value for name, value in parsed.items() if not pd.isna(value)}
         try:
-            seat = _seat(said, scheduled, others, seats)
+            seat = _seat(said, scheduled, others)
             if seat["race_id"] in races:
-                raise ValueError("is a race that an earlier row has. Delete one.")
-            if "p_dem" in table.fields and seat["redrawn"]:
+                raise ForecastError("repeated_race", "is a race that an earlier row has.", remedy="Delete one.")
+            if from_forecast and seat["redrawn"]:
                 said.pop("holder", None)  # on new lines, the forecast worked it out from the names
             edits = _edits(said, seat, former.get(seat["race_id"], {}), names_member="member" in table.fields)
             earlier = {name: value for name, value in carried[row].items() if name not in ("race_id", *PLACE)}
             # A forecast's table names those whom it inferred too, and only its `edits` were the user's word.
-            chosen = earlier if "p_dem" in table.fields else earlier | edits
-            edits = earlier | edits
-            seat = seat | {"edits": edits_cell(chosen)} if chosen else seat
+            chosen = earlier if from_forecast else earlier | edits
+            edits = {name: value for name, value in (earlier | edits).items() if name != ONLY_LISTED}
             if seats.offices[seat["office"]].electoral_college:
                 nationwide = _agreed(nationwide, {name: edits[name] for name in NATIONWIDE if name in edits})
-            races[seat["race_id"]] = _applied(seat, edits)
-        except ValueError as problem:
+            races[seat["race_id"]] = _applied(seat, edits) | {"edits": chosen}
+        except ForecastError as problem:
             if all(noted != row for noted, _ in table.problems):
-                table.complain([row], where, str(problem))
+                table.complain([row], where, problem.note)
     refuse_problems([table])
-
-    electoral = {race["office"] for race in races.values() if seats.offices[race["office"]].electoral_college}
-    college = unedited(seats.races[seats.races["office"].isin(electoral)])
-    college = [_applied(races.pop(seat["race_id"], seat), nationwide) for seat in college]
-    return [*college, *races.values()]
+    return races, nationwide
 
 
-def _by_place(seats: pd.DataFrame) -> dict[tuple[str, str], list[Race]]:
-    found = defaultdict(list)
-    for seat in unedited(seats):
-        found[seat["office"], seat["state"].casefold()].append(seat)
-    return found
-
-
-def _seat(said: Race, scheduled: dict[Any, list[Race]], others: dict[Any, list[Race]], seats: Seats) -> Race:
-    """What is known of the row's seat. Raises ValueError if it is none that can be forecast."""
-    name, state = said["office"], said["state"]
-    if said.get("cycle", seats.cycle) != seats.cycle:
-        raise ValueError(f"is in a race of {said['cycle']:.0f}, and not of {seats.cycle}. Check --cycle.")
-    if name not in seats.offices:
-        raise ValueError(f"is in a row with no office to forecast. Choose from: {', '.join(seats.offices)}.")
-    office, own = seats.offices[name], values.is_own(name, seats.offices)
-    if own and not state and len(places := {place for of, place in (*scheduled, *others) if of == name}) == 1:
-        state = places.pop()  # a legislature's files seldom name its state
-    if not (own or office.electoral_college or state in STATES):
-        raise ValueError("is none of the fifty states. Give one in a state column.")
-    up, not_up = (by_place.get((name, state.casefold()), []) for by_place in (scheduled, others))
-
-    if office.districts and "district" not in said and len(up + not_up) > 1:
-        raise ValueError(f"needs a district for a {office.label} race.")
-    first = (up + not_up)[0]["district"] if up + not_up else int(not own)
-    district = (int(said.get("district", 0)) or first) if office.districts else int(said.get("district", 0))
+def _seat(said: Race, scheduled: RaceIndex, others: RaceIndex) -> Race:
+    """What is known of the row's seat, which is among those that are `scheduled`, among the `others`, or new."""
+    _check_place(said, scheduled.cycle, scheduled.offices)
+    name, state, district, cycle = said["office"], said["state"], int(said.get("district", 0)), scheduled.cycle
+    office = scheduled.offices[name]
     special = said.get("special", False) and not office.districts
-    up, not_up = ([seat for seat in found if seat["district"] == district] for found in (up, not_up))
-    if special or len(up) > 1:
-        up = [seat for seat in up if seat["special"] == special]
-    if up:
-        return up[0]
+    up, not_up = scheduled.find(name, state, district, special), others.find(name, state, district)
+    if up.lacks or not_up.lacks or (up.race and not_up.race and office.districts):
+        part = up.lacks or not_up.lacks or ("state" if district else "district")
+        raise ForecastError("ambiguous_race", "needs a {part} for a {office} race.", part=part, office=office.label)
+    if up.race:
+        return up.race
     if office.electoral_college:
-        raise ValueError(f"has no electors of its own in {seats.cycle}. Check the year and the district.")
-    if not_up:
-        return unforeseen(not_up[0], seats.cycle, special)
+        remedy = "Check the year and the district."
+        raise ForecastError("no_electors", "has no electors of its own in {cycle}.", remedy=remedy, cycle=cycle)
+    if not_up.race:
+        return unforeseen(not_up.race, cycle, special)
+    return _new_seat(said, special, scheduled, others)
+
+
+def _check_place(said: Race, cycle: int, offices: Mapping[str, Office]) -> None:
+    if (year := int(said.get("cycle", cycle))) != cycle:
+        template = "is in a race of {year}, and not of {cycle}."
+        raise ForecastError("other_year", template, remedy="Check --cycle.", year=year, cycle=cycle)
+    if (name := said["office"]) not in offices:
+        template = "is in a row with no office to forecast."
+        raise ForecastError("no_office", template, remedy="Choose from: {offices}.", offices=list(offices))
+    if not (values.is_own(name, offices) or offices[name].electoral_college or said["state"] in STATES):
+        raise ForecastError("no_state", "is none of the fifty states.", remedy="Give one in a state column.")
+
+
+def _new_seat(said: Race, special: bool, scheduled: RaceIndex, others: RaceIndex) -> Race:
+    """A seat that nothing knows of. That of a user's own office is in the one state that its other seats are in."""
+    name, cycle = said["office"], scheduled.cycle
+    numbered = scheduled.offices[name].districts and not values.is_own(name, scheduled.offices)
+    district = int(said.get("district", 0)) or int(numbered)
     if "lean" not in said:
-        raise ValueError(f"has no {name} seat {district or 'here'} whose lean is known. Give its lean.")
+        template = "has no {office} seat {district} whose lean is known."
+        raise ForecastError("no_lean", template, remedy="Give its lean.", office=name, district=district or "here")
+    states = {race["state"] for index in (scheduled, others) for race in index.races.values() if race["office"] == name}
+    state = said["state"] or (states.pop() if len(states) == 1 else "")
     new = {"office": name, "state": state, "district": district, "lean": float("nan"), "given": frozenset()}
-    return unforeseen(BLANK_RACE | new | voting_rules(seats.cycle, name, state), seats.cycle, special)
+    return unforeseen(BLANK_RACE | new | voting_rules(cycle, name, state), cycle, special)
 
 
 def _edits(said: Race, seat: Race, former: Race, *, names_member: bool) -> dict[str, Any]:
@@ -153,5 +189,6 @@ def _applied(seat: Race, edits: dict[str, Any]) -> Race:
 def _agreed(earlier: dict[str, Any], edits: dict[str, Any]) -> dict[str, Any]:
     for name, value in edits.items():
         if earlier.get(name, value) != value:
-            raise ValueError(f"has another {name} than an earlier row, {earlier[name]!r}. Give it in one row only.")
+            template, remedy = "has another {name} than an earlier row, {value!r}.", "Give it in one row only."
+            raise ForecastError("tickets_differ", template, remedy=remedy, name=name, value=earlier[name])
     return earlier | edits

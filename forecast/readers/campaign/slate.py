@@ -4,9 +4,10 @@ import datetime as dt
 from collections.abc import Collection
 
 from forecast.elections.offices import GENERIC, OFFICES
+from forecast.elections.race_index import Race
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
-from forecast.readers.campaign.race_edits import Race, unedited, unforeseen
+from forecast.readers.campaign.race_edits import unedited, unforeseen
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls.contests import contests
 from forecast.readers.polls.screening import dated
@@ -17,7 +18,12 @@ def _offices_polled(sheet: Sheet, seats: Seats) -> set[str]:
     """A generic ballot polls the chambers that are elected in districts."""
     polled = set(sheet.questions["office"])
     if polled == {""}:
-        raise ForecastError(f"{sheet.questions['file'].iloc[0]} does not say which office it polls. Give --office.")
+        raise ForecastError(
+            "no_office",
+            "{file} does not say which office it polls.",
+            remedy="Give --office.",
+            file=sheet.questions["file"].iloc[0],
+        )
     if GENERIC in polled:
         districted = {name for name in seats.races["office"].unique() if seats.offices[name].districts}
         polled |= districted & set(OFFICES) or districted
@@ -32,7 +38,7 @@ def offices_shown(seats: Seats, sheet: Sheet | None, listed: Table | None) -> tu
 
 
 def slate(seats: Seats, sheet: Sheet | None, listed: list[Race], offices: set[str], as_of: dt.date) -> list[Race]:
-    """The listed races, and all that are up for the other offices that are asked for or polled.
+    """The races of a races file's offices, and all that are up for the other offices that are asked for or polled.
 
     Their polls inform the listed races, so a file of one office forecasts it just as no file would. The Electoral
     College is always there, because it elects the vice-president who breaks the Senate's ties.

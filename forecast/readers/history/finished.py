@@ -78,7 +78,13 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     else:  # a year that is replaced would otherwise keep the offices that the folder says nothing of
         seats = replace(seats, races=seats.races[seats.races["office"].isin([*opened.offices, electors.OFFICE])])
     election = build_election(
-        sheet, seats, as_of=settings.date, races=opened.races, offices=opened.offices, rated=rated
+        sheet,
+        seats,
+        as_of=settings.date,
+        races=opened.races,
+        only_listed=bool(opened.races),  # a finished election's file has all the races that it held
+        offices=opened.offices,
+        rated=rated,
     )
     if len(bare := election.races["race_id"][election.races["lean"].isna()]):
         raise ForecastError(
