@@ -136,7 +136,8 @@ def run(
     if not finished and day > election.date and day.year == cycle and election.races["runoff"].any():
         raise ForecastError(
             f"{day} is after the election, {election.date}. Choose that day or an earlier one. "
-            "To forecast a runoff, list its race in --races, with the runoff's day under election_date."
+            "To forecast a runoff, list its race in --races, with the runoff's day under election_date, "
+            "and add --only-listed."
         )
     if approval is not None or (not finished and election.races["office"].isin(list(OFFICES)).any()):
         election = signals.with_approval(election, approval, day)

@@ -73,7 +73,7 @@ def test_a_december_runoff_is_forecast_from_its_own_day():
     with pytest.raises(ForecastError, match="under election_date"):
         forecast.run(polls, cycle=2026, as_of=day)
     races = pd.DataFrame([{"office": "senate", "state": "GA", "election_date": "2026-12-01"}])
-    result = forecast.run(polls, cycle=2026, as_of=day, races=races, draws=100)
+    result = forecast.run(polls, cycle=2026, as_of=day, races=races, only_listed=True, draws=100)
     assert result.races[["n_polls", "days_out"]].to_numpy().tolist() == [[2, 11]]
     assert not row(result.snapshot)["runoff"]
 
