@@ -8,7 +8,7 @@ import pandas as pd
 
 from backtests.plans import Plan
 from backtests.scoring.metrics import count_crps, scored_chambers, scored_nations
-from backtests.scoring.outcomes import margins, outcomes, seat_outcomes
+from backtests.scoring.outcomes import national_outcomes, outcomes, seat_outcomes
 from backtests.scoring.walks import Walk
 from forecast.elections.election import Election
 from forecast.elections.race_days import main_day, race_days
@@ -64,9 +64,8 @@ def _chambers(forecast: Forecast, seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def _nations(forecast: Forecast, election: Election) -> pd.DataFrame:
-    actual = margins(election).rename("actual_margin")
     table = forecast.nations.assign(cycle=election.cycle, days_out=forecast.snapshot.days_out)
-    return scored_nations(table.join(actual, on="race_id"))
+    return scored_nations(table.join(national_outcomes(election), on="race_id"))
 
 
 def _joint(forecast: Forecast, predictions: pd.DataFrame) -> pd.DataFrame:

@@ -115,7 +115,7 @@ def scored(predictions: pd.DataFrame) -> pd.DataFrame:
 
     A race with no Democrat is scored on the chance of the `independent` who opposes the Republican.
     """
-    rows = _completed(predictions).astype({"dem_won": float})
+    rows = _completed(predictions).astype({"dem_won": float}).assign(provisional=predictions.get("provisional", False))
     chance = rows["p_dem"].notna() & rows["dem_won"].notna()
     margin = rows["margin_mean"].notna() & rows["actual_margin"].notna()
     rows = rows[rows["contested"] & (chance | margin)].reset_index(drop=True)

@@ -10,7 +10,7 @@ from forecast.results.chambers import chambers, control
 
 
 def outcomes(election: Election) -> pd.DataFrame:
-    """By race id: `cycle`, `office`, `state`, `actual_margin`, `dem_won`, `contested` and `winner`.
+    """By race id: `cycle`, `office`, `state`, `actual_margin`, `dem_won`, `contested`, `winner` and `provisional`.
 
     `dem_won` is blank while a race is undecided. Only contested races count toward skill, and a national popular
     vote, which fills no seat, is not one.
@@ -27,6 +27,7 @@ def outcomes(election: Election) -> pd.DataFrame:
             "dem_won": (winner == "DEM").astype("Int64").mask(winner == ""),
             "contested": opposed & ~races.index.isin(national_ids(election)),
             "winner": winner,
+            "provisional": races.index.isin(provisional_ids(election)),
         }
     )
 
@@ -35,6 +36,17 @@ def national_ids(election: Election) -> list[str]:
     """The ids of the national House vote and of any popular vote."""
     races = election.races
     return [generic_id(election.cycle), *races["race_id"][races["summed"] & (races["state"] == NATION)]]
+
+
+def national_outcomes(election: Election) -> pd.DataFrame:
+    """By the id of each national vote: its `actual_margin`, and whether that is `provisional`."""
+    actual = margins(election).reindex(national_ids(election))
+    return pd.DataFrame({"actual_margin": actual, "provisional": actual.index.isin(provisional_ids(election))})
+
+
+def provisional_ids(election: Election) -> pd.Series:
+    """The ids of the results that are not certified."""
+    return election.results["race_id"][election.results["provisional"]]
 
 
 def margins(election: Election) -> pd.Series:
@@ -50,7 +62,7 @@ def winners(election: Election) -> pd.Series:
 
 
 def seat_outcomes(election: Election) -> pd.DataFrame:
-    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats` and `dem_control`.
+    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats`, `dem_control` and `provisional`.
 
     Control is blank until it is the same whichever party wins everything that is undecided.
     """
@@ -81,4 +93,5 @@ def seat_outcomes(election: Election) -> pd.DataFrame:
         for office, chamber in counted.items()
     ]
     columns = ["seats", "dem_holdovers", "actual_dem_seats", "undecided_seats", "dem_control"]
-    return pd.DataFrame(rows, list(counted), columns, dtype="Int64")
+    table = pd.DataFrame(rows, list(counted), columns, dtype="Int64")
+    return table.assign(provisional=table.index.isin(races["office"][races["race_id"].isin(provisional_ids(election))]))

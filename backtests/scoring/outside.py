@@ -9,7 +9,7 @@ import pandas as pd
 from backtests.plans import LONGEST_HORIZON
 from backtests.scoring import forecast_file, matching, own_results
 from backtests.scoring.forecast_file import CHANCES, MARGINS, listed
-from backtests.scoring.outcomes import margins, national_ids, outcomes
+from backtests.scoring.outcomes import national_ids, national_outcomes, outcomes
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.race_days import days_of
@@ -75,8 +75,7 @@ def read_outside(
     _refuse(rows, rows.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
     rows = rows[["cycle", "race_id", "days_out", "model", *CHANCES, *MARGINS]]
 
-    actual = pd.concat(margins(e).reindex(national_ids(e)) for e in elections)
-    national = rows.join(actual.rename("actual_margin"), on="race_id", how="inner")
+    national = rows.join(pd.concat(map(national_outcomes, elections)), on="race_id", how="inner")
     rows = rows.drop(columns="cycle").join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
     rows = rows[rows["office"].isin(offices)] if offices else rows
     notes += own_results.precedence(elections, history, always=results is not None)

@@ -74,7 +74,9 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> Elect
     known = election.results.set_index("race_id").reindex(own.index)
     margin = own["actual_margin"].fillna(known["margin"])
     winner = own["winner"].fillna(_winners(own, known, election.races.set_index("race_id").reindex(own.index)))
-    return _replaced(election, pd.DataFrame({"margin": margin, "winner": winner}))
+    # A copy of a provisional result, such as a backtest writes, is no less provisional.
+    provisional = known["provisional"].eq(True) & ~((margin - known["margin"]).abs() > SAME_MARGIN)
+    return _replaced(election, pd.DataFrame({"margin": margin, "winner": winner, "provisional": provisional}))
 
 
 def _winners(own: pd.DataFrame, known: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
@@ -102,7 +104,7 @@ def with_results(election: Election, results: Source, wanted: Collection[str]) -
     kept += computed_notes({race: vote for race, vote in votes.items() if race in computed})
     if filled := sorted(known & set(wanted) - given):
         kept.append(f"{file} has no row for {listed(filled, len(filled))}, so the results on record are used there.")
-    return _replaced(replace(election, races=races), own[["margin", "winner"]]), kept
+    return _replaced(replace(election, races=races), own[["margin", "winner", "provisional"]]), kept
 
 
 def _replaced(election: Election, own: pd.DataFrame) -> Election:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from backtests.scoring.outcomes import margins
+from backtests.scoring.outcomes import margins, provisional_ids
 from forecast.elections.election import Election
 from forecast.elections.race_days import days_of
 from forecast.errors import ForecastError
@@ -18,6 +18,7 @@ def pollster_accuracy(election: Election, days: int = FINAL_DAYS) -> pd.DataFram
     `abs_error` is the mean size of its misses, and `error` their mean, which is positive if it overrated Democrats.
     `relative_error` is how much larger its misses were than other firms' in the same races, once sample size and days
     out are allowed for, and `relative_bias` how much more Democratic its polls were. Each has a 95% interval.
+    A firm's row is `provisional` if any of its races' results is.
     """
     polls = _errors(election, days)
     polls["adjusted"] = polls["abs_error"] - _expected_miss(polls)
@@ -34,6 +35,7 @@ def pollster_accuracy(election: Election, days: int = FINAL_DAYS) -> pd.DataFram
     means = {name: _firm_means(values, weights, firms["pollster"]) for name, (values, weights) in figures.items()}
     ends = {f"{name}_{end}": table[end] for name, table in means.items() for end in ("low", "high")}
     table = sizes.assign(**{name: table["mean"] for name, table in means.items()}, **ends, cycle=election.cycle)
+    table["provisional"] = firms["race_id"].isin(provisional_ids(election)).groupby(firms["pollster"]).any()
     table["abs_error_low"] = table["abs_error_low"].clip(lower=0)
     table = table.sort_values("n_polls", ascending=False, kind="stable").reset_index()
     return table.assign(simulated=True) if election.simulated else table

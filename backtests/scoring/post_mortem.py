@@ -60,4 +60,4 @@ def misses(rows: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(upset=table["p_result"].fillna(1).clip(upper=0.5))
     table = table.sort_values(["upset", "abs_error", "p_result"], ascending=[True, False, True], kind="stable")
     columns = ["race_id", "cycle", "office", "days_out", "p_result", "winner", "margin_mean", "actual_margin", "error"]
-    return table[[*columns, *parts]].reset_index(drop=True)
+    return table[[*columns, *parts, "provisional"]].reset_index(drop=True)

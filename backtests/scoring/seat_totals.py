@@ -25,6 +25,7 @@ _COLUMNS = [
     "actual_dem_seats",
     "undecided_seats",
     "dem_control",
+    "provisional",
 ]
 
 
@@ -65,6 +66,7 @@ def _totals(rows: pd.DataFrame, election: Election) -> pd.DataFrame:
         dem_seats_mean=table["dem_seats_mean"] + sure + table["office"].map(expected).where(whole, 0),
         actual_dem_seats=table["actual_dem_seats"] + sure,
         dem_control=chamber["dem_control"].where(whole),
+        provisional=chamber["provisional"],
     )
 
 
