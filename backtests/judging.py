@@ -14,6 +14,7 @@ from backtests.scoring.outside import Outside, read_outside
 from backtests.scoring.seat_totals import seat_totals, with_ranges
 from forecast.elections.history import History
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source
 from forecast.readers.history.own_offices import office_key
@@ -98,9 +99,11 @@ def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[p
     try:
         totals = with_ranges(totals, beside)
     except ForecastError:
-        return totals, [f"{beside} cannot be read as a run's, so the seat totals have no ranges."]
+        template = "{file} cannot be read as a run's, so the seat totals have no ranges."
+        return totals, [Note("no_seat_ranges", template, file=beside)]
     used = totals["dem_seats_p10"].notna().any()
-    return totals, [f"The seat ranges and the chances of control are from {beside}."] * int(used)
+    source = Note("seat_ranges", "The seat ranges and the chances of control are from {file}.", file=beside)
+    return totals, [source] if used else []
 
 
 def _baselines(name: str, own: pd.DataFrame, outside: Outside, history: History) -> dict[str, pd.DataFrame]:

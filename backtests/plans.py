@@ -50,19 +50,28 @@ def _cycles(given: Cycles, history: History) -> tuple[int, ...]:
     first, *testable = history.cycles
     if not testable:
         raise ForecastError(
-            f"The history has one election, {first}, and a backtest needs an earlier one to fit on. Add another."
+            "one_election",
+            "The history has one election, {first}, and a backtest needs an earlier one to fit on.",
+            remedy="Add another.",
+            first=first,
         )
     cycles: set[int] = set()
     word = "midterms" if _years("midterms", history) else "all"
     for item in _items(given):
         if not (found := _years(item, history)):
             raise ForecastError(
-                f"The cycles {item!r} cannot be backtested. Choose among {years_in_words(tuple(testable))}: "
-                f"give years, a range such as {testable[0]}-{testable[-1]}, or the word {word}."
+                "bad_cycles",
+                "The cycles {item!r} cannot be backtested.",
+                remedy="Choose among {years}: give years, a range such as {first}-{last}, or the word {word}.",
+                item=item,
+                years=years_in_words(tuple(testable)),
+                first=testable[0],
+                last=testable[-1],
+                word=word,
             )
         cycles.update(found)
     if not cycles:
-        raise ForecastError("No cycle was given. Name at least one.")
+        raise ForecastError("no_cycle", "No cycle was given.", remedy="Name at least one.")
     return tuple(sorted(cycles))
 
 
@@ -84,7 +93,10 @@ def _horizons(given: Horizons) -> tuple[int, ...]:
     items = _items(given)
     if not items or not all(item.isdecimal() and int(item) <= LONGEST_HORIZON for item in items):
         raise ForecastError(
-            f"The horizons {','.join(items)!r} cannot be used. "
-            f"Give whole days before the election, from 0 to {LONGEST_HORIZON}, such as 0,7,30."
+            "bad_horizons",
+            "The horizons {horizons!r} cannot be used.",
+            remedy="Give whole days before the election, from 0 to {longest_horizon}, such as 0,7,30.",
+            horizons=",".join(items),
+            longest_horizon=LONGEST_HORIZON,
         )
     return tuple(sorted(set(map(int, items))))

@@ -47,7 +47,11 @@ def pollsters(
     """
     past = choose_history(history, archive, simulated)
     if cycle is not None and through is not None:
-        raise ForecastError("--cycle judges one election, and --through predicts the next. Give only one of them.")
+        raise ForecastError(
+            "conflicting_options",
+            "--cycle judges one election, and --through predicts the next.",
+            remedy="Give only one of them.",
+        )
     if cycle is not None:
         return pollster_accuracy(past.election(int(cycle)), int(days))
     if through is None:

@@ -15,6 +15,7 @@ from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.models.fit import Fit
 from forecast.models.model_files import load_model
+from forecast.notes import Audience, Note
 from historical_data.archive import fivethirtyeight
 
 AVERAGE = "average"
@@ -54,21 +55,23 @@ def published(plan: Plan, history: History) -> dict[str, pd.DataFrame]:
     return {FIVETHIRTYEIGHT: theirs} if len(theirs) else {}
 
 
-def caveats(predictions: pd.DataFrame, plan: Plan, history: History) -> list[str]:
+def caveats(predictions: pd.DataFrame, plan: Plan, history: History) -> list[Note]:
     """Where a horizon tests the fundamentals alone, and where a fit had little to learn from."""
     contested = predictions[predictions["contested"]]
     polled = (contested["n_polls"] > 0).groupby([contested["days_out"], contested["cycle"]]).mean()
-    bare = polled[polled < 0.02].reset_index().groupby("days_out")["cycle"].agg(lambda c: ", ".join(map(str, c)))
-    notes = [
-        f"{days_out} days out, the {'history' if history.own else 'archive'} has next to no race polls for {cycles}: "
+    bare = polled[polled < 0.02].reset_index().groupby("days_out")["cycle"].agg(list)
+    template = (
+        "{days} days out, the {source} has next to no race polls for {cycles}: "
         "those forecasts rest on the fundamentals."
+    )
+    source = "history" if history.own else "archive"
+    notes = [
+        Note("unpolled_horizon", template, audience=Audience.READER, days=days_out, source=source, cycles=cycles)
         for days_out, cycles in bare.items()
     ]
-    if thin := [
-        str(cycle) for cycle in plan.cycles if sum(year < cycle for year in history.main_years) < FEW_ELECTIONS
-    ]:
-        notes.append(
-            f"Fewer than {FEW_ELECTIONS} elections come before {', '.join(thin)}, "
-            "so those forecasts rest mostly on the model's weak priors."
+    if thin := [cycle for cycle in plan.cycles if sum(year < cycle for year in history.main_years) < FEW_ELECTIONS]:
+        template = (
+            "Fewer than {n} elections come before {cycles}, so those forecasts rest mostly on the model's weak priors."
         )
+        notes.append(Note("few_elections", template, audience=Audience.READER, n=FEW_ELECTIONS, cycles=thin))
     return notes

@@ -80,7 +80,7 @@ def _entrants(
     chosen: Sequence[Model | Fit], without: Iterable[str], grid: Mapping[str, Sequence[Any]]
 ) -> dict[str, Model | Fit]:
     if not chosen:
-        raise ForecastError("No model was given. Name at least one.")
+        raise ForecastError("no_model", "No model was given.", remedy="Name at least one.")
     first = model_of(chosen[0])
     entrants: dict[str, Model | Fit] = {}
     for entrant in (*chosen, *variants.ablations(first, without), *variants.grid(first, grid)):

@@ -28,7 +28,13 @@ def ablations(model: Model, terms: Iterable[str]) -> list[Model]:
 def grid(model: Model, settings: Mapping[str, Sequence[Any]]) -> list[Model]:
     """The model at every combination of the values. A key is an option, or a parameter to hold fixed."""
     if (size := prod(map(len, settings.values()))) > MOST_VARIANTS:
-        raise ForecastError(f"The grid has {size:,} points, and the limit is {MOST_VARIANTS:,}. Give fewer values.")
+        raise ForecastError(
+            "past_limit",
+            "The grid has {size:,} points, and the limit is {most_variants:,}.",
+            remedy="Give fewer values.",
+            size=size,
+            most_variants=MOST_VARIANTS,
+        )
     variants = []
     for values in product(*settings.values()) if settings else ():
         point = dict(zip(settings, values, strict=True))

@@ -46,10 +46,18 @@ def cluster(scheduler: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise ForecastError("--scheduler needs Dask. Install this package with its `dask` extra.") from None
+        raise ForecastError(
+            "missing_extra", "--scheduler needs Dask.", remedy="Install this package with its `dask` extra."
+        ) from None
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError) as problem:
-        raise ForecastError(f"No Dask scheduler answers at {scheduler}: {problem}. Check the address.") from None
+        raise ForecastError(
+            "no_scheduler",
+            "No Dask scheduler answers at {scheduler}: {problem}.",
+            remedy="Check the address.",
+            scheduler=scheduler,
+            problem=problem,
+        ) from None
     with client:
         yield client.get_executor(pure=False)

@@ -35,15 +35,26 @@ def write(
     for name in files:
         target = folder / name
         if target.is_dir():
-            raise ForecastError(f"{target} is a folder. Choose another place with --out.")
+            raise ForecastError(
+                "out_is_folder", "{target} is a folder.", remedy="Choose another place with --out.", target=target
+            )
         if target.exists() and any(target.samefile(source) for source in sources):
-            raise ForecastError(f"{target} is one of the inputs, and would be overwritten. Choose another --out.")
+            raise ForecastError(
+                "out_is_input",
+                "{target} is one of the inputs, and would be overwritten.",
+                remedy="Choose another --out.",
+                target=target,
+            )
     try:
         _replace(folder, files)
     except OSError as problem:
         cause = problem.strerror or problem
         raise ForecastError(
-            f"Nothing could be written in {folder}: {cause}. Choose another place with --out."
+            "cannot_write",
+            "Nothing could be written in {folder}: {cause}.",
+            remedy="Choose another place with --out.",
+            folder=folder,
+            cause=cause,
         ) from None
     paths = ", ".join(str(folder / name) for name in files)
     note(f"Wrote {paths}" if len(files) <= MOST_NAMED else f"Wrote {len(files)} files in {folder}")

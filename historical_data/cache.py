@@ -69,8 +69,10 @@ def writable(folder: Path) -> bool:
 def refuse_if_full(problem: OSError) -> None:
     if problem.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         raise ForecastError(
-            f"There is no room left in the cache, {cache_folder()}. "
-            "Free some space there, or set FORECAST_CACHE to a folder on another disk."
+            "cache_full",
+            "There is no room left in the cache, {folder}.",
+            remedy="Free some space there, or set FORECAST_CACHE to a folder on another disk.",
+            folder=cache_folder(),
         ) from None
 
 

@@ -54,7 +54,11 @@ def invented_history() -> History:
     """What `simulated=True` puts in the archive's place."""
 
     def roster(before: int) -> pd.DataFrame:
-        raise ForecastError("--simulated invents its own polls and races. Leave it out to forecast from your files.")
+        raise ForecastError(
+            "simulated_with_files",
+            "--simulated invents its own polls and races.",
+            remedy="Leave it out to forecast from your files.",
+        )
 
     return History(CYCLES, simulated_election, roster, f"simulated-{source_digest('historical_data')}", simulated=True)
 

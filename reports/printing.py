@@ -43,7 +43,13 @@ def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> d
     ['governor-map.pdf', 'governor-seats.pdf']
     """
     if (form := form.lower().lstrip(".")) not in FORMATS:
-        raise ForecastError(f"Figures cannot be written as {form!r}. Choose from: {', '.join(FORMATS)}.")
+        raise ForecastError(
+            "unknown_format",
+            "Figures cannot be written as {form!r}.",
+            remedy="Choose from: {choices}.",
+            form=form,
+            choices=list(FORMATS),
+        )
     charts, source = _charts_and_source(subject)
     files: dict[str, bytes] = {}
     for name, chart in charts.items():
@@ -71,7 +77,12 @@ def _charts_and_source(subject: Forecast | Evaluation | Trend) -> tuple[dict[str
         polls = subject.field.polls
         source = f"Polls to {day(polls['end_date'].max())}. Source: election-forecast, from {len(polls):,} polls."
         return trend.trend_charts(subject), source
-    raise ForecastError(f"A {type(subject).__name__} has no charts. Give a Forecast, an Evaluation or a Trend.")
+    raise ForecastError(
+        "no_charts",
+        "A {subject} has no charts.",
+        remedy="Give a Forecast, an Evaluation or a Trend.",
+        subject=type(subject).__name__,
+    )
 
 
 def _printed(chart: Chart, source: str, form: str) -> bytes:

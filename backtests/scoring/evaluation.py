@@ -117,8 +117,10 @@ class Evaluation:
         tables = dict(zip(tables, shared(list(tables.values())), strict=True)) if self.tournament else tables
         if tables[self.name].empty:
             raise ForecastError(
-                f"No contested race has a result and a forecast by {'every model' if self.tournament else self.name}. "
-                "Choose other cycles, offices or horizons."
+                "nothing_to_score",
+                "No contested race has a result and a forecast by {forecaster}.",
+                remedy="Choose other cycles, offices or horizons.",
+                forecaster="every model" if self.tournament else self.name,
             )
         return tables
 

@@ -110,7 +110,14 @@ def _spelt(office: str, state: str, district: str, special: bool) -> str:
 
 def _limit(file: str, n: int, most: int, what: str) -> None:
     if n > most:
-        raise ForecastError(f"{file} has more than the limit of {most:,} {what}. Keep only those that you need.")
+        raise ForecastError(
+            "past_limit",
+            "{file} has more than the limit of {most:,} {what}.",
+            remedy="Keep only those that you need.",
+            file=file,
+            most=most,
+            what=what,
+        )
 
 
 def _check(table: Table, rows: pd.DataFrame) -> None:

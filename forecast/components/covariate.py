@@ -40,11 +40,20 @@ class Covariate(Component):
     def __post_init__(self) -> None:
         listed = [self.names] if isinstance(self.names, str) else self.names
         if not (isinstance(listed, list | tuple) and all(isinstance(name, str) for name in (self.name, *listed))):
-            raise ForecastError('The covariate\'s names must be text, as in covariate = {names = ["ads"]}.')
+            raise ForecastError(
+                "bad_covariate", 'The covariate\'s names must be text, as in covariate = {{names = ["ads"]}}.'
+            )
         if not (names := tuple(dict.fromkeys(name.strip().lower() for name in (self.name, *listed) if name))):
-            raise ForecastError('The covariate has no name. Write it as covariate = {name = "ads"}.')
+            raise ForecastError(
+                "bad_covariate", "The covariate has no name.", remedy='Write it as covariate = {{name = "ads"}}.'
+            )
         if not (isinstance(self.doubt, Real) and 0 < self.doubt < np.inf):
-            raise ForecastError(f"The covariate's doubt is {self.doubt!r}. Give a number above zero.")
+            raise ForecastError(
+                "bad_covariate",
+                "The covariate's doubt is {doubt!r}.",
+                remedy="Give a number above zero.",
+                doubt=self.doubt,
+            )
         object.__setattr__(self, "names", names)
 
     @property

@@ -159,7 +159,9 @@ def conform(table: pd.DataFrame | None, schema: Schema) -> pd.DataFrame:
         table = _spelt_out(table)
     absent = {name: default for name, (_, default) in schema.items() if name not in table}
     if missing := [name for name, default in absent.items() if default is REQUIRED]:
-        raise ForecastError(f"The table lacks {', '.join(missing)}. Add these columns.")
+        raise ForecastError(
+            "missing_columns", "The table lacks {missing}.", remedy="Add these columns.", missing=list(missing)
+        )
     columns = {name: _typed(table, name, dtype, default) for name, (dtype, default) in schema.items()}
     further = {name: table[name] for name in table.columns if name not in schema}
     return pd.DataFrame(columns | further, copy=False)
@@ -189,7 +191,14 @@ def _typed(table: pd.DataFrame, name: str, dtype: str, default: Any) -> pd.Serie
     try:
         return column if column.dtype == dtype else column.astype(dtype)
     except (ValueError, TypeError) as problem:
-        raise ForecastError(f"The column {name} cannot be read as {dtype}: {problem}. Correct it.") from None
+        raise ForecastError(
+            "bad_column",
+            "The column {name} cannot be read as {dtype}: {problem}.",
+            remedy="Correct it.",
+            name=name,
+            dtype=dtype,
+            problem=problem,
+        ) from None
 
 
 def check(table: pd.DataFrame, schema: Schema) -> None:
@@ -212,4 +221,5 @@ def check(table: pd.DataFrame, schema: Schema) -> None:
 def _refuse(column: pd.Series, bad: pd.Series, remedy: str) -> None:
     if bad.any():
         row = bad.idxmax()
-        raise ForecastError(f"The column {column.name} has {str(column[row])!r} in row {row}. {remedy}")
+        template = "The column {column} has {cell!r} in row {row}."
+        raise ForecastError("bad_cell", template, remedy=remedy, column=column.name, cell=str(column[row]), row=row)

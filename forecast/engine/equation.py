@@ -91,8 +91,11 @@ class Equation:
             of_draw[column] = of_cell
             if np.abs(of_draw[column] - of_cell).max(initial=0) > 1e-9:
                 raise ForecastError(
-                    f"{coefficient.name} widens {effect.sd.name} differently in rows that share one draw. "
-                    "Add what it varies with to `by`, or put it in `loading`."
+                    "bad_term",
+                    "{coefficient} widens {sd} differently in rows that share one draw.",
+                    remedy="Add what it varies with to `by`, or put it in `loading`.",
+                    coefficient=coefficient.name,
+                    sd=effect.sd.name,
                 )
         return (row, column, loading[cells]), features
 
@@ -123,8 +126,9 @@ class Equation:
         noise, effects = self.variances(values)
         if not np.all(noise.sum(axis=0) > 0):
             raise ForecastError(
-                "The model leaves some polls or races with no error of their own. "
-                "Keep the components `sampling` and `fundamentals`, or give yours a Noise term."
+                "no_noise",
+                "The model leaves some polls or races with no error of their own.",
+                remedy="Keep the components `sampling` and `fundamentals`, or give yours a Noise term.",
             )
         return Covariance(self.structure, noise.sum(axis=0) + extra_noise, effects)
 
@@ -162,6 +166,9 @@ def _numbers(x: ArrayLike, shape: tuple[int, ...], parameter: Parameter) -> Arra
     values = np.asarray(x, dtype=float)
     if not np.isfinite(values).all():
         raise ForecastError(
-            f"The term of {parameter.name} has missing or infinite values. Fill them, for example with or_zero()."
+            "bad_term",
+            "The term of {parameter} has missing or infinite values.",
+            remedy="Fill them, for example with or_zero().",
+            parameter=parameter.name,
         )
     return np.broadcast_to(values, shape)

@@ -62,7 +62,12 @@ def maximise(
     parameters = list(dict.fromkeys(p for observed, _ in data for p in observed.equation.parameters))
     names = pd.Index([p.name for p in parameters], name="parameter", dtype="str")
     if names.has_duplicates:
-        raise ForecastError(f"Two parameters are named {names[names.duplicated()][0]}. Rename one.")
+        raise ForecastError(
+            "repeated_parameter",
+            "Two parameters are named {name}.",
+            remedy="Rename one.",
+            name=names[names.duplicated()][0],
+        )
     position = {p: k for k, p in enumerate(parameters)}
     places = {o: np.array([position[p] for p in o.equation.parameters], dtype=int) for o, _ in data}
     is_scale = np.array([isinstance(p, Scale) for p in parameters], dtype=bool)
@@ -125,7 +130,9 @@ def maximise(
         else:
             damping /= 2
     else:
-        raise ForecastError("The fit did not converge. Give the model's new parameters tighter priors.")
+        raise ForecastError(
+            "no_convergence", "The fit did not converge.", remedy="Give the model's new parameters tighter priors."
+        )
 
     se = np.zeros(len(parameters))
     # Rounding can leave the information of a near-perfect fit short of what the priors alone give.

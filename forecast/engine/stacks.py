@@ -70,8 +70,11 @@ class Structure:
             self._cells += columns.size * max(rows.shape[1], columns.shape[1])
             if self._cells > MOST_CELLS:
                 raise ForecastError(
-                    f"There are too many polls and pollsters. The limit is about {MOST_CELLS // 3:,} for the polls "
-                    "times the pollsters of a race, summed over races. Leave out the oldest polls."
+                    "past_limit",
+                    "There are too many polls and pollsters.",
+                    remedy="The limit is about {limit:,} for the polls times the pollsters of a race, summed over races. "
+                    "Leave out the oldest polls.",
+                    limit=MOST_CELLS // 3,
                 )
             dense = np.zeros((*rows.shape, columns.shape[1]))
             dense[slot_of_row[row], place_of_row[row], column] = loading

@@ -43,7 +43,7 @@ def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
     <standard, fitted on simulated elections through 2022>
     """
     if not elections:
-        raise ForecastError("There are no elections to fit on. Give at least one.")
+        raise ForecastError("no_elections", "There are no elections to fit on.", remedy="Give at least one.")
     *_, last = fits(model, elections)
     return last
 
@@ -188,7 +188,9 @@ def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed
             observed[table] = Observed(equation, theta[place], followed, ROUNDING)
     if not all(np.isfinite(o.response).all() for o in observed.values()):
         missing = known.margins.result_id[np.isnan(theta)][0]
-        raise ForecastError(f"{missing} has no result. Fit only on elections that are over.")
+        raise ForecastError(
+            "no_result", "{missing} has no result.", remedy="Fit only on elections that are over.", missing=missing
+        )
     return observed
 
 

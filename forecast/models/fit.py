@@ -63,8 +63,11 @@ class Fit:
         """The posterior of the snapshot's margins. Raises ForecastError if this fit has seen the election."""
         if self.through >= snapshot.cycle:
             raise ForecastError(
-                f"The parameters were fitted through {self.through}, so they have seen {snapshot.cycle}. "
-                "Name the model instead, or use parameters fitted through an earlier year."
+                "fit_has_seen",
+                "The parameters were fitted through {through}, so they have seen {cycle}.",
+                remedy="Name the model instead, or use parameters fitted through an earlier year.",
+                through=self.through,
+                cycle=snapshot.cycle,
             )
         if self.model.recent_days is not None:
             ended = snapshot.polls["end_date"]

@@ -18,6 +18,7 @@ from forecast.elections.election import Election, Snapshot
 from forecast.elections.offices import OFFICES, Office
 from forecast.engine.equation import Equation
 from forecast.errors import ForecastError
+from forecast.notes import Note
 
 _POSITIVE = (
     "pseudo_poll_weight",
@@ -93,11 +94,23 @@ class Model:
             value = tidy[option] = _plain(getattr(self, option))
             optional = value is None and "half_life" not in option
             if not optional and not (type(value) in (int, float) and 0 < value < np.inf):
-                raise ForecastError(f"{option} is {value!r}. Give a number above zero.")
+                raise ForecastError(
+                    "bad_setting",
+                    "{option} is {value!r}.",
+                    remedy="Give a number above zero.",
+                    option=option,
+                    value=value,
+                )
         for option in ("joint", "tails", "reweight"):
             tidy[option] = _plain(getattr(self, option))
             if not isinstance(tidy[option], bool):
-                raise ForecastError(f"{option} is {tidy[option]!r}. Give true or false.")
+                raise ForecastError(
+                    "bad_setting",
+                    "{option} is {value!r}.",
+                    remedy="Give true or false.",
+                    option=option,
+                    value=tidy[option],
+                )
         for option, value in tidy.items():
             object.__setattr__(self, option, value)
 
@@ -146,7 +159,8 @@ class Model:
     def notes(self) -> list[str]:
         """Which of the user's Python it ran."""
         places = dict.fromkeys(key.rpartition(":")[0] for key in self.components if key not in COMPONENTS)
-        return [f"The {self.name} model ran the Python in {place}." for place in places if place != "__main__"]
+        template = "The {model} model ran the Python in {place}."
+        return [Note("ran_python", template, model=self.name, place=place) for place in places if place != "__main__"]
 
     @property
     def often_missing(self) -> set[str]:
@@ -163,13 +177,31 @@ class Model:
         every = widest.parameters({name: Office(name) for name in named if name != "popular_vote"} | OFFICES)
         for pattern in self.without:
             if pattern not in widest.components and not any(_matches(name, pattern) for name in every):
-                raise ForecastError(f"There is no {pattern!r} to leave out. Choose from: {', '.join(every)}.")
+                raise ForecastError(
+                    "unknown_term",
+                    "There is no {pattern!r} to leave out.",
+                    remedy="Choose from: {choices}.",
+                    pattern=pattern,
+                    choices=list(every),
+                )
         for name, value in self.fixed.items():
             if name not in every:
-                raise ForecastError(f"There is no parameter {name!r} to set. Choose from: {', '.join(every)}.")
+                raise ForecastError(
+                    "unknown_parameter",
+                    "There is no parameter {name!r} to set.",
+                    remedy="Choose from: {choices}.",
+                    name=name,
+                    choices=list(every),
+                )
             number = type(value) in (int, float) and np.isfinite(value)
             if not number or (isinstance(every[name], Scale) and value < 0):
-                raise ForecastError(f"{name} is {value!r}. Give a number; a standard deviation is 0 or more.")
+                raise ForecastError(
+                    "bad_parameter",
+                    "{name} is {value!r}.",
+                    remedy="Give a number; a standard deviation is 0 or more.",
+                    name=name,
+                    value=value,
+                )
 
     def _terms(self, table: str, rows: Rows) -> Iterator[tuple[str, Term]]:
         for key, component in self.components.items():

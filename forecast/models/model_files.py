@@ -40,12 +40,18 @@ def load_model(source: str | Path | Model) -> Model:
         return source
     path = BUILT_IN / f"{source}.toml" if source in MODELS else Path(source)
     if not path.is_file():
-        raise ForecastError(f"There is no model {str(source)!r}. Name a file, or one of {', '.join(MODELS)}.")
+        raise ForecastError(
+            "unknown_model",
+            "There is no model {name!r}.",
+            remedy="Name a file, or one of {choices}.",
+            name=str(source),
+            choices=list(MODELS),
+        )
     try:
         description = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return from_description({"name": path.stem, **description}, folder=path.parent)
     except ValueError as problem:
-        raise ForecastError(f"{path}: {problem}") from None
+        raise ForecastError(problem.note.kind, "{path}: {problem}", path=path, problem=problem.note) from None
 
 
 def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:
@@ -53,13 +59,27 @@ def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:
     kinds = {"name": str, "extends": str, "components": dict, "without": list, "fixed": dict}
     for key, value in description.items():
         if key not in (*kinds, *OPTIONS):
-            raise ForecastError(f"{key!r} is no setting. Choose from: {', '.join((*kinds, *OPTIONS))}.")
+            raise ForecastError(
+                "unknown_setting",
+                "{key!r} is no setting.",
+                remedy="Choose from: {choices}.",
+                key=key,
+                choices=(*kinds, *OPTIONS),
+            )
         if not isinstance(value, kinds.get(key, object)):
             shape = {str: "text in quotes", dict: "a table", list: "a list in brackets"}[kinds[key]]
-            raise ForecastError(f"{key} is {value!r}. It must be {shape}.")
+            raise ForecastError(
+                "bad_setting", "{key} is {value!r}.", remedy="It must be {shape}.", key=key, value=value, shape=shape
+            )
     parent = description.get("extends")
     if parent is not None and parent not in MODELS:
-        raise ForecastError(f"A model cannot extend {parent!r}. Choose from: {', '.join(MODELS)}.")
+        raise ForecastError(
+            "unknown_model",
+            "A model cannot extend {parent!r}.",
+            remedy="Choose from: {choices}.",
+            parent=parent,
+            choices=list(MODELS),
+        )
     base = load_model(parent) if parent else Model("", {})
     added = dict(_component(key, options, folder) for key, options in description.get("components", {}).items())
     model = replace(
@@ -71,7 +91,9 @@ def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:
         **{key: description[key] for key in OPTIONS if key in description},
     )
     if not model.components:
-        raise ForecastError('The model has no components. List some, or add extends = "standard".')
+        raise ForecastError(
+            "no_components", "The model has no components.", remedy='List some, or add extends = "standard".'
+        )
     model.check()
     return model
 
@@ -106,7 +128,9 @@ def _component(key: str, options: Any, folder: Path) -> tuple[str, Component]:
     if place.endswith(".py"):
         path = (folder / place).resolve()
         if not path.is_file():
-            raise ForecastError(f"The component's file {path} does not exist. Correct the path.")
+            raise ForecastError(
+                "no_such_file", "The component's file {path} does not exist.", remedy="Correct the path.", path=path
+            )
         with _running(str(path)):
             key, kind = f"{path}:{name}", runpy.run_path(str(path)).get(name)
         if isinstance(kind, type):
@@ -115,10 +139,23 @@ def _component(key: str, options: Any, folder: Path) -> tuple[str, Component]:
         with _running(place):
             kind = getattr(importlib.import_module(place), name, None)
     if not (isinstance(kind, type) and issubclass(kind, Component)):
-        raise ForecastError(f"There is no component {key!r}. Use file.py:Class, or: {', '.join(COMPONENTS)}.")
+        raise ForecastError(
+            "unknown_component",
+            "There is no component {key!r}.",
+            remedy="Use file.py:Class, or: {choices}.",
+            key=key,
+            choices=list(COMPONENTS),
+        )
     allowed = [f.name for f in fields(kind)]
     if not isinstance(options, dict) or set(options) - set(allowed):
-        raise ForecastError(f"{key} has the options {options!r}. It takes: {', '.join(allowed) or 'none'}.")
+        raise ForecastError(
+            "bad_component_options",
+            "{key} has the options {options!r}.",
+            remedy="It takes: {choices}.",
+            key=key,
+            options=options,
+            choices=", ".join(allowed) or "none",
+        )
     return key, kind(**options)
 
 
@@ -129,10 +166,21 @@ def _running(place: str) -> Iterator[None]:
         yield
     except SyntaxError as problem:
         raise ForecastError(
-            f"{place} has a syntax error in line {problem.lineno}: {problem.msg}. Correct it."
+            "bad_component_code",
+            "{place} has a syntax error in line {lineno}: {msg}.",
+            remedy="Correct it.",
+            place=place,
+            lineno=problem.lineno,
+            msg=problem.msg,
         ) from None
     except Exception as problem:
-        raise ForecastError(f"The component's code in {place} cannot be run: {problem!r}. Correct it.") from None
+        raise ForecastError(
+            "bad_component_code",
+            "The component's code in {place} cannot be run: {problem!r}.",
+            remedy="Correct it.",
+            place=place,
+            problem=problem,
+        ) from None
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -51,7 +51,12 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] not in (1, FORMAT):
-            raise ForecastError(f"it is in format {stored['format']}, and this release reads up to format {FORMAT}")
+            raise ForecastError(
+                "newer_format",
+                "it is in format {format}, and this release reads up to format {newest}",
+                format=stored["format"],
+                newest=FORMAT,
+            )
         description = stored["model"]
         code = [key for key in description["components"] if key not in COMPONENTS]
         if trust or not code:
@@ -60,9 +65,19 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
             return from_stored(_from_format_1(stored) if stored["format"] == 1 else stored, model)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as problem:
         cause = f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip(".")
-        raise ForecastError(f"{path} is no usable parameter file: {cause}. `forecast fit` writes one.") from None
+        raise ForecastError(
+            "bad_parameter_file",
+            "{path} is no usable parameter file: {cause}.",
+            remedy="`forecast fit` writes one.",
+            path=path,
+            cause=cause,
+        ) from None
     raise ForecastError(
-        f"{path} would run the Python in {', '.join(code)}. If you trust that code, add --trust (trust=True)."
+        "untrusted_code",
+        "{path} would run the Python in {code}.",
+        remedy="If you trust that code, add --trust (trust=True).",
+        path=path,
+        code=list(code),
     )
 
 
@@ -117,12 +132,17 @@ _third_parameters = cache(THIRD.parameters)
 def _check_scales(parameters: dict[str, Parameter], stored: dict[str, Any]) -> None:
     for name, row in stored.items():
         if isinstance(parameters.get(name), Scale) and not 0 < row["value"] < 1e6:
-            raise ForecastError(f"{name} is {row['value']}, and a standard deviation must be above zero and finite")
+            raise ForecastError(
+                "bad_parameter",
+                "{name} is {value}, and a standard deviation must be above zero and finite",
+                name=name,
+                value=row["value"],
+            )
 
 
 def _number(name: str, value: Any, *, least: float) -> float:
     if type(value) not in (int, float) or not math.isfinite(value):
-        raise ForecastError(f"{name} is {value!r}, which is not a number")
+        raise ForecastError("bad_parameter", "{name} is {value!r}, which is not a number", name=name, value=value)
     if value < least:
-        raise ForecastError(f"{name} is {value}, which is too small")
+        raise ForecastError("bad_parameter", "{name} is {value}, which is too small", name=name, value=value)
     return float(value)

@@ -27,7 +27,13 @@ def shipped_fit(model: str = "standard", before: int | None = None) -> Fit:
     <textbook, fitted on elections through 2024>
     """
     if model not in MODELS:
-        raise ForecastError(f"There is no built-in model {model!r}. Choose from: {', '.join(MODELS)}.")
+        raise ForecastError(
+            "unknown_model",
+            "There is no built-in model {model!r}.",
+            remedy="Choose from: {choices}.",
+            model=model,
+            choices=list(MODELS),
+        )
     if vintage_before(before) is None:
         remedy = "Use backtests.run, which fits on the archive."
         raise ForecastError(Note("no_shipped_fit", "Every shipped fit has seen {cycle}.", remedy=remedy, cycle=before))

@@ -75,8 +75,11 @@ def fleishman(kurtosis: float, skew: float = 0.0) -> Cubic:
     increasing = (b > 0 and c**2 < 3 * b * d) or c == d == 0
     if not (increasing and np.allclose(_moments(b, c, d), target, rtol=0, atol=1e-9)):
         raise ForecastError(
-            f"No increasing cubic has excess kurtosis {kurtosis:g} and skew {skew:g}. "
-            "Choose a kurtosis from 0 to 43, and a larger one for a larger skew."
+            "bad_tails",
+            "No increasing cubic has excess kurtosis {kurtosis:g} and skew {skew:g}.",
+            remedy="Choose a kurtosis from 0 to 43, and a larger one for a larger skew.",
+            kurtosis=kurtosis,
+            skew=skew,
         )
     return Cubic(b, c, d)
 

@@ -1,6 +1,7 @@
 """The president's net approval, week by week, from a file of polls or from the table that the package ships."""
 
 import datetime as dt
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,10 @@ from forecast.elections.calendar import election_day
 from forecast.elections.offices import generic_id
 from forecast.elections.states import NATION
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.reasons import because, first_cause
 
 SHIPPED = Path(__file__).parent.parent / "data" / "approval.csv"
 FIELDS = {
@@ -43,14 +46,19 @@ def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date) ->
     found = read_tables(source, FIELDS)
     polls = _checked(found)
     last_day = min(as_of, election_day(cycle))
-    polls["reason"] = polls["reason"].mask(polls["published"] > pd.Timestamp(last_day), f"published after {last_day}")
+    late = Note("not_yet_public", "published after {day}", day=last_day)
+    unseen = polls["published"] > pd.Timestamp(last_day)
+    polls["reason"] = because(polls["reason"].mask(unseen, ""), {late: unseen})
     own = weekly_approval(polls)
-    counts = polls["reason"].value_counts()
-    left_out = "".join(f"; left out as {reason}: {n:,}" for reason, n in counts.items() if reason)
-    notes = [f"Approval poll rows read: {counts.get('', 0):,}{left_out}."]
+    counts = Counter(polls["reason"])
+    used = counts.pop("", 0)
+    parts = [Note("rows_read", "{n:,}", n=used)]
+    parts += [Note(why.kind, "left out as {why}: {n:,}", why=why, n=n) for why, n in counts.most_common()]
+    notes: list[str] = [Note("approval_rows", "Approval poll rows read: {parts:;}.", parts=parts)]
     notes += [note for table in found for note in table.notes]
     if for_election(own, cycle, as_of).empty:
-        notes.append(f"The approval file is not used: by {last_day} it has no poll of the president of {cycle}.")
+        template = "The approval file is not used: by {day} it has no poll of the president of {cycle}."
+        notes.append(Note("approval_unused", template, day=last_day, cycle=cycle))
     else:
         readings = pd.concat([readings[readings["date"] < own["date"].min()], own])
     return Approval(for_election(readings, cycle, as_of), tuple(notes))
@@ -68,7 +76,13 @@ def _checked(found: list[Table]) -> pd.DataFrame:
     spells = ordered[ordered["president"] != ordered["president"].shift()]
     if spells.assign(term=_term(spells["end_date"])).duplicated(["president", "term"]).any():
         names = ", ".join(spells["president"].unique()[:4])
-        raise ForecastError(f"{found[0].name} polls several people at once: {names}. Keep only the president's rows.")
+        raise ForecastError(
+            "several_presidents",
+            "{file} polls several people at once: {names}.",
+            remedy="Keep only the president's rows.",
+            file=found[0].name,
+            names=names,
+        )
     return polls
 
 
@@ -78,14 +92,18 @@ def _polls(table: Table) -> pd.DataFrame:
     order = dates.choose_order(table, pd.concat(spans).dropna(), None)
     no_year = pd.Series(np.nan, table.cells.index)
     end, published = (dates.resolve(table, name, written, order, no_year)[1] for name, written in spans.items())
-    table.complain(end.index[table.text("end_date").map(values.is_blank)], "end_date", "is blank. Give the last day.")
+    table.complain(
+        end.index[table.text("end_date").map(values.is_blank)],
+        "end_date",
+        Note("blank_cell", "is blank.", remedy="Give the last day."),
+    )
     yes, no = (table.parse(name, values.share).astype(float) for name in ("approve", "disapprove"))
     percent = 1 + 99 * (yes + no < 2)  # a row may be in fractions
     part = ~table.parse("state", values.state, "").isin(["", NATION])
     causes = {
-        "lacking a share": (yes + no).isna(),
-        "adding up to far over 100 percent": percent * (yes + no) > 110,
-        "of one state or subgroup": part | (table.parse("subpopulation", values.name, "") != ""),
+        Note("no_shares", "lacking a share"): (yes + no).isna(),
+        Note("shares_too_large", "adding up to far over 100 percent"): percent * (yes + no) > 110,
+        Note("subgroup", "of one state or subgroup"): part | (table.parse("subpopulation", values.name, "") != ""),
     }
     return pd.DataFrame(
         {
@@ -94,7 +112,7 @@ def _polls(table: Table) -> pd.DataFrame:
             "end_date": end,
             "published": published.fillna(end + RELEASE_LAG).clip(lower=end),
             "net": percent * (yes - no),
-            "reason": np.select(list(causes.values()), list(causes), ""),
+            "reason": first_cause(part.index, causes),
         }
     )
 

@@ -14,7 +14,9 @@ YEARS = range(1900, 2200)
 
 def year(given: Any) -> int:
     if not str(given).removesuffix(".0").isdecimal() or int(float(given)) not in YEARS:
-        raise ForecastError(f"The year {given} cannot be forecast. Give the election's, such as 2028.")
+        raise ForecastError(
+            "bad_year", "The year {given} cannot be forecast.", remedy="Give the election's, such as 2028.", given=given
+        )
     return int(float(given))
 
 
@@ -28,7 +30,13 @@ def office_names(given: Iterable[str] | str | None, known: Mapping[str, Office])
         except ValueError:
             found.append(name)
         if found[-1] not in known:
-            raise ForecastError(f"There is no office {name!r}. Choose from: {', '.join(known)}.")
+            raise ForecastError(
+                "unknown_office",
+                "There is no office {name!r}.",
+                remedy="Choose from: {choices}.",
+                name=name,
+                choices=list(known),
+            )
     return tuple(found)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.results.chambers import Chamber
 from forecast.results.draws import Draws
 from forecast.results.simulation import CODES, UNKNOWN
@@ -13,7 +14,11 @@ from forecast.results.simulation import CODES, UNKNOWN
 if TYPE_CHECKING:
     import xarray as xr
 
-MISSING = "Draws as a dataset need xarray and h5netcdf. In the project's folder, run: pip install '.[arviz]'"
+MISSING = Note(
+    "missing_extra",
+    "Draws as a dataset need xarray and h5netcdf.",
+    remedy="In the project's folder, run: pip install '.[arviz]'",
+)
 
 
 def dataset(draws: Draws, chambers: Mapping[str, Chamber], about: Mapping[str, Any]) -> "xr.Dataset":

@@ -81,11 +81,24 @@ def position(forecast: Forecast, race_id: str) -> int:
     """The race's place in the posterior. Raises ForecastError if it has no margin to explain."""
     race_id, ids = find_race(forecast.snapshot, race_id), forecast.posterior.known.ids
     if forecast.winners:
-        raise ForecastError("A forecast with given winners is counted from draws. Explain it without them.")
+        raise ForecastError(
+            "explains_what_if",
+            "A forecast with given winners is counted from draws.",
+            remedy="Explain it without them.",
+        )
     if race_id not in ids:
-        raise ForecastError(f"{race_id} is uncontested or has one party only, so it has no margin to explain.")
+        raise ForecastError(
+            "uncontested",
+            "{race_id} is uncontested or has one party only, so it has no margin to explain.",
+            race_id=race_id,
+        )
     if np.isnan(forecast.posterior.mean[ids.get_loc(race_id)]):
-        raise ForecastError(f"{race_id} has no polls, and the {forecast.fit.model.name} model has no prior.")
+        raise ForecastError(
+            "no_prior",
+            "{race_id} has no polls, and the {model} model has no prior.",
+            race_id=race_id,
+            model=forecast.fit.model.name,
+        )
     return ids.get_loc(race_id)
 
 

@@ -61,7 +61,13 @@ class News:
         race, now = position(self.forecast, race_id), self.forecast.posterior
         if np.isnan(self._then.posterior.mean[race]):
             day = self._then.snapshot.as_of
-            raise ForecastError(f"{race_id} had no polls on {day}, so this model had no forecast. Choose a later day.")
+            raise ForecastError(
+                "no_prior",
+                "{race_id} had no polls on {day}, so this model had no forecast.",
+                remedy="Choose a later day.",
+                race_id=race_id,
+                day=day,
+            )
         return self._causes(1.0 * (np.arange(len(now.mean)) == race), now.readings.race == race)
 
     def of_chamber(self, office: str) -> pd.DataFrame:
@@ -188,7 +194,11 @@ class News:
         That is the density of the draws in which the race is the tipping point and is tied.
         """
         if self.forecast.winners:
-            raise ForecastError("A forecast with given winners is counted from draws. Explain it without them.")
+            raise ForecastError(
+                "explains_what_if",
+                "A forecast with given winners is counted from draws.",
+                remedy="Explain it without them.",
+            )
         if office not in self._sensitivities:
             ranked, known = ranking(self.forecast, office, SENSITIVITY_DRAWS), self.forecast.posterior.known
             place = known.ids.get_indexer(self.forecast.snapshot.races["race_id"].to_numpy()[ranked.rows])

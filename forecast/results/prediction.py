@@ -15,6 +15,7 @@ from forecast.elections.offices import generic_id
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
+from forecast.notes import Note, as_note
 from forecast.results import what_if
 from forecast.results.chambers import chamber_table, chambers, combinations, control, drawn_totals, vice_president
 from forecast.results.draws import Draws, draw
@@ -103,8 +104,10 @@ class Forecast:
         """Who controls a chamber in each draw: 1 the Democrats, -1 the Republicans and 0 neither."""
         if office not in self._control:
             raise ForecastError(
-                f"Control of {office!r} is not forecast: that needs a chamber whose every seat is forecast, or is "
-                "one of the --holdovers."
+                "no_control",
+                "Control of {office!r} is not forecast: that needs a chamber whose every seat is forecast, or is one "
+                "of the --holdovers.",
+                office=office,
             )
         return self._control[office]
 
@@ -167,11 +170,11 @@ class Forecast:
         return self.snapshot.simulated or self.fit.simulated
 
     @property
-    def notes(self) -> list[str]:
-        """What a reader must know about this forecast, in sentences."""
+    def notes(self) -> list[Note]:
+        """What to know about this forecast. Each sentence is a `Note`, with a `kind`, an `audience` and `values`."""
         kept = len(self.draws) if self.winners else self.n_draws
         what_ifs = what_if.notes(self.poll_shift, self.winners, kept, self.n_draws)
-        return notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices) + what_ifs
+        return [*map(as_note, notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices)), *what_ifs]
 
     def given(self, winners: Mapping[str, str]) -> "Forecast":
         """The forecast on condition that these caucuses win these races.
@@ -241,15 +244,30 @@ def predict(
     """
     chosen = ((offices,) if isinstance(offices, str) else tuple(offices)) or tuple(snapshot.offices)
     if unknown := set(chosen) - set(snapshot.offices):
-        raise ForecastError(f"There is no office {unknown.pop()!r}. Choose from: {', '.join(snapshot.offices)}.")
+        raise ForecastError(
+            "unknown_office",
+            "There is no office {office!r}.",
+            remedy="Choose from: {choices}.",
+            office=unknown.pop(),
+            choices=list(snapshot.offices),
+        )
     if not 100 <= draws <= MOST_DRAWS:
-        raise ForecastError(f"{draws:,} draws were asked for. Choose from 100 to {MOST_DRAWS:,}.")
+        raise ForecastError(
+            "bad_draws",
+            "{draws:,} draws were asked for.",
+            remedy="Choose from 100 to {most_draws:,}.",
+            draws=draws,
+            most_draws=MOST_DRAWS,
+        )
     if seed < 0:
-        raise ForecastError(f"The seed is {seed}. Give a whole number from 0 up.")
+        raise ForecastError("bad_seed", "The seed is {seed}.", remedy="Give a whole number from 0 up.", seed=seed)
     if snapshot.as_of <= fit.seen_until and fit.through < snapshot.cycle:
         raise ForecastError(
-            f"The model is fitted on the election of {fit.through}, with figures up to {fit.seen_until}. "
-            "Choose an as-of date after it."
+            "fit_has_seen",
+            "The model is fitted on the election of {through}, with figures up to {seen_until}.",
+            remedy="Choose an as-of date after it.",
+            through=fit.through,
+            seen_until=fit.seen_until,
         )
     forecast = Forecast(snapshot, fit, chosen, int(draws), int(seed))
     _ = forecast.posterior  # so that a fit which cannot be used is refused here

@@ -1,6 +1,6 @@
 """What-ifs: conditions on the winners, and a shift in all polls."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.elections.election import Snapshot
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.results.draws import Draws
 from forecast.results.lookup import find_race
 from forecast.results.odds import CAUCUSES, LEAST_CHANCE, QUANTILES
@@ -15,6 +16,8 @@ from forecast.results.simulation import CODES
 
 # With fewer draws than this, a probability can be off by more than three points.
 TRUSTED_DRAWS = 1_000
+# The kinds of note that stand wherever the figures do.
+WHAT_IF, FEW_DRAWS = "what_if", "few_draws"
 
 
 def checked(winners: Mapping[str, str], snapshot: Snapshot) -> dict[str, str]:
@@ -22,7 +25,14 @@ def checked(winners: Mapping[str, str], snapshot: Snapshot) -> dict[str, str]:
     spelt = {spelling: caucus for caucus in CODES for spelling in (caucus, caucus[0])}
     for race, caucus in winners.items():
         if str(caucus).upper() not in spelt:
-            raise ForecastError(f"The winner of {race} is given as {caucus!r}. Choose from: {', '.join(CODES)}.")
+            raise ForecastError(
+                "bad_winner",
+                "The winner of {race} is given as {caucus!r}.",
+                remedy="Choose from: {choices}.",
+                race=race,
+                caucus=caucus,
+                choices=list(CODES),
+            )
     return {find_race(snapshot, race): spelt[caucus.upper()] for race, caucus in winners.items()}
 
 
@@ -30,7 +40,12 @@ def meeting(draws: Draws, winners: Mapping[str, str]) -> Draws:
     rows = pd.Index(draws.races["race_id"]).get_indexer(list(winners))
     meets = (draws.winners[rows] == np.array([CODES[caucus] for caucus in winners.values()])[:, None]).all(axis=0)
     if not meets.any():
-        raise ForecastError(f"None of the {len(draws):,} draws has these winners. Drop one, or ask for more draws.")
+        raise ForecastError(
+            "no_draws_left",
+            "None of the {n:,} draws has these winners.",
+            remedy="Drop one, or ask for more draws.",
+            n=len(draws),
+        )
     return draws.where(meets)
 
 
@@ -52,7 +67,12 @@ def recounted(table: pd.DataFrame, draws: Draws, winners: Mapping[str, str]) -> 
 
 def shifted(snapshot: Snapshot, points: float) -> Snapshot:
     if not abs(points) <= 50:
-        raise ForecastError(f"A polling error of {points} points is not plausible. Choose from -50 to 50.")
+        raise ForecastError(
+            "bad_poll_shift",
+            "A polling error of {points} points is not plausible.",
+            remedy="Choose from -50 to 50.",
+            points=points,
+        )
 
     def move(polls: pd.DataFrame) -> pd.DataFrame:
         return polls.assign(
@@ -62,18 +82,24 @@ def shifted(snapshot: Snapshot, points: float) -> Snapshot:
     return replace(snapshot, polls=move(snapshot.polls), replaced=move(snapshot.replaced))
 
 
-def notes(poll_shift: float, winners: Mapping[str, str], kept: int, n_draws: int) -> list[str]:
+def notes(poll_shift: float, winners: Mapping[str, str], kept: int, n_draws: int) -> Iterator[Note]:
     """The what-ifs in words. `kept` of the draws have the given winners."""
-    lines = []
     if poll_shift:
         party = "Democrats" if poll_shift > 0 else "Republicans"
-        lines.append(f"What if: every poll is moved {abs(poll_shift):g} points toward the {party}.")
+        template = "What if: every poll is moved {points:g} points toward the {party}."
+        yield Note(WHAT_IF, template, audience=Audience.READER, points=abs(poll_shift), party=party)
     if winners:
-        given = ", ".join(f"{caucus} wins {race}" for race, caucus in winners.items())
-        lines.append(f"What if: {given}. That happens in {kept:,} of {n_draws:,} draws.")
+        given = [
+            Note("given_winner", "{caucus} wins {race}", caucus=Caucus(caucus), race=RaceId(race))
+            for race, caucus in winners.items()
+        ]
+        template = "What if: {given}. That happens in {kept:,} of {n:,} draws."
+        yield Note(WHAT_IF, template, audience=Audience.READER, given=given, kept=kept, n=n_draws)
     if winners and kept < TRUSTED_DRAWS:
-        lines.append(
-            f"These are too few draws to trust: a probability may be off by {100 / kept**0.5:.0f} points. "
-            "Drop a condition, or ask for more with --draws."
+        yield Note(
+            FEW_DRAWS,
+            "These are too few draws to trust: a probability may be off by {points:.0f} points.",
+            audience=Audience.READER,
+            remedy="Drop a condition, or ask for more with --draws.",
+            points=100 / kept**0.5,
         )
-    return lines

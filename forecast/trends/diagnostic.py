@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecast.components.terms import Array
+from forecast.notes import Audience, Note
 from forecast.trends.banded import Solution
 from forecast.trends.models import TrendModel
 
@@ -28,10 +29,20 @@ class Diagnostic(NamedTuple):
     def poor(self) -> bool:
         return self.effective < min(FEWEST_EFFECTIVE, self.samples) or self.misfit > LARGEST_MISFIT
 
+    @property
+    def note(self) -> Note:
+        """The verdict and the figures, in a sentence."""
+        samples = "{effective:.0f} effective hyperparameter samples of {samples}; " * (self.samples > 1)
+        return Note(
+            "approximation",
+            "The approximation is {verdict} (" + samples + "likelihood misfit {misfit:.2f}).",
+            audience=Audience.READER,
+            verdict="POOR, so the intervals may be wrong" if self.poor else "good",
+            **self._asdict(),
+        )
+
     def __str__(self) -> str:
-        verdict = "POOR, so the intervals may be wrong" if self.poor else "good"
-        samples = f"{self.effective:.0f} effective hyperparameter samples of {self.samples}; " * (self.samples > 1)
-        return f"The approximation is {verdict} ({samples}likelihood misfit {self.misfit:.2f})."
+        return str(self.note)
 
 
 def misfit(model: TrendModel, solution: Solution, eta: Array, random: np.random.Generator) -> float:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecast.elections.names import plain, same_person
 from forecast.errors import ForecastError
-from forecast.notes import Note
+from forecast.notes import Audience, Note
 from forecast.readers.polls import Sheet
 from forecast.readers.polls.checking import final_versions, leaders
 from forecast.readers.polls.ledger import ledger
@@ -61,7 +61,12 @@ def find(name: str, options: Sequence[str]) -> str:
     found = [o for o in options if plain(o) == plain(name).strip()] or [o for o in options if same_person(o, name)]
     if len(found) != 1:
         raise ForecastError(
-            f"{name!r} names {'several options' if found else 'no option'}. Choose from: {', '.join(options)}."
+            "unknown_option",
+            "{name!r} names {what}.",
+            remedy="Choose from: {choices}.",
+            name=name,
+            what="several options" if found else "no option",
+            choices=list(options),
         )
     return found[0]
 
@@ -98,7 +103,9 @@ def field(
         votes = votes[votes["option"].isin(chosen)]
     if votes["option"].nunique() < 2:
         raise ForecastError(
-            "No poll with two or more options is left. Check the dates, the options and `forecast check`."
+            "no_polls",
+            "No poll with two or more options is left.",
+            remedy="Check the dates, the options and `forecast check`.",
         )
     required = [find(name, names) for name in matchup] or _usual_pair(votes, chosen)
     asked = answers[answers["option"].isin(required)].groupby("question")["option"].nunique().reindex(questions.index)
@@ -109,14 +116,23 @@ def field(
     fates = final_versions(questions)
     used = questions.join(fates["fresh"]).loc[fates.index[fates["kept"] == fates.index]]
     if used.empty:
-        raise ForecastError(f"No poll asks {' and '.join(required)} together. Choose another --matchup.")
+        raise ForecastError(
+            "no_polls",
+            "No poll asks {required:and} together.",
+            remedy="Choose another --matchup.",
+            required=list(required),
+        )
     used = used.sort_values(["end_date", "firm"])
     votes = votes[votes["question"].isin(used.index)]
     parties = votes.groupby("option")["party"].last().to_dict()
     order = [name for name in chosen or names if name in parties]
     if len(order) > MOST_OPTIONS or (used["end_date"].max() - used["end_date"].min()).days > MOST_DAYS:
         raise ForecastError(
-            f"A trend is limited to {MOST_OPTIONS} options and {MOST_DAYS // 366} years. Give --options, or --start."
+            "past_limit",
+            "A trend is limited to {most_options} options and {years} years.",
+            remedy="Give --options, or --start.",
+            most_options=MOST_OPTIONS,
+            years=MOST_DAYS // 366,
         )
     polls = used[["start_date", "end_date"]].assign(
         pollster=used["firm"], size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
@@ -124,10 +140,14 @@ def field(
     shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
     notes = []
     if not matchup and (kinds(questions["reason"]) == pairing.kind).any():
-        notes.append(f"Only the questions that ask {' and '.join(required)} are used; --matchup chooses others.")
+        template, remedy = "Only the questions that ask {options:and} are used.", "--matchup chooses others."
+        notes.append(Note("usual_matchup", template, audience=Audience.READER, remedy=remedy, options=required))
     no_vote = answers[answers["kind"] == "no vote"].groupby("question")["percent"].sum().reindex(shares.index)
     if rival := _rival(answers[answers["option"].isin(list(set(names) - set(order)))], shares.tail(NEWEST)):
-        notes.append(f"No chance of leading is given, since {rival} could be ahead and is not among --options.")
+        template = "No chance of leading is given, since {rival} could be ahead and is not shown."
+        notes.append(
+            Note("hidden_rival", template, audience=Audience.READER, remedy="Add it to --options.", rival=rival)
+        )
     contest = {name: stated[0] for name in CONTEST if len(stated := _stated(used[name]))}
     rows = ledger(sheet, questions, fates, rated)
     return Field(polls, shares, rows, (*notes, *sheet.notes), no_vote, rival, contest, parties)
@@ -158,4 +178,10 @@ def _refuse_mixture(questions: pd.DataFrame) -> None:
             listed = ", ".join(str(value).removesuffix(".0") for value in distinct[:6]) + " and more" * (
                 len(distinct) > 6
             )
-            raise ForecastError(f"The polls are of several contests, by {name}: {listed}. Choose one with --{name}.")
+            raise ForecastError(
+                "several_contests",
+                "The polls are of several contests, by {name}: {listed}.",
+                remedy="Choose one with --{name}.",
+                name=name,
+                listed=listed,
+            )

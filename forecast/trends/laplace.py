@@ -42,7 +42,12 @@ def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Gen
             mode = find_mode(model, layout, bar.update)
             draws, weights = _integrate(mode, n_draws, random)
         except (np.linalg.LinAlgError, ValueError) as problem:
-            raise ForecastError(f"The trend's fit failed: {problem} Try fewer options, or --model walk.") from None
+            raise ForecastError(
+                "no_convergence",
+                "The trend's fit failed: {problem}",
+                remedy="Try fewer options, or --model walk.",
+                problem=problem,
+            ) from None
     diagnostic = Diagnostic(effective_size(weights), len(weights), misfit(model, mode.solution, mode.eta, random))
     return Latent(draws[: layout.n_knots], draws[layout.n_knots :], mode.weights, diagnostic)
 

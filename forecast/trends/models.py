@@ -111,7 +111,11 @@ class Trangucci(TrendModel):
         usual = field.shares.sum().nlargest(2).index
         pair = field.shares[[name for name in field.shares if name in usual]]
         if len(usual) < 2 or pair.isna().any(axis=None):
-            raise ForecastError("The trangucci model needs two options that every poll asks. Name them with --matchup.")
+            raise ForecastError(
+                "no_matchup",
+                "The trangucci model needs two options that every poll asks.",
+                remedy="Name them with --matchup.",
+            )
         unchanging = Lineup(np.zeros(0, int), np.ones((1, 3), bool))
         super().__init__(pair.assign(**{REST: 0.0}), unchanging, field)
         self.counts = np.floor(self.counts + 1e-9)
@@ -147,7 +151,9 @@ class Walk(TrendModel):
 
     def __init__(self, field: Field, step: float = STEP) -> None:
         if not 0 < step <= 10:
-            raise ForecastError(f"The daily step is {step} points. Choose one above 0 and up to 10.")
+            raise ForecastError(
+                "bad_setting", "The daily step is {step} points.", remedy="Choose one above 0 and up to 10.", step=step
+            )
         super().__init__(*with_rest(field.shares, field, forced_choices=True), field)
         self.step, self.fractions = step / 100, self.counts / self.size[:, None]
         p = np.clip(self.fractions, 0.01, 0.99)

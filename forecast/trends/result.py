@@ -11,12 +11,12 @@ import pandas as pd
 from forecast.components.terms import Array
 from forecast.elections.election import Day, as_date
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Note
 from forecast.trends import notes
 from forecast.trends.arguments import Numbers, as_numbers
 from forecast.trends.diagnostic import Diagnostic
 from forecast.trends.field import REST, Field, find
 from forecast.trends.shares import SUMMARY, ShareDraws, summary
-from forecast.wording import count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,7 +127,13 @@ class Trend:
         first, last = self.dates[0].date(), self.dates[-1].date()
         day = last if date is None else as_date(date)
         if not first <= day <= last:
-            raise ForecastError(f"The trend runs from {first} to {last}. Choose a day in it.")
+            raise ForecastError(
+                "day_outside_trend",
+                "The trend runs from {first} to {last}.",
+                remedy="Choose a day in it.",
+                first=first,
+                last=last,
+            )
         return pd.DataFrame(self.shares.on(np.array([(day - first).days]))[0].T[self.order], columns=self.options)
 
     @cached_property
@@ -158,11 +164,21 @@ class Trend:
         True
         """
         if self.field.rival and not over:
-            raise ForecastError(f"{self.field.rival} could be ahead. Add it to the options, or name one rival.")
+            raise ForecastError(
+                "hidden_rival",
+                "{rival} could be ahead.",
+                remedy="Add it to the options, or name one rival.",
+                rival=self.field.rival,
+            )
         option = find(option, self.options)
         rivals = [find(over, self.options)] if over else [o for o in self.options if o not in (option, REST)]
         if not rivals:
-            raise ForecastError(f"{option} is the only option shown. Add its rivals to the options.")
+            raise ForecastError(
+                "one_option",
+                "{option} is the only option shown.",
+                remedy="Add its rivals to the options.",
+                option=option,
+            )
         return float((self.vote[option] > self.vote[rivals].max(axis=1)).mean())
 
     def chance_above(self, option: str, threshold: float) -> float:
@@ -223,15 +239,25 @@ class Trend:
     def notes(self) -> list[str]:
         """All that a reader of the figures should be told."""
         polls = self.field.polls
-        when = f"the election of {self.election_date}" if self.election_date else f"a vote on {self.dates[-1].date()}"
-        firms = count(polls["pollster"].nunique(), "pollster")
-        return [
-            f"The {self.name} model, on {count(len(polls), 'poll')} by {firms} "
-            f"that ended from {self.dates[0].date()} to {self.last_polled}.",
-            *self.caveats,
-            f"Chances are for {when}, with an error of {self.polling_error:.1f} points of margin shared by all polls.",
-            str(self.diagnostic),
-        ]
+        summary = Note(
+            "trend",
+            "The {model} model, on {n:#poll} by {firms:#pollster} that ended from {first} to {last}.",
+            audience=Audience.READER,
+            model=self.name,
+            n=len(polls),
+            firms=polls["pollster"].nunique(),
+            first=self.dates[0].date(),
+            last=self.last_polled,
+        )
+        chances = Note(
+            "chances_for",
+            "Chances are for {vote} {day}, with an error of {error:.1f} points of margin shared by all polls.",
+            audience=Audience.READER,
+            vote="the election of" if self.election_date else "a vote on",
+            day=self.election_date or self.dates[-1].date(),
+            error=self.polling_error,
+        )
+        return [summary, *self.caveats, chances, self.diagnostic.note]
 
     def _house_draws(self) -> tuple[pd.DataFrame, Array]:
         polls = self.field.polls.groupby("pollster", as_index=False)["end_date"].agg(n_polls="size", last="max")

@@ -86,12 +86,27 @@ def trend(
     (['Red', 'Blue', 'Other'], True)
     """
     if model not in MODELS:
-        raise ForecastError(f"There is no trend model {model!r}. Choose from: {', '.join(MODELS)}.")
+        raise ForecastError(
+            "unknown_model",
+            "There is no trend model {model!r}.",
+            remedy="Choose from: {choices}.",
+            model=model,
+            choices=list(MODELS),
+        )
     if step is not None and model != "walk":
-        raise ForecastError("Only the walk model takes a daily step; the others learn theirs. Add --model walk.")
+        raise ForecastError(
+            "conflicting_options",
+            "Only the walk model takes a daily step; the others learn theirs.",
+            remedy="Add --model walk.",
+        )
     error = shipped.polling_error() if polling_error is None else float(polling_error)
     if not 0 < error <= 30:
-        raise ForecastError(f"The shared polling error is {error} points. Choose one above 0 and up to 30.")
+        raise ForecastError(
+            "bad_setting",
+            "The shared polling error is {error} points.",
+            remedy="Choose one above 0 and up to 30.",
+            error=error,
+        )
     first, last, election = (None if day is None else as_date(day) for day in (start, end, election_date))
     district, cycle = (None if number is None else int(number) for number in (district, cycle))
     sheet = read_polls(
@@ -117,7 +132,12 @@ def trend(
     ended = chosen.polls["end_date"]
     dates = pd.date_range(ended.min(), election or last or ended.max())
     if (dates[-1] - ended.max()).days > LONGEST_PROJECTION:
-        raise ForecastError(f"{dates[-1].date()} is over five years after the last poll. Choose an earlier day.")
+        raise ForecastError(
+            "day_too_late",
+            "{day} is over five years after the last poll.",
+            remedy="Choose an earlier day.",
+            day=dates[-1].date(),
+        )
 
     random, layout = np.random.default_rng(int(seed)), _layout(chosen, specified, dates)
     n_draws = 4_000 if len(dates) * specified.width < 5_000 else 1_000
@@ -144,8 +164,15 @@ def _refuse_too_large(n_polls: int, n_pollsters: int, n_knots: int, n_options: i
     for name, (size, limit) in sizes.items():
         if size > limit:
             raise ForecastError(
-                f"A trend is limited to {limit:,} for {name}, and this one has {size:,}, with {n_polls:,} polls by "
-                f"{n_pollsters:,} pollsters. Give --start or fewer --options, or leave out the rarest pollsters."
+                "past_limit",
+                "A trend is limited to {limit:,} for {name}, and this one has {size:,}, with {n_polls:,} polls by "
+                "{n_pollsters:,} pollsters.",
+                remedy="Give --start or fewer --options, or leave out the rarest pollsters.",
+                limit=limit,
+                name=name,
+                size=size,
+                n_polls=n_polls,
+                n_pollsters=n_pollsters,
             )
 
 

@@ -177,7 +177,13 @@ def differences(
     rows = rows[((rows["model"] == rival) | (rows["baseline"] == rival)) & (rows["metric"] == metric)]
     rows = rows[(rows["office"] == "all") & (rows["days_out"] == str(days_out))].set_index("cycle")
     if rows.empty:
-        raise ForecastError(f"There is no comparison of {metric} with {rival!r}. `comparisons` lists those there are.")
+        raise ForecastError(
+            "no_comparison",
+            "There is no comparison of {metric} with {rival!r}.",
+            remedy="`comparisons` lists those there are.",
+            metric=metric,
+            rival=rival,
+        )
     overall, each = rows.loc["all"], rows[rows.index.str.isdigit()]
     if not np.isnan(overall["low"]):
         ax.axhspan(overall["low"], overall["high"], color=DEM, alpha=0.15, linewidth=0)

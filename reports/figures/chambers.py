@@ -33,7 +33,7 @@ def seat_histogram(forecast: Forecast, office: str, *, ax: Axes | None = None) -
     >>> ax = reports.seat_histogram(result, "senate")
     """
     if office not in set(forecast.chambers["office"]):
-        raise ForecastError(f"This forecast has no seat totals for {office!r}.")
+        raise ForecastError("no_chamber", "This forecast has no seat totals for {office!r}.", office=office)
     ax, chamber = axes(ax, 2.5), chambers(forecast.snapshot)[office]
     totals, needed = chamber.totals(forecast.draws), chamber.needed.get("DEM")
     low, high = np.quantile(totals, (0.0005, 0.9995), method="inverted_cdf")

@@ -26,7 +26,7 @@ NEAR_THE_LINE = 6  # states named on each side of the one that decides
 def _forecast_races(forecast: Forecast, office: str) -> pd.DataFrame:
     races = layouts.mapped_races(forecast, office).dropna(subset="p_dem")
     if races.empty:
-        raise ForecastError(f"This forecast has no {office} races to draw.")
+        raise ForecastError("no_races", "This forecast has no {office} races to draw.", office=office)
     return races.assign(kind=layouts.classes(races))
 
 
@@ -67,7 +67,12 @@ def tile_map(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes
     """
     races = _forecast_races(forecast, office)
     if not layouts.fits_the_map(races):
-        raise ForecastError(f"The {office} races are not whole states. Use house_seats(forecast, {office!r}).")
+        raise ForecastError(
+            "not_states",
+            "The {office} races are not whole states.",
+            remedy="Use house_seats(forecast, {office!r}).",
+            office=office,
+        )
     named = races_with_candidates(forecast).merge(races[["race_id", "kind"]])
     ax, by_id, tiles = axes(ax, 4), {race.race_id: race for race in named.itertuples()}, layouts.tiles(races)
     for x, y, text, race_id in tiles:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells.grid import Table
 from forecast.readers.cells.values import is_blank
 
@@ -18,7 +19,7 @@ YEARS = range(1930, 2100)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _TIME = re.compile(r"[t ]\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d:?\d\d)?")
 _WEEKDAY = re.compile(r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?,?|(?<=\d)(st|nd|rd|th)\b|\bof\b")
-_NOT_A_DATE = "is not a date. Write it as 2026-10-31."
+_NOT_A_DATE = Note("not_a_date", "is not a date.", remedy="Write it as 2026-10-31.")
 
 
 class Written(NamedTuple):
@@ -43,7 +44,7 @@ def span(cell: str) -> Span | None:
         ends = text.split("-")
     first, last = _written(ends[0]), _written(ends[-1])
     if len(ends) > 2 or (first.month is None and last.month is None):
-        raise ValueError(_NOT_A_DATE)
+        raise ForecastError(_NOT_A_DATE)
     return first, last
 
 
@@ -59,7 +60,7 @@ def _written(text: str) -> Written:
     if words:
         months = [k for k, month in enumerate(_MONTHS, start=1) if month.startswith(words[0]) and len(words[0]) > 2]
         if len(words) > 1 or not months or len(numbers) not in (1, 2):
-            raise ValueError(_NOT_A_DATE)
+            raise ForecastError(_NOT_A_DATE)
         day_of_month, *year = numbers[::-1] if len(digits[0]) > 2 else numbers
         return Written(_year(year), months[0], day_of_month)
     if len(numbers) == 3 and len(digits[0]) > 2:
@@ -68,7 +69,7 @@ def _written(text: str) -> Written:
         return Written(_year(numbers[1:]), None, numbers[0])
     if len(numbers) in (2, 3):
         return Written(_year(numbers[2:]), numbers[0], numbers[1], either_way=True)
-    raise ValueError(_NOT_A_DATE)
+    raise ForecastError(_NOT_A_DATE)
 
 
 def _year(given: list[int]) -> int | None:
@@ -76,7 +77,14 @@ def _year(given: list[int]) -> int | None:
         return None
     year = given[0] + (0 if given[0] > 99 else 2000 if given[0] < 69 else 1900)
     if year not in YEARS:
-        raise ValueError(f"has the year {given[0]}. Write one from {YEARS[0]} to {YEARS[-1]}.")
+        raise ForecastError(
+            "bad_year",
+            "has the year {year}.",
+            remedy="Write one from {first} to {last}.",
+            year=given[0],
+            first=YEARS[0],
+            last=YEARS[-1],
+        )
     return year
 
 
@@ -87,17 +95,19 @@ def days(written: Span, order: str, year: int | None) -> tuple[dt.date, dt.date]
     crosses = first_month > last_month and first_month >= 11
     last_year = last.year or (first.year + crosses if first.year else year)
     if last_year is None:
-        raise ValueError("has no year. Add it, add a year column, or give --cycle.")
+        raise ForecastError("no_year", "has no year.", remedy="Add it, add a year column, or give --cycle.")
     ends = ((first.year or last_year - crosses, first_month, first.day), (last_year, last_month, last.day))
     if not all(y in YEARS and 1 <= m <= 12 and 1 <= d <= calendar.monthrange(y, m)[1] for y, m, d in ends):
-        raise ValueError("is not a day of the calendar.")
+        raise ForecastError("not_a_date", "is not a day of the calendar.")
     return dt.date(*ends[0]), dt.date(*ends[1])
 
 
 def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
     """Month first or day first: as given, or the order that gives real dates and plausible field periods."""
     if given is not None and given not in ORDERS:
-        raise ForecastError(f"The date order {given!r} is unknown. Choose mdy or dmy.")
+        raise ForecastError(
+            "bad_date_order", "The date order {given!r} is unknown.", remedy="Choose mdy or dmy.", given=given
+        )
     doubtful = [s for s in set(spans) if any(w.either_way and w.month != w.day for w in s)]
     if given or not doubtful:
         return given or ORDERS[0]
@@ -116,8 +126,12 @@ def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
         return min(ORDERS, key=faults)
     example = min((w.month, w.day) for s in doubtful for w in s if w.either_way and w.month != w.day)
     raise ForecastError(
-        f"{table.name}: the dates are ambiguous, since {example[0]}/{example[1]} could be month first or day first. "
-        "Say which with --date-order mdy or --date-order dmy."
+        "ambiguous_dates",
+        "{file}: the dates are ambiguous, since {first}/{second} could be month first or day first.",
+        remedy="Say which with --date-order mdy or --date-order dmy.",
+        file=table.name,
+        first=example[0],
+        second=example[1],
     )
 
 

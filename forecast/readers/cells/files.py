@@ -24,7 +24,14 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/
 
 def check_size(name: object, size: int, limit: int, unit: str) -> None:
     if size > limit:
-        raise ForecastError(f"{name} has more than the limit of {limit:,} {unit}. Keep only what you need.")
+        raise ForecastError(
+            "past_limit",
+            "{name} has more than the limit of {limit:,} {unit}.",
+            remedy="Keep only what you need.",
+            name=name,
+            limit=limit,
+            unit=unit,
+        )
 
 
 def frame_rows(frame: pd.DataFrame) -> Rows:
@@ -40,7 +47,13 @@ def _texts(cells: Iterable[Any]) -> list[str]:
 def file_rows(path: Path, fit: Fit) -> dict[str, Rows | None]:
     """The rows of each sheet or list in the file, by its name. A hidden sheet has None."""
     if not path.exists() or path.is_dir():
-        raise ForecastError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}. Check the path.")
+        raise ForecastError(
+            "no_such_file",
+            "{path} {what}.",
+            remedy="Check the path.",
+            path=path,
+            what="is a folder" if path.is_dir() else "does not exist",
+        )
     with path.open("rb") as file:
         data = file.read(MOST_BYTES + 1)
     check_size(path, -(-len(data) // 10**6), MOST_BYTES // 10**6, "MB")
@@ -51,7 +64,12 @@ def file_rows(path: Path, fit: Fit) -> dict[str, Rows | None]:
 
     text = UnicodeDammit(data or b" ", user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     if text is None or any(control in text for control in "\0\1\2\3"):
-        raise ForecastError(f"{path} is not a table but a binary file. Save it as CSV, TSV, xlsx or JSON.")
+        raise ForecastError(
+            "binary_file",
+            "{path} is not a table but a binary file.",
+            remedy="Save it as CSV, TSV, xlsx or JSON.",
+            path=path,
+        )
     if re.match(r'\s*(\[\s*[{\]]|\{\s*")', text):
         return _json(path, text, fit)
     heads = {separator: islice(_split(path, text[:100_000], separator), HEADER_DEPTH) for separator in ",;\t|"}
@@ -63,7 +81,13 @@ def _split(path: Path, text: str, separator: str) -> Rows:
     try:
         yield from csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
     except csv.Error as problem:
-        raise ForecastError(f"{path} cannot be read as CSV: {problem}. Look for a quote that is not closed.") from None
+        raise ForecastError(
+            "bad_csv",
+            "{path} cannot be read as CSV: {problem}.",
+            remedy="Look for a quote that is not closed.",
+            path=path,
+            problem=problem,
+        ) from None
 
 
 def _workbook(path: Path, data: bytes) -> dict[str, Rows | None]:
@@ -77,7 +101,9 @@ def _workbook(path: Path, data: bytes) -> dict[str, Rows | None]:
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return {n: _sheet_rows(book, n, merges) if n in shown else None for n in book.sheet_names}
     except (CalamineError, zipfile.BadZipFile):
-        raise ForecastError(f"{path} is not a workbook that can be read. Save it as CSV or xlsx.") from None
+        raise ForecastError(
+            "bad_workbook", "{path} is not a workbook that can be read.", remedy="Save it as CSV or xlsx.", path=path
+        ) from None
 
 
 def _check_extent(path: Path, parts: zipfile.ZipFile) -> None:
@@ -113,7 +139,13 @@ def _json(path: Path, text: str, fit: Fit) -> dict[str, Rows | None]:
             raise ValueError("a row is not an object")
         tables = {name: [row for r in rows for row in _unnested(shared | r, fit)] for name, rows in lists.items()}
     except (ValueError, RecursionError) as problem:
-        raise ForecastError(f"{path} is not JSON with a list of records: {problem}. Correct it.") from None
+        raise ForecastError(
+            "bad_json",
+            "{path} is not JSON with a list of records: {problem}.",
+            remedy="Correct it.",
+            path=path,
+            problem=problem,
+        ) from None
     return {name: _record_rows(records) for name, records in tables.items()}
 
 

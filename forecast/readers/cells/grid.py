@@ -66,7 +66,11 @@ class Table:
         first = {name: column for column, name in reversed(list(names.items()))}
         if repeats := [self.headers[k] for k, name in names.items() if not self.text(k).equals(self.text(first[name]))]:
             raise ForecastError(
-                f"{self.name} repeats the headers {', '.join(repeats)[:300]}. Delete or rename the repeats."
+                "repeated_headers",
+                "{file} repeats the headers {headers}.",
+                remedy="Delete or rename the repeats.",
+                file=self.name,
+                headers=", ".join(repeats)[:300],
             )
 
     def text(self, column: str | int) -> pd.Series:
@@ -75,7 +79,7 @@ class Table:
         return pd.Series("", self.cells.index, dtype=object) if number is None else self.cells[number]
 
     def parse(self, column: str | int, parser: Callable[[str], Any], blank: Any = np.nan) -> pd.Series:
-        """The column's values. The parser raises ValueError with the remedy, and that cell becomes a problem."""
+        """The column's values. Where the parser raises a ValueError, such as ForecastError, the cell is a problem."""
 
         def read(cell: str) -> Any:
             return parser(cell) if (cell := _FOOTNOTE.sub("", cell).strip()) else blank
@@ -123,7 +127,8 @@ class Table:
     def unread(self, read: Iterable[str] = ()) -> list[str]:
         """A note on the columns that were not recognised, besides those headed `read`, if there are any."""
         names = [h for k, h in enumerate(self.headers) if h and k not in self.fields.values() and h not in read]
-        return [f"These columns of {self.name} are not used: {', '.join(names)}."] if names else []
+        note = Note("unread_columns", "These columns of {file} are not used: {names}.", file=self.name, names=names)
+        return [note] if names else []
 
     def further(self, besides: Container[str]) -> dict[str, pd.Series]:
         """The filled columns that were not recognised, by snake-case name: numbers where all are, and else text."""
@@ -142,7 +147,8 @@ class Table:
             raise self.lacks(f"column for {', '.join(missing)}", "Add or rename one.")
 
     def lacks(self, what: str, remedy: str) -> ForecastError:
-        return ForecastError(f"{self.name} has no {what}. Its columns are: {', '.join(self.headers)[:300]}. {remedy}")
+        template, headers = "{file} has no {what}. Its columns are: {headers}.", ", ".join(self.headers)[:300]
+        return ForecastError("missing_columns", template, remedy=remedy, file=self.name, what=what, headers=headers)
 
 
 def refuse_problems(tables: list[Table]) -> None:
@@ -165,7 +171,13 @@ def read_tables(
     """
     given = given or {}
     if unknown := set(given) - set(names):
-        raise ForecastError(f"There is no field {unknown.pop()!r} to map. Choose from: {', '.join(names)}.")
+        raise ForecastError(
+            "unknown_field",
+            "There is no field {field!r} to map.",
+            remedy="Choose from: {choices}.",
+            field=unknown.pop(),
+            choices=list(names),
+        )
     known = {key for keys in names.values() for key in keys} | set(map(header_key, given.values()))
 
     def fit(row: Iterable[str]) -> int:
@@ -176,12 +188,20 @@ def read_tables(
     found = [replace(_table(label, rows, fit), tab=tab) for tab, rows in tabs.items() if rows]
     found = [table for table in found if fit(table.headers) > 1] or [t for t in found if any(t.headers)][:1]
     if not found:
-        raise ForecastError(f"{label} is empty. Give a table with a header in its first {HEADER_DEPTH} rows.")
+        raise ForecastError(
+            "empty_file",
+            "{label} is empty.",
+            remedy="Give a table with a header in its first {header_depth} rows.",
+            label=label,
+            header_depth=HEADER_DEPTH,
+        )
+    skipped = "The hidden sheet {tab!r} of {file} is skipped."
+    hidden = [Note("hidden_sheet", skipped, tab=tab, file=label) for tab in tabs if tabs[tab] is None]
     for table in found:
         table.name += f" [{table.tab}]" * (len(found) > 1)
-        table.notes += [f"The hidden sheet {tab!r} of {label} is skipped." for tab in tabs if tabs[tab] is None]
+        table.notes += hidden
     if not (found := [table.recognise(names, given) for table in found if len(table.cells)]):
-        raise ForecastError(f"{label} has no rows under its header. Add some.")
+        raise ForecastError("empty_file", "{label} has no rows under its header.", remedy="Add some.", label=label)
     return found
 
 

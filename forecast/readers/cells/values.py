@@ -1,4 +1,4 @@
-"""Parsers of one cell. Each raises ValueError with the end of a sentence that starts with the cell."""
+"""Parsers of one cell. Each raises ForecastError with the end of a sentence that starts with the cell."""
 
 import html
 import math
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from forecast.elections.names import plain
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
+from forecast.errors import ForecastError
 
 ELSEWHERE = "elsewhere"
 _TERRITORIES = "pr puertorico gu guam vi virginislands usvirginislands as americansamoa mp northernmarianaislands"
@@ -73,7 +74,7 @@ def number(cell: str) -> float:
         return math.nan
     text = cell.replace("−", "-").replace(",", ".").removesuffix("%").replace(" ", "")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", text):
-        raise ValueError("is not a number.")
+        raise ForecastError("not_a_number", "is not a number.")
     return float(text)
 
 
@@ -88,14 +89,14 @@ def amount(cell: str) -> float:
 def share(cell: str) -> float:
     value = number(cell[1:]) / 2 if cell[0] == "<" else number(cell)
     if value < 0 or value > 100:
-        raise ValueError("is not a share from 0 to 100.")
+        raise ForecastError("not_a_share", "is not a share from 0 to 100.")
     return value
 
 
 def whole(cell: str) -> float:
     value = number(cell)
     if value == value and not value.is_integer():
-        raise ValueError("is not a whole number.")
+        raise ForecastError("not_whole", "is not a whole number.")
     return value
 
 
@@ -104,7 +105,7 @@ def margin(cell: str) -> float:
     side = re.fullmatch(r"([DR])\s*\+\s*(.*)", cell.upper())
     value = 0.0 if cell.lower() == "even" else number(side[2]) * (-1) ** (side[1] == "R") if side else number(cell)
     if abs(value) > 100:
-        raise ValueError("is not a margin from -100 to 100.")
+        raise ForecastError("not_a_margin", "is not a margin from -100 to 100.")
     return value
 
 
@@ -112,12 +113,16 @@ def sample(cell: str, in_thousands: bool = False) -> tuple[float, str]:
     """A size, a population or both: `1,204`, `973 LV`, `n=600 (RV)`. A size of 0 is unknown."""
     found = re.fullmatch(r"(?:n\s*=\s*|[~≈])?([-−+]?\d[\d.,'’ ]*(?:e\+?\d\d?)?)?(k\b)?\+?(\D*)", cell.lower())
     if not found or (population(found[3]) == UNKNOWN and not found[1]):
-        raise ValueError("is not a sample size, such as 800 or 800 LV.")
+        raise ForecastError("not_a_sample_size", "is not a sample size, such as 800 or 800 LV.")
     digits = (found[1] or "").replace(" ", "")
     size = amount(digits.replace(".", ",") if _THOUSANDS.fullmatch(digits) else digits) or math.nan
     size = round(1000 * size, 0) if found[2] or (in_thousands and size < 20) else size
     if size < 10 or size > 10**7:
-        raise ValueError("is not a sample size from 10 to 10,000,000. Write it in full, or leave it blank.")
+        raise ForecastError(
+            "not_a_sample_size",
+            "is not a sample size from 10 to 10,000,000.",
+            remedy="Write it in full, or leave it blank.",
+        )
     return size, population(found[3])
 
 
@@ -140,7 +145,7 @@ def seat(cell: str, anywhere: bool = False) -> tuple[str, float]:
     text = " ".join(text.split()).strip(" -–,:#")
     place = _PLACES.get(_key(text), "")
     if text and not place and not anywhere:
-        raise ValueError("is not a state. Write its name or its postal code.")
+        raise ForecastError("not_a_state", "is not a state.", remedy="Write its name or its postal code.")
     return text if anywhere and len(place) != 2 else place, int(found[2]) if found else math.nan
 
 
@@ -152,7 +157,12 @@ def office(cell: str, offices: Mapping[str, Office] = OFFICES) -> str:
     own = {_key(text): key for text, key in own_names(offices).items()}
     found = own.get(_key(cell)) or _OFFICES.get(_key(cell).removeprefix("us"), "")
     if not found and not is_blank(cell):
-        raise ValueError(f"is not an office. Write {', '.join(offices)} or generic, or a race such as GA Senate.")
+        raise ForecastError(
+            "not_an_office",
+            "is not an office.",
+            remedy="Write {offices} or generic, or a race such as GA Senate.",
+            offices=list(offices),
+        )
     return found
 
 
@@ -207,7 +217,9 @@ def sponsor(cell: str) -> str:
     """The same, where other parties' short codes and words for nobody are all that is allowed besides."""
     neutral = r"(?!yes|y$)[a-z0]{0,3}|false|neutral|nonpartisan|bipartisan|independent|libertarian|green|other"
     if not (side(cell) or re.fullmatch(neutral, _key(cell)) or is_blank(cell)):
-        raise ValueError("does not give the sponsor's side. Write DEM or REP, or leave it blank.")
+        raise ForecastError(
+            "not_a_side", "does not give the sponsor's side.", remedy="Write DEM or REP, or leave it blank."
+        )
     return side(cell)
 
 
@@ -215,7 +227,7 @@ def flag(cell: str) -> float:
     """1 or 0, or NaN if the cell does not say."""
     key = cell.lower().removesuffix(".0").removesuffix(",0")
     if key not in _FLAGS and not is_blank(cell):
-        raise ValueError("is not true or false.")
+        raise ForecastError("not_a_flag", "is not true or false.")
     return float(_FLAGS[key] == "yes") if key in _FLAGS else math.nan
 
 

@@ -68,8 +68,13 @@ def in_percent(table: Table, shares: pd.DataFrame) -> pd.DataFrame:
     shares = shares.assign(percent=(shares["percent"] * np.where(fractions, 100, 1)).round(9))
     unsure = ", ".join(shares["option"][(shares["kind"] == "named") & (shares["party"] == "")].unique())[:300]
     if unsure and not is_long(table) and totals(shares).median() > USUAL_PERCENT:
-        remedy = "so one is no share. Delete it, or end its name with _id."
-        raise ForecastError(f"{table.name}: the columns {unsure} add up to more than 100 percent, {remedy}")
+        raise ForecastError(
+            "shares_too_large",
+            "{file}: the columns {unsure} add up to more than 100 percent, so one is no share.",
+            remedy="Delete it, or end its name with _id.",
+            file=table.name,
+            unsure=unsure,
+        )
     return shares
 
 

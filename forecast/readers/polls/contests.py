@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.states import NATION, STATES
+from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
 from forecast.readers.cells.values import Race
@@ -33,7 +34,7 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
 
     def whole(race: Race, title: Race, place: tuple[str, float]) -> Race:
         if race.state not in ("", NATION) and place[0] and race.state.casefold() != place[0].casefold():
-            raise ValueError("is not in the row's state.")
+            raise ForecastError("other_state", "is not in the row's state.")
         where = place[0] or race.state or title.state or state
         race = race if race.office else title._replace(office=title.office or office)
         return race._replace(state=where, district=race.district if math.isnan(place[1]) else place[1])
@@ -88,8 +89,8 @@ def _in_district(cell: str, own: bool, place: tuple[str, float]) -> tuple[str, f
         if words.lower() in ("", "state", place[0].lower()):
             return place
         if not (own or words in STATES or words == NATION):
-            raise ValueError("is not a district. Write its number.")
+            raise ForecastError("not_a_district", "is not a district.", remedy="Write its number.")
         return f"{place[0]} {words}".strip() if own else place[0], place[1]
     if words in STATES and place[0] not in ("", words) and not own:
-        raise ValueError("is not in the row's state.")
+        raise ForecastError("other_state", "is not in the row's state.")
     return place[0] or (words if words in STATES else ""), district

@@ -37,8 +37,11 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_ord
             inferred = _years_back(undated, contest, cycle)[years.isna()]
             years = years.fillna(inferred)
             if earlier := (inferred < cycle).sum():
-                order_note = f"Their order puts {earlier} of them before {cycle}; add a year column if that is wrong."
-                table.notes.append(f"{table.name} has dates with no year. {order_note}")
+                template = "{file} has dates with no year. Their order puts {n} of them before {cycle}."
+                remedy = "Add a year column if that is wrong."
+                table.notes.append(
+                    Note("years_inferred", template, remedy=remedy, file=table.name, n=earlier, cycle=cycle)
+                )
     start, end = dates.resolve(table, column, ends, order, years)
     start = dates.resolve(table, "start_date", starts, order, end.dt.year)[0].fillna(start)
     # Files that add the year to a printed range give both ends the same one, even across New Year.

@@ -68,11 +68,17 @@ def read_polls(
     """
     listed = [sources] if isinstance(sources, Source) else list(sources)
     if not listed:
-        raise ForecastError("No poll file was given. Name at least one.")
+        raise ForecastError("no_polls", "No poll file was given.", remedy="Name at least one.")
     tables = [table for source in listed for table in read_tables(source, FIELDS, columns)]
     for name, header in (columns or {}).items():
         if not any(header_key(header) in map(header_key, table.headers) for table in tables):
-            raise ForecastError(f"No file has the column {header!r} that is given for {name}. Check its spelling.")
+            raise ForecastError(
+                "missing_columns",
+                "No file has the column {header!r} that is given for {name}.",
+                remedy="Check its spelling.",
+                header=header,
+                name=name,
+            )
     office, state = _defaults(office or "", state or "", offices)
     for k, table in enumerate(tables):
         table.name += f" ({k + 1})" * any(table.name == earlier.name for earlier in tables[:k])
@@ -108,8 +114,8 @@ def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[s
         office, given = values.office(office, offices), state
         anywhere = values.is_own(office, offices) if office else bool(values.own_names(offices))
         return office, values.seat(state, anywhere)[0]
-    except ValueError as problem:
-        raise ForecastError(f"{given!r} {problem}") from None
+    except ForecastError as problem:
+        raise ForecastError(problem.note.kind, "{given!r} {problem}", given=given, problem=problem.note) from None
 
 
 def _repeats_header(table: Table) -> pd.Series:
@@ -147,7 +153,12 @@ def _polls(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
     reason = because(reason, {Note("no_shares", "it has no shares"): no_shares})
     table.cells = table.cells[reason[table.cells.index] == ""]
     if table.cells.empty:
-        raise ForecastError(f"{table.name} has no row that is a poll. Check that its shares are numbers.")
+        raise ForecastError(
+            "no_polls",
+            "{file} has no row that is a poll.",
+            remedy="Check that its shares are numbers.",
+            file=table.name,
+        )
     return shares, pd.DataFrame({"pollster": pollster, "reason": reason})
 
 
@@ -189,7 +200,8 @@ def _about(table: Table) -> pd.DataFrame:
     population = population.mask(population == "", sample[1])
     if (unknown := population == values.UNKNOWN).any():
         words = table.text("population").replace("", np.nan).fillna(table.text("sample_size"))[unknown]
-        table.notes.append(f"{table.name}: a population such as {words.iloc[0]!r} is unknown, so it is taken as blank.")
+        template = "{file}: a population such as {words!r} is unknown, so it is taken as blank."
+        table.notes.append(Note("unknown_population", template, file=table.name, words=words.iloc[0]))
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
     stage = table.parse("stage", _stage, "general")
