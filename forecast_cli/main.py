@@ -7,7 +7,7 @@ import click
 
 from forecast.errors import ForecastError
 from forecast_cli.commands import backtest, check, compare, data, explain, fit, pollsters, races, run, score, trend
-from forecast_cli.text import printable
+from forecast_cli.text import printable, shown
 
 
 class Commands(click.Group):
@@ -15,7 +15,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ForecastError as problem:
-            raise click.ClickException("\n".join(map(printable, str(problem).split("\n")))) from None
+            raise click.ClickException(shown(problem.note)) from None
         except BrokenPipeError:
             raise
         except OSError as problem:

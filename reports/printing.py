@@ -12,12 +12,14 @@ from matplotlib.figure import Figure
 from backtests.scoring.evaluation import Evaluation
 from forecast.errors import ForecastError
 from forecast.results.prediction import Forecast
+from forecast.results.what_if import WHAT_IF
 from forecast.trends.result import Trend
 from reports.figures.calibration_charts import calibration_charts
 from reports.figures.forecast_charts import forecast_charts
 from reports.figures.style import GREY, STYLE, Chart
 from reports.formats import day
 from reports.pages import trend
+from reports.pages.plain_notes import plain_notes
 
 # Each format's metadata, without the time of writing, so that the same inputs give the same bytes.
 FORMATS: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
@@ -64,7 +66,7 @@ def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> d
 def _charts_and_source(subject: Forecast | Evaluation | Trend) -> tuple[dict[str, Chart], str]:
     if isinstance(subject, Forecast):
         snapshot = subject.snapshot
-        what_ifs = [line for line in subject.notes if line.startswith("What if")]
+        what_ifs = [note.text for note in plain_notes(subject.notes, snapshot.offices) if note.kind == WHAT_IF]
         source = f"Source: election-forecast, {subject.fit.model.name} model of polls and fundamentals."
         dated = f"Forecast of the {snapshot.cycle} election, as of {day(snapshot.as_of)}."
         return forecast_charts(subject), " ".join([*what_ifs, dated, source])

@@ -72,8 +72,8 @@ class Structure:
                 raise ForecastError(
                     "past_limit",
                     "There are too many polls and pollsters.",
-                    remedy="The limit is about {limit:,} for the polls times the pollsters of a race, summed over races. "
-                    "Leave out the oldest polls.",
+                    remedy="The limit is about {limit:,} for the polls times the pollsters of a race, summed over "
+                    "races. Leave out the oldest polls.",
                     limit=MOST_CELLS // 3,
                 )
             dense = np.zeros((*rows.shape, columns.shape[1]))

@@ -156,7 +156,7 @@ class Model:
         return set(known.covariates.read)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """Which of the user's Python it ran."""
         places = dict.fromkeys(key.rpartition(":")[0] for key in self.components if key not in COMPONENTS)
         template = "The {model} model ran the Python in {place}."

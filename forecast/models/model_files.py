@@ -51,7 +51,8 @@ def load_model(source: str | Path | Model) -> Model:
         description = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return from_description({"name": path.stem, **description}, folder=path.parent)
     except ValueError as problem:
-        raise ForecastError(problem.note.kind, "{path}: {problem}", path=path, problem=problem.note) from None
+        kind = problem.note.kind if isinstance(problem, ForecastError) else "bad_model_file"
+        raise ForecastError(kind, "{path}: {problem}", path=path, problem=problem) from None
 
 
 def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:

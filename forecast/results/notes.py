@@ -1,6 +1,6 @@
 """A forecast's settings, data and caveats, in words."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -11,83 +11,111 @@ from forecast.elections.offices import generic_id
 from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
-from forecast.notes import Audience, Note, RaceId
+from forecast.notes import Audience, Margin, Note, RaceId, as_note
 from forecast.results.chambers import Chamber, chambers
-from forecast.wording import count
 
 DOUBTED = 0.9  # a poll with less weight than this is named
 MOST_NAMED = 8
+SIMULATED = Note("simulated", "SIMULATED data: this says nothing about any real election.", audience=Audience.READER)
 
 
-def notes(snapshot: Snapshot, fit: Fit, solved: Solution, trust: Array, offices: Collection[str]) -> list[str]:
-    when = f"{count(snapshot.days_out, 'day')} before the election" if snapshot.days_out else "election day"
+def notes(snapshot: Snapshot, fit: Fit, solved: Solution, trust: Array, offices: Collection[str]) -> list[Note]:
     simulated = snapshot.simulated or fit.simulated
     return [
-        *(["SIMULATED data: this says nothing about any real election."] if simulated else []),
-        f"The {snapshot.cycle} forecast as of {snapshot.as_of}, {when}, "
-        f"by the {fit.model.name} model fitted through {fit.through}.",
+        *([SIMULATED] if simulated else []),
+        _settings(snapshot, fit),
         *_other_days(snapshot, offices),
         *fit.model.notes,
         _polls(snapshot, solved),
         *_doubted(solved.known.polls, trust),
         *([] if simulated else _approval(snapshot, solved)),
-        *snapshot.notes,
+        *map(as_note, snapshot.notes),
         *_gaps(snapshot, fit, solved, offices),
     ]
 
 
-def _other_days(snapshot: Snapshot, offices: Collection[str]) -> list[str]:
+def _settings(snapshot: Snapshot, fit: Fit) -> Note:
+    when = "{days_out:#day} before the election" if snapshot.days_out else "election day"
+    return Note(
+        "settings",
+        "The {cycle} forecast as of {as_of}, " + when + ", by the {model} model fitted through {through}.",
+        audience=Audience.READER,
+        cycle=snapshot.cycle,
+        as_of=snapshot.as_of,
+        days_out=snapshot.days_out,
+        model=fit.model.name,
+        through=fit.through,
+    )
+
+
+def _other_days(snapshot: Snapshot, offices: Collection[str]) -> list[Note]:
     """The races that are still to come, on another day than most."""
     races = snapshot.races[snapshot.races["office"].isin(list(offices))]
     return [
         Note(
             "own_day",
-            "The vote in {races} is on {day}, {left} from this forecast.",
+            "The vote in {races} is on {day}, {left:#day} from this forecast.",
             audience=Audience.READER,
             races=[RaceId(race) for race in ids],
             day=day,
-            left=count((day - snapshot.as_of).days, "day"),
+            left=(day - snapshot.as_of).days,
         )
         for day, ids in races["race_id"].groupby(race_days(races, snapshot.date).dt.date)
         if snapshot.as_of <= day != snapshot.main_day
     ]
 
 
-def _polls(snapshot: Snapshot, solved: Solution) -> str:
+def _polls(snapshot: Snapshot, solved: Solution) -> Note:
     polls = solved.known.polls
     if not len(polls):
-        return "It uses no polls."
+        return Note("no_polls", "It uses no polls.", audience=Audience.READER)
     newest = polls.end_date.max().astype("datetime64[D]").item()
-    age = count((snapshot.as_of - newest).days, "day")
-    return f"It uses {count(len(polls), 'poll')}. The newest ended on {newest} and is {age} old."
+    template = "It uses {n:#poll}. The newest ended on {newest} and is {age:#day} old."
+    age = (snapshot.as_of - newest).days
+    return Note("polls_used", template, audience=Audience.READER, n=len(polls), newest=newest, age=age)
 
 
-def _doubted(polls: Rows, trust: Array) -> list[str]:
+def _doubted(polls: Rows, trust: Array) -> Iterator[Note]:
     doubted = np.argsort(trust, kind="stable")[: np.sum(trust < DOUBTED)]
     named = [
-        f"{polls.pollster[k]}, {polls.race_id[k]}, ending {polls.end_date[k].astype('datetime64[D]')} "
-        f"(margin {polls.margin[k]:+.0f}, weight {trust[k]:.2f})"
+        Note(
+            "doubted_poll",
+            "{pollster}, {race}, ending {day} (margin {margin}, weight {weight:.2f})",
+            pollster=polls.pollster[k],
+            race=RaceId(polls.race_id[k]),
+            day=polls.end_date[k].astype("datetime64[D]").item(),
+            margin=Margin(polls.margin[k]),
+            weight=trust[k],
+        )
         for k in doubted[:MOST_NAMED]
     ]
-    if len(doubted) > MOST_NAMED:
-        named.append(f"and {len(doubted) - MOST_NAMED} more, whose weights are in polls.csv")
-    verb = "counts" if len(doubted) == 1 else "count"
-    start = f"{count(len(doubted), 'poll')} far from the other evidence {verb} for less"
-    return [f"{start}: {'; '.join(named)}."] if named else []
+    if named:
+        verb, more = "counts" if len(doubted) == 1 else "count", len(doubted) - len(named)
+        yield Note(
+            "doubted_polls",
+            "{n:#poll} far from the other evidence {verb} for less: {polls:;}"
+            + ("; and {more} more." if more else "."),
+            audience=Audience.READER,
+            remedy="Their weights are in polls.csv." if more else "",
+            n=len(doubted),
+            verb=verb,
+            polls=named,
+            more=more,
+        )
 
 
-def _approval(snapshot: Snapshot, solved: Solution) -> list[str]:
+def _approval(snapshot: Snapshot, solved: Solution) -> Iterator[Note]:
     readings = solved.known.covariates.read.get("approval")
     if readings is None or not snapshot.president:
-        return []
+        return
+    start = "The president's net approval (approve less disapprove) is "
     if generic_id(snapshot.cycle) not in readings:
-        return [
-            "The president's net approval (approve less disapprove) is not known, so the national mood is less sure."
-        ]
-    approval, days_out = readings[generic_id(snapshot.cycle)]
+        yield Note("no_approval", start + "not known, so the national mood is less sure.", audience=Audience.READER)
+        return
+    net, days_out = readings[generic_id(snapshot.cycle)]
     age = int(days_out) - snapshot.days_out
-    old = f", from a reading that is {count(age, 'day')} old and counts for less" if age > 30 else ""
-    return [f"The president's net approval (approve less disapprove) is {approval:+.0f}{old}."]
+    old = ", from a reading that is {age:#day} old and counts for less" if age > 30 else ""
+    yield Note("approval", start + "{net:+.0f}" + old + ".", audience=Audience.READER, net=net, age=age)
 
 
 def _undecided(chamber: Chamber, label: str) -> Note:
@@ -107,29 +135,43 @@ def _undecided(chamber: Chamber, label: str) -> Note:
     )
 
 
-def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[str]) -> list[str]:
-    lines, margins = [], solved.known.margins
+def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[str]) -> Iterator[Note]:
+    margins = solved.known.margins
     if blank := int((np.isnan(solved.mean) & margins.is_race & np.isin(margins.office, list(offices))).sum()):
-        lines.append(f"The {fit.model.name} model has no prior, so it leaves {count(blank, 'unpolled race')} blank.")
+        template = "The {model} model has no prior, so it leaves {n:#unpolled race} blank."
+        yield Note("no_prior", template, audience=Audience.READER, model=fit.model.name, n=blank)
     for name, chamber in chambers(snapshot).items():
-        office = snapshot.offices[name]
         if name not in offices:
             continue
         if f"fundamentals.{name}.sd" in solved.values.keys() - fit.values.keys():
-            lines.append(f"These parameters were fitted on no {name} race, so those rest on weak priors. Fit again.")
+            template = "These parameters were fitted on no {office} race, so those rest on weak priors."
+            yield Note("unfitted_office", template, audience=Audience.READER, remedy="Fit again.", office=name)
         if chamber.undecided:
-            lines.append(_undecided(chamber, office.label))
-        if office.staggered and not chamber.needed and name not in snapshot.holdovers:
-            lines.append(
-                f"Control of the {office.label} is not stated, since who holds the seats that are not up is unknown. "
-                "Give them with --holdovers, or the last election with --history."
-            )
-        elif office.size and not chamber.needed:
-            undecided = sum(seat.seats for seat in snapshot.undecided_holdovers if seat.office == name)
-            held = sum(snapshot.holdovers.get(name, ())) + undecided
-            remedy = " Check the races, and the seats that are not up in --holdovers." if office.staggered else ""
-            lines.append(
-                f"Control of the {office.label} is not stated: {count(chamber.seats, 'race')} and "
-                f"{count(held, 'holdover')} do not make its {office.size} {office.unit}.{remedy}"
-            )
-    return lines
+            yield _undecided(chamber, snapshot.offices[name].label)
+        if not chamber.needed:
+            yield from _no_control(snapshot, name, chamber)
+
+
+def _no_control(snapshot: Snapshot, name: str, chamber: Chamber) -> Iterator[Note]:
+    office = snapshot.offices[name]
+    if office.staggered and name not in snapshot.holdovers:
+        yield Note(
+            "unknown_holdovers",
+            "Control of the {chamber} is not stated, since who holds the seats that are not up is unknown.",
+            audience=Audience.READER,
+            remedy="Give them with --holdovers, or the last election with --history.",
+            chamber=office.label,
+        )
+    elif office.size:
+        undecided = sum(seat.seats for seat in snapshot.undecided_holdovers if seat.office == name)
+        yield Note(
+            "incomplete_chamber",
+            "Control of the {chamber} is not stated: {up:#race} and {held:#holdover} do not make its {size} {unit}.",
+            audience=Audience.READER,
+            remedy="Check the races, and the seats that are not up in --holdovers." if office.staggered else "",
+            chamber=office.label,
+            up=chamber.seats,
+            held=sum(snapshot.holdovers.get(name, ())) + undecided,
+            size=office.size,
+            unit=office.unit,
+        )

@@ -15,7 +15,7 @@ from forecast.elections.offices import generic_id
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
-from forecast.notes import Note, as_note
+from forecast.notes import Note
 from forecast.results import what_if
 from forecast.results.chambers import chamber_table, chambers, combinations, control, drawn_totals, vice_president
 from forecast.results.draws import Draws, draw
@@ -174,7 +174,7 @@ class Forecast:
         """What to know about this forecast. Each sentence is a `Note`, with a `kind`, an `audience` and `values`."""
         kept = len(self.draws) if self.winners else self.n_draws
         what_ifs = what_if.notes(self.poll_shift, self.winners, kept, self.n_draws)
-        return [*map(as_note, notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices)), *what_ifs]
+        return [*notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices), *what_ifs]
 
     def given(self, winners: Mapping[str, str]) -> "Forecast":
         """The forecast on condition that these caucuses win these races.

@@ -60,7 +60,7 @@ def explain(
         table = news.of_race(race_id) if news else parts.contributions
         show = partial(explanations.race, forecast, parts, table, news, since, whole=whole)
 
-    note(*(line for line in forecast.notes if not line.startswith(("  ", "The matchups"))))
+    note(*(said for said in forecast.notes if said.kind != "matchups"))
     marked = table.assign(simulated=True) if forecast.simulated else table
     if out:
         output.write(out, {"explanation.csv": marked}, inputs=input_files(polls, settings))

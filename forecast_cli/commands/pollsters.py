@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from forecast.notes import Note
 from forecast_cli import options
 
 
@@ -29,7 +30,7 @@ def pollsters(out: Path | None, form: str | None, history: Path | None, archive:
 
     past = choose_history(history, archive, settings.pop("simulated"))
     table = backtests.pollsters(history=past, **settings)
-    note(*["SIMULATED data: these pollsters are invented."] * past.simulated, *past.notes)
+    note(*[Note("simulated", "SIMULATED data: these pollsters are invented.")] * past.simulated, *past.notes)
     if out:
         output.write(out, {"pollsters.csv": table}, inputs=[settings["model"]])
     if settings["cycle"] is None:

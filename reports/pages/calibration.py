@@ -11,6 +11,7 @@ from backtests.scoring.metrics import chances
 from forecast.elections.offices import GENERIC
 from reports.figures.calibration import SCORE_NAMES, spaced
 from reports.figures.calibration_charts import calibration_charts, term_tables
+from reports.pages.plain_notes import plain_notes
 from reports.pages.rendering import render
 
 MOST_MISSES = 12
@@ -40,6 +41,7 @@ def calibration_report(evaluation: Evaluation) -> str:
         "calibration.html",
         evaluation=evaluation,
         simulated=evaluation.simulated,
+        notes=plain_notes(evaluation.notes, evaluation.offices),
         cycles=sorted(evaluation.rows[evaluation.name]["cycle"].unique()),
         when=verdict.when,
         charts=calibration_charts(evaluation),

@@ -11,9 +11,8 @@ from markupsafe import Markup
 from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.states import NEWSPAPER_STYLE, STATES
-from forecast.readers.polls import summarise
 from forecast.results.prediction import Forecast
-from forecast.results.what_if import TRUSTED_DRAWS
+from forecast.results.what_if import FEW_DRAWS, TRUSTED_DRAWS, WHAT_IF
 from forecast.wording import count
 from reports import formats, layouts
 from reports.pages.changes import changes, week_before
@@ -43,7 +42,8 @@ def forecast_report(forecast: Forecast) -> str:
     >>> page.startswith("<!doctype html>")
     True
     """
-    snapshot, notes = forecast.snapshot, plain_notes(forecast)
+    snapshot = forecast.snapshot
+    notes = plain_notes(forecast.notes, snapshot.offices)
     ungiven = replace(forecast, winners={}) if forecast.winners else forecast
     timeline = layouts.campaign(ungiven)
     races, explained = race_details(forecast), explanations(ungiven, timeline)
@@ -83,9 +83,9 @@ def forecast_report(forecast: Forecast) -> str:
         changes=changes(ungiven, contested),
         since=week_before(forecast),
         polls_used=_polls_used(forecast),
-        what_ifs=[line for line, _ in notes if line.startswith(("What if", "These are too few"))],
+        what_ifs=[note.text for note in notes if note.kind in (WHAT_IF, FEW_DRAWS)],
         notes=notes,
-        ledger=summarise(forecast.polls) if len(forecast.polls) else "",
+        fates=forecast.polls["fate"].value_counts(),
     )
     return page.replace(DRAWS_GO_HERE, packed_draws(forecast, contested, MOST_BYTES - len(page.encode())))
 

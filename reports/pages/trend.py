@@ -11,6 +11,7 @@ from forecast.trends.result import Trend
 from reports.figures.style import Chart
 from reports.figures.trends import MOST_POLLSTERS, house_effects, trend_ribbons
 from reports.formats import place_name
+from reports.pages.plain_notes import plain_notes
 from reports.pages.rendering import render
 
 MOST_TOGETHER = 6  # options in one chart
@@ -54,6 +55,7 @@ def trend_report(trend: Trend, *, thresholds: Numbers = ()) -> str:
         "trend.html",
         trend=trend,
         simulated=False,
+        caveats=plain_notes(trend.caveats),
         contest=contest_name(trend),
         pair=pair,
         leads=leads,

@@ -94,7 +94,8 @@ def read_polls(
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
-    notes = [Note("row_left_out", "Left out: {problem}", problem=line) for table in tables for line in table.located()]
+    problems = [problem for table in tables for problem in table.located()]
+    notes: list[str] = [Note("row_left_out", "Left out: {problem}", problem=problem) for problem in problems]
     notes += dict.fromkeys(note for table in tables for note in table.notes)
     questions, shares, rows, extras = (
         pd.concat([getattr(sheet, name) for sheet in sheets], ignore_index=True)
