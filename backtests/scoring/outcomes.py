@@ -62,9 +62,9 @@ def winners(election: Election) -> pd.Series:
 
 
 def seat_outcomes(election: Election) -> pd.DataFrame:
-    """By office: `seats`, `dem_holdovers`, `actual_dem_seats` so far, `undecided_seats`, `dem_control` and `provisional`.
+    """By office: `seats`, `dem_holdovers`, `actual_dem_seats`, `undecided_seats`, `dem_control` and `provisional`.
 
-    Control is blank until it is the same whichever party wins everything that is undecided.
+    The seats are those won so far. Control is blank until it is the same whichever party wins all that is undecided.
     """
     snapshot = election.as_of(election.date)
     races, winner, counted = election.races, winners(election).to_numpy(), chambers(snapshot)
