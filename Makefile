@@ -11,14 +11,14 @@ export FORECAST_MIRROR
 
 run: $(VENV)/installed
 	@echo "Fetching the archive..."; if $(BIN)/forecast data fetch 2>/dev/null; then data=; else data=--simulated; \
-		echo "The archive could not be had, so this run uses SIMULATED data; '$(BIN)/forecast data fetch' says why."; \
+		echo "The archive could not be had, so the backtest uses SIMULATED data; '$(BIN)/forecast data fetch' says why."; \
 	fi; \
-	mkdir -p $(OUT) && echo "Backtesting the midterms, and forecasting 2022..." && \
+	mkdir -p $(OUT) && echo "Backtesting the midterms, and forecasting 2028..." && \
 	$(BIN)/forecast backtest --cycles midterms $$data --out $(OUT)/backtest >$(OUT)/backtest.txt 2>$(OUT)/notes.txt && \
 	head -n 2 $(OUT)/notes.txt && \
-	$(BIN)/forecast run --cycle 2022 $$data --out $(OUT)/forecast >$(OUT)/forecast.txt 2>>$(OUT)/notes.txt || \
+	$(BIN)/forecast run --cycle 2028 --out $(OUT)/forecast >$(OUT)/forecast.txt 2>>$(OUT)/notes.txt || \
 	{ cat $(OUT)/notes.txt; exit 1; }
-	@printf '\nThe 2022 forecast, on election day. '; sed -n '/^Seats/,/^$$/p' $(OUT)/forecast.txt
+	@printf '\nThe 2028 forecast, from the fundamentals alone. '; sed -n '/^Seats/,/^$$/p' $(OUT)/forecast.txt
 	@printf 'Calibration report: %s\nForecast report:    %s\n' $(OUT)/backtest/report.html $(OUT)/forecast/report.html
 
 # Each worker has a core, so threads of its own would only get in the way. tests/conftest.py groups the tests.

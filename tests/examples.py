@@ -18,9 +18,9 @@ def blocks(text):
     return [(language, code, offline) for offline, language, code in found]
 
 
-def work_offline(folder, monkeypatch):
+def work_offline(folder, monkeypatch, examples="docs/examples"):
     """Moves into a copy of the examples, with a mirror and a cache that have no archive in them."""
-    monkeypatch.chdir(shutil.copytree(ROOT / "docs/examples", folder / "examples"))
+    monkeypatch.chdir(shutil.copytree(ROOT / examples, folder / "examples"))
     monkeypatch.setenv("FORECAST_MIRROR", str(folder))
     monkeypatch.setenv("FORECAST_CACHE", str(folder.parent / "offline-cache"))
 

@@ -1,7 +1,8 @@
-"""What the manual of 0.1.0 showed still exists. Its parameter files are in forecast/models/test_parameter_files.py."""
+"""What the released manuals showed still works. forecast/models/test_parameter_files.py has their stored fits."""
 
 import importlib
 
+import pandas as pd
 import pytest
 
 import backtests
@@ -52,3 +53,19 @@ def test_its_tutorial_still_gives_the_odds_of_senate_control(tmp_path, monkeypat
     assert set(RACES.split()) <= set(result.races) and set(CHAMBERS.split()) <= set(result.chambers)
     assert 0 < result.chambers["p_dem_control"].item() < 1
     assert len(result.draws.winner_table()) == len(result.draws.margin_table()) == len(result.draws.seats("senate"))
+
+
+def test_the_tutorial_of_2026_runs_with_no_archive_and_by_a_fit_that_has_not_seen_it(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch, "tests/released")
+    campaign = "history/2026/polls.csv --as-of 2026-11-03"
+    run_command("forecast races --cycle 2026 --office senate > races.csv")
+    assert pd.read_csv("races.csv").set_index("state").loc["NC", "holder"] == "REP"
+    printed = run_command(
+        f"forecast run {campaign} --cycle 2026 --races nominees.csv --fundraising fec.csv --approval approval.csv "
+        "--holdovers DEM=34,REP=31 --draws 200"
+    )
+    assert "fitted through 2024" in printed
+    run_command(f"forecast explain 2026-senate-NC {campaign}")
+    run_command("forecast pollsters --cycle 2026 --history history")
+    run_command("forecast data check history")
+    run_command("forecast run polls.csv president.csv --cycle 2028 --as-of 2028-10-31 --history history --draws 200")

@@ -132,7 +132,7 @@ def test_a_races_file_of_another_year_is_refused():
 
 @pytest.mark.usefixtures("offline")
 def test_an_added_election_gives_the_next_ones_holders():
-    folder = Path(__file__).parents[2] / "docs/examples/history"
+    folder = Path(__file__).parents[2] / "tests/released/history"
     result = forecast.run(cycle=2028, as_of="2028-01-04", history=str(folder), offices="senate,house", draws=200)
     assert not result.snapshot.races["unknown_holder"].any() and result.chambers["p_dem_control"].notna().all()
 

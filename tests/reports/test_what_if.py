@@ -2,10 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
-from forecast import tipping_points
+from forecast import Holdovers, tipping_points
+from forecast.elections.undecided import UndecidedSeat
 from reports.formats import probability
 from reports.pages.packed_draws import packed_draws
 from tests.reports.elections import congress, page_of, presidential
@@ -97,3 +99,14 @@ def test_fewer_draws_are_packed_where_room_is_short():
     assert (
         json.loads(whole)["n"] == 6001 and 3000 <= json.loads(short)["n"] <= 4000 and len(short) <= len(whole) * 2 // 3
     )
+
+
+def test_picks_agree_with_given_where_some_holdovers_are_undecided(visit):
+    undecided = tuple(UndecidedSeat("senate", state, 1, 0.8) for state in ("GA", "MI", "NH"))
+    dem, rep, other = congress().snapshot.holdovers["senate"]
+    holdovers = {"senate": Holdovers(dem, rep - 3, other)}
+    forecast = replace(
+        congress(), snapshot=replace(congress().snapshot, holdovers=holdovers, undecided_holdovers=undecided)
+    )
+    given = assert_agrees(visit(page_of(forecast), "#2028-senate-PA=DEM"), forecast, {"senate-PA": "DEM"})
+    assert given.chambers["p_dem_control"].notna().iloc[0]

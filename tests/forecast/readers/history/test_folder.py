@@ -13,7 +13,7 @@ from forecast.readers.campaign.standing import seats_for
 from forecast.readers.history.folder import read_history
 from historical_data import choose_history, simulated_legislature, write_history
 
-EXAMPLE = Path(__file__).parents[4] / "docs" / "examples" / "history"
+EXAMPLE = Path(__file__).parents[4] / "tests" / "released" / "history"
 WARDS = "office,district,lean\nCity Council,1,10\nCity Council,2,-10"
 WON = "district,dem_votes,rep_votes\n1,60,40\n2,45,55"
 
@@ -135,7 +135,7 @@ def test_winners_become_holders_and_an_undecided_seat_is_unknown(tmp_path):
     assert list(races.loc["2028-house-PA-2", columns]) == ["Brendan Boyle", "DEM", "DEM", False, False]
     assert list(races.loc["2028-house-PA-3", columns[1:]]) == ["", "", False, True]
     assert list(races.loc["2028-senate-OH", columns[:2]]) == ["Cy Fox", "DEM"]
-    assert "senate" not in seats.holdovers
+    assert sum(seats.holdovers["senate"]) + len(seats.undecided_holdovers) == 66 and seats.undecided_holdovers
 
 
 def test_the_examples_senators_hold_over():

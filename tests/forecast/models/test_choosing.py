@@ -1,0 +1,76 @@
+"""The rule for choosing a fit, through both front doors and with no archive to be had."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import backtests
+import forecast
+from forecast import load_model, shipped_fit
+from forecast.elections.vintages import vintages
+from forecast.models import pollster_records
+from forecast.models.choosing import fit_for
+from forecast.models.estimation import fits
+from tests.examples import work_offline
+from tests.support import small_history
+
+
+def both(polls=None, **options):
+    """The forecast, once it is seen to be the same by either call."""
+    one, other = (door.run(polls, draws=200, **options) for door in (forecast, backtests))
+    pd.testing.assert_frame_equal(one.races, other.races)
+    pd.testing.assert_frame_equal(one.chambers, other.chambers)
+    return one
+
+
+def kinds(result):
+    return {getattr(note, "kind", "") for note in result.notes}
+
+
+def test_each_year_takes_the_latest_shipped_fit_before_it():
+    for year in vintages():
+        assert fit_for(year + 1, load_model("standard"), None)[0].values == shipped_fit(before=year + 1).values
+        assert shipped_fit(before=year + 1).through <= year
+    with pytest.raises(forecast.ForecastError, match="ships no fit"):
+        fit_for(vintages()[0], load_model("standard"), None)
+
+
+def test_a_later_election_is_learnt_by_both_calls(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch)
+    result = both(cycle=2030, as_of="2029-06-01", history="history", offices="senate")
+    assert result.fit.through == 2028 and result.fit.simulated and "fit_continued" in kinds(result)
+    assert {"Invented Alder", *shipped_fit().pollsters.index} <= set(result.fit.pollsters.index)
+
+
+def test_a_polled_version_of_a_shipped_year_is_learnt_in_its_place(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch, "tests/released")
+    fit = both("polls.csv", cycle=2028, as_of="2028-10-31", history="history").fit
+    assert fit.through == 2026
+    assert set(fit.pollsters.query("last_cycle == 2026").index) == set(
+        pd.read_csv("history/2026/polls.csv")["pollster"]
+    )
+
+
+def test_going_on_from_a_fit_comes_near_the_full_fit():
+    model = load_model("textbook")
+    *_, before, full = fits(model, small_history()[:4])
+    (continued,) = fits(model, small_history()[3:4], start=before)
+
+    def distance(fit):
+        return (((fit.parameters["value"] - full.parameters["value"]) / full.parameters["se"]) ** 2).mean() ** 0.5
+
+    assert continued.through == full.through and distance(continued) < distance(before) / 2
+
+
+def test_the_readings_behind_a_record_give_it_back():
+    fit = shipped_fit()
+    again = pollster_records.record([pollster_records.readings_behind(fit.pollsters, fit.through)])
+    pd.testing.assert_frame_equal(again, fit.pollsters, check_like=True, check_dtype=False)
+
+
+def test_a_history_that_is_not_the_archive_is_fitted_on(tmp_path):
+    folder = forecast.write_history([replace(small_history()[-1], simulated=True)], Path(tmp_path, "history"))
+    fit, _ = fit_for(2028, load_model("textbook"), forecast.read_history(folder, alone=True))
+    assert set(fit.pollsters.index) <= set(small_history()[-1].polls["pollster"])
