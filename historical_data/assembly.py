@@ -14,6 +14,7 @@ from historical_data.fundraising import read_money
 from historical_data.national_vote import EARLY_CYCLES, read_national_vote
 from historical_data.polls.generic_average import read_average
 from historical_data.polls.last_weeks import read_last_weeks
+from historical_data.polls.senate_campaigns import read_senate_campaigns
 from historical_data.polls.upshot import read_upshot
 from historical_data.polls.whole_campaigns import FIRST_CYCLE, read_campaigns
 from historical_data.president import with_president
@@ -68,7 +69,8 @@ def _polls(record: Record, years: Sequence[int]) -> Screened:
     upshot = read_upshot(record.races, last_weeks.polls, [year for year in years if year % 2 == 0])
     average = _split(read_average(pd.concat([last_weeks.polls, upshot.polls])))
     campaigns = read_campaigns(record.races, set(last_weeks.ledger["pollster"]))
-    parts = (last_weeks, upshot, average, campaigns)
+    senate = read_senate_campaigns(record.races, last_weeks.polls)
+    parts = (last_weeks, upshot, senate, average, campaigns)
     polls, ledger = (pd.concat(part, ignore_index=True) for part in zip(*parts, strict=True))
     polls["methodology"] = polls["methodology"].mask(polls["methodology"] == "")
     return Screened(polls, tables.conform(ledger.fillna({"poll_id": -1}), tables.LEDGER))
