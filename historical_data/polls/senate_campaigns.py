@@ -45,12 +45,12 @@ def read_senate_campaigns(races: pd.DataFrame, known: pd.DataFrame) -> Screened:
     polls = polls.assign(partisan=polls["partisan"].mask(polls["pollster"].map(sponsored) < 0.5, ""))
     unread = rows[rows["reason"] != ""].assign(fate="left out", cycle=rows["cycle"].where(rows["cycle"].isin(CYCLES)))
     unread = tables.conform(unread.assign(file="").filter([*tables.LEDGER, "cycle"]), tables.LEDGER)
-    return Screened(polls, pd.concat([ledger, unread]).assign(file=sources.file_name("senate_campaigns")))
+    return Screened(polls, pd.concat([ledger, unread]).assign(file=sources.file_name("senate_polls_whitcomb")))
 
 
 def _rows(senate: pd.DataFrame) -> pd.DataFrame:
     """Columns that the poll reader knows, each `row`'s number, and the `reason` where it cannot be used."""
-    raw = sources.read("senate_campaigns").rename(columns={"year": "cycle", "sample_type": "population"})
+    raw = sources.read("senate_polls_whitcomb").rename(columns={"year": "cycle", "sample_type": "population"})
     raw["state"] = raw["state"].map({state.name.lower().replace(" ", "-"): code for code, state in STATES.items()})
     race = raw[["cycle", "state"]].join(
         senate.drop_duplicates(["cycle", "state"], keep=False).set_index(["cycle", "state"]), on=["cycle", "state"]
