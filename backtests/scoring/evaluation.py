@@ -15,6 +15,7 @@ from backtests.scoring.walks import Walk
 from backtests.scoring.wholes import whole_differences, whole_summary, wholes
 from forecast.elections.history import History
 from forecast.elections.offices import Office
+from forecast.elections.provisional import provisional_results
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 
@@ -46,7 +47,7 @@ class Evaluation:
     fits
         The fit that forecast each cycle, where the forecaster is one of this package's models.
     notes
-        Sentences that a reader must know.
+        Sentences that a reader must know. One is added for each election whose results are provisional.
     tournament
         Whether all are scored only on the races that all of them forecast, and each rival is compared with the first.
 
@@ -69,6 +70,10 @@ class Evaluation:
     fits: Mapping[int, Fit] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     tournament: bool = False
+
+    def __post_init__(self) -> None:
+        marks = provisional_results(self.predictions) if "provisional" in self.predictions else []
+        object.__setattr__(self, "notes", tuple(dict.fromkeys([*marks, *self.notes])))
 
     @classmethod
     def of(

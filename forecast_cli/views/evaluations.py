@@ -1,5 +1,6 @@
 """An evaluation's digest: its scores, its rivals', and the post-mortem of a single election."""
 
+import numpy as np
 import pandas as pd
 
 from backtests.scoring.evaluation import Evaluation
@@ -81,4 +82,5 @@ def _post_mortem(result: Evaluation) -> None:
 def _brief(result: Evaluation, rows: pd.DataFrame, formats: Formats, title: str) -> None:
     """The table without its empty columns, if it has any rows."""
     if len(rows):
-        table(rows.dropna(axis=1, how="all"), formats, title=title + " (SIMULATED)" * result.simulated)
+        marks = " (SIMULATED)" * result.simulated + " (PROVISIONAL)" * bool(np.any(rows.get("provisional", False)))
+        table(rows.dropna(axis=1, how="all"), formats, title=title + marks)
