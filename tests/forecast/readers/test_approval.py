@@ -48,7 +48,7 @@ def test_two_presidents_are_never_mixed():
 
 def test_a_coming_election_has_the_latest_shipped_reading_of_its_own_president():
     assert max(readings(None, "2026-05-18", 2026)) == "2026-05-12"
-    assert list(readings(None, "2027-01-04", 2028)) == ["2026-08-21"]
+    assert list(readings(None, "2027-01-04", 2028)) == ["2026-11-05"]
     assert readings(None, "2027-01-04", 2030) == readings(None, "2024-12-01", 2026) == {}
 
 
