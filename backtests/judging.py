@@ -91,7 +91,7 @@ def _office(name: str, history: History) -> str:
         return office_key(name)
 
 
-def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[pd.DataFrame, list[str]]:
+def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[pd.DataFrame, list[Note]]:
     """A run leaves its seat ranges beside its races, in `chambers.csv`."""
     totals = seat_totals(own, outside.elections)
     if isinstance(source, pd.DataFrame) or not (beside := Path(source).with_name("chambers.csv")).is_file():

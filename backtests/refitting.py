@@ -14,6 +14,7 @@ from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.models.parameter_files import from_stored
+from forecast.notes import Note
 from forecast.readers.cells.grid import Source
 from historical_data import cache
 from historical_data.histories import HistorySource, choose_history
@@ -38,11 +39,9 @@ def with_covariates(
         return history
     for election in history.before(history.cycles[-1] + 1):
         absent -= {*election.covariates["name"].unique(), *election.races.columns}
-    notes = [
-        f"No election has any {name!r} value, so that covariate does nothing. "
-        "Check its spelling, and give it with --covariates FILE or as a column of races.csv."
-        for name in sorted(absent)
-    ]
+    template = "No election has any {name!r} value, so that covariate does nothing."
+    remedy = "Check its spelling, and give it with --covariates FILE or as a column of races.csv."
+    notes = [Note("absent_covariate", template, remedy=remedy, name=name) for name in sorted(absent)]
     return replace(history, notes=(*history.notes, *notes))
 
 
@@ -84,7 +83,14 @@ def fit(
     first, last = past.cycles[0], past.cycles[-1]
     through = last if through is None else int(through)
     if not first <= through <= last + 1:
-        raise ForecastError(f"The history cannot be fitted through {through}. Choose {first} to {last}.")
+        raise ForecastError(
+            "bad_fit_year",
+            "The history cannot be fitted through {through}.",
+            remedy="Choose {first} to {last}.",
+            through=through,
+            first=first,
+            last=last,
+        )
     return fit_before(through + 1, chosen, past.through(through) if through in past.off_years else past)
 
 
@@ -101,7 +107,9 @@ def fit_before(cycle: int, entrant: Model | Fit, history: History) -> Fit:
 
 def check_usable(entrant: Model | Fit, history: History) -> None:
     if isinstance(entrant, Fit) and entrant.simulated and not history.simulated:
-        raise ForecastError("These parameters were fitted on simulated data. Refit without --simulated.")
+        raise ForecastError(
+            "simulated_fit", "These parameters were fitted on simulated data.", remedy="Refit without --simulated."
+        )
 
 
 def fits_in_turn(entrant: Model | Fit, cycles: Sequence[int], keys: Keys) -> Iterator[Fit]:

@@ -57,7 +57,11 @@ def run(
     cycle, chosen = arguments.year(cycle), resolve(model, trust)
     no_polls = polls is None or (isinstance(polls, list | tuple) and not polls)
     if simulated and history is None and not (no_polls and options.get("races") is None):
-        raise ForecastError("--simulated invents its own polls and races. Leave it out to forecast from your files.")
+        raise ForecastError(
+            "simulated_with_files",
+            "--simulated invents its own polls and races.",
+            remedy="Leave it out to forecast from your files.",
+        )
     archives_polls = no_polls and cycle in archived_history().cycles
     if simulated or archives_polls or not _shipped_will_do(cycle, history, archive):
         past: History | None = choose_history(history, archive, simulated)

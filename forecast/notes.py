@@ -66,7 +66,8 @@ class Note(str):
     def __new__(
         cls, kind: str, template: str, /, *, audience: Audience = Audience.AUTHOR, remedy: str = "", **values: Any
     ) -> "Note":
-        note = super().__new__(cls, _Wording().vformat(f"{template} {remedy}".rstrip(), (), values))
+        gap = "\n" if template.endswith(":lines}") else " "
+        note = super().__new__(cls, _Wording().vformat(f"{template}{gap}{remedy}".rstrip(), (), values))
         note.kind, note.template, note.audience, note.remedy, note.values = kind, template, audience, remedy, values
         return note
 

@@ -13,6 +13,7 @@ from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.seats import doubts
 from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, fit_for, resolve
+from forecast.notes import Note
 from forecast.readers import arguments
 from forecast.readers.campaign import signals
 from forecast.readers.campaign.building import build_election
@@ -104,7 +105,9 @@ def run(
     polls = None if isinstance(polls, list | tuple) and not polls else polls
     if polls is None and (state or columns):
         raise ForecastError(
-            "--state and --column describe your poll files. To keep some races only, give --races and --only-listed."
+            "conflicting_options",
+            "--state and --column describe your poll files.",
+            remedy="To keep some races only, give --races and --only-listed.",
         )
     sheet = None
     if polls is not None:
@@ -129,15 +132,22 @@ def run(
         shown = wanted or offices_shown(seats, sheet, listed)
     if shown and not election.races["office"].isin(shown).any():
         raise ForecastError(
-            f"There is no {' or '.join(shown)} race to forecast in {cycle}. Check --office and --cycle."
+            "no_races",
+            "There is no {shown:or} race to forecast in {cycle}.",
+            remedy="Check --office and --cycle.",
+            shown=list(shown),
+            cycle=cycle,
         )
 
     day = given_day or min(today, election.date)
     if not finished and day > election.date and day.year == cycle and election.races["runoff"].any():
         raise ForecastError(
-            f"{day} is after the election, {election.date}. Choose that day or an earlier one. "
-            "To forecast a runoff, list its race in --races, with the runoff's day under election_date, "
-            "and add --only-listed."
+            "after_election",
+            "{day} is after the election, {date}.",
+            remedy="Choose that day or an earlier one. To forecast a runoff, list its race in --races, with the runoff's"
+            " day under election_date, and add --only-listed.",
+            day=day,
+            date=election.date,
         )
     if approval is not None or (not finished and election.races["office"].isin(list(OFFICES)).any()):
         election = signals.with_approval(election, approval, day)
@@ -188,7 +198,7 @@ def races(
     up = seats.races[seats.races["office"].isin(wanted or seats.offices)]
     table = races_table(up)
     table = table.assign(simulated=True) if past and past.simulated else table
-    own = seats.notes or (f"These are the races of {cycle} as they were run.",)
+    own = seats.notes or (Note("as_run", "These are the races of {cycle} as they were run.", cycle=cycle),)
     table.attrs["note"] = " ".join((*(past.notes if past else ()), *own, *doubts(up)))
     return table
 

@@ -49,8 +49,12 @@ def load(cycle: int) -> Election:
     """
     if cycle not in YEARS:
         raise ForecastError(
-            f"The archive has the years from {YEARS[0]} to {YEARS[-1]}, and not {cycle}. "
-            "For another election, give your own poll files."
+            "unknown_cycle",
+            "The archive has the years from {first} to {last}, and not {cycle}.",
+            remedy="For another election, give your own poll files.",
+            first=YEARS[0],
+            last=YEARS[-1],
+            cycle=cycle,
         )
     return _part(str(cycle))
 
@@ -84,7 +88,13 @@ def ledger() -> pd.DataFrame:
 def roster(before: int) -> pd.DataFrame:
     """Every seat, as it stood after the last even year before this one."""
     if before <= CYCLES[0]:
-        raise ForecastError(f"The archive knows no seats before {before}. Choose a year after {CYCLES[0]}.")
+        raise ForecastError(
+            "unknown_seats",
+            "The archive knows no seats before {before}.",
+            remedy="Choose a year after {first}.",
+            before=before,
+            first=CYCLES[0],
+        )
     return _part("rosters")[max(cycle for cycle in CYCLES if cycle < before)]
 
 

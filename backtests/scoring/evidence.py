@@ -57,7 +57,9 @@ def ladder(evaluation: Evaluation) -> pd.DataFrame:
 
 def _fits(evaluation: Evaluation) -> Mapping[int, Fit]:
     if not evaluation.fits:
-        raise ForecastError("Only a backtest knows its model's terms. Give the result of `backtests.backtest`.")
+        raise ForecastError(
+            "no_terms", "Only a backtest knows its model's terms.", remedy="Give the result of `backtests.backtest`."
+        )
     return evaluation.fits
 
 

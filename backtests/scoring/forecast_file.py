@@ -8,6 +8,7 @@ import pandas as pd
 
 from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table, header_key, refuse_problems
 from forecast.readers.cells.race_names import year_in
@@ -121,8 +122,8 @@ def _limit(file: str, n: int, most: int, what: str) -> None:
 
 
 def _check(table: Table, rows: pd.DataFrame) -> None:
-    for name, bad, remedy in (
-        ("days_out", rows["days_out"] > LONGEST_HORIZON, f"is beyond the limit of {LONGEST_HORIZON:,} days."),
+    for name, bad, problem in (
+        ("days_out", rows["days_out"] > LONGEST_HORIZON, "is beyond the limit of {most:,} days."),
         ("cycle", ~rows["cycle"].fillna(dates.YEARS[0]).isin(dates.YEARS), "is not a year. Write it in full."),
         ("seats", ~rows["seats"].fillna(0).between(0, 1000), "is not a number of seats from 0 to 1,000."),
         ("kurtosis", ~rows["kurtosis"].fillna(0).between(0, 43), "is not an excess kurtosis from 0 to 43."),
@@ -133,7 +134,7 @@ def _check(table: Table, rows: pd.DataFrame) -> None:
         ("p_dem", rows[list(CHANCES)].sum(axis=1) > 1.021, "adds up with the other chances to more than 1."),
     ):
         if name in table.fields:
-            table.complain(rows.index[bad], name, remedy)
+            table.complain(rows.index[bad], name, Note("out_of_range", problem, most=LONGEST_HORIZON))
     refuse_problems([table])
 
 

@@ -1,6 +1,6 @@
 """Anyone's forecasts, read from a file and set beside what happened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,14 +8,15 @@ import pandas as pd
 
 from backtests.plans import LONGEST_HORIZON
 from backtests.scoring import forecast_file, matching, own_results
-from backtests.scoring.forecast_file import CHANCES, MARGINS, listed
+from backtests.scoring.forecast_file import CHANCES, MARGINS
 from backtests.scoring.outcomes import national_ids, national_outcomes, outcomes
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.race_days import days_of
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Note, RaceId
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
-from forecast.wording import count
+from forecast.readers.results.returns import OTHER_YEAR
 
 
 class Outside(NamedTuple):
@@ -24,7 +25,7 @@ class Outside(NamedTuple):
     predictions: dict[str, pd.DataFrame]
     national: pd.DataFrame
     elections: list[Election]
-    notes: list[str]
+    notes: list[Note]
 
 
 def read_forecasts(
@@ -51,11 +52,21 @@ def read_outside(
     sheets = (forecast_file.read_rows(table, only_office, date_order).assign(sheet=k) for k, table in enumerate(tables))
     rows = pd.concat(sheets, ignore_index=True)
     if (rows["simulated"] == 1).any() and not history.simulated:
-        raise ForecastError(f"{file} forecasts simulated elections. Score it with --simulated.")
+        raise ForecastError(
+            "simulated_forecasts",
+            "{file} forecasts simulated elections.",
+            remedy="Score it with --simulated.",
+            file=file,
+        )
     result_years = own_results.years_of(results) if results is not None else set()
     rows["cycle"] = matching.cycles(rows, history, cycle or (min(result_years) if len(result_years) == 1 else None))
     if rows["cycle"].isna().all():
-        raise ForecastError(f"{file} does not say which year it forecasts. Add a year column, or give --cycle.")
+        raise ForecastError(
+            "no_year",
+            "{file} does not say which year it forecasts.",
+            remedy="Add a year column, or give --cycle.",
+            file=file,
+        )
     years = set(rows["cycle"].dropna())
     with_results = _years_with_results(result_years, years, cycle, file) if results is not None else set()
 
@@ -66,7 +77,7 @@ def read_outside(
         parts.append(own[["cycle", "race_id", "days_out"]])
         elections.append(election)
         # The results are read a year at a time, so rows that one year leaves out may be used by another.
-        notes += [note for note in said if "of another year" not in note or not result_years <= years]
+        notes += [note for note in said if not (_of_other_year(note) and result_years <= years)]
     placed = pd.concat(parts)
     unknown = rows[~rows.index.isin(placed.index)]
     # Each step takes the name of the one before, so that a million rows are not held several times over.
@@ -82,8 +93,11 @@ def read_outside(
     notes += _unscored(unknown, rows, file)
     if not (scorable := rows["contested"] & _has_score(rows)).any():
         raise ForecastError(
-            f"{file} has no contested race of these offices with a forecast and a known result. Write ids like "
-            "2022-senate-PA. For a year that the archive lacks, give --results FILE, or add a dem_won column."
+            "nothing_to_score",
+            "{file} has no contested race of these offices with a forecast and a known result.",
+            remedy="Write ids like 2022-senate-PA. For a year that the archive lacks, give --results FILE, or add a "
+            "dem_won column.",
+            file=file,
         )
     names = dict.fromkeys([rows["model"][scorable].iloc[0], *rows["model"].unique()])
     by_name = {name: rows[rows["model"] == name].reset_index(drop=True) for name in names}
@@ -93,25 +107,40 @@ def read_outside(
 _TWICE = "is forecast twice for one day. Delete one, or add a days_out or model column."
 
 
+def _of_other_year(note: Note) -> bool:
+    return note.kind == "results_left_out" and note.values["reason"].kind == OTHER_YEAR.kind
+
+
 def _years_with_results(named: set[int], forecast: set[int], cycle: int | None, file: str) -> set[int]:
     if not named and not cycle and len(forecast) > 1:
-        raise ForecastError(f"{file} has several years, and the results name none. Add a year column, or give --cycle.")
+        raise ForecastError(
+            "several_years",
+            "{file} has several years, and the results name none.",
+            remedy="Add a year column, or give --cycle.",
+            file=file,
+        )
     if not (years := (named or ({cycle} if cycle else forecast)) & forecast):
-        years_forecast = listed(map("{:.0f}".format, sorted(forecast)), len(forecast))
-        raise ForecastError(f"The results are of no year that {file} forecasts: {years_forecast}. Check the files.")
+        years_forecast = sorted(map(int, forecast))
+        raise ForecastError(
+            "other_year",
+            "The results are of no year that {file} forecasts: {years_forecast:5}.",
+            remedy="Check the files.",
+            file=file,
+            years_forecast=years_forecast,
+        )
     return years
 
 
 def _one_election(
     rows: pd.DataFrame, tables: list[Table], history: History, results: Source | None, own_outcomes: bool
-) -> tuple[pd.DataFrame, Election, list[str]]:
+) -> tuple[pd.DataFrame, Election, list[Note]]:
     """The rows of one year that are of a known race, with their ids and horizons, and that year's election."""
     cycle = int(rows["cycle"].iloc[0])
     known = matching.listed_election(cycle, history)
     ids, election = matching.identify(rows["name"].unique(), known)
     rows = rows.assign(cycle=cycle, race_id=rows["name"].map(ids).astype("str")).dropna(subset="race_id")
     rows["days_out"] = _days_out(rows, election, tables)
-    notes: list[str] = []
+    notes: list[Note] = []
     if cycle not in history.cycles:
         election = own_results.as_forecast(election, rows)
     if own_outcomes:
@@ -135,8 +164,9 @@ def _days_out(rows: pd.DataFrame, election: Election, tables: list[Table]) -> pd
     days_out = rows["days_out"].fillna((day - rows["forecast_date"]).dt.days).fillna(0)
     last_day = rows["race_id"].map(matching.last_days(election)).astype("datetime64[s]").fillna(day)
     fields = ("days_out", "forecast_date")
-    _refuse(rows, days_out < (day - last_day).dt.days.clip(upper=0), tables, "is after the election.", fields)
-    too_early = f"is more than the limit of {LONGEST_HORIZON:,} days before the election."
+    too_late = Note("after_election", "is after the election.")
+    _refuse(rows, days_out < (day - last_day).dt.days.clip(upper=0), tables, too_late, fields)
+    too_early = Note("past_limit", "is more than the limit of {most:,} days before the election.", most=LONGEST_HORIZON)
     _refuse(rows, days_out > LONGEST_HORIZON, tables, too_early, fields[::-1])
     return days_out.clip(lower=0).astype(int)
 
@@ -145,12 +175,12 @@ def _refuse(
     rows: pd.DataFrame,
     bad: pd.Series,
     tables: list[Table],
-    remedy: str,
+    problem: Note,
     fields: Sequence[str] = ("race_id", "state", "district"),
 ) -> None:
     """Raises ForecastError for the bad rows, blaming the first of these fields that their sheet has."""
     for sheet, own in rows["row"][bad].groupby(rows["sheet"]):
-        tables[sheet].complain(own, next(name for name in fields if name in tables[sheet].fields), remedy)
+        tables[sheet].complain(own, next(name for name in fields if name in tables[sheet].fields), problem)
     refuse_problems(tables)
 
 
@@ -159,18 +189,21 @@ def _has_score(predictions: pd.DataFrame) -> pd.Series:
     return predictions[pairs[0]].notna().all(axis=1) | predictions[pairs[1]].notna().all(axis=1)
 
 
-def _unscored(unknown: pd.DataFrame, predictions: pd.DataFrame, file: str) -> list[str]:
+def _unscored(unknown: pd.DataFrame, predictions: pd.DataFrame, file: str) -> Iterator[Note]:
     """A note on each kind of row that gets no score, or only a part of one."""
-    notes = []
-    if n := len(unknown):
-        names = listed((f"{name or 'blank'} (row {row})" for name, row in unknown[["name", "row"]][:5].to_numpy()), n)
-        notes.append(f"Left out: {count(n, 'row')} of {file} with no known race, year or result: {names}.")
+    if len(unknown):
+        first = [f"{name or 'blank'} (row {row})" for name, row in unknown[["name", "row"]][:5].to_numpy()]
+        template = "Left out: {n:#row} of {file} with no known race, year or result: {rows}"
+        template += " and {more:,} more." if (more := len(unknown) - len(first)) else "."
+        yield Note("forecasts_left_out", template, n=len(unknown), file=file, rows=first, more=more)
     contested = predictions.loc[predictions["contested"], ["race_id", "p_dem", "dem_won"]]
-    if len(undecided := contested["race_id"][contested["dem_won"].isna()].unique()):
-        names = listed(undecided, len(undecided))
-        notes.append(f"No winner is known in {count(len(undecided), 'race')}, whose chances are not scored: {names}.")
+    if undecided := [RaceId(race) for race in contested["race_id"][contested["dem_won"].isna()].unique()]:
+        template = "No winner is known in {n:#race}, whose chances are not scored: {races:5}."
+        yield Note("no_winner", template, audience=Audience.READER, n=len(undecided), races=undecided)
     if blank := int(contested["p_dem"].isna().sum()):
-        notes.append(f"{file} has no p_dem in {count(blank, 'row')}, so only a margin there is scored.")
+        yield Note(
+            "no_chance", "{file} has no p_dem in {n:#row}, so only a margin there is scored.", file=file, n=blank
+        )
     if unopposed := predictions["race_id"][~predictions["contested"] & predictions["actual_margin"].isna()].nunique():
-        notes.append(f"Not scored, being uncontested or of one party: {count(unopposed, 'race')} of {file}.")
-    return notes
+        template = "Not scored, being uncontested or of one party: {n:#race}."
+        yield Note("uncontested", template, audience=Audience.READER, n=unopposed)

@@ -54,8 +54,11 @@ def _errors(election: Election, days: int) -> pd.DataFrame:
     polls = polls[["pollster", "race_id", "sample_size"]].assign(error=error, abs_error=error.abs(), days_out=days_out)
     if (polls := polls[error.notna() & (days_out <= days)]).empty:
         raise ForecastError(
-            f"No poll of a race with a result ended in the last {days} days before the {election.cycle} election. "
-            "Look further back with --days."
+            "no_late_polls",
+            "No poll of a race with a result ended in the last {days} days before the {cycle} election.",
+            remedy="Look further back with --days.",
+            days=days,
+            cycle=election.cycle,
         )
     return polls
 

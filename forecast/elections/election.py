@@ -41,7 +41,9 @@ def as_date(day: Day) -> dt.date:
             else dt.date(*pd.Timestamp(day).timetuple()[:3])
         )
     except (ValueError, TypeError):
-        raise ForecastError(f"The date {day!r} cannot be read. Write it as 2026-10-31.") from None
+        raise ForecastError(
+            "bad_date", "The date {day!r} cannot be read.", remedy="Write it as 2026-10-31.", day=day
+        ) from None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,7 +86,14 @@ class Snapshot:
         day = as_date(day)
         if day > self.as_of:
             what = "the election" if self.as_of == self.date else "the forecast's date"
-            raise ForecastError(f"{day} is after {what}, {self.as_of}. Choose that day or an earlier one.")
+            raise ForecastError(
+                "day_too_late",
+                "{day} is after {what}, {as_of}.",
+                remedy="Choose that day or an earlier one.",
+                day=day,
+                what=what,
+                as_of=self.as_of,
+            )
         now = pd.Timestamp(day)
         polls = pd.concat([self.polls, self.replaced]) if len(self.replaced) else self.polls
         polls = polls[polls["published"] <= now].sort_index()
@@ -151,9 +160,20 @@ class Election:
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
         if self.president not in ("DEM", "REP", ""):
-            raise ForecastError(f"The president's party is {self.president!r}. Write 'DEM', 'REP', or '' if unknown.")
+            raise ForecastError(
+                "bad_party",
+                "The president's party is {president!r}.",
+                remedy="Write 'DEM', 'REP', or '' if unknown.",
+                president=self.president,
+            )
         if unknown := {*self.races["office"].unique(), *self.holdovers} - set(self.offices):
-            raise ForecastError(f"There is no office {unknown.pop()!r}. Choose from: {', '.join(self.offices)}.")
+            raise ForecastError(
+                "unknown_office",
+                "There is no office {office!r}.",
+                remedy="Choose from: {choices}.",
+                office=unknown.pop(),
+                choices=list(self.offices),
+            )
 
     def __repr__(self) -> str:
         kind = "simulated election" if self.simulated else "election"
@@ -189,4 +209,9 @@ def _holdovers(seats: Any) -> Holdovers:
             return Holdovers(*map(int, seats))
     except (TypeError, AttributeError):
         pass
-    raise ForecastError(f"The holdovers {seats!r} cannot be read. Give whole seats, as in {{'DEM': 32, 'REP': 34}}.")
+    raise ForecastError(
+        "bad_holdovers",
+        "The holdovers {seats!r} cannot be read.",
+        remedy="Give whole seats, as in {{'DEM': 32, 'REP': 34}}.",
+        seats=seats,
+    )

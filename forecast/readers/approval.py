@@ -35,7 +35,7 @@ WINDOW = pd.Timedelta(days=45)
 
 class Approval(NamedTuple):
     covariates: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date) -> Approval:
@@ -54,7 +54,7 @@ def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date) ->
     used = counts.pop("", 0)
     parts = [Note("rows_read", "{n:,}", n=used)]
     parts += [Note(why.kind, "left out as {why}: {n:,}", why=why, n=n) for why, n in counts.most_common()]
-    notes: list[str] = [Note("approval_rows", "Approval poll rows read: {parts:;}.", parts=parts)]
+    notes = [Note("approval_rows", "Approval poll rows read: {parts:;}.", parts=parts)]
     notes += [note for table in found for note in table.notes]
     if for_election(own, cycle, as_of).empty:
         template = "The approval file is not used: by {day} it has no poll of the president of {cycle}."

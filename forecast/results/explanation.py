@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import ForecastError
+from forecast.notes import RaceId
 from forecast.results.breakdown import break_down
 from forecast.results.lookup import find_race
 from forecast.results.prediction import Forecast
@@ -90,13 +91,13 @@ def position(forecast: Forecast, race_id: str) -> int:
         raise ForecastError(
             "uncontested",
             "{race_id} is uncontested or has one party only, so it has no margin to explain.",
-            race_id=race_id,
+            race_id=RaceId(race_id),
         )
     if np.isnan(forecast.posterior.mean[ids.get_loc(race_id)]):
         raise ForecastError(
             "no_prior",
             "{race_id} has no polls, and the {model} model has no prior.",
-            race_id=race_id,
+            race_id=RaceId(race_id),
             model=forecast.fit.model.name,
         )
     return ids.get_loc(race_id)

@@ -11,6 +11,7 @@ from forecast.components.terms import Array
 from forecast.elections.election import Day
 from forecast.errors import ForecastError
 from forecast.models.solution import Solution, solve
+from forecast.notes import RaceId
 from forecast.results.explanation import position
 from forecast.results.lookup import find_chamber, find_race
 from forecast.results.prediction import Forecast
@@ -65,7 +66,7 @@ class News:
                 "no_prior",
                 "{race_id} had no polls on {day}, so this model had no forecast.",
                 remedy="Choose a later day.",
-                race_id=race_id,
+                race_id=RaceId(race_id),
                 day=day,
             )
         return self._causes(1.0 * (np.arange(len(now.mean)) == race), now.readings.race == race)

@@ -38,7 +38,7 @@ class Field:
     polls: pd.DataFrame
     shares: pd.DataFrame
     ledger: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     no_vote: pd.Series
     rival: str
     contest: dict[str, Any]

@@ -226,7 +226,7 @@ class Trend:
         return last.assign(p_lead=named.map(self.chance_of_lead) if contested else np.nan, **above)
 
     @property
-    def caveats(self) -> list[str]:
+    def caveats(self) -> list[Note]:
         """The notes on the polls: how they were read, which are doubted, and where the trend does not suit them."""
         return [
             *self.field.notes,
@@ -236,7 +236,7 @@ class Trend:
         ]
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """All that a reader of the figures should be told."""
         polls = self.field.polls
         summary = Note(

@@ -45,7 +45,7 @@ class Table:
     above: list[int] = field(default_factory=list)  # rows over the header that are more than a title
     fields: dict[str, int] = field(default_factory=dict)
     problems: list[tuple[int, Note]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     tab: str = ""  # its sheet's name in a workbook
 
     def recognise(self, names: Mapping[str, tuple[str, ...]], given: Mapping[str, str]) -> "Table":
@@ -124,7 +124,7 @@ class Table:
             for row, problem in sorted(set(self.problems))[:most]
         ]
 
-    def unread(self, read: Iterable[str] = ()) -> list[str]:
+    def unread(self, read: Iterable[str] = ()) -> list[Note]:
         """A note on the columns that were not recognised, besides those headed `read`, if there are any."""
         names = [h for k, h in enumerate(self.headers) if h and k not in self.fields.values() and h not in read]
         note = Note("unread_columns", "These columns of {file} are not used: {names}.", file=self.name, names=names)

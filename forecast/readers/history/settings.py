@@ -11,6 +11,7 @@ from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
@@ -29,7 +30,7 @@ class Settings:
     simulated: bool
     offices: Mapping[str, Office]
     holdovers: Mapping[str, Holdovers]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def read_settings(files: Files, races: Table | None, known: Mapping[str, Office], *, alone: bool) -> Settings:
@@ -39,11 +40,16 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
     for name, office in namesakes(races, offices).items():
         if not alone:
             raise ForecastError(
-                f"{files.races} has more {office.label} districts than Congress has there. If it is a legislature's, "
-                f"add --no-archive, or call the office {name} in every file."
+                "too_many_districts",
+                "{races} has more {label} districts than Congress has there.",
+                remedy="If it is a legislature's, add --no-archive, or call the office {name} in every file.",
+                races=files.races,
+                label=office.label,
+                name=name,
             )
         offices[name] = office
-        notes.append(f"Your {office.label} has too many districts to be Congress's, so its ids say {name}.")
+        template = "Your {office} has too many districts to be Congress's, so its ids say {name}."
+        notes.append(Note("office_renamed", template, office=office.label, name=name))
     try:
         said = tomllib.loads(files.settings.read_text(encoding="utf-8-sig")) if files.settings else {}
         _refuse_unknown(said, _KEYS, "Put an office's own under [offices.NAME].")
@@ -64,9 +70,15 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
         holdovers = {name: _holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
         return Settings(_date(said, files.cycle), _president(said), simulated, offices, holdovers, tuple(notes))
     except tomllib.TOMLDecodeError as problem:
-        raise ForecastError(f'{files.settings}: {problem}. Write lines like president = "DEM".') from None
+        raise ForecastError(
+            "bad_settings",
+            "{settings}: {problem}.",
+            remedy='Write lines like president = "DEM".',
+            settings=files.settings,
+            problem=problem,
+        ) from None
     except ValueError as problem:
-        raise ForecastError(f"{files.settings}: {problem}") from None
+        raise ForecastError(problem.note.kind, "{file}: {problem}", file=files.settings, problem=problem.note) from None
 
 
 def _table(name: str, table: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import generic_id
+from forecast.notes import Note
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.grid import Source
 
@@ -23,17 +24,17 @@ def add_covariates(history: History, source: Source, *, read: Collection[str], d
     rows = given[given["race_id"].isin(list(held))]
 
     notes = list(given.attrs["notes"])
+    unread = "No model here uses your {name!r} values."
+    remedy = 'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
     notes += [
-        f"No model here uses your {name!r} values. "
-        f'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
-        for name in sorted(set(rows["name"]) - set(read))
+        Note("unread_covariate", unread, remedy=remedy, name=name) for name in sorted(set(rows["name"]) - set(read))
     ]
     if len(given) > len(rows):
-        notes.append(
-            f"Left out of your covariates, as of years that the history lacks: {len(given) - len(rows):,} rows."
-        )
+        template = "Left out of your covariates, as of years that the history lacks: {n:#row}."
+        notes.append(Note("covariates_left_out", template, n=len(given) - len(rows)))
     if late := sum(day.date() > held[race].date for race, day in zip(rows["race_id"], rows["date"], strict=True)):
-        notes.append(f"Dated after their election, and so in no forecast of it: {late:,} rows of your covariates.")
+        template = "Dated after their election, and so in no forecast of it: {n:#row} of your covariates."
+        notes.append(Note("late_covariates", template, n=late))
 
     @cache
     def load(cycle: int) -> Election:

@@ -43,7 +43,12 @@ def write_history(elections: Election | Iterable[Election], folder: str | Path) 
     years = [Path(folder, str(election.cycle)) for election in listed]
     for year in years:
         if year.exists() and any(year.iterdir()):
-            raise ForecastError(f"{year} is not empty, and would be overwritten. Choose another folder.")
+            raise ForecastError(
+                "out_not_empty",
+                "{year} is not empty, and would be overwritten.",
+                remedy="Choose another folder.",
+                year=year,
+            )
     for election, year in zip(listed, years, strict=True):
         year.mkdir(parents=True, exist_ok=True)
         (year / "election.toml").write_text(_settings(election), encoding="utf-8")

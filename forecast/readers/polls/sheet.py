@@ -41,7 +41,7 @@ class Sheet:
     questions: pd.DataFrame
     answers: pd.DataFrame
     rows: pd.DataFrame
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     extras: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def only(self, keep: pd.Series) -> "Sheet":
@@ -95,7 +95,7 @@ def read_polls(
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
     problems = [problem for table in tables for problem in table.located()]
-    notes: list[str] = [Note("row_left_out", "Left out: {problem}", problem=problem) for problem in problems]
+    notes = [Note("row_left_out", "Left out: {problem}", problem=problem) for problem in problems]
     notes += dict.fromkeys(note for table in tables for note in table.notes)
     questions, shares, rows, extras = (
         pd.concat([getattr(sheet, name) for sheet in sheets], ignore_index=True)
