@@ -16,3 +16,8 @@ class ForecastError(ValueError):
             problem = Note(problem, template, **values)
         super().__init__(problem)
         self.note = problem if isinstance(problem, Note) else Note("error", "{text}", text=problem)
+
+
+def kind_of(problem: Exception, otherwise: str) -> str:
+    """The kind of an error that is being passed on, which may have come from a library."""
+    return problem.note.kind if isinstance(problem, ForecastError) else otherwise

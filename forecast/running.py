@@ -144,8 +144,8 @@ def run(
         raise ForecastError(
             "after_election",
             "{day} is after the election, {date}.",
-            remedy="Choose that day or an earlier one. To forecast a runoff, list its race in --races, with the runoff's"
-            " day under election_date, and add --only-listed.",
+            remedy="Choose that day or an earlier one. To forecast a runoff, list its race in --races, with the "
+            "runoff's day under election_date, and add --only-listed.",
             day=day,
             date=election.date,
         )

@@ -154,7 +154,9 @@ def _dates(table: Table, rows: pd.DataFrame, date_order: str | None) -> pd.Serie
 def _probability(cell: str) -> float:
     value = values.number(cell.lstrip("<>")) / (100 if cell.endswith("%") else 1)
     if value < 0 or value > 1:
-        raise ValueError("is not a probability from 0 to 1. Write 55 in 100 as 0.55 or 55%.")
+        raise ForecastError(
+            "not_a_probability", "is not a probability from 0 to 1.", remedy="Write 55 in 100 as 0.55 or 55%."
+        )
     return value
 
 

@@ -30,7 +30,7 @@ class Outside(NamedTuple):
 
 def read_forecasts(
     source: Source, history: History, *, date_order: str | None = None
-) -> tuple[dict[str, pd.DataFrame], list[str]]:
+) -> tuple[dict[str, pd.DataFrame], list[Note]]:
     """Each forecaster's predictions as rivals to a backtest, which are judged on the history's outcomes alone."""
     found = read_outside(source, history, date_order=date_order, own_outcomes=False)
     return found.predictions, found.notes
@@ -104,7 +104,7 @@ def read_outside(
     return Outside(by_name, national, elections, notes)
 
 
-_TWICE = "is forecast twice for one day. Delete one, or add a days_out or model column."
+_TWICE = Note("repeated_row", "is forecast twice for one day.", remedy="Delete one, or add a days_out or model column.")
 
 
 def _of_other_year(note: Note) -> bool:

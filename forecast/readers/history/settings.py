@@ -10,7 +10,7 @@ from typing import Any
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.offices import OFFICES, Office
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, kind_of
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
@@ -61,12 +61,18 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
         if "size" in said:
             own = [name for name in {**offices, **tables} if name not in OFFICES]
             if len(own) != 1:
-                raise ValueError("size is for an election with one office of your own. Put it under [offices.NAME].")
+                raise ForecastError(
+                    "bad_setting",
+                    "size is for an election with one office of your own.",
+                    remedy="Put it under [offices.NAME].",
+                )
             tables[own[0]] = {"size": said["size"], **tables.get(own[0], {})}
         for name, table in tables.items():
             offices[name] = _office(name, table, offices.get(name) or Office(office_label(name)))
         if not isinstance(simulated := said.get("simulated", False), bool):
-            raise ValueError(f"simulated is {simulated!r}. Write true or false.")
+            raise ForecastError(
+                "bad_setting", "simulated is {simulated!r}.", remedy="Write true or false.", simulated=simulated
+            )
         holdovers = {name: _holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
         return Settings(_date(said, files.cycle), _president(said), simulated, offices, holdovers, tuple(notes))
     except tomllib.TOMLDecodeError as problem:
@@ -78,29 +84,49 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
             problem=problem,
         ) from None
     except ValueError as problem:
-        raise ForecastError(problem.note.kind, "{file}: {problem}", file=files.settings, problem=problem.note) from None
+        raise ForecastError(
+            kind_of(problem, "bad_setting"), "{file}: {problem}", file=files.settings, problem=problem
+        ) from None
 
 
 def _table(name: str, table: Any) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise ValueError(f"{name} is {table!r}. Write [offices.assembly], and under it size = 99.")
+        raise ForecastError(
+            "bad_setting",
+            "{name} is {table!r}.",
+            remedy="Write [offices.assembly], and under it size = 99.",
+            name=name,
+            table=table,
+        )
     return table
 
 
 def _refuse_unknown(table: Mapping[str, Any], keys: tuple[str, ...], remedy: str = "") -> None:
     if unknown := [key for key in table if key not in keys]:
-        raise ValueError(f"{unknown[0]!r} is no setting. Choose from: {', '.join(keys)}. {remedy}".strip())
+        template, remedy = "{key!r} is no setting.", "Choose from: {choices}. " + remedy
+        raise ForecastError("unknown_setting", template, remedy=remedy, key=unknown[0], choices=keys)
 
 
 def _office(name: str, table: Mapping[str, Any], office: Office) -> Office:
     _refuse_unknown(table, _OFFICE_KEYS)
     for key in ("size", "term"):
         if key in table and not (type(table[key]) is int and table[key] > 0):
-            raise ValueError(f"{key} is {table[key]!r}. Give a whole number above zero.")
+            raise ForecastError(
+                "bad_setting",
+                "{key} is {value!r}.",
+                remedy="Give a whole number above zero.",
+                key=key,
+                value=table[key],
+            )
     changed = replace(office, label=str(table.get("label", office.label)))
     changed = replace(changed, size=table.get("size", office.size), term=table.get("term", office.term))
     if name in OFFICES and changed != office:
-        raise ValueError(f"{name} is a built-in office. Give yours another name, such as state_{name}.")
+        raise ForecastError(
+            "built_in_office",
+            "{name} is a built-in office.",
+            remedy="Give yours another name, such as state_{name}.",
+            name=name,
+        )
     return changed
 
 
@@ -108,19 +134,33 @@ def _holdovers(given: Any) -> Holdovers:
     counts = {side.lower(): seats for side, seats in given.items()} if isinstance(given, dict) else {}
     whole = all(type(seats) is int and seats >= 0 for seats in counts.values())
     if not (whole and {"dem", "rep"} <= set(counts) <= set(Holdovers._fields)):
-        raise ValueError(f"holdovers is {given!r}. Give the seats that were not up, as {{dem = 8, rep = 9}}.")
+        raise ForecastError(
+            "bad_holdovers",
+            "holdovers is {given!r}.",
+            remedy="Give the seats that were not up, as {{dem = 8, rep = 9}}.",
+            given=given,
+        )
     return Holdovers(**counts)
 
 
 def _date(said: Mapping[str, Any], cycle: int) -> dt.date:
     written = str(said.get("date", election_day(cycle)))
     if not re.match(rf"{cycle}-\d\d-\d\d", written):
-        raise ValueError(f"the date {written} is no day of {cycle}. Write it as {election_day(cycle)}.")
+        raise ForecastError(
+            "bad_date",
+            "the date {written} is no day of {cycle}.",
+            remedy="Write it as {usual}.",
+            written=written,
+            cycle=cycle,
+            usual=election_day(cycle),
+        )
     return dt.date.fromisoformat(written[:10])
 
 
 def _president(said: Mapping[str, Any]) -> str:
     written = str(said.get("president", ""))
     if written and not values.side(written):
-        raise ValueError(f'president is {written!r}. Write the party, "DEM" or "REP".')
+        raise ForecastError(
+            "bad_party", "president is {written!r}.", remedy='Write the party, "DEM" or "REP".', written=written
+        )
     return values.side(written)

@@ -223,19 +223,19 @@ def _votes(cell: str) -> float:
     """A count, whose thousands may be set apart in any way. MIT gives an unopposed candidate -1."""
     votes = values.amount(cell.replace(".", "") if re.fullmatch(r"\d{1,3}\.\d{3}", cell) else cell)
     if votes < -1:
-        raise ValueError(Note("not_votes", "is not a number of votes."))
+        raise ForecastError("not_votes", "is not a number of votes.")
     return abs(votes)
 
 
 def _percentage(cell: str) -> float:
     if not (math.isnan(number := values.number(cell)) or 0 <= number <= WHOLE):
-        raise ValueError(Note("not_a_percentage", "is not a percentage from 0 to 100."))
+        raise ForecastError("not_a_percentage", "is not a percentage from 0 to 100.")
     return number
 
 
 def _spread(cell: str) -> float:
     if (points := values.number(cell)) < 0:
-        raise ValueError(Note("negative_sd", "is below zero."))
+        raise ForecastError("negative_sd", "is below zero.")
     return points
 
 
