@@ -1,24 +1,27 @@
 """A user's own outcomes, from a results file or from the forecasts' own columns. They win over the history's."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.forecast_file import listed
 from backtests.scoring.metrics import has_no_democrat
 from backtests.scoring.outcomes import winners
+from forecast.elections.counts import PARTIES, Candidate, Count, Round
 from forecast.elections.election import Election
 from forecast.elections.history import History
+from forecast.elections.race_index import Race, RaceIndex
+from forecast.elections.tally import ballot_and_tally
 from forecast.errors import ForecastError
+from forecast.notes import Note, RaceId
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
 from forecast.readers.cells.race_names import year_in
 from forecast.readers.results import returns
 from forecast.readers.results.national import computed_notes
 from forecast.readers.results.reading import read_results
-from forecast.wording import count
 
 SAME_MARGIN = 0.051  # points: margins that were rounded to one decimal still agree
 
@@ -68,51 +71,70 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> Elect
         distinct = given.dropna(subset=name).drop_duplicates(["race_id", name])
         if len(twice := distinct[distinct.duplicated("race_id")]):
             race, row = twice[["race_id", "row"]].iloc[0]
-            raise ForecastError(f"{file}, row {row}: {race} has another {name} in an earlier row. Make them agree.")
+            raise ForecastError(
+                "two_results",
+                "{file}, row {row}: {race} has another {column} in an earlier row.",
+                remedy="Make them agree.",
+                file=file,
+                row=int(row),
+                race=RaceId(race),
+                column=name,
+            )
     own = given[["race_id", "dem_won", "actual_margin"]].assign(winner=given["winner"].replace("", None))
-    own = own.groupby("race_id").first()
-    known = election.results.set_index("race_id").reindex(own.index)
-    margin = own["actual_margin"].fillna(known["margin"])
-    winner = own["winner"].fillna(_winners(own, known, election.races.set_index("race_id").reindex(own.index)))
-    # A copy of a provisional result, such as a backtest writes, is no less provisional.
-    provisional = known["provisional"].eq(True) & ~((margin - known["margin"]).abs() > SAME_MARGIN)
-    return _replaced(election, pd.DataFrame({"margin": margin, "winner": winner, "provisional": provisional}))
+    known = election.results.set_index("race_id").to_dict("index")
+    races = RaceIndex(election.races, election.cycle, election.offices).races
+    results = {
+        race: _own_result(dem_won, margin, races[race], known.get(race, {}))
+        | ({} if pd.isna(said) else {"winner": said})
+        for race, dem_won, margin, said in own.groupby("race_id").first().itertuples()
+    }
+    return _replaced(election, pd.DataFrame.from_dict(results, orient="index"))
 
 
-def _winners(own: pd.DataFrame, known: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
+def _own_result(dem_won: float, margin: float, race: Race, known: Mapping[str, Any]) -> dict[str, Any]:
     """Where the history's winner fits the user's figures it stands, since it knows of runoffs and third candidates."""
-    margin, dem_won = own["actual_margin"], own["dem_won"]
-    no_democrat = races["dem_caucus"] != "DEM"
-    side_won = dem_won.mask(no_democrat & (dem_won == 0) & margin.notna()).fillna(np.sign(margin).map({1: 1, -1: 0}))
-    implied = races["dem_caucus"].where(side_won == 1, races["rep_caucus"]).where(side_won.notna())
-    same_lead = np.sign(margin) == np.sign(known["margin"])
-    same_call = (dem_won == (known["winner"] == "DEM")) & (same_lead | margin.isna() | ~no_democrat)
-    fits = known["winner"].isin(["DEM", "REP", "OTHER"]) & same_call.where(dem_won.notna(), same_lead)
-    return known["winner"].where(fits, implied).fillna("")
+    no_democrat, known_margin = race.get("dem_caucus") == "OTHER", known.get("margin", np.nan)
+    # That no Democrat won does not say whether the independent on their side did.
+    called = "" if no_democrat and dem_won == 0 and pd.notna(margin) else {1.0: "DEM", 0.0: "REP"}.get(dem_won, "")
+    sides = Round(tuple(Candidate("", party, won=party == called) for party in PARTIES))
+    stood, result = ballot_and_tally(Count(sides, margin=known_margin if pd.isna(margin) else margin), race)
+    result["certain"] = stood["certain"]
+
+    fits = np.sign(margin) == np.sign(known_margin)
+    if pd.notna(dem_won):
+        fits = dem_won == (known.get("winner") == "DEM") and (fits or pd.isna(margin) or not no_democrat)
+    if fits and known.get("winner"):
+        result |= {"winner": known["winner"], "elected": known["elected"]}
+    # A copy of a provisional result, such as a backtest writes, is no less provisional.
+    return result | {"provisional": bool(known.get("provisional")) and not abs(margin - known_margin) > SAME_MARGIN}
 
 
-def with_results(election: Election, results: Source, wanted: Collection[str]) -> tuple[Election, list[str]]:
+def with_results(election: Election, results: Source, wanted: Collection[str]) -> tuple[Election, list[Note]]:
     """The election with a results file's outcomes. `wanted` has the ids that were forecast."""
     table, ledger, notes, votes = read_results(results, election.races, cycle=election.cycle, offices=election.offices)
     file, given = ledger["file"].iloc[0], set(ledger["race_id"]) - {""}
     known = set(election.results["race_id"])
     computed = set(table["race_id"][~table["rough"]]) & set(wanted) - given - known
-    own = table.set_index("race_id").reindex(sorted(given | computed))
-    unopposed = election.races["race_id"].map(own["certain"].replace("", None))
-    races = election.races.assign(certain=unopposed.fillna(election.races["certain"]))
     kept = [note for note in notes if note.kind == "results_left_out"]
     kept += computed_notes({race: vote for race, vote in votes.items() if race in computed})
-    if filled := sorted(known & set(wanted) - given):
-        kept.append(f"{file} has no row for {listed(filled, len(filled))}, so the results on record are used there.")
-    return _replaced(replace(election, races=races), own[["margin", "winner", "provisional"]]), kept
+    if filled := [RaceId(race) for race in sorted(known & set(wanted) - given)]:
+        template = "{file} has no row for {races:5}, so the results on record are used there."
+        kept.append(Note("results_on_record", template, file=file, races=filled))
+    return _replaced(election, table.set_index("race_id").reindex(sorted(given | computed))), kept
 
 
 def _replaced(election: Election, own: pd.DataFrame) -> Election:
+    """`own` has results by race id, and `certain` for a race in which only one side stood."""
+    unopposed = election.races["race_id"].map(own["certain"].replace("", None))
     kept = election.results[~election.results["race_id"].isin(own.index)]
-    return replace(election, results=pd.concat([kept, own.rename_axis("race_id").reset_index()]))
+    return replace(
+        election,
+        races=election.races.assign(certain=unopposed.fillna(election.races["certain"])),
+        results=pd.concat([kept, own.drop(columns="certain").rename_axis("race_id").reset_index()]),
+    )
 
 
-def precedence(elections: Iterable[Election], history: History, *, always: bool) -> list[str]:
+def precedence(elections: Iterable[Election], history: History, *, always: bool) -> list[Note]:
     """A note on where the user's outcomes differ from the history's. If they nowhere do, only if `always`."""
     held = [election for election in elections if election.cycle in history.cycles]
     changed: list[str] = []
@@ -121,7 +143,9 @@ def precedence(elections: Iterable[Election], history: History, *, always: bool)
         own = election.results.set_index("race_id").reindex(known.index)
         differs = ((own["margin"] - known["margin"]).abs() > SAME_MARGIN) | (own["winner"] != known["winner"])
         changed += list(known.index[differs])
-    opening = f"Your own outcomes are used in place of the {'history' if history.own else 'archive'}'s."
+    opening, source = "Your own outcomes are used in place of the {source}'s.", "history" if history.own else "archive"
     if changed:
-        return [f"{opening} They differ in {count(len(changed), 'race')}: {listed(changed, len(changed))}."]
-    return [f"{opening} The two agree."] if held and always else []
+        template = opening + " They differ in {number:#race}: {races:5}."
+        races = [RaceId(race) for race in changed]
+        return [Note("own_outcomes_differ", template, source=source, number=len(races), races=races)]
+    return [Note("own_outcomes_agree", opening + " The two agree.", source=source)] if held and always else []

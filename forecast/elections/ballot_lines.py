@@ -86,18 +86,14 @@ def _round(lines: list[Any]) -> Round:
 
 
 def _person(lines: list[Any]) -> Candidate:
-    """A person's lines, by party, county or way of voting, are added. Of two major parties, the larger line wins."""
-    votes = dict.fromkeys((line.party for line in lines), 0.0)
+    """A person's lines, by party, county or way of voting, are added. Of two major parties, the larger one wins."""
+    votes: dict[str, float] = {}
+    won, write_in, side = False, True, ""
     for line in lines:
-        votes[line.party] += line.votes if line.votes > 0 else 0
-    return Candidate(
-        name=_in_title_case(lines[0].name),
-        party=max(votes, key=lambda party: (party in PARTIES, votes[party])),
-        votes=sum(votes.values()),
-        won=any(line.won for line in lines),
-        write_in=all(line.write_in for line in lines),
-        side=max(line.side for line in lines),
-    )
+        votes[line.party] = votes.get(line.party, 0.0) + (line.votes if line.votes > 0 else 0.0)
+        won, write_in, side = won or line.won, write_in and line.write_in, side or line.side
+    party = lines[0].party if len(votes) == 1 else max(votes, key=lambda label: (label in PARTIES, votes[label]))
+    return Candidate(_in_title_case(lines[0].name), party, sum(votes.values()), won, write_in, side)
 
 
 def _in_title_case(name: str) -> str:

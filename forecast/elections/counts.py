@@ -39,6 +39,9 @@ class Round:
         listed = votes_of(self.candidates)
         return self.total if self.total > listed else listed
 
+    def party_votes(self, party: str) -> float:
+        return votes_of(candidate for candidate in self.candidates if candidate.party == party)
+
     @property
     def counted(self) -> bool:
         """Whether the candidates have votes."""

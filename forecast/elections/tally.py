@@ -44,8 +44,7 @@ def ballot(count: Count, race: Race) -> dict[str, Any]:
     ('Ann Lee', 'Bo Day', 'DEM')
     """
     race = _UNKNOWN | dict(race)
-    sides = _sides(count, race)
-    return _nominees(sides, race) | {"certain": _certain(count, sides) or race["certain"]}
+    return _ballot(count, _sides(count, race), race)
 
 
 def tally(count: Count, race: Race) -> dict[str, Any]:
@@ -60,9 +59,18 @@ def tally(count: Count, race: Race) -> dict[str, Any]:
     >>> result["margin"], result["other_margin"], result["winner"], result["elected"]
     (10.0, -40.0, 'DEM', 'Ann Lee')
     """
+    return ballot_and_tally(count, race)[1]
+
+
+def ballot_and_tally(count: Count, race: Race) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Both, for the work of one."""
     race = _UNKNOWN | dict(race)
     sides = _sides(count, race)
-    race |= _nominees(sides, race)
+    stood = _ballot(count, sides, race)
+    return stood, _result(count, sides, race | stood)
+
+
+def _result(count: Count, sides: Sides, race: Race) -> dict[str, Any]:
     opposed = not _certain(count, sides)
     margin = _first_known(count.margin, _later_margin(count.final, sides), _margin(count.first, sides))
     figures = {
@@ -88,10 +96,11 @@ def _sides(count: Count, race: Race) -> Sides:
     field = sorted(count.first.candidates, key=lambda candidate: candidate.name)
     if count.first.counted and count.complete and math.isnan(count.margin):
         field = [candidate for candidate in field if candidate.votes > 0]
+    outsiders = [candidate for candidate in field if candidate.side or candidate.party == "OTHER"]
     sides = {}
     for party in PARTIES:
         members = [candidate for candidate in field if candidate.party == party and not candidate.side]
-        stand_ins = [candidate for candidate in field if _stands_in(candidate, party, members, race)]
+        stand_ins = [candidate for candidate in outsiders if _stands_in(candidate, party, members, race)]
         sides[party] = tuple(stand_ins[:1] or members)
 
     rest = [candidate for candidate in field if candidate not in sides["DEM"] + sides["REP"]]
@@ -104,7 +113,7 @@ def _sides(count: Count, race: Race) -> Sides:
 
 
 def _stands_in(candidate: Candidate, party: str, members: list[Candidate], race: Race) -> bool:
-    if candidate.side or candidate.party != "OTHER":
+    if candidate.side:
         return candidate.side == party
     nominee = race[f"{party.lower()}_candidate"]
     if not candidate.name:
@@ -114,8 +123,8 @@ def _stands_in(candidate: Candidate, party: str, members: list[Candidate], race:
     return not candidate.write_in and caucus(race["state"], race["office"], candidate.name, "") == party
 
 
-def _nominees(sides: Sides, race: Race) -> dict[str, Any]:
-    columns = {column: race[column] for column in BALLOT}
+def _ballot(count: Count, sides: Sides, race: Race) -> dict[str, Any]:
+    columns = {column: race[column] for column in BALLOT} | {"certain": _certain(count, sides) or race["certain"]}
     for side, people in sides.items():
         if (named := [person for person in people if person.name]) and not race[f"{side.lower()}_candidate"]:
             first = named[0]
@@ -142,6 +151,8 @@ def _margin(votes: Round, sides: Sides) -> float:
 
 def _later_margin(votes: Round, sides: Sides) -> float:
     """That of a later round, if both sides reached it."""
+    if not votes.candidates:
+        return math.nan
     reached = {party: _in_round(sides[party], votes) for party in PARTIES}
     return _margin(votes, reached) if all(map(votes_of, reached.values())) else math.nan
 

@@ -9,6 +9,7 @@ import pandas as pd
 from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.record.facts import REDRAWN
+from historical_data.results.president import read_counts
 from historical_data.workbooks import first_sheet
 
 AT_LARGE_UNTIL = {"MT": 2021} | dict.fromkeys(("AK", "DE", "ND", "SD", "VT", "WY"), 9999)
@@ -49,22 +50,13 @@ def _margin(dem: pd.Series, rep: pd.Series) -> pd.Series:
 
 
 def _state_votes() -> pd.DataFrame:
-    """Each nominee's votes on all ballot lines. MIT has the years before 2000."""
-    new = sources.read("president_results").query("stage == 'general'")
-    new = new[new["state_abbrev"].isin([*STATES, "DC"]) & ~(new["ranked_choice_round"] > 1)]
-    old = sources.read("mit_president").query("year < 2000")
-    columns = ["year", "state", "name", "party", "votes"]
-    votes = pd.concat(
-        [
-            new[["cycle", "state_abbrev", "candidate_name", "ballot_party", "votes"]].set_axis(columns, axis=1),
-            old[["year", "state_po", "candidate", "party_simplified", "candidatevotes"]].set_axis(columns, axis=1),
-        ],
-        ignore_index=True,
-    )
-    major = votes.assign(party=votes["party"].str[:3].str.lower()).query("party in ('dem', 'rep')")
-    nominees = major.groupby(["year", "party", "name"])["votes"].sum().groupby(["year", "party"]).idxmax()
-    theirs = votes.drop(columns="party").merge(pd.DataFrame(list(nominees), columns=["year", "party", "name"]))
-    return theirs.pivot_table("votes", ["year", "state"], "party", "sum").reset_index()
+    """Each nominee's votes on all ballot lines."""
+    rows = [
+        (year, place, count.first.party_votes("DEM"), count.first.party_votes("REP"))
+        for (year, place), count in read_counts().items()
+        if place in (*STATES, "DC")
+    ]
+    return pd.DataFrame(rows, columns=["year", "state", "dem", "rep"])
 
 
 def _jacobson() -> pd.DataFrame:

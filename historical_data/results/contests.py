@@ -13,7 +13,7 @@ from forecast.elections.calendar import election_day
 from forecast.elections.counts import Count, summed
 from forecast.elections.laws import voting_rules
 from forecast.elections.offices import race_id
-from forecast.elections.tally import ballot, tally
+from forecast.elections.tally import ballot_and_tally, tally
 from historical_data.results import fivethirtyeight, governor_shares, mit
 from historical_data.results.corrections import corrected
 from historical_data.results.spellings import respelt
@@ -81,7 +81,7 @@ def contests(lines: pd.DataFrame) -> Contests:
         # A special election beside the regular one fills only the term's last weeks.
         lasting = general or head["date"] < election_day(head["cycle"]) or head["cycle"] % 2
         if lasting and (head["cycle"] >= FIRST_HOUSE or not head["district"]):
-            rows.append(_row(head, replace(counts[key], margin=head["margin"])) | {"general": general})
+            rows.append(_row(head, counts[key]) | {"general": general})
     national = {cycle: tally(summed(own), {})["margin"] for cycle, own in sorted(house.items())}
     return Contests(pd.DataFrame(rows).drop(columns=["first_day", "jungle"]), national)
 
@@ -103,6 +103,8 @@ def _at_general_election(contest: dict[str, Any]) -> bool:
 
 def _row(contest: dict[str, Any], count: Count) -> dict[str, Any]:
     place = contest["cycle"], contest["office"], contest["state"]
+    if not math.isnan(contest["margin"]):
+        count = replace(count, margin=contest["margin"])
     rules = voting_rules(*place)
     on_ballot = sum(not candidate.write_in for candidate in count.first.candidates)
     race = contest | {
@@ -111,4 +113,5 @@ def _row(contest: dict[str, Any], count: Count) -> dict[str, Any]:
         "ranked_choice": rules["ranked_choice"],
         "open_ballot": contest["jungle"] or rules["open_ballot"],
     }
-    return race | ballot(count, race) | tally(count, race)
+    stood, result = ballot_and_tally(count, race)
+    return race | stood | result

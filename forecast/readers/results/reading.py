@@ -10,7 +10,7 @@ from forecast.elections import tables
 from forecast.elections.counts import Count
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.race_index import Race, RaceIndex
-from forecast.elections.tally import ballot, tally
+from forecast.elections.tally import ballot_and_tally
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells.grid import Source, refuse_problems
@@ -100,10 +100,11 @@ def placed(returns: Returns, index: RaceIndex) -> list[tuple[Entry, Race | None]
 def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]]) -> tuple[str, Note | str]:
     """Adds the entry's result to `found`, and gives the fate of its rows."""
     try:
-        result = tally(entry.result, race) | {"certain": ballot(entry.result, race)["certain"]}
+        stood, result = ballot_and_tally(entry.result, race)
     except ForecastError as contradiction:
         entry.table.complain(entry.rows, "winner", contradiction.note)
         return "left out", contradiction.note
+    result["certain"] = stood["certain"]
     if np.isnan(result["margin"]) and not result["winner"]:
         return "left out", NO_RESULT
     if (earlier := found.setdefault(race["race_id"], result)) is result:

@@ -89,6 +89,26 @@ def test_an_unopposed_race_has_no_margin_and_a_third_candidate_may_win():
     assert list(table["winner"][:2]) == ["REP", "OTHER"] and table["margin"]["2030-generic"] == 3.5
 
 
+def test_a_race_may_have_only_a_winner_a_partial_count_or_an_unofficial_margin():
+    table, _ = read(
+        "race_id,winner,dem_votes,rep_votes,reported,margin,margin_sd,official\n2030-house-WY-1,REP,,,,,,yes\n"
+        "2030-senate-PA,,60,40,35%,,,\n2030-senate-GA,,,,,D+2,3,\n2030-senate-GA-special,,,,,4,,no"
+    )
+    races = table.drop("2030-generic")
+    assert list(races["winner"]) == ["REP", "", "", "DEM"] and list(races["reported"]) == [100, 35, 100, 100]
+    assert races["margin"]["2030-senate-PA"] == 20 and races["margin_sd"]["2030-senate-GA"] == 3
+    assert list(table["provisional"]) == [False, False, False, True, True]
+
+
+def test_brackets_give_a_candidates_party():
+    table, _ = read(
+        "race_id,dem_candidate,rep_candidate,other_candidate,margin,winner,uncontested\n"
+        "2030-senate-PA,Cy Fox (I),Bo Day,Ann Lee (D),3,,\n2030-house-WY-1,,Ed Poe,Al Orr (R),,REP,REP"
+    )
+    found = table[["winner", "elected", "certain"]].to_numpy().tolist()
+    assert found[:2] == [["OTHER", "Cy Fox", ""], ["REP", "Ed Poe", "REP"]]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -98,6 +118,7 @@ def test_an_unopposed_race_has_no_margin_and_a_third_candidate_may_win():
         ("race_id,margin,winner\n2030-senate-PA,2,Somebody", "none of the race's candidates"),
         ("race_id,dem_votes,rep_votes\n2030-senate-PA,-5,3", "not a number of votes"),
         ("race_id,dem_votes\n2030-senate-PA,5", "no column for rep_votes"),
+        ("race_id,margin,reported\n2030-senate-PA,2,140", "row 2.*not a percentage"),
         ("race_id,colour\n2030-senate-PA,blue", "no column of results"),
         ("race_id,margin\n2026-senate-PA,2", "no race of 2030"),
     ],
