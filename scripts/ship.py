@@ -1,11 +1,11 @@
 """Regenerates what the package ships: `python -m scripts.ship`."""
 
-from backtests.refitting import fit
 from forecast.elections import electors
-from forecast.elections.vintages import DATA
-from forecast.models.model_files import MODELS
+from forecast.elections.vintages import DATA, vintages
+from forecast.models.estimation import fits
+from forecast.models.model_files import MODELS, load_model
 from forecast.readers import approval
-from historical_data.archive import CYCLES
+from historical_data.archive import CYCLES, archived_history
 from historical_data.covariates import approval_readings
 from historical_data.president.demographics import factor_loadings, read_traits
 from historical_data.president.races import read_elections
@@ -28,9 +28,21 @@ def ship_tables() -> None:
 
 
 def ship_parameters() -> None:
-    """Writes each built-in model's parameters, fitted on the whole archive."""
+    """Writes each built-in model's fit as it stood after each vintage's year."""
+    history = archived_history()
+    elections = history.before(history.cycles[-1] + 1)
     for name in MODELS:
-        fit(name).save(DATA / str(CYCLES[-1]) / f"{name}.json")
+        chain = {fit.through: fit for fit in fits(load_model(name), elections, history.off_years)}
+        for year in years():
+            fit = chain[history.last_before(year + 1)]
+            fit.save(DATA / str(year) / f"{name}.json")
+            assert fit.correlations is not None
+            (fit.correlations.round(5) + 0).to_csv(DATA / str(year) / f"{name}.correlations.csv", lineterminator="\n")
+
+
+def years() -> list[int]:
+    """The vintages that there are, and one for the archive's last election."""
+    return sorted({*vintages(), archived_history().cycles[-1]})
 
 
 if __name__ == "__main__":

@@ -45,6 +45,13 @@ class Expansion(NamedTuple):
         return Expansion(point, value, self.gradient - self.information @ move, self.information)
 
 
+class Estimates(NamedTuple):
+    """Each parameter's `label`, `value` and standard error `se`; and the correlations of those that are not fixed."""
+
+    table: pd.DataFrame
+    correlations: pd.DataFrame | None = None
+
+
 @one_thread
 def maximise(
     data: Sequence[tuple[Observed, float]],
@@ -52,12 +59,13 @@ def maximise(
     fixed: Values,
     start: Values,
     expansions: dict[Observed, Expansion] | None = None,
-    earlier: pd.DataFrame | None = None,
-) -> pd.DataFrame:
-    """The posterior mode from weighted equations: each parameter's `label`, `value` and standard error `se`.
+    earlier: Estimates | None = None,
+    earlier_weights: Values | None = None,
+) -> Estimates:
+    """The posterior mode from weighted equations.
 
     `expansions` carries the equations' last expansions from one fit to the next, and is updated. `earlier` stands
-    for data that are not on hand: it has the `value` and `se` that they gave, and the `weight` that they now have.
+    for data that are not on hand: they gave those estimates, and now have `earlier_weights`, by parameter.
     """
     parameters = list(dict.fromkeys(p for observed, _ in data for p in observed.equation.parameters))
     names = pd.Index([p.name for p in parameters], name="parameter", dtype="str")
@@ -73,7 +81,7 @@ def maximise(
     is_scale = np.array([isinstance(p, Scale) for p in parameters], dtype=bool)
     in_logs = names.isin([p.name for observed, _ in data for p in observed.equation.variance_parameters])
     free = ~names.isin(list(fixed))
-    prior = _prior(parameters, earlier)
+    prior = _prior(parameters, earlier, earlier_weights or {})
     kept = {} if expansions is None else expansions
     live = {observed for observed, _ in data if 0 < len(observed.response) < (FEW_ROWS if observed in kept else np.inf)}
 
@@ -139,24 +147,32 @@ def maximise(
     scale = current.information.diagonal() ** -0.5
     sizes, directions = np.linalg.eigh(current.information * np.outer(scale, scale))
     variance = directions**2 @ (1 / np.maximum(sizes, 1e-14)) * scale**2
-    se[free] = np.sqrt(np.minimum(variance, 1 / prior.information.diagonal()[free]))
+    root = directions / np.sqrt(np.maximum(sizes, 1e-14)) * (scale / np.sqrt(variance))[:, None]
+    se[free] = np.sqrt(np.minimum(variance, np.array([p.doubt**2 for p in parameters])[free]))
     value = natural(current.point)
     labels = [p.label for p in parameters]
-    return pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
+    table = pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
+    return Estimates(table, pd.DataFrame(root @ root.T, names[free], names[free]))
 
 
-def _prior(parameters: Sequence[Parameter], earlier: pd.DataFrame | None) -> Expansion:
+def _prior(parameters: Sequence[Parameter], earlier: Estimates | None, weights: Values) -> Expansion:
     """The parameters' own priors, times the weighted likelihood that turned them into the earlier estimates."""
     centre = np.array([unconstrained(p, p.centre) for p in parameters])
-    precision = np.array([p.doubt**-2.0 for p in parameters])
-    estimated = {} if earlier is None else earlier[earlier["se"] > 0].to_dict("index")
-    for k, p in enumerate(parameters):
-        if row := estimated.get(p.name):
-            se = row["se"] / row["value"] if isinstance(p, Scale) else row["se"]
-            own, learnt = (1 - row["weight"]) * precision[k], row["weight"] / se**2
-            precision[k] = own + learnt
-            centre[k] = (own * centre[k] + learnt * unconstrained(p, row["value"])) / precision[k]
-    return Expansion(centre, 0.0, np.zeros(len(centre)), np.diag(precision))
+    precision = np.diag([p.doubt**-2.0 for p in parameters])
+    if earlier is None:
+        return Expansion(centre, 0.0, np.zeros(len(centre)), precision)
+    value, se = earlier.table["value"], earlier.table["se"]
+    known = {k: p for k, p in enumerate(parameters) if se.get(p.name, 0) > 0}
+    names, block = [p.name for p in known.values()], np.ix_(list(known), list(known))
+    mode = np.array([unconstrained(p, value[p.name]) for p in known.values()])
+    sd = np.array([se[p.name] / (value[p.name] if isinstance(p, Scale) else 1) for p in known.values()])
+    correlations = np.eye(len(names)) if earlier.correlations is None else earlier.correlations.loc[names, names]
+    weight = np.array([weights[name] for name in names])
+    learnt = np.linalg.inv(correlations) * np.outer(weight**0.5 / sd, weight**0.5 / sd)
+    own = np.diag(1 - weight) * precision[block]
+    precision[block] = own + learnt
+    centre[list(known)] = np.linalg.solve(own + learnt, own @ centre[list(known)] + learnt @ mode)
+    return Expansion(centre, 0.0, np.zeros(len(centre)), precision)
 
 
 def _corrected(information: Array, secants: Iterable[tuple[Array, Array]]) -> Array:

@@ -12,7 +12,7 @@ from forecast.components.terms import Array
 from forecast.elections.election import Election, Snapshot
 from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed
-from forecast.engine.optimiser import Expansion, maximise
+from forecast.engine.optimiser import Estimates, Expansion, maximise
 from forecast.errors import ForecastError
 from forecast.models import pollster_records
 from forecast.models.fit import Fit
@@ -57,7 +57,7 @@ def fits(
     It then enters the likelihood with the pollsters' records as they were before it, so that the fit learns
     how much a record is worth in an election that the record has not seen.
 
-    A `start` stands for earlier elections that are not on hand. Its estimates and their standard errors are the
+    A `start` stands for earlier elections that are not on hand. Its estimates and their covariance are the
     prior, and its pollsters' records are carried on. Its tails and runoffs, which one election barely moves, are kept.
     """
     main, third = _Evidence(model), _Evidence(THIRD)
@@ -65,8 +65,8 @@ def fits(
     readings, runoffs, errors = [], [], [np.zeros(0)]
     last = start
     if start:
-        main.resume(start.parameters, start.through)
-        third.resume(start.third_parameters, start.through)
+        main.resume(Estimates(start.parameters, start.correlations), start.through)
+        third.resume(Estimates(start.third_parameters), start.through)
         readings.append(pollster_records.readings_behind(start.pollsters, start.through))
     seen_races, third_contests_fitted = False, -1
     for election in sorted(elections, key=lambda e: e.date):
@@ -96,9 +96,9 @@ def fits(
         if election.cycle in off_years:
             continue
 
-        parameters = main.maximise()
+        parameters, correlations = main.maximise()
         if len(third.equations) > third_contests_fitted:
-            third_parameters, third_contests_fitted = third.maximise(), len(third.equations)
+            third_parameters, third_contests_fitted = third.maximise().table, len(third.equations)
         readings += [_readings(model, *unread, main.values) for unread in waiting]
         waiting.clear()
         seen_races = seen_races or len(unrated.places["races"]) > 0
@@ -106,6 +106,7 @@ def fits(
             model=model,
             through=election.cycle,
             parameters=parameters,
+            correlations=correlations,
             third_parameters=third_parameters,
             pollsters=pollster_records.record(readings),
             kurtosis=_kurtosis(np.concatenate(errors)) if model.tails else 0.0,
@@ -132,12 +133,12 @@ class _Evidence:
     equations: list[tuple[Observed, int, float, float]] = field(default_factory=list)
     expansions: dict[Observed, Expansion] = field(default_factory=dict)
     values: dict[str, float] = field(default_factory=dict)
-    earlier: pd.DataFrame | None = None
+    earlier: Estimates | None = None
     earlier_through: int = 0
 
-    def resume(self, estimates: pd.DataFrame, through: int) -> None:
+    def resume(self, estimates: Estimates, through: int) -> None:
         """Takes these estimates in place of the equations of the elections up to that year."""
-        self.earlier, self.earlier_through, self.values = estimates, through, estimates["value"].to_dict()
+        self.earlier, self.earlier_through, self.values = estimates, through, estimates.table["value"].to_dict()
 
     def add(
         self,
@@ -160,22 +161,29 @@ class _Evidence:
             half_life = half_lives.get(table, model.national_half_life)
             self.equations += [(version, view.cycle, half_life, share / len(versions)) for version in versions]
 
-    def maximise(self) -> pd.DataFrame:
+    def maximise(self) -> Estimates:
         if self.earlier is not None and not self.equations:
             return self.earlier
         newest = max(self.equations[-1][1], self.earlier_through)
         weighted = [(o, share * 0.5 ** ((newest - cycle) / half_life)) for o, cycle, half_life, share in self.equations]
-        earlier = self.earlier
-        if earlier is not None:
-            half_lives = {p.name: years for o, _, years, _ in self.equations for p in o.equation.parameters}
-            earlier = earlier.assign(weight=0.5 ** ((newest - self.earlier_through) / pd.Series(half_lives)))
-        table = maximise(
-            weighted, fixed=self.model.fixed, start=self.values, expansions=self.expansions, earlier=earlier
+        fading = {
+            parameter.name: 0.5 ** ((newest - self.earlier_through) / half_life)
+            for observed, _, half_life, _ in (self.equations if self.earlier else ())
+            for parameter in observed.equation.parameters
+        }
+        found = maximise(
+            weighted,
+            fixed=self.model.fixed,
+            start=self.values,
+            expansions=self.expansions,
+            earlier=self.earlier,
+            earlier_weights=fading,
         )
-        if self.earlier is not None:
-            table = pd.concat([table, self.earlier.drop(index=table.index, errors="ignore")])
-        self.values = table["value"].to_dict()
-        return table
+        if self.earlier:  # the parameters of which the new elections say nothing stay as they were
+            untouched = self.earlier.table.drop(index=found.table.index, errors="ignore")
+            found = Estimates(pd.concat([found.table, untouched]))
+        self.values = found.table["value"].to_dict()
+        return found
 
 
 def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed]:

@@ -29,6 +29,7 @@ class Fit:
     `parameters` and `third_parameters` have each parameter's `label`, `value` and standard error `se`, and
     `pollsters` has each pollster's record. `kurtosis` is that of the out-of-sample errors, and `runoffs` says how
     often one is held and how far it moves the margin. Nothing that it used is later than the day `seen_until`.
+    The estimates' `correlations` serve only to learn more elections from this fit, and no parameter file has them.
 
     Examples
     --------
@@ -46,6 +47,7 @@ class Fit:
     seen_until: dt.date
     runoffs: Runoffs = field(default_factory=Runoffs)
     simulated: bool = False
+    correlations: pd.DataFrame | None = None
 
     @cached_property
     def values(self) -> dict[str, float]:

@@ -1,8 +1,10 @@
-"""The parameters that come with the package, fitted on the whole archive."""
+"""The parameters that come with the package, fitted on the archive through each vintage's year."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from forecast.elections.vintages import shipped_file, vintage_before
 from forecast.errors import ForecastError
@@ -37,7 +39,8 @@ def shipped_fit(model: str = "standard", before: int | None = None) -> Fit:
     if vintage_before(before) is None:
         remedy = "Use backtests.run, which fits on the archive."
         raise ForecastError(Note("no_shipped_fit", "Every shipped fit has seen {cycle}.", remedy=remedy, cycle=before))
-    return load_fit(shipped_file(f"{model}.json", before))
+    correlations = pd.read_csv(shipped_file(f"{model}.correlations.csv", before), index_col=0)
+    return replace(load_fit(shipped_file(f"{model}.json", before)), correlations=correlations)
 
 
 def polling_error() -> float:

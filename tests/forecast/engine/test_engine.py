@@ -115,7 +115,7 @@ def test_crossed_variance_components_agree_with_statsmodels():
         Noise(Scale("noise", "", 1, **flat)),
     ]
     observed = Observed(Equation(race, [("", term) for term in terms]), y, 0 * y)
-    ours = maximise([(observed, 1.0)], fixed={}, start={})["value"]
+    ours = maximise([(observed, 1.0)], fixed={}, start={}).table["value"]
 
     rows = pd.DataFrame({"y": y, "x": x, "race": race, "firm": firm, "all": 1})
     parts = {"firm": "0 + C(firm)", "race": "0 + C(race)"}

@@ -26,7 +26,7 @@ def long_fit():
     for past in simulated_history(range(2000, 2120, 2), house_seats=100):
         truth = past.results.set_index("race_id")["margin"]
         data += [(o, 1.0) for o in observe(model, decided(past.as_of(past.date), truth, None), truth).values()]
-    return maximise(data, fixed={}, start={})
+    return maximise(data, fixed={}, start={}).table
 
 
 def test_a_long_simulated_history_gives_back_the_known_parameters(long_fit):
@@ -73,7 +73,7 @@ def test_a_chain_of_fits_ends_where_one_plain_fit_of_the_same_elections_does():
         truth = past.results.set_index("race_id")["margin"]
         for table, observed in observe(model, decided(past.as_of(past.date), truth, record), truth).items():
             data.append((observed, 0.5 ** ((2022 - past.cycle) / half_lives.get(table, 1))))
-    plain = maximise(data, fixed={}, start={})
+    plain = maximise(data, fixed={}, start={}).table
     assert ((small_fit().parameters["value"] - plain["value"]) / plain["se"]).abs().max() < 0.25
 
 
