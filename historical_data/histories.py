@@ -38,8 +38,9 @@ def choose_history(history: HistorySource = None, archive: bool = True, simulate
 
 
 def _added(path: Path, base: History, *, alone: bool) -> History:
-    from forecast.readers.history.folder import combine, read_folder
+    from forecast.readers.history.folder import combine, read_folder, revisable
     from forecast.readers.history.layout import folder_digest
 
-    key = f"{folder_digest(path)[:24]}-{source_digest('forecast')}-{base.digest}-{'alone' if alone else 'added'}"
+    digest = folder_digest(path, revisable(base, alone=alone))
+    key = f"{digest[:24]}-{source_digest('forecast')}-{base.digest}-{'alone' if alone else 'added'}"
     return combine(cached("histories", key, lambda: read_folder(path, base, alone=alone)), base, alone=alone)

@@ -1,31 +1,34 @@
 """When elections are held, and who is president."""
 
+import csv
 import datetime as dt
+from functools import cache
 
-# The day on which each party took the White House.
-PRESIDENCIES = (
-    (dt.date(1969, 1, 20), "REP"),
-    (dt.date(1977, 1, 20), "DEM"),
-    (dt.date(1981, 1, 20), "REP"),
-    (dt.date(1993, 1, 20), "DEM"),
-    (dt.date(2001, 1, 20), "REP"),
-    (dt.date(2009, 1, 20), "DEM"),
-    (dt.date(2017, 1, 20), "REP"),
-    (dt.date(2021, 1, 20), "DEM"),
-    (dt.date(2025, 1, 20), "REP"),
-    (dt.date(2029, 1, 20), ""),  # not yet known
-)
+from forecast.elections.vintages import DATA
+
+
+@cache
+def presidents() -> dict[int, tuple[str, str]]:
+    """The party and the name of each presidential election's winner. Later ones are learnt from the history."""
+    with (DATA / "presidents.csv").open(encoding="utf-8") as file:
+        return {int(row["elected"]): (row["party"], row["name"]) for row in csv.DictReader(file)}
 
 
 def president_on(day: dt.date) -> str:
     """The party of the president, and so of the vice-president, who sits on `day`; or nothing if it is not known."""
-    return next((party for start, party in reversed(PRESIDENCIES) if start <= day), "")
+    party, _ = presidents().get(term_began(day).year - 1, ("", ""))
+    return party
 
 
 def term_began(day: dt.date) -> dt.date:
     """The last inauguration on or before `day`."""
     inauguration = dt.date(day.year - (day.year - 1) % 4, 1, 20)
     return inauguration if inauguration <= day else inauguration.replace(year=inauguration.year - 4)
+
+
+def after_a_census(cycle: int, known: int) -> bool:
+    """Whether seats were apportioned anew between the two elections, as they are for the years that end in 2."""
+    return (cycle - 2) // 10 > (known - 2) // 10
 
 
 def election_day(cycle: int) -> dt.date:

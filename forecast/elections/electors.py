@@ -14,17 +14,17 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.elections.calendar import after_a_census, presidents
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, race_id
 from forecast.elections.states import NATION
 from forecast.elections.vintages import DATA, shipped_file
+from forecast.notes import Audience, Note
 
 PROFILES = DATA / "demographics.csv"
 
 OFFICE = next(name for name, office in OFFICES.items() if office.electoral_college)
 TERM = OFFICES[OFFICE].term
-# Elections whose winner was not the incumbent, and yet began a second term.
-COMEBACKS = {2024}
 # What a place's last result tells, and so stays as it was where there is none.
 _LEARNT = ["lean", "last_home_state", "last_running_mate_state"]
 
@@ -62,14 +62,16 @@ def presidential_races(cycle: int, places: pd.DataFrame, president: str = "") ->
     return tables.conform(races, tables.RACES)
 
 
-def assumptions(cycle: int, places: pd.DataFrame) -> str:
-    """A note on what the races of `cycle` rest on."""
+def assumptions(cycle: int, places: pd.DataFrame) -> list[Note]:
+    """Notes on what the races of `cycle` rest on."""
     known = int(places["known_through"].max())
-    note = f"Presidential leans and turnout are from the vote of {known}."
-    # A census first reapportions the electors two years later.
-    if (cycle - 2) // 10 > (known - 2) // 10:
-        note += f" Electoral votes are those of {known}, though a census has moved some: give `seats` in a races file."
-    return note
+    source = "Presidential leans and turnout are from the vote of {year}."
+    notes = [Note("presidential_leans", source, audience=Audience.READER, year=known)]
+    if after_a_census(cycle, known):
+        moved = "Electoral votes are those of {year}, though a census has moved some."
+        remedy = "Give `seats` in a races file."
+        notes.append(Note("old_electoral_votes", moved, audience=Audience.READER, remedy=remedy, year=known))
+    return notes
 
 
 def places_after(election: Election) -> pd.DataFrame:
@@ -90,13 +92,15 @@ def places_after(election: Election) -> pd.DataFrame:
     won = races["seats"].groupby(results["winner"]).sum().reindex(["DEM", "REP"], fill_value=0)
     holder = won.idxmax() if won.max() > races["seats"].sum() / 2 else ""
     ticket = races.iloc[0]
+    member = ticket[f"{holder.lower()}_candidate"] if holder else ""
+    second_term = any(name == member for year, (_, name) in presidents().items() if year < election.cycle)
     places = races[["state", "district", "summed", "seats"]].assign(
         turnout=turnout,
         **learnt.astype(dict.fromkeys(_LEARNT[1:], int)),
         known_through=election.cycle,
         holder=holder,
-        member=ticket[f"{holder.lower()}_candidate"] if holder else "",
-        may_run=holder not in ("", ticket["incumbent"]) and election.cycle not in COMEBACKS,
+        member=member,
+        may_run=holder not in ("", ticket["incumbent"]) and not second_term,
     )
     return places.reset_index(drop=True)
 

@@ -7,7 +7,9 @@ import pandas as pd
 
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
+from forecast.notes import Note
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +43,8 @@ class History:
         learns from each along with the election after it.
     archived
         Whether it is the archive, alone or with a user's elections, so that a shipped fit can stand for the archive.
+    winners
+        Gives everyone who had won office before a year.
 
     Examples
     --------
@@ -62,6 +66,7 @@ class History:
     ledger: pd.DataFrame = field(default_factory=pd.DataFrame)
     off_years: tuple[int, ...] = ()
     archived: bool = False
+    winners: Callable[[int], pd.DataFrame] = shipped_winners
 
     @property
     def main_years(self) -> tuple[int, ...]:
@@ -76,9 +81,10 @@ class History:
     def election(self, cycle: int) -> Election:
         """That year's races, polls and results."""
         if cycle not in (*self.early, *self.cycles):
+            remedy = "For a coming election, give your own poll files; add a finished one with --history."
+            years = years_in_words(self.cycles)
             raise ForecastError(
-                f"The history has {years_in_words(self.cycles)}, and not {cycle}. "
-                "For a coming election, give your own poll files; add a finished one with --history."
+                Note("no_such_year", "The history has {years}, and not {year}.", remedy=remedy, years=years, year=cycle)
             )
         return self.load(int(cycle))
 
@@ -95,6 +101,7 @@ class History:
             own=tuple(year for year in self.own if year <= last),
             off_years=tuple(year for year in self.off_years if year < last),
             roster=lambda before: self.roster(min(before, last + 1)),
+            winners=lambda before: self.winners(min(before, last + 1)),
             digest=f"{self.digest}-{last}",
             archived=False,
         )
@@ -102,10 +109,9 @@ class History:
     def last_before(self, cycle: int) -> int:
         """The year of the latest election before this one, off years apart: the last that a fit for it has seen."""
         if cycle <= self.cycles[0]:
-            raise ForecastError(
-                f"No election before {cycle} is on hand to fit on, since the history starts in {self.cycles[0]}. "
-                "Choose a later year, or add an earlier election with --history."
-            )
+            problem = "No election before {year} is on hand to fit on, since the history starts in {first}."
+            remedy = "Choose a later year, or add an earlier election with --history."
+            raise ForecastError(Note("nothing_to_fit_on", problem, remedy=remedy, year=cycle, first=self.cycles[0]))
         return max(year for year in self.main_years if year < cycle)
 
 

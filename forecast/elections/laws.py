@@ -99,6 +99,14 @@ TERM_LIMITS = {
 }
 
 
+SHORT_TERMS = {("governor", "NH"): 2, ("governor", "VT"): 2}
+
+
+def term_length(office: str, state: str, usual: int) -> int:
+    """In years."""
+    return SHORT_TERMS.get((office, state), usual)
+
+
 def term_limit(office: str, state: str) -> int:
     return TERM_LIMITS.get((office, state), TERM_LIMITS.get((office, ""), ALWAYS))
 

@@ -2,7 +2,8 @@
 
 A roster has a row for each seat: its `office`, `state`, `district`, `senate_class` and `lean`; its `term`, and a year
 that it is `up_in`; its `holder`, its `member` and that member's record; `known_through`, the last year through which
-the holder is known; and `redrawn`, where the member was elected on other lines than those of the lean.
+the holder is known; and `redrawn`, where the member was elected on other lines than those of the lean. A seat that its
+last race left `undecided` has that race's id there, and its count so far as `count_margin` and `count_reported`.
 """
 
 import datetime as dt
@@ -15,25 +16,26 @@ from typing import Any
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.calendar import election_day
+from forecast.elections.calendar import after_a_census, election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.laws import term_limit, voting_rules
 from forecast.elections.offices import OFFICES, Office, race_id
 from forecast.elections.undecided import UndecidedSeat, chance
-from forecast.elections.vintages import shipped_file
+from forecast.elections.vintages import DATA, shipped_file
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Note, RaceId
 from forecast.wording import count
 
 FURTHEST = 50  # years ahead
 
-# (year, state, Senate class): the appointee who holds a seat whose special election is in that year.
-SPECIALS = {(2026, "FL", 3): "Ashley Moody", (2026, "OH", 3): "Jon Husted"}
+# The Senate's special elections that are known to be coming, each with the appointee who holds the seat until then.
+SPECIALS = DATA / "specials.csv"
 
 # What is known of a sitting member, and so counts only if that member runs; and its values where nobody does.
 NO_RECORD = {name: tables.RACES[name][1] for name in ("first_term", "appointed", "incumbent_excess", "incumbent_was")}
 # A race of which nothing is known.
 BLANK_RACE = {name: default for name, (_, default) in tables.RACES.items() if default is not tables.REQUIRED}
-BLANK_RACE |= {"member": "", "senate_class": 0, "redrawn": False}
+BLANK_RACE |= {"member": "", "senate_class": 0, "redrawn": False, "undecided": ""}
 
 
 def _no_seats() -> pd.DataFrame:
@@ -84,7 +86,8 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
     """The seats whose terms end in `cycle`, and the known specials. A sitting member is taken to run again."""
     known = int(roster["known_through"].max())
     if not known < cycle <= known + FURTHEST:
-        raise ForecastError(f"The seats of {cycle} cannot be told from those of {known}. Check the year.")
+        problem = "The seats of {year} cannot be told from those of {known}."
+        raise ForecastError("seats_unknown", problem, remedy="Check the year.", year=cycle, known=known)
     seats = _with_specials(_filled(roster, cycle), cycle)
     seats = _after_a_census(seats, cycle)
     up = ((cycle - seats["up_in"]) % seats["term"] == 0) | seats["special"]
@@ -110,25 +113,44 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
         undecided_holdovers=undecided_holdovers,
         offices=offices,
         notes=(
-            f"Leans and holders are as they were known after {known}. "
-            "Where no nominee is named, a known holder is taken to run again unless term-limited.",
+            Note(
+                "seats_as_of",
+                "Leans and holders are as they were known after {year}. "
+                "Where no nominee is named, a known holder is taken to run again unless term-limited.",
+                audience=Audience.READER,
+                year=known,
+            ),
         ),
     )
 
 
-def doubts(races: pd.DataFrame) -> list[str]:
+def doubts(races: pd.DataFrame) -> list[Note]:
     """Notes on what is not known of these seats."""
     notes = []
+
+    def say(kind: str, template: str, **values: Any) -> None:
+        notes.append(Note(kind, template, audience=Audience.READER, **values))
+
     unknown, redrawn = races["unknown_holder"], races["redrawn"].astype(bool)
-    if unseen := int((unknown & ~redrawn).sum()):
-        notes.append(
-            f"The holder is unknown in {count(unseen, 'race')}, whose last election is not in the history. "
-            "Add it with --history, or give `holder` and `incumbent` in a races file."
+    undecided = unknown & (races.get("undecided", "") != "")
+    if undecided.any():
+        say(
+            "undecided_holders",
+            "The holder is unknown in {races:5}, whose last election is undecided.",
+            remedy="Give its winner with --history, or `holder` and `incumbent` in a races file.",
+            races=list(map(RaceId, races["race_id"][undecided])),
+        )
+    if unseen := int((unknown & ~redrawn & ~undecided).sum()):
+        say(
+            "unknown_holders",
+            "The holder is unknown in {races}, whose last election is not in the history.",
+            remedy="Add it with --history, or give `holder` and `incumbent` in a races file.",
+            races=count(unseen, "race"),
         )
     if states := sorted(set(races["state"][unknown & redrawn])):
-        notes.append(f"On the new district lines of {', '.join(states)}, a member is an incumbent only where named.")
+        say("redrawn", "On the new district lines of {states}, a member is an incumbent only where named.", states=states)
     if races["rough_lean"].any():
-        notes.append("Some leans were measured on other district lines, so those races are less sure.")
+        say("rough_leans", "Some leans were measured on other district lines, so those races are less sure.")
     return notes
 
 
@@ -151,7 +173,7 @@ def _filled(roster: pd.DataFrame, cycle: int) -> pd.DataFrame:
 
 def _with_specials(seats: pd.DataFrame, cycle: int) -> pd.DataFrame:
     seats = seats.copy()
-    for (year, state, senate_class), appointee in SPECIALS.items():
+    for year, state, senate_class, appointee in pd.read_csv(SPECIALS).itertuples(index=False):
         seat = (seats["state"] == state) & (seats["senate_class"] == senate_class) & (seats["known_through"] < year)
         if year <= cycle:
             changes = {**NO_RECORD, "member": appointee}
@@ -164,7 +186,7 @@ def _after_a_census(seats: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """Congress's districts are redrawn for the years that end in 2. The roster's leans are for the next election."""
     districted = seats["office"].isin([name for name, office in OFFICES.items() if office.districts])
     several = seats.groupby(["office", "state"])["district"].transform("size") > 1
-    redrawn = districted & several & ((cycle - 2) // 10 > (seats["known_through"] - 2) // 10)
+    redrawn = districted & several & seats["known_through"].map(lambda known: after_a_census(cycle, known))
     return seats.assign(redrawn=seats["redrawn"] | redrawn, rough_lean=seats["rough_lean"].astype(bool) | redrawn)
 
 

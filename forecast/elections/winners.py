@@ -5,55 +5,73 @@ A table of winners has a row for each person, state and office: `name`, `state`,
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import pandas as pd
 
-from forecast.elections.election import Election
-from forecast.elections.names import listed, parse_name, same_full_name, surname
+from forecast.elections.names import parse_name, same_full_name, surname
 from forecast.elections.offices import Office
 from forecast.elections.vintages import shipped_file
 
+COLUMNS = ["state", "office", "name", "party", "first_won", "last_won"]
 # For so many years, a surname alone is taken for that of someone who won statewide for the same party.
 REMEMBERED = 12
 
 
 def shipped_winners(before: int | None = None) -> pd.DataFrame:
-    """The archive's winners of seats in Congress and of governorships."""
-    return pd.read_csv(shipped_file("winners.csv", before), keep_default_na=False)
+    """The archive's winners of seats in Congress and of governorships: those who had first won before that year."""
+    winners = pd.read_csv(shipped_file("winners.csv", before), keep_default_na=False)
+    return winners[winners["first_won"] < before] if before else winners
 
 
-def winners_of(election: Election) -> pd.DataFrame:
-    """The winners of a finished election, where the winning side had one named candidate."""
-    races = election.races.merge(election.results[["race_id", "winner"]], on="race_id")
-    rows = [
-        (race[f"{side}_candidate"], race["state"], race["winner"], race["office"], election.cycle, election.cycle)
-        for race in races.to_dict("records")
-        for side in ("dem", "rep", "other")
-        if race[f"{side}_caucus"] == race["winner"] and len(listed(race[f"{side}_candidate"])) == 1
-    ]
-    return pd.DataFrame(rows, columns=["name", "state", "party", "office", "first_won", "last_won"])
+@dataclass
+class Career:
+    state: str
+    office: str
+    name: str
+    party: str
+    first_won: int
+    last_won: int
 
 
 class Careers:
-    """The winners of elections before `cycle`, for looking up nominees."""
+    """A table of winners, for looking up nominees and for adding to."""
 
-    def __init__(self, winners: pd.DataFrame, cycle: int, offices: Mapping[str, Office]) -> None:
-        self.cycle, self.offices = cycle, offices
-        self.by_state: dict[str, list[Any]] = defaultdict(list)
-        for winner in winners.itertuples():
-            if winner.first_won < cycle:
-                self.by_state[winner.state].append(winner)
+    def __init__(self, winners: pd.DataFrame, offices: Mapping[str, Office]) -> None:
+        self.offices = offices
+        self._namesakes: dict[tuple[str, str], list[Career]] = defaultdict(list)
+        for row in winners.reindex(columns=COLUMNS).itertuples(index=False):
+            self._namesakes[row.state, surname(row.name)].append(Career(*row))
 
-    def experience(self, name: str, state: str, party: str) -> int:
+    def experience(self, name: str, state: str, party: str, cycle: int) -> int:
         """What the highest office counts for that a candidate has won in this state. `party` is their caucus."""
-        namesakes = (winner for winner in self.by_state[state] if surname(winner.name) == surname(name))
-        theirs = [winner for winner in namesakes if self._is(winner, name, party)]
-        return max((self.offices[winner.office].experience for winner in theirs), default=0)
+        return max((self.offices[won.office].experience for won in self._of(name, state, party, cycle)), default=0)
 
-    def _is(self, winner: Any, name: str, party: str) -> bool:
-        if parse_name(name).given:
-            return same_full_name(name, winner.name)
-        statewide = not self.offices[winner.office].districts
-        return statewide and winner.party == party and self.cycle - winner.last_won <= REMEMBERED
+    def in_office(self, office: str, name: str, state: str, party: str, cycle: int) -> Career | None:
+        """The candidate's career in this office, if they have ever won it."""
+        return next((won for won in self._of(name, state, party, cycle) if won.office == office), None)
+
+    def add(self, office: str, name: str, state: str, party: str, cycle: int) -> None:
+        """Enters one win."""
+        if career := self.in_office(office, name, state, party, cycle):
+            career.name, career.party = name if parse_name(name).given else career.name, party
+            career.last_won = max(career.last_won, cycle)
+        else:
+            self._namesakes[state, surname(name)].append(Career(state, office, name, party, cycle, cycle))
+
+    def table(self) -> pd.DataFrame:
+        rows = sorted(tuple(vars(career).values()) for careers in self._namesakes.values() for career in careers)
+        return pd.DataFrame(rows, columns=COLUMNS)
+
+    def _of(self, name: str, state: str, party: str, cycle: int) -> Iterator[Career]:
+        for career in self._namesakes.get((state, surname(name)), ()):
+            if career.office not in self.offices:
+                continue
+            if parse_name(name).given:
+                theirs = same_full_name(name, career.name)
+            else:
+                statewide = not self.offices[career.office].districts
+                theirs = statewide and career.party == party and cycle - career.last_won <= REMEMBERED
+            if theirs:
+                yield career

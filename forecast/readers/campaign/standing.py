@@ -12,8 +12,10 @@ from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.seats import BLANK_RACE, Seats, seats_up, shipped_roster
-from forecast.elections.winners import shipped_winners, winners_of
+from forecast.elections.vintages import vintage_before
+from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Note
 from forecast.readers.cells import values
 
 
@@ -24,17 +26,18 @@ def seats_for(cycle: int, history: History | None = None, president: str = "") -
     """
     if history is None:
         if cycle <= (known := shipped_roster(cycle)["known_through"].max()):
-            raise ForecastError(
-                f"The package ships the seats after {known}. For {cycle}, give a history, or use `backtests.run`."
-            )
-        return seats_from(shipped_roster(cycle), cycle, president=_party(president, president_on(election_day(cycle))))
+            remedy = "For {year}, give a history, or use `backtests.run`."
+            problem = "The package ships the seats after {known}."
+            raise ForecastError("seats_not_shipped", problem, remedy=remedy, known=known, year=cycle)
+        party = president_on(day := election_day(cycle)) or _elected(day, [], electors.shipped_places(cycle))
+        return seats_from(shipped_roster(cycle), cycle, president=_party(president, party))
     if cycle in history.cycles:
         seats = _as_run(history, cycle)
         return replace(seats, president=_party(president, seats.president))
     roster = history.roster(cycle)
     shipped = electors.shipped_places(cycle)
     known_through = shipped["known_through"].max()
-    unshipped = (year for year in history.cycles if year in history.own or year > known_through)
+    unshipped = (year for year in history.cycles if year in history.own or year > (vintage_before(cycle) or cycle))
     added = [history.election(year) for year in unshipped if year < cycle]
     day = _day(cycle, added)
     presidential = [election for election in added if (election.races["office"] == electors.OFFICE).any()]
@@ -42,9 +45,15 @@ def seats_for(cycle: int, history: History | None = None, president: str = "") -
     places = shipped if superseded else electors.places_after(presidential[-1])
     known = president_on(day) or _elected(day, added, places)
     seats = seats_from(roster, cycle, history.offices, _party(president, known), places)
-    winners = pd.concat([seats.winners, *map(winners_of, added)])
-    notes = [f"The election is taken to be on {day}. To move it, give `election_date` in a races file."]
-    return replace(seats, date=day, winners=winners, notes=(*seats.notes, *notes * (day != seats.date)))
+    moved = Note(
+        "election_day",
+        "The election is taken to be on {day}.",
+        audience=Audience.READER,
+        remedy="To move it, give `election_date` in a races file.",
+        day=day,
+    )
+    notes = (*seats.notes, moved) if day != seats.date else seats.notes
+    return replace(seats, date=day, winners=history.winners(cycle), notes=notes)
 
 
 def seats_from(
@@ -61,7 +70,7 @@ def seats_from(
     if not federal or cycle % electors.TERM or cycle <= places["known_through"].max():
         return seats
     races = pd.concat([electors.presidential_races(cycle, places, president), seats.races], ignore_index=True)
-    return replace(seats, races=_whole(races), notes=(*seats.notes, electors.assumptions(cycle, places)))
+    return replace(seats, races=_whole(races), notes=(*seats.notes, *electors.assumptions(cycle, places)))
 
 
 def _as_run(history: History, cycle: int) -> Seats:
@@ -77,7 +86,7 @@ def _as_run(history: History, cycle: int) -> Seats:
         races=races,
         others=before.others,
         members=races[races["member"] != ""].assign(holder=races["incumbent"]),
-        winners=shipped_winners(cycle),
+        winners=history.winners(cycle),
         former_races=past.former_races,
         holdovers=past.holdovers,
         undecided_holdovers=past.undecided_holdovers,
@@ -112,7 +121,9 @@ def _party(given: str, known: str) -> str:
     if not given:
         return known
     if not (party := values.side(given)):
-        raise ForecastError(f"The president's party cannot be {given!r}. Write DEM or REP.")
+        problem = "The president's party cannot be {given!r}."
+        raise ForecastError("bad_president", problem, remedy="Write DEM or REP.", given=given)
     if known and party != known:
-        raise ForecastError(f"The president at that election is known to be {known}. Leave out --president.")
+        problem = "The president at that election is known to be {party}."
+        raise ForecastError("president_known", problem, remedy="Leave out --president.", party=known)
     return party

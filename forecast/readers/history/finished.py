@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from forecast.elections import electors
+from forecast.elections import electors, tables
 from forecast.elections.election import Election, Holdovers
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.race_index import RaceIndex
 from forecast.elections.seats import Seats
 from forecast.elections.tally import ballot
 from forecast.errors import ForecastError
+from forecast.notes import Note, RaceId
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.covariates import read_covariates
@@ -21,6 +22,7 @@ from forecast.readers.campaign.race_edits import unforeseen
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
+from forecast.readers.history.revising import revised
 from forecast.readers.history.settings import Settings, read_settings
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.contests import contests
@@ -30,26 +32,35 @@ from forecast.readers.results.returns import Returns, read_returns
 
 
 class Opened(NamedTuple):
-    """What an election's files say before its seats are known. `listed` are the offices of its races file."""
+    """What an election's files say before its seats are known. `listed` are the offices of its races file.
+
+    `earlier` is the account of it that the history already has.
+    """
 
     files: Files
     settings: Settings
     races: Table | None
     returns: Returns
     listed: set[str]
+    earlier: Election | None = None
 
     @property
     def offices(self) -> set[str]:
-        return ({count.office for count in self.returns.counts} | self.listed) - {GENERIC, ""}
+        on_record = self.earlier.races["office"].unique() if self.earlier else ()
+        return {*(count.office for count in self.returns.counts), *self.listed, *on_record} - {GENERIC, ""}
 
 
 class Finished(NamedTuple):
-    """`ledger` has the fate of each row of the results, and `notes` what every user of the history should read."""
+    """`ledger` has the fate of each row of the results, and `notes` what every user of the history should read.
+
+    It `revises` an election that the history already has, or else stands alone.
+    """
 
     election: Election
     ledger: pd.DataFrame
     notes: tuple[str, ...]
     computed: dict[str, Computed]
+    revises: bool
 
 
 def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Opened:
@@ -57,7 +68,9 @@ def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Ope
     settings = read_settings(files, races, known, alone=alone)
     listed = set(contests(replace(races, problems=[]), offices=settings.offices)["office"]) if races else set()
     own = set(settings.offices) - set(OFFICES)
-    returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own))
+    returns = Returns([], pd.DataFrame(), [])
+    if files.results:
+        returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own))
     return Opened(files, settings, races, returns, listed)
 
 
@@ -66,16 +79,20 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     files, settings, cycle = opened.files, opened.settings, opened.files.cycle
     if unseated := opened.offices - opened.listed - set(seats.races["office"]):
         raise ForecastError(
-            f"{files.results} has results for {min(unseated)}, whose seats of {cycle} are not known. "
-            "List them, each with its lean, in a races.csv beside it."
+            "unknown_seats",
+            "{file} has results for {office}, whose seats of {year} are not known.",
+            remedy="List them, each with its lean, in a races.csv beside it.",
+            file=files.results,
+            office=min(unseated),
+            year=cycle,
         )
     president = settings.president or seats.president
     seats = replace(seats, date=settings.date, president=president, offices=settings.offices, notes=())
     seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened))
     sheet = None
     if files.polls:
-        sheet = read_polls(files.polls, office=_only(opened.offices), cycle=cycle, offices=settings.offices)
-    else:  # a year that is replaced would otherwise keep the offices that the folder says nothing of
+        sheet = read_polls(files.polls, office=_only(opened._replace(earlier=None).offices), cycle=cycle, offices=settings.offices)
+    else:
         seats = replace(seats, races=seats.races[seats.races["office"].isin([*opened.offices, electors.OFFICE])])
     election = build_election(
         sheet,
@@ -87,37 +104,59 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         rated=rated,
     )
     if len(bare := election.races["race_id"][election.races["lean"].isna()]):
-        raise ForecastError(
-            f"{files.races} has no lean for {bare.iloc[0]}. Give each of the races a row with its lean."
-        )
-    results = results_of(opened.returns, election.races, cycle, settings.offices)
-    unopposed = election.races["race_id"].map(results.table.set_index("race_id")["certain"]).fillna("")
+        remedy = "Give each of the races a row with its lean."
+        race = RaceId(bare.iloc[0])
+        raise ForecastError("no_lean", "{file} has no lean for {race}.", remedy=remedy, file=files.races, race=race)
     offices, holdovers = _chambers(election, opened, roster)
-    covariates, skipped = _covariates(files, election)
+    covariates, skipped = _covariates(files, election, with_approval=opened.earlier is None)
     election = replace(
         election,
-        races=election.races.assign(certain=unopposed.mask(unopposed == "", election.races["certain"])),
-        results=results.table.drop(columns="certain"),
         covariates=covariates,
         holdovers={**election.holdovers, **holdovers, **settings.holdovers},
         offices=offices,
         simulated=settings.simulated,
     )
-    notes = (*settings.notes, *results.notes, *skipped, *_size_notes(election, settings))
-    return Finished(election, results.ledger, notes, results.computed)
+    notes = (*settings.notes, *skipped, *_size_notes(election, settings))
+    finished = Finished(election, tables.conform(None, tables.LEDGER), notes, {}, opened.earlier is not None)
+    if files.results:
+        finished = _with_results(finished, opened)
+    return _revising(finished, opened.earlier, files) if opened.earlier else finished
 
 
-def _size_notes(election: Election, settings: Settings) -> list[str]:
-    own = [
-        name for name in election.races["office"].unique() if name not in OFFICES and not settings.offices[name].size
-    ]
-    return [
-        f"The {office.label} is taken to have the {office.size} seats that are listed. "
-        "If it has more, give its size in election.toml."
-        if office.size
-        else f"The {office.label} has no odds of control, since no election.toml gives its size."
-        for office in map(election.offices.__getitem__, own)
-    ]
+def _with_results(finished: Finished, opened: Opened) -> Finished:
+    election, races = finished.election, finished.election.races
+    results = results_of(opened.returns, races, election.cycle, opened.settings.offices)
+    unopposed = races["race_id"].map(results.table.set_index("race_id")["certain"]).fillna("")
+    races = races.assign(certain=unopposed.mask(unopposed == "", races["certain"]))
+    election = replace(election, races=races, results=results.table.drop(columns="certain"))
+    return Finished(election, results.ledger, (*finished.notes, *results.notes), results.computed, finished.revises)
+
+
+def _revising(finished: Finished, earlier: Election, files: Files) -> Finished:
+    """What the results file lacks is on record, so it is neither undecided nor worked out."""
+    election = revised(earlier, finished.election, files, set(finished.ledger["race_id"]))
+    on_record = set(earlier.results["race_id"])
+    return finished._replace(
+        election=election,
+        notes=tuple(note for note in finished.notes if getattr(note, "kind", "") != "undecided_results"),
+        computed={race: vote for race, vote in finished.computed.items() if race not in on_record},
+    )
+
+
+def _size_notes(election: Election, settings: Settings) -> list[Note]:
+    notes = []
+    for name in election.races["office"].unique():
+        office = election.offices[name]
+        if name in OFFICES or settings.offices[name].size:
+            continue
+        if office.size:
+            taken = "The {office} is taken to have the {size} seats that are listed."
+            remedy = "If it has more, give its size in election.toml."
+            notes.append(Note("size_assumed", taken, remedy=remedy, office=office.label, size=office.size))
+        else:
+            sizeless = "The {office} has no odds of control, since no election.toml gives its size."
+            notes.append(Note("no_size", sizeless, office=office.label))
+    return notes
 
 
 def _only(offices: set[str]) -> str:
@@ -157,28 +196,34 @@ def _chambers(
             size = offices[name].size
         given = sum(opened.settings.holdovers.get(name, ()))
         if size and (up + given > size or (given and up + given < size)):
+            counted = "{up} {office} seats" + " and election.toml {holdovers} holdovers" * bool(given)
             raise ForecastError(
-                f"{opened.files.races or opened.files.results} has {up} {name} seats"
-                f"{f' and election.toml {given} holdovers' * bool(given)}, but the chamber's size is {size}. "
-                "Correct the size in election.toml."
+                "wrong_size",
+                "{file} has " + counted + ", but the chamber's size is {size}.",
+                remedy="Correct the size in election.toml.",
+                file=opened.files.races or opened.files.results,
+                up=up,
+                office=name,
+                holdovers=given,
+                size=size,
             )
         if size and up < size:
             offices[name] = replace(offices[name], staggered=True)
             contested = set(zip(races["state"], races["district"], strict=True))
             rest = [s for s in roster.itertuples() if s.office == name and (s.state, s.district) not in contested]
-            held = Counter(seat.holder for seat in rest if seat.known_through >= seat.up_in for _ in range(seat.seats))
+            held = Counter(seat.holder for seat in rest for _ in range(seat.seats))
             if up + held["DEM"] + held["REP"] + held["OTHER"] == size:
                 holdovers[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
     return offices, holdovers
 
 
-def _covariates(files: Files, election: Election) -> tuple[pd.DataFrame, list[str]]:
+def _covariates(files: Files, election: Election, *, with_approval: bool) -> tuple[pd.DataFrame, list[str]]:
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
     own = election.covariates
     if files.covariates:
         own = read_covariates(files.covariates, [election])
     notes = own.attrs.get("notes", [])
-    if not election.races["office"].isin(list(OFFICES)).any():
+    if not (with_approval and election.races["office"].isin(list(OFFICES)).any()):
         return own, notes
     shipped = approval_covariates(None, cycle=election.cycle, as_of=election.date).covariates
     return pd.concat([shipped[~shipped["name"].isin(own["name"])], own]), notes

@@ -1,8 +1,8 @@
 """A user's folder of elections, as a history of its own or added to another."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,10 +15,13 @@ from forecast.elections.election import Election
 from forecast.elections.history import History, years_in_words
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.seats import Seats, shipped_roster
-from forecast.elections.succession import roster_after
+from forecast.elections.succession import after, corrected
+from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
 from forecast.models.shipped import shipped_fit
+from forecast.notes import Note
 from forecast.readers.campaign.standing import seats_for, seats_from
+from forecast.readers.cells.grid import Source
 from forecast.readers.history.finished import Finished, Opened, finish, open_files
 from forecast.readers.history.layout import folder_digest, list_files
 from forecast.readers.history.national import computed_notes
@@ -27,12 +30,18 @@ from forecast.readers.polls import summarise
 
 @dataclass(frozen=True)
 class Folder:
-    """A folder's elections in order. It has `borrowed` seats if any election took its own from another history."""
+    """A folder's elections in order. It has `borrowed` seats if any election took its own from another history.
+
+    By year, `winners` has each election's own. `accounts` has the borrowed seats as the folder's election leaves them,
+    and as the other history's does if it has one.
+    """
 
     finished: tuple[Finished, ...]
     digest: str
     notes: tuple[str, ...]
     borrowed: bool = False
+    winners: Mapping[int, pd.DataFrame] = field(default_factory=dict)
+    accounts: Mapping[int, tuple[pd.DataFrame, pd.DataFrame | None]] = field(default_factory=dict)
 
 
 def read_history(folder: str | Path, base: History | None = None, *, alone: bool = False) -> History:
@@ -44,7 +53,7 @@ def read_history(folder: str | Path, base: History | None = None, *, alone: bool
         It has a subfolder for each year, with `results.csv` and any of `polls*`, `races.csv`, `covariates.csv` and
         `election.toml`.
     base
-        The history to add them to. A year that it also has is replaced.
+        The history to add them to. In a year that it also has, each file replaces only its own table.
     alone
         Whether to leave out the elections of `base`, and take from it only seats that the folder gives no lean for.
 
@@ -60,30 +69,62 @@ def read_history(folder: str | Path, base: History | None = None, *, alone: bool
     return combine(read_folder(Path(folder), base, alone=alone), base, alone=alone)
 
 
-def read_folder(path: Path, base: History | None, *, alone: bool) -> Folder:
-    """Each election is read on the seats, offices and pollsters that those before it leave."""
-    listed, notes = list_files(path)
-    folder = Folder((), folder_digest(path), tuple(notes), borrowed=not alone)
+def read_folder(
+    path: Path,
+    base: History | None,
+    *,
+    alone: bool,
+    rated: Iterable[str] | None = None,
+    more_polls: Callable[[int], Sequence[Source]] = lambda cycle: (),
+) -> Folder:
+    """Each election is read on the seats, offices and pollsters that those before it leave.
+
+    `rated` are the pollsters known before the first, and `more_polls` gives a year's poll files that lie elsewhere.
+    """
+    known = revisable(base, alone=alone)
+    listed, notes = list_files(path, known)
+    folder = Folder((), folder_digest(path, known), tuple(notes), borrowed=not alone)
     offices: Mapping[str, Office] = OFFICES
-    rated = set() if alone else set(shipped_fit().pollsters.index)
+    pollsters = set(rated if rated is not None else () if alone else shipped_fit().pollsters.index)
     for files in listed:
-        opened = open_files(files, offices, alone=alone)
+        opened = open_files(replace(files, polls=(*files.polls, *more_polls(files.cycle))), offices, alone=alone)
+        # An election of the user's own offices alone is another election, though it be of the same year.
+        if base and files.cycle in known and (opened.offices & set(OFFICES) or not opened.offices):
+            opened = opened._replace(earlier=base.load(files.cycle))
         folder = replace(folder, borrowed=folder.borrowed or _lacks_seats(opened))
         own_seats = _roster(replace(folder, borrowed=False), None, files.cycle)
-        finished = finish(opened, _with_electors(_seats(opened, folder, base, own_seats), opened), own_seats, rated)
-        folder, offices = replace(folder, finished=(*folder.finished, finished)), opened.settings.offices
-        rated |= set(finished.election.polls["pollster"])
+        seats = _with_electors(_seats(opened, folder, base, own_seats), opened)
+        finished = finish(opened, seats, own_seats, pollsters)
+        folder, offices = _with(folder, finished, base), opened.settings.offices
+        pollsters |= set(finished.election.polls["pollster"])
     return folder
+
+
+def _with(folder: Folder, finished: Finished, base: History | None) -> Folder:
+    election, cycle, accounts = finished.election, finished.election.cycle, dict(folder.accounts)
+    if folder.borrowed and election.races["office"].isin(list(OFFICES)).any():
+        stood = _roster(folder, base, cycle), _winners(folder, base, cycle)
+        was = after(base.load(cycle), *stood).roster() if base and cycle in base.cycles else None
+        accounts[cycle] = after(election, *stood).roster(), was
+    winners = {**folder.winners, cycle: after(election).careers.table()}
+    return replace(folder, finished=(*folder.finished, finished), winners=winners, accounts=accounts)
+
+
+def revisable(base: History | None, *, alone: bool) -> tuple[int, ...]:
+    """The years in which a folder's files may stand beside the tables of `base`."""
+    return base.cycles if base and not alone else ()
 
 
 def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     own = {finished.election.cycle: finished.election for finished in folder.finished}
     kept = None if alone else base
-    replaced = [str(year) for year in own if kept and year in (*kept.early, *kept.cycles)]
+    revisions = {finished.election.cycle for finished in folder.finished if finished.revises}
+    replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles)]
     notes = [_summary(own)] if own else []
     notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
     notes += computed_notes({race: vote for one in folder.finished for race, vote in one.computed.items()})
-    notes += [f"Your {', '.join(replaced)} replaces the archive's."] * bool(replaced)
+    if replaced:
+        notes.append(Note("replaced_years", "What your files give of {years} replaces the archive's.", years=replaced))
 
     def load(cycle: int) -> Election:
         return kept.load(cycle) if kept and cycle not in own else own[cycle]
@@ -91,7 +132,8 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     @cache
     def roster(before: int) -> pd.DataFrame:
         if (seats := _roster(folder, base, before)).empty:
-            raise ForecastError(f"The history knows no seats before {before}. Choose a later year.")
+            problem = "The history knows no seats before {year}."
+            raise ForecastError("no_seats_before", problem, remedy="Choose a later year.", year=before)
         return seats
 
     ledgers = [table for finished in folder.finished for table in (finished.election.ledger, finished.ledger)]
@@ -99,11 +141,12 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         cycles=tuple(sorted({*own, *(kept.cycles if kept else ())})),
         load=load,
         roster=roster,
+        winners=lambda before: _winners(replace(folder, borrowed=True), base if folder.borrowed else None, before),
         digest=hashlib.sha256(f"{folder.digest} {base and base.digest} {alone}".encode()).hexdigest(),
         early=tuple(year for year in (kept.early if kept else ()) if year not in own),
         own=tuple(own),
         archived=not alone and (base is None or base.archived),
-        off_years=tuple(year for year in (kept.off_years if kept else ()) if year not in own),
+        off_years=tuple(year for year in (kept.off_years if kept else ()) if year not in own or year in revisions),
         offices=own[max(own)].offices if own else OFFICES,
         notes=tuple(notes),
         simulated=any(election.simulated for election in own.values()) or bool(kept and kept.simulated),
@@ -111,11 +154,12 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     )
 
 
-def _summary(own: Mapping[int, Election]) -> str:
+def _summary(own: Mapping[int, Election]) -> Note:
     races = sum(len(election.races) for election in own.values())
     decided = sum((election.results["winner"] != "").sum() for election in own.values())
     polls = summarise(pd.concat(election.ledger for election in own.values()))
-    return f"Your history has {years_in_words(tuple(own))}: {decided:,} of {races:,} races are decided. {polls}"
+    template = "Your history has {years}: {decided:,} of {races:,} races are decided. {polls}"
+    return Note("own_history", template, years=years_in_words(tuple(own)), decided=decided, races=races, polls=polls)
 
 
 def _lacks_seats(opened: Opened) -> bool:
@@ -135,17 +179,28 @@ def _with_electors(seats: Seats, opened: Opened) -> Seats:
 
 
 def _roster(folder: Folder, base: History | None, before: int) -> pd.DataFrame:
+    """The seats that the folder borrows, as its elections before that year leave them."""
     roster = _borrowed_roster(base, before) if folder.borrowed else pd.DataFrame()
-    seen = base.cycles if base and len(roster) else ()
+    seen = roster["known_through"].max() if len(roster) else 0
     for election in (finished.election for finished in folder.finished if finished.election.cycle < before):
-        roster = roster_after(roster, election, base.load(election.cycle) if base and election.cycle in seen else None)
+        if election.cycle <= seen and election.cycle in folder.accounts:
+            roster = corrected(roster, election.cycle, *folder.accounts[election.cycle])
+        else:
+            roster = after(election, roster, _winners(folder, base, election.cycle)).roster()
     return roster
+
+
+def _winners(folder: Folder, base: History | None, before: int) -> pd.DataFrame:
+    own = [winners for cycle, winners in folder.winners.items() if cycle < before]
+    if not folder.borrowed:
+        return pd.concat(own) if own else pd.DataFrame()
+    return pd.concat([base.winners(before) if base else shipped_winners(before), *own])
 
 
 def _borrowed_roster(base: History | None, before: int) -> pd.DataFrame:
     if base is None:
         shipped = shipped_roster(before)
-        return shipped[shipped["known_through"] < before]
+        return shipped if shipped["known_through"].max() < before else pd.DataFrame()
     return base.roster(before) if before > base.cycles[0] and not base.simulated else pd.DataFrame()
 
 

@@ -2,10 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from forecast.errors import ForecastError
+from forecast.notes import Note
+from forecast.readers.cells.grid import Source
 
 _TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".json")
 
@@ -15,50 +18,60 @@ class Files:
     """One election's files."""
 
     cycle: int
-    results: Path
-    polls: tuple[Path, ...]
+    results: Path | None
+    polls: tuple[Source, ...]
     races: Path | None
     covariates: Path | None
     settings: Path | None
 
 
-def list_files(folder: Path) -> tuple[list[Files], list[str]]:
-    """The folder's elections in order, and a note on whatever else is in it."""
+def list_files(folder: Path, known: Collection[int] = ()) -> tuple[list[Files], list[Note]]:
+    """The folder's elections in order, and notes on whatever else is in it. The `known` years need no results."""
     if not folder.is_dir():
-        what = "is a file" if folder.exists() else "does not exist"
-        raise ForecastError(f"{folder} {what}. A history is a folder with a subfolder for each year, such as 2026.")
+        remedy = "A history is a folder with a subfolder for each year, such as 2026."
+        problem = "{folder} is a file." if folder.exists() else "{folder} does not exist."
+        raise ForecastError("no_history_folder", problem, remedy=remedy, folder=folder)
     found, notes, unused = [], [], []
     for entry in _entries(folder):
-        if not (entry.is_dir() and re.fullmatch(r"(19|20|21)\d\d", entry.name)):
+        if not _is_year(entry):
             unused += [entry] * (entry.stem.lower() != "readme")
-        elif results := _only(entry, "results", _TABLES):
-            polls = tuple(file for file in _entries(entry) if file.name.lower().startswith("polls") and file.is_file())
-            others = [_only(entry, name, _TABLES) for name in ("races", "covariates")]
-            settings = _only(entry, "election", (".toml",))
-            found.append(Files(int(entry.name), results, polls, others[0], others[1], settings))
-            unused += [file for file in _entries(entry) if file not in (results, *polls, *others, settings)]
+            continue
+        results, races, covariates = (_only(entry, name, _TABLES) for name in ("results", "races", "covariates"))
+        polls = tuple(file for file in _entries(entry) if file.name.lower().startswith("polls") and file.is_file())
+        settings = _only(entry, "election", (".toml",))
+        if results or (int(entry.name) in known and (polls or races or covariates)):
+            found.append(Files(int(entry.name), results, polls, races, covariates, settings))
+            unused += [file for file in _entries(entry) if file not in (results, *polls, races, covariates, settings)]
         else:
-            notes.append(f"{entry} has no results.csv, so it is no finished election, and is left out.")
+            unfinished = "{folder} has no results.csv, so it is no finished election, and is left out."
+            notes.append(Note("unfinished_year", unfinished, folder=entry))
     if not found:
-        raise ForecastError(
-            f"{folder} has no finished election. Give the folder that has a subfolder for each year, "
-            f"each with its results, as in {Path('history', '2026', 'results.csv')}."
-        )
+        remedy = "Give the folder that has a subfolder for each year, each with its results, as in {example}."
+        example = Path("history", "2026", "results.csv")
+        problem = "{folder} has no finished election."
+        raise ForecastError("empty_history", problem, remedy=remedy, folder=folder, example=example)
     if unused:
-        names = ", ".join(str(path.relative_to(folder)) for path in unused)
-        notes.append(f"These in {folder} are not read: {names}. A poll file's name must start with `polls`.")
+        names = [str(path.relative_to(folder)) for path in unused]
+        remedy = "A poll file's name must start with `polls`."
+        notes.append(
+            Note("unread_files", "These in {folder} are not read: {names}.", remedy=remedy, folder=folder, names=names)
+        )
     return found, notes
 
 
-def folder_digest(folder: Path) -> str:
+def folder_digest(folder: Path, known: Collection[int] = ()) -> str:
     """Changes with any file that is read, and with the name of any other, since the notes give those."""
-    elections, notes = list_files(folder)
+    elections, notes = list_files(folder, known)
     digest = hashlib.sha256(repr((elections, notes)).encode())
     for files in elections:
-        for path in filter(None, (files.results, *files.polls, files.races, files.covariates, files.settings)):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+        for path in (files.results, *files.polls, files.races, files.covariates, files.settings):
+            if isinstance(path, Path):
+                digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
+
+
+def _is_year(entry: Path) -> bool:
+    return entry.is_dir() and bool(re.fullmatch(r"(19|20|21)\d\d", entry.name))
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -69,5 +82,6 @@ def _entries(folder: Path) -> list[Path]:
 def _only(folder: Path, stem: str, suffixes: tuple[str, ...]) -> Path | None:
     found = [file for file in _entries(folder) if file.stem.lower() == stem and file.suffix.lower() in suffixes]
     if len(found) > 1:
-        raise ForecastError(f"{folder} has both {found[0].name} and {found[1].name}. Keep one.")
+        names = [file.name for file in found[:2]]
+        raise ForecastError("two_files", "{folder} has both {names:and}.", remedy="Keep one.", folder=folder, names=names)
     return found[0] if found else None
