@@ -148,7 +148,11 @@ def doubts(races: pd.DataFrame) -> list[Note]:
             races=count(unseen, "race"),
         )
     if states := sorted(set(races["state"][unknown & redrawn])):
-        say("redrawn", "On the new district lines of {states}, a member is an incumbent only where named.", states=states)
+        say(
+            "redrawn",
+            "On the new district lines of {states}, a member is an incumbent only where named.",
+            states=states,
+        )
     if races["rough_lean"].any():
         say("rough_leans", "Some leans were measured on other district lines, so those races are less sure.")
     return notes

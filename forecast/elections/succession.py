@@ -23,9 +23,9 @@ SIGN = {"DEM": 1, "REP": -1}
 PLACE = ("office", "state", "district")
 DECIDED = {"unknown_holder": False, "undecided": "", "count_margin": math.nan, "count_reported": math.nan}
 # A roster's columns after its place, as they are for a seat of which nothing is known.
-BLANK_SEAT = {
+BLANK_SEAT: Row = {
     **{"senate_class": 0, "seats": 1, "up_in": 0, "term": 0, "known_through": 0, "holder": "", "member": ""},
-    **{"redrawn": False, "lean": math.nan, "rough_lean": False, **NO_RECORD, **DECIDED},
+    **{"redrawn": False, "lean": math.nan, "rough_lean": False, "provisional": False, **NO_RECORD, **DECIDED},
 }
 
 
@@ -60,10 +60,10 @@ class Succession:
         `incumbent_district` is the district that the incumbent was elected in, or 0.
         """
         seat = self._seat(cycle, race) or BLANK_SEAT
-        race = BLANK_RACE | race | {"holder": seat["holder"]} | given | {"given": set(given)}
+        race = {**BLANK_RACE, **race, "holder": seat["holder"], **given, "given": set(given)}
         members = sitting(race, [seat], self._neighbours(race))
         race |= incumbency(race, members) | experience(race, self.careers, cycle) | given
-        return race | {"incumbent_district": members.get(race["incumbent"], BLANK_RACE)["district"]}
+        return race | {"incumbent_district": members.get(race["incumbent"], {}).get("district", 0)}
 
     def tell(self, cycle: int, races: Sequence[Row], results: Mapping[str, Row], nation: float) -> None:
         """Seats the winners of races that were held together. One with no winner leaves its seat `undecided`.
@@ -123,7 +123,12 @@ class Succession:
     def _after(self, cycle: int, seat: Row, race: Row, result: Row, nation: float) -> Row:
         """What the race changes in its seat."""
         changes = {name: race[name] for name in ("lean", "rough_lean", "seats")} | NO_RECORD | DECIDED
-        changes |= {"known_through": cycle, "redrawn": False, "member": ""}
+        changes |= {
+            "known_through": cycle,
+            "redrawn": False,
+            "member": "",
+            "provisional": result.get("provisional", False),
+        }
         if result.get("winner"):
             return changes | self._winner(cycle, seat, race, result, nation)
         if race["certain"]:

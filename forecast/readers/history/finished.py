@@ -91,7 +91,9 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened))
     sheet = None
     if files.polls:
-        sheet = read_polls(files.polls, office=_only(opened._replace(earlier=None).offices), cycle=cycle, offices=settings.offices)
+        sheet = read_polls(
+            files.polls, office=_only(opened._replace(earlier=None).offices), cycle=cycle, offices=settings.offices
+        )
     else:
         seats = replace(seats, races=seats.races[seats.races["office"].isin([*opened.offices, electors.OFFICE])])
     election = build_election(

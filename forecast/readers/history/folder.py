@@ -120,7 +120,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     kept = None if alone else base
     revisions = {finished.election.cycle for finished in folder.finished if finished.revises}
     replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles)]
-    notes = [_summary(own)] if own else []
+    notes: list[str] = [_summary(own)] if own else []
     notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
     notes += computed_notes({race: vote for one in folder.finished for race, vote in one.computed.items()})
     if replaced:

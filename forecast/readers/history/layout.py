@@ -83,5 +83,7 @@ def _only(folder: Path, stem: str, suffixes: tuple[str, ...]) -> Path | None:
     found = [file for file in _entries(folder) if file.stem.lower() == stem and file.suffix.lower() in suffixes]
     if len(found) > 1:
         names = [file.name for file in found[:2]]
-        raise ForecastError("two_files", "{folder} has both {names:and}.", remedy="Keep one.", folder=folder, names=names)
+        raise ForecastError(
+            "two_files", "{folder} has both {names:and}.", remedy="Keep one.", folder=folder, names=names
+        )
     return found[0] if found else None
