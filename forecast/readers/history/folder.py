@@ -24,8 +24,8 @@ from forecast.readers.campaign.standing import seats_for, seats_from
 from forecast.readers.cells.grid import Source
 from forecast.readers.history.finished import Finished, Opened, finish, open_files
 from forecast.readers.history.layout import folder_digest, list_files
-from forecast.readers.history.national import computed_notes
 from forecast.readers.polls import summarise
+from forecast.readers.results.national import computed_notes
 
 
 @dataclass(frozen=True)

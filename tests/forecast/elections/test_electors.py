@@ -48,7 +48,8 @@ def test_a_missed_election_leaves_the_white_house_unknown():
     assert presidential_races(2032, PLACES)["unknown_holder"].all()
     told = presidential_races(2032, PLACES, "REP")
     assert set(told["holder"]) == {"REP"} and set(told["incumbent"]) == {""} and not told["unknown_holder"].any()
-    assert "census" in assumptions(2032, PLACES) and "census" not in assumptions(2028, PLACES)
+    kinds = {cycle: {note.kind for note in assumptions(cycle, PLACES)} for cycle in (2028, 2032)}
+    assert kinds[2032] - kinds[2028] == {"old_electoral_votes"}
 
 
 def test_an_election_gives_the_next_its_leans_and_turnout():
