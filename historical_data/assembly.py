@@ -1,4 +1,4 @@
-"""Parsing every source, and putting each cycle's parts together."""
+"""Parsing the pinned sources, and putting each cycle's parts together."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,6 @@ from forecast.elections.election import Election
 from forecast.readers.polls import Screened
 from historical_data.covariates import read_approval, read_ratings
 from historical_data.fundraising import read_money
-from historical_data.national_vote import EARLY_CYCLES, read_national_vote
 from historical_data.polls.generic_average import read_average
 from historical_data.polls.last_weeks import read_last_weeks
 from historical_data.polls.senate_campaigns import read_senate_campaigns
@@ -20,17 +19,18 @@ from historical_data.polls.whole_campaigns import FIRST_CYCLE, read_campaigns
 from historical_data.president import with_president
 from historical_data.published import read_published
 from historical_data.record import Record, read_record
+from historical_data.years import EARLY
 
 
 def assemble(cycles: Sequence[int]) -> dict[str, Any]:
     """Each cycle's `Election` under its year, the early ones too, and the tables that belong to no one year.
 
-    Those are the ledger's `unplaced` rows, the `rosters`, the `nominees` with their money, and `published` forecasts.
+    Those are the ledger's `unplaced` rows, the `rosters` and `winners` after each year, the `nominees` with their
+    money, and `published` forecasts.
     """
-    years = (*EARLY_CYCLES, *cycles)
+    years = (*EARLY, *cycles)
     record = read_record(cycles)
     polls, ledger = _polls(record, years)
-    results = pd.concat([read_national_vote(), record.results])
     money, nominees = read_money(record.races)
     covariates = pd.concat([read_ratings(record.races), read_approval(years), money])
 
@@ -44,7 +44,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
             president=president_on(election_day(cycle)),
             races=of(record.races, cycle, *tables.RACES),
             polls=of(polls, cycle, *tables.POLLS, "methodology"),
-            results=of(results, cycle, *tables.RESULTS),
+            results=of(record.results, cycle, *tables.RESULTS),
             covariates=of(covariates, cycle, *tables.COVARIATES),
             ledger=of(ledger, cycle, *tables.LEDGER),
             holdovers={"senate": record.holdovers[cycle]} if cycle in record.holdovers else {},
@@ -58,6 +58,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
     return {str(cycle): election for cycle, election in elections.items()} | {
         "unplaced": tables.conform(every[len(placed) :], tables.LEDGER),
         "rosters": record.rosters,
+        "winners": record.winners,
         "nominees": nominees,
         "published": read_published(record.races),
     }

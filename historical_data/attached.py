@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from historical_data import electindex, sources
+from historical_data import electindex, sources, years
 
-ELECTIONS = Path(__file__).parent / "data" / "elections"
 ADAPTERS = {"electindex_race_polls": electindex.race_polls, "electindex_generic_polls": electindex.generic_polls}
 
 
@@ -22,4 +21,4 @@ def polls(cycle: int) -> list[pd.DataFrame]:
 
 def beside_results(name: str) -> dict[int, Path]:
     """By year, the files of that name in the elections' folders."""
-    return {int(path.parent.name): path for path in sorted(ELECTIONS.glob(f"*/{name}"))}
+    return {int(path.parent.name): path for path in sorted(years.ELECTIONS.glob(f"*/{name}"))}

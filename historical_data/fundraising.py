@@ -14,14 +14,20 @@ from historical_data import electindex, sources
 
 def read_money(races: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The covariates and the account of the nominees, each with its `cycle` and `source`."""
-    snapshots, finals = sources.in_layout("fec_snapshot"), sources.in_layout("fec_final")
+    cycles = set(races["cycle"])
+    snapshots, finals, totals = (
+        {name: source for name, source in sources.in_layout(layout).items() if source.cycle in cycles}
+        for layout in ("fec_snapshot", "fec_final", "electindex_money")
+    )
     parts = {(s.cycle, name): _snapshot(name, races, s.cycle, s.saved) for name, s in snapshots.items()}
-    earlier = pd.concat(nominees for _, nominees in parts.values())
-    parts |= {(s.cycle, name): _final(name, races, s.cycle, earlier) for name, s in finals.items()}
-    for name, source in sources.in_layout("electindex_money").items():
-        if len(own := races[races["cycle"] == source.cycle]):
-            nominees = electindex.money(name, own)
-            parts[source.cycle, name] = side_totals(nominees), nominees
+    if finals:
+        earlier = pd.concat(nominees for _, nominees in parts.values())
+        parts |= {(s.cycle, name): _final(name, races, s.cycle, earlier) for name, s in finals.items()}
+    for name, source in totals.items():
+        nominees = electindex.money(name, races[races["cycle"] == source.cycle])
+        parts[source.cycle, name] = side_totals(nominees), nominees
+    if not parts:
+        return pd.DataFrame(), pd.DataFrame()
     covariates, nominees = (
         pd.concat(
             [part[k].assign(cycle=cycle, source=name) for (cycle, name), part in parts.items()], ignore_index=True

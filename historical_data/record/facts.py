@@ -1,18 +1,4 @@
-"""Political facts that no source holds, and corrections to the record, each with its reason."""
-
-# (cycle, office, state, surname): independents who were known before the vote to carry one party's side.
-MAIN_CHALLENGERS = {
-    **{(cycle, "house", "VT", "sanders"): "DEM" for cycle in range(1990, 2006, 2)},
-    **{(cycle, "senate", "VT", "sanders"): "DEM" for cycle in (2006, 2012, 2018, 2024)},
-    **{(cycle, "senate", "ME", "king"): "DEM" for cycle in (2012, 2018, 2024)},
-    (2000, "house", "VA", "goode"): "REP",
-    (2006, "senate", "CT", "lieberman"): "DEM",
-    (2008, "senate", "MS", "musgrove"): "DEM",
-    (2014, "senate", "KS", "orman"): "DEM",
-    (2014, "governor", "AK", "walker"): "DEM",
-    (2022, "senate", "UT", "mcmullin"): "DEM",
-    (2024, "senate", "NE", "osborn"): "DEM",
-}
+"""Political facts that no source holds. They are model-labelled."""
 
 # (year, office, state, Senate class): senators who changed caucus between their elections.
 SWITCHES = {(2001, "senate", "VT", 1): "DEM"}  # Jeffords
@@ -36,11 +22,9 @@ UNELECTED = {
     for race in races.split()
 }
 
-# (cycle, office, state): members who won again in an election that the results files lack.
-REELECTED = {(2023, "governor", "KY"), (2023, "governor", "MS")}
-
-# (cycle, name): write-in candidates whom the results files put on a party's line.
-WRITE_INS = {(2020, "Steven Zorn")}
+# Races in which a name misleads, each with what is true of it.
+NAMESAKES: dict[str, dict[str, object]] = {}
+WON_ELSEWHERE: dict[str, dict[str, object]] = {}
 
 # The governors' results start in 1996. In these states alone the sitting governor did not run in 1998 or 1999.
 OPEN_BEFORE_THE_RECORD = {
@@ -57,12 +41,4 @@ REDRAWN = {
     2020: {"NC"},
     2024: {"AL", "GA", "LA", "NC", "NY"},
     2026: {"AL", "CA", "FL", "LA", "NC", "OH", "TN", "TX", "UT"},
-}
-
-# Margins that replace a partial or wrong count in the results files.
-CORRECTED_MARGINS = {
-    "2010-governor-ME": -20.3,  # the count is partial
-    "2006-senate-NJ": 9.0,  # the totals disagree with Cha, Kuriwaki and Snyder's
-    "2006-senate-WV": 30.7,  # the same
-    "2020-house-PA-9": -32.7,  # the totals disagree with MIT's
 }

@@ -74,19 +74,21 @@ def read_folder(
     base: History | None,
     *,
     alone: bool,
+    only: int | None = None,
     rated: Iterable[str] | None = None,
     more_polls: Callable[[int], Sequence[Source]] = lambda cycle: (),
 ) -> Folder:
     """Each election is read on the seats, offices and pollsters that those before it leave.
 
-    `rated` are the pollsters known before the first, and `more_polls` gives a year's poll files that lie elsewhere.
+    `only` is one year to read without the others. `rated` are the pollsters known before the first, and `more_polls`
+    gives a year's poll files that lie elsewhere.
     """
     known = revisable(base, alone=alone)
     listed, notes = list_files(path, known)
     folder = Folder((), folder_digest(path, known), tuple(notes), borrowed=not alone)
     offices: Mapping[str, Office] = OFFICES
     pollsters = set(rated if rated is not None else () if alone else shipped_fit().pollsters.index)
-    for files in listed:
+    for files in (files for files in listed if only in (None, files.cycle)):
         opened = open_files(replace(files, polls=(*files.polls, *more_polls(files.cycle))), offices, alone=alone)
         # An election of the user's own offices alone is another election, though it be of the same year.
         if base and files.cycle in known and (opened.offices & set(OFFICES) or not opened.offices):

@@ -1,0 +1,31 @@
+"""An election that the package holds as a history folder. It is read as a user's is, on the seats before it."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from forecast.elections import tables
+from forecast.elections.election import Election
+from forecast.elections.history import History
+from forecast.elections.succession import after
+from forecast.readers.history.folder import read_folder
+from historical_data import attached, years
+from historical_data.fundraising import read_money
+from historical_data.president.growth import read_growth
+
+
+def read_finished(cycle: int, earlier: History) -> tuple[Election, pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """That year's folder, with whatever the pinned sources have of its campaign.
+
+    After the election come the roster and the winners that it leaves, and its nominees with their money.
+    """
+    rated = {name for election in earlier.before(cycle) for name in election.polls["pollster"].unique()}
+    folder = read_folder(years.ELECTIONS, earlier, alone=False, only=cycle, rated=rated, more_polls=attached.polls)
+    election = folder.finished[0].election
+    left = after(election, earlier.roster(cycle), earlier.winners(cycle))
+
+    races = election.races[list(tables.RACES)]
+    money, nominees = read_money(races.assign(cycle=cycle))
+    pinned = pd.concat([money, read_growth()]).query("cycle == @cycle")[list(tables.COVARIATES)]
+    election = replace(election, races=races, covariates=pd.concat([election.covariates, pinned]), notes=())
+    return election, left.roster(), left.careers.table(), nominees
