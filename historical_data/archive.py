@@ -13,7 +13,7 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.history import History, years_in_words
 from forecast.elections.seats import shipped_roster
-from forecast.elections.vintages import vintages
+from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
 from historical_data import cache
@@ -39,7 +39,9 @@ def archived_history() -> History:
     """The seats and winners of a year that is shipped are taken from there, so a coming election needs no download."""
 
     def shipped_or(parsed: Callable[[int], pd.DataFrame], shipped: Callable[[int], pd.DataFrame], before: int) -> Any:
-        return (shipped if _last_before(before) in vintages() else parsed)(before)
+        # The pinned odd years fill no seat that is up before the next vintage.
+        main_years = [year for year in years() if year < before and (year % 2 == 0 or year in folders())]
+        return (shipped if main_years[-1:] == [vintage_before(before)] else parsed)(before)
 
     return replace(
         _parsed_history(years()),

@@ -1,5 +1,6 @@
 """An election that the package holds as a history folder. It is read as a user's is, on the seats before it."""
 
+import os
 from dataclasses import replace
 
 import pandas as pd
@@ -27,5 +28,10 @@ def read_finished(cycle: int, earlier: History) -> tuple[Election, pd.DataFrame,
     races = election.races[list(tables.RACES)]
     money, nominees = read_money(races.assign(cycle=cycle))
     pinned = pd.concat([money, read_growth()]).query("cycle == @cycle")[list(tables.COVARIATES)]
-    election = replace(election, races=races, covariates=pd.concat([election.covariates, pinned]), notes=())
+    covariates = pd.concat([election.covariates, pinned])
+    # Where the package is installed is no part of the archive.
+    files = election.ledger["file"].str.removeprefix(f"{years.ELECTIONS}{os.sep}")
+    election = replace(
+        election, races=races, covariates=covariates, ledger=election.ledger.assign(file=files), notes=()
+    )
     return election, left.roster(), left.careers.table(), nominees

@@ -3,10 +3,9 @@
 import tomllib
 from pathlib import Path
 
-DATA = Path(__file__).parent / "data"
-ELECTIONS = DATA / "elections"
+ELECTIONS = Path(__file__).parent / "data" / "elections"
 
-_SPAN = tomllib.loads((DATA / "record.toml").read_text(encoding="utf-8"))
+_SPAN = tomllib.loads((ELECTIONS / "pinned.toml").read_text(encoding="utf-8"))
 EARLY = tuple(range(_SPAN["first_national_vote"], _SPAN["first"], 2))  # national votes and polls only
 PINNED = tuple(range(_SPAN["first"], _SPAN["last"] + 1))
 

@@ -35,15 +35,19 @@ def sitting(race: Row, own: Sequence[Row], neighbours: Sequence[Row]) -> dict[st
             matches = [member for member in own if may_be(name, member["member"])]
             if not matches and name not in rivals:
                 matches = [member for member in neighbours if could_be(name, member["member"])]
-            # Only a whole name in their own seat shows that a member has changed party.
-            matches = [
-                member
-                for member in matches
-                if member["holder"] in (side, "OTHER") or (member in own and same_full_name(name, member["member"]))
-            ]
+            matches = [member for member in matches if _may_run_on(side, name, member, race, member in own)]
             if matches:
                 found[side] = matches[0] | {"name": name}
     return found
+
+
+def _may_run_on(side: str, name: str, member: Row, race: Row, own_seat: bool) -> bool:
+    """A member has changed party only if their whole name is in their own seat's race, and not on their old side."""
+    if member["holder"] in (side, "OTHER"):
+        return True
+    old_side = nominees(race, member["holder"]) if member["holder"] else []
+    theirs = [same_full_name(candidate, member["member"]) for candidate in (name, *old_side)]
+    return own_seat and theirs[0] and not any(theirs[1:])
 
 
 def incumbency(race: Row, members: dict[str, Row], running: Collection[str] = ()) -> Row:

@@ -83,6 +83,13 @@ class Succession:
                 self.careers.add(seat["office"], seat["member"], seat["state"], seat["holder"], cycle)
         self._drop_abolished(seats)
 
+    def forget(self, name: str, race: Row) -> None:
+        """Forgets the earlier winner who would be taken for this newcomer to the race."""
+        self.careers.forget(name, race["state"])
+        for seat in self._in_state(race):
+            if seat["district"] == race["district"] and same_person(name, seat["member"]):
+                seat["member"] = ""
+
     def _in_state(self, race: Row) -> list[Row]:
         return self._seats[race["office"], race["state"].casefold()]
 

@@ -60,6 +60,10 @@ class Careers:
         else:
             self._namesakes[state, surname(name)].append(Career(state, office, name, party, cycle, cycle))
 
+    def forget(self, name: str, state: str) -> None:
+        careers = self._namesakes[state, surname(name)]
+        careers[:] = [career for career in careers if not same_full_name(name, career.name)]
+
     def table(self) -> pd.DataFrame:
         rows = sorted(tuple(vars(career).values()) for careers in self._namesakes.values() for career in careers)
         return pd.DataFrame(rows, columns=COLUMNS)

@@ -22,9 +22,29 @@ UNELECTED = {
     for race in races.split()
 }
 
-# Races in which a name misleads, each with what is true of it.
-NAMESAKES: dict[str, dict[str, object]] = {}
-WON_ELSEWHERE: dict[str, dict[str, object]] = {}
+# The first race of each nominee whose name could be taken for that of a retired winner, most often their father.
+NAMESAKES = {
+    "1998-governor-MN": "Hubert Humphrey III",
+    "2000-house-MO-1": "William Lacy Clay",
+    "2004-house-FL-14": "Connie Mack",
+    "2004-house-LA-3": "William Tauzin",
+    "2004-house-OK-2": "David Daniel Boren",
+    "2006-house-FL-9": "Gus Michael Bilirakis",
+    "2008-house-CA-52": "Duncan Hunter",
+    "2012-house-MI-5": "Daniel T. Kildee",
+    "2012-house-NJ-10": "Donald M. Payne Jr.",
+    "2018-governor-NV": "Adam Paul Laxalt",
+    "2022-house-GA-10": "Mike Collins",
+    "2022-house-NJ-8": "Robert J. Menendez",
+    "2022-house-PA-12": "Mike Doyle",
+}
+
+# Experience that a name and a state do not show.
+EXPERIENCE = {
+    "1998-house-GA-5": {"rep_experience": 0},  # another John Lewis
+    "2014-senate-NH": {"rep_experience": 2},  # Scott Brown had won in Massachusetts
+    "2018-senate-UT": {"rep_experience": 2},  # and so had Mitt Romney
+}
 
 # The governors' results start in 1996. In these states alone the sitting governor did not run in 1998 or 1999.
 OPEN_BEFORE_THE_RECORD = {

@@ -15,7 +15,7 @@ from forecast.elections.incumbency import SIDES, Row
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.succession import Succession
 from forecast.elections.tally import BALLOT
-from historical_data.record.facts import NAMESAKES, OPEN_BEFORE_THE_RECORD, SWITCHES, UNELECTED, WON_ELSEWHERE
+from historical_data.record.facts import EXPERIENCE, NAMESAKES, OPEN_BEFORE_THE_RECORD, SWITCHES, UNELECTED
 from historical_data.record.leans import Leans
 from historical_data.record.maps import lean_before, lean_in_hindsight, next_lines
 
@@ -77,7 +77,11 @@ def build(contests: pd.DataFrame, national: Mapping[int, float], leans: Leans, c
 
 def _when(contest: Row) -> tuple[object, bool, int]:
     """A year's general races are all asked about together, before any of them is told."""
-    return election_day(contest["cycle"]) if contest["general"] else contest["date"], contest["general"], contest["cycle"]
+    return (
+        election_day(contest["cycle"]) if contest["general"] else contest["date"],
+        contest["general"],
+        contest["cycle"],
+    )
 
 
 def _switch(succession: Succession, pending: dict[tuple[int, str, str, int], str], cycle: int) -> None:
@@ -96,6 +100,8 @@ def _race(contest: Row, succession: Succession, leans: Leans) -> Row:
     race = {name: contest[name] for name in ("cycle", *_ON_THE_BALLOT, *BALLOT)}
     race["special"] = contest["special"] and not (contest["district"] and contest["general"])
     race["date"] = pd.Timestamp(day) if own_day else pd.NaT
+    if namesake := NAMESAKES.get(race["race_id"]):
+        succession.forget(namesake, race)
     race = succession.ask(cycle, race, _facts(contest))
     return race | lean_before(leans, race["state"], race["district"], cycle, race["incumbent_district"])
 
@@ -109,7 +115,7 @@ def _facts(contest: Row) -> Row:
         facts |= {"incumbent": UNELECTED[race], "appointed": True}
     elif contest["state"] not in open_seats and holder in SIDES:
         facts["incumbent"] = holder
-    return facts | NAMESAKES.get(race, {}) | WON_ELSEWHERE.get(race, {})
+    return facts | EXPERIENCE.get(race, {})
 
 
 def _result(contest: Row, leans: Leans) -> Row:

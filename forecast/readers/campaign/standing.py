@@ -37,7 +37,9 @@ def seats_for(cycle: int, history: History | None = None, president: str = "") -
     roster = history.roster(cycle)
     shipped = electors.shipped_places(cycle)
     known_through = shipped["known_through"].max()
-    unshipped = (year for year in history.cycles if year in history.own or year > (vintage_before(cycle) or cycle))
+    unshipped = sorted(
+        {*history.own, *(year for year in history.main_years if year > (vintage_before(cycle) or cycle))}
+    )
     added = [history.election(year) for year in unshipped if year < cycle]
     day = _day(cycle, added)
     presidential = [election for election in added if (election.races["office"] == electors.OFFICE).any()]

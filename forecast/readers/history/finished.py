@@ -53,14 +53,14 @@ class Opened(NamedTuple):
 class Finished(NamedTuple):
     """`ledger` has the fate of each row of the results, and `notes` what every user of the history should read.
 
-    It `revises` an election that the history already has, or else stands alone.
+    `earlier` is the account that it revises, if any.
     """
 
     election: Election
     ledger: pd.DataFrame
     notes: tuple[str, ...]
     computed: dict[str, Computed]
-    revises: bool
+    earlier: Election | None
 
 
 def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Opened:
@@ -119,7 +119,7 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         simulated=settings.simulated,
     )
     notes = (*settings.notes, *skipped, *_size_notes(election, settings))
-    finished = Finished(election, tables.conform(None, tables.LEDGER), notes, {}, opened.earlier is not None)
+    finished = Finished(election, tables.conform(None, tables.LEDGER), notes, {}, opened.earlier)
     if files.results:
         finished = _with_results(finished, opened)
     return _revising(finished, opened.earlier, files) if opened.earlier else finished
@@ -131,7 +131,7 @@ def _with_results(finished: Finished, opened: Opened) -> Finished:
     unopposed = races["race_id"].map(results.table.set_index("race_id")["certain"]).fillna("")
     races = races.assign(certain=unopposed.mask(unopposed == "", races["certain"]))
     election = replace(election, races=races, results=results.table.drop(columns="certain"))
-    return Finished(election, results.ledger, (*finished.notes, *results.notes), results.computed, finished.revises)
+    return Finished(election, results.ledger, (*finished.notes, *results.notes), results.computed, finished.earlier)
 
 
 def _revising(finished: Finished, earlier: Election, files: Files) -> Finished:

@@ -90,8 +90,9 @@ def read_folder(
     pollsters = set(rated if rated is not None else () if alone else shipped_fit().pollsters.index)
     for files in (files for files in listed if only in (None, files.cycle)):
         opened = open_files(replace(files, polls=(*files.polls, *more_polls(files.cycle))), offices, alone=alone)
-        # An election of the user's own offices alone is another election, though it be of the same year.
-        if base and files.cycle in known and (opened.offices & set(OFFICES) or not opened.offices):
+        # An invented election, or one of the user's own offices alone, is another election than that year's on record.
+        another = opened.settings.simulated or (opened.offices and not opened.offices & set(OFFICES))
+        if base and files.cycle in known and not another:
             opened = opened._replace(earlier=base.load(files.cycle))
         folder = replace(folder, borrowed=folder.borrowed or _lacks_seats(opened))
         own_seats = _roster(replace(folder, borrowed=False), None, files.cycle)
@@ -106,7 +107,7 @@ def _with(folder: Folder, finished: Finished, base: History | None) -> Folder:
     election, cycle, accounts = finished.election, finished.election.cycle, dict(folder.accounts)
     if folder.borrowed and election.races["office"].isin(list(OFFICES)).any():
         stood = _roster(folder, base, cycle), _winners(folder, base, cycle)
-        was = after(base.load(cycle), *stood).roster() if base and cycle in base.cycles else None
+        was = after(finished.earlier, *stood).roster() if finished.earlier else None
         accounts[cycle] = after(election, *stood).roster(), was
     winners = {**folder.winners, cycle: after(election).careers.table()}
     return replace(folder, finished=(*folder.finished, finished), winners=winners, accounts=accounts)
@@ -120,7 +121,7 @@ def revisable(base: History | None, *, alone: bool) -> tuple[int, ...]:
 def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     own = {finished.election.cycle: finished.election for finished in folder.finished}
     kept = None if alone else base
-    revisions = {finished.election.cycle for finished in folder.finished if finished.revises}
+    revisions = {finished.election.cycle for finished in folder.finished if finished.earlier}
     replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles)]
     notes: list[str] = [_summary(own)] if own else []
     notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
@@ -186,7 +187,10 @@ def _roster(folder: Folder, base: History | None, before: int) -> pd.DataFrame:
     seen = roster["known_through"].max() if len(roster) else 0
     for election in (finished.election for finished in folder.finished if finished.election.cycle < before):
         if election.cycle <= seen and election.cycle in folder.accounts:
-            roster = corrected(roster, election.cycle, *folder.accounts[election.cycle])
+            now, was = folder.accounts[election.cycle]
+            # With no history behind the shipped seats, real results can only be held against their holders.
+            holders_only = base is None and not election.simulated
+            roster = corrected(roster, election.cycle, now, roster if was is None and not holders_only else was)
         else:
             roster = after(election, roster, _winners(folder, base, election.cycle)).roster()
     return roster
@@ -217,6 +221,8 @@ def _seats(opened: Opened, folder: Folder, base: History | None, own_seats: pd.D
 
     if folder.borrowed and opened.offices & set(OFFICES):
         so_far = combine(folder, base, alone=False)
+        if opened.settings.simulated:  # so it has not the real nominees
+            so_far = replace(so_far, cycles=tuple(year for year in so_far.cycles if year != cycle))
         if cycle in so_far.cycles or len(_roster(folder, base, cycle)):
             return seats_for(
                 cycle, replace(so_far, roster=lambda year: as_listed(so_far.roster(year)), offices=offices)
