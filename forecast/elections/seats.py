@@ -3,7 +3,8 @@
 A roster has a row for each seat: its `office`, `state`, `district`, `senate_class` and `lean`; its `term`, and a year
 that it is `up_in`; its `holder`, its `member` and that member's record; `known_through`, the last year through which
 the holder is known; and `redrawn`, where the member was elected on other lines than those of the lean. A seat that its
-last race left `undecided` has that race's id there, and its count so far as `count_margin` and `count_reported`.
+last race left `undecided` has that race's id there, and its count so far as `count_margin` and the share
+`count_reported`.
 """
 
 import datetime as dt

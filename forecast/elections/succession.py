@@ -140,7 +140,10 @@ class Succession:
             return changes | self._winner(cycle, seat, race, result, nation)
         if race["certain"]:
             return changes | {"holder": race["certain"]}
-        count = {f"count_{name}": result.get(name, math.nan) for name in ("margin", "reported")}
+        count = {
+            "count_margin": result.get("margin", math.nan),
+            "count_reported": result.get("reported", math.nan) / 100,
+        }
         return changes | count | {"holder": "", "unknown_holder": True, "undecided": race["race_id"]}
 
     def _winner(self, cycle: int, seat: Row, race: Row, result: Row, nation: float) -> Row:
