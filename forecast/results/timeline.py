@@ -28,7 +28,7 @@ def over_time(
     Parameters
     ----------
     forecast : the latest forecast.
-    days_back : how many days before its date each one is made.
+    days_back : how many days before its date each one is made. None is made on a day that the fit has seen.
     draws : how many elections to simulate for each day.
     hold_covariates : lets each covariate's first value stand on the days before it too. Charts do this, so that the day
         on which a figure was first supplied does not look like news.
@@ -42,7 +42,8 @@ def over_time(
     """
     snapshot, races, chambers = forecast.snapshot, [], []
     first = snapshot.covariates.sort_values("date", kind="stable").drop_duplicates(["race_id", "name"])
-    for back in sorted(set(map(int, days_back)), reverse=True):
+    furthest = (snapshot.as_of - forecast.fit.seen_until).days - 1
+    for back in sorted({min(int(back), furthest) for back in days_back}, reverse=True):
         day = snapshot.as_of - dt.timedelta(days=back)
         earlier = snapshot.earlier(day)
         if hold_covariates:

@@ -79,3 +79,10 @@ def test_a_changed_covariate_is_traced_to_the_fundamentals():
 def test_an_unknown_race_gets_suggestions():
     with pytest.raises(ForecastError, match="2024-senate-AK"):
         explain(latest("standard"), "2024-senat-AK")
+
+
+def test_no_earlier_forecast_is_made_on_a_day_that_the_fit_has_seen():
+    fit = shipped_fit()
+    result = predict(election().as_of(fit.seen_until + dt.timedelta(10)), fit)
+    days = over_time(result, [0, 5, 30, 60], draws=100).races["date"].dt.date
+    assert [(day - fit.seen_until).days for day in days] == [1, 5, 10]
