@@ -9,7 +9,8 @@ import pandas as pd
 from forecast.elections.calendar import election_day
 from forecast.elections.names import listed, surname
 from forecast.elections.race_index import RaceIndex
-from forecast.readers.fundraising.matching import MATCHED, UNKNOWN
+from forecast.notes import Note
+from forecast.readers.fundraising.matching import BY_SEAT, MATCHED, UNKNOWN
 from historical_data import sources
 from historical_data.polls.upshot_files import RELEASE_LAG
 
@@ -80,13 +81,16 @@ def _raised(row: dict[str, Any], race: dict[str, Any], side: str) -> dict[str, A
     surnames = [surname(name) for name in listed(nominee)]
     column = next((c for c in (side.lower(), "ind") if surnames == [surname(row[f"{c}_name"])]), None)
     if column is None:
-        reason = "the file has the money of another candidate, or of only one of the side's"
+        reason = Note("other_candidate", "the file has the money of another candidate, or of only one of the side's")
     elif not row[f"{column}_funds"]:
-        reason = "the file shows no money, as it also does for sitting members and late nominees whom it did not find"
+        why = "the file shows no money, as it also does for sitting members and late nominees whom it did not find"
+        reason = Note("no_money_shown", why)
     else:
         raised = max(row[f"{column}_funds"] - row[f"{column}_pac"] - row[f"{column}_self"], 0.0)
-        return {"nominee": nominee, "fate": MATCHED, "reason": "", "filer": row[f"{column}_name"], "raised": raised}
-    return {"nominee": nominee, "fate": UNKNOWN, "reason": reason, "filer": "", "raised": np.nan}
+        filed = {"filer": row[f"{column}_name"], "raised": raised}
+        return {"nominee": nominee, "fate": MATCHED, "reason": str(BY_SEAT), "kind": BY_SEAT.kind, **filed}
+    unknown = {"filer": "", "raised": np.nan}
+    return {"nominee": nominee, "fate": UNKNOWN, "reason": str(reason), "kind": reason.kind, **unknown}
 
 
 def forecast(name: str, races: pd.DataFrame) -> pd.DataFrame:

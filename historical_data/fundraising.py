@@ -2,13 +2,13 @@
 
 import datetime as dt
 
-import numpy as np
 import pandas as pd
 
 from forecast.elections.calendar import election_day
+from forecast.notes import Note
 from forecast.readers.fundraising.filings import read_filers
 from forecast.readers.fundraising.matching import ABSENT, UNKNOWN
-from forecast.readers.fundraising.totals import account, side_totals, withhold
+from forecast.readers.fundraising.totals import account, side_totals, with_fate, withhold
 from historical_data import electindex, sources
 
 
@@ -44,7 +44,8 @@ def _account(name: str, races: pd.DataFrame, cycle: int) -> pd.DataFrame:
 def _snapshot(name: str, races: pd.DataFrame, cycle: int, saved: dt.date | None) -> tuple[pd.DataFrame, pd.DataFrame]:
     nominees = _account(name, races, cycle)
     late = (nominees["through"] > pd.Timestamp(saved)) | (nominees["public"] > pd.Timestamp(election_day(cycle)))
-    nominees = withhold(nominees, late, "a report runs past the file's own date, or was due after the election")
+    reason = Note("not_due", "a report runs past the file's own date, or was due after the election")
+    nominees = withhold(nominees, late, reason)
     return side_totals(nominees), nominees
 
 
@@ -54,6 +55,7 @@ def _final(name: str, races: pd.DataFrame, cycle: int, earlier: pd.DataFrame) ->
     who = ["race_id", "nominee"]
     before = nominees[who].join(earlier.groupby(who)["raised"].max(), who)
     dropped = (nominees["fate"] == ABSENT) & (before["raised"] > 0)
-    nominees.loc[dropped, ["fate", "reason", "raised"]] = UNKNOWN, "only an earlier file lists the nominee", np.nan
+    reason = Note("earlier_file_only", "only an earlier file lists the nominee")
+    nominees.loc[dropped] = with_fate(nominees[dropped], UNKNOWN, reason)
     totals = side_totals(nominees)
     return totals.assign(name=totals["name"] + "_final"), nominees

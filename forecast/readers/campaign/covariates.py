@@ -9,6 +9,8 @@ from forecast.elections.election import Election
 from forecast.elections.offices import GENERIC
 from forecast.elections.race_index import RaceIndex
 from forecast.elections.states import NATION
+from forecast.errors import ForecastError
+from forecast.notes import Note, RaceId
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.readers.cells.race_names import match_race, year_in
@@ -37,7 +39,7 @@ def rating(cell: str) -> float:
     try:
         return values.amount(cell)
     except ValueError:
-        raise ValueError("is neither a number nor a rating such as Lean D.") from None
+        raise ForecastError("not_a_rating", "is neither a number nor a rating such as Lean D.") from None
 
 
 def read_covariates(
@@ -58,7 +60,10 @@ def read_covariates(
                 return name
         elif found := match_race(name, index).race_id:
             return found
-        raise ValueError(f"is no race in this forecast. Write it like {elections[0].races['race_id'].iloc[0]}.")
+        example = RaceId(elections[0].races["race_id"].iloc[0])
+        raise ForecastError(
+            "no_such_race", "is no race in this forecast.", remedy="Write it like {race}.", race=example
+        )
 
     tables, found = read_tables(source, FIELDS), []
     for table in tables:
@@ -77,7 +82,8 @@ def _national(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
     ids, national = rows["race_id"].astype(str), rows["name"].isin(NATIONAL)
     ids = ids.mask(national, ids.str.replace(rf"-\w+-{NATION}$", f"-{GENERIC}", regex=True))
     local = national & (ids != "") & ~ids.str.endswith(GENERIC)
-    table.complain(ids.index[local], "race_id", f"is one race, but this figure is the nation's. Write {GENERIC}.")
+    problem = Note("not_national", "is one race, but this figure is the nation's.", remedy=f"Write {GENERIC}.")
+    table.complain(ids.index[local], "race_id", problem)
     return rows.assign(race_id=ids)
 
 
@@ -86,14 +92,16 @@ def _dated_values(table: Table, date_order: str | None) -> pd.DataFrame:
     needed = ("race_id", "date", column, *(["name"] if column == "value" else []))
     table.require(*needed)
     for field in needed[1:]:
-        table.complain(table.blank(field), field, "is blank. Fill it, or delete the row.")
+        table.complain(table.blank(field), field, Note("blank", "is blank.", remedy="Fill it, or delete the row."))
     spans = table.parse("date", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), date_order)
     _, date = dates.resolve(table, "date", spans, order, pd.Series(0, spans.index))
     name = table.text("name").str.lower() if column == "value" else pd.Series("rating", date.index)
     value, cells = table.parse(column, rating).astype(float), table.text(column)
     for kind, limit in LIMITS.items():
-        table.complain(name.index[(name == kind) & (value.abs() > limit)], column, f"is not from -{limit} to {limit}.")
+        problem = Note("out_of_range", "is not from -{limit} to {limit}.", limit=limit)
+        table.complain(name.index[(name == kind) & (value.abs() > limit)], column, problem)
     doubtful = cells.str.fullmatch(_EITHER_WAY) & cells.str.fullmatch(_DECIMAL_COMMA).groupby(name).transform("any")
-    table.complain(name.index[doubtful], column, "is ambiguous among decimal commas. Write it like 2125 or 2,1250.")
+    problem = Note("ambiguous_number", "is ambiguous among decimal commas.", remedy="Write it like 2125 or 2,1250.")
+    table.complain(name.index[doubtful], column, problem)
     return pd.DataFrame({"name": name, "date": date, "value": value})

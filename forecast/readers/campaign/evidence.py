@@ -90,8 +90,11 @@ def _spellings(questions: Iterable[Question]) -> dict[str, str]:
 
     if len(surveys) > MOST_NAMES:
         raise ForecastError(
-            f"The polls of one race name {len(surveys):,} candidates, and the limit is {MOST_NAMES}. "
-            "Check which column has the candidates, and which says the race."
+            "too_many_names",
+            "The polls of one race name {n:,} candidates, and the limit is {limit}.",
+            remedy="Check which column has the candidates, and which says the race.",
+            n=len(surveys),
+            limit=MOST_NAMES,
         )
 
     def same(a: str, b: str) -> bool:

@@ -25,7 +25,12 @@ def read_holdovers(given: GivenHoldovers, election: Election) -> dict[str, Holdo
         office = election.offices[name]
         if office.size and sum(counts) > office.size:
             raise ForecastError(
-                f"The holdovers {given!r} add up to more than the {office.label}'s {office.size} seats. Correct them."
+                "too_many_holdovers",
+                "The holdovers {given} add up to more than the {office}'s {size} seats.",
+                remedy="Correct them.",
+                given=repr(given),
+                office=office.label,
+                size=office.size,
             )
     return found
 
@@ -41,6 +46,9 @@ def _counts(given: GivenHoldovers) -> Holdovers:
             counts[values.party(found[1]) if found[1] else by_position] = int(found[2])
     if len(counts) != len(parts) or not {"DEM", "REP"} <= set(counts):
         raise ForecastError(
-            f"The holdovers {given!r} cannot be read. Give the seats that are not up, as DEM=32,REP=34."
+            "unreadable_holdovers",
+            "The holdovers {given} cannot be read.",
+            remedy="Give the seats that are not up, as DEM=32,REP=34.",
+            given=repr(given),
         )
     return Holdovers(counts["DEM"], counts["REP"], counts.get("OTHER", 0))

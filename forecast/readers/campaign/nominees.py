@@ -9,6 +9,7 @@ from forecast.elections.laws import caucus, law
 from forecast.elections.names import listed, may_be, same_person
 from forecast.elections.race_index import Race
 from forecast.elections.seats import Seats
+from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.contenders import Field, likeliest, matchup_of, weight
 from forecast.readers.campaign.evidence import Question, standardised
 from forecast.readers.polls.matchups import Answer
@@ -35,21 +36,34 @@ def with_nominees(races: list[Race], asked: Mapping[str, list[Question]], seats:
     return [found[race["race_id"]] for race in races]
 
 
-def matchup_notes(races: list[Race], seats: Seats) -> list[str]:
-    """A line for each matchup that was inferred."""
+def matchup_notes(races: list[Race], seats: Seats) -> list[Note]:
+    """One note, with a line for each matchup that was inferred. An Electoral College has one line."""
     lines = {}
     for race in races:
         if race["inferred"]:
             nationwide = seats.offices[race["office"]].electoral_college
-            title = f"{seats.cycle}-{race['office']}" if nationwide else race["race_id"]
-            third = f", with {_shown(race, 'other')}" if race["other_candidate"] and not nationwide else ""
-            rivals = ", ".join(name for side in SIDES for name in listed(race[f"{side}_rivals"]))
-            still_open = f"; still open, so polls of {rivals} count too" if rivals else ""
-            lines[title] = f"  {title}: {_shown(race, 'dem')} against {_shown(race, 'rep')}{third}{still_open}"
+            title = RaceId(f"{seats.cycle}-{race['office']}" if nationwide else race["race_id"])
+            lines[title] = _matchup(title, race, with_third=bool(race["other_candidate"]) and not nationwide)
         elif race["open_nomination"]:
-            lines[race["race_id"]] = f"  {race['race_id']}: still open, since no poll of late names a matchup"
-    heading = "The matchups, by the weight of each race's recent polls (to choose others, give --races):"
-    return [heading, *lines.values()] if lines else []
+            title, template = RaceId(race["race_id"]), "{race}: still open, since no poll of late names a matchup"
+            lines[title] = Note("open_matchup", template, audience=Audience.READER, race=title)
+    if not lines:
+        return []
+    template = "The matchups, by the weight of each race's recent polls:{matchups:lines}"
+    remedy = "\nTo choose others, give --races."
+    return [Note("matchups", template, audience=Audience.READER, remedy=remedy, matchups=list(lines.values()))]
+
+
+def _matchup(title: RaceId, race: Race, *, with_third: bool) -> Note:
+    template = "{race}: {dem} against {rep}"
+    facts: dict[str, Any] = {side: _shown(race, side) for side in SIDES}
+    if with_third:
+        template += ", with {other}"
+        facts["other"] = _shown(race, "other")
+    if rivals := [name for side in SIDES for name in listed(race[f"{side}_rivals"])]:
+        template += "; still open, so polls of {rivals} count too"
+        facts["rivals"] = rivals
+    return Note("matchup", template, audience=Audience.READER, race=title, **facts)
 
 
 def _nominees(race: Race, questions: list[Question], seats: Seats, as_of: dt.date) -> tuple[dict[str, Any], bool]:

@@ -1,4 +1,4 @@
-"""The races file: the seats to forecast, with whatever the user knows of them."""
+"""The races file: whatever the user knows of the seats."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -9,6 +9,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import Office
+from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables
 from forecast.readers.polls.contests import contests
@@ -104,20 +105,20 @@ def _candidate(table: Table, side: str, cells: dict[str, pd.Series]) -> dict[str
 
 def _party(cell: str) -> str | None:
     if values.party(cell) == "OTHER" and cell.lower() not in ("other", "ind", "i", "independent"):
-        raise ValueError("is not a party. Write DEM, REP or OTHER.")
+        raise ForecastError("not_a_party", "is not a party.", remedy="Write DEM, REP or OTHER.")
     return values.party(cell) or None
 
 
 def _side(cell: str) -> str:
     if values.party(cell) == "OTHER" and cell.lower() not in ("open", "no", "false"):
-        raise ValueError("is not a side. Write DEM or REP, or leave it blank.")
+        raise ForecastError("not_a_side", "is not a side.", remedy="Write DEM or REP, or leave it blank.")
     return values.side(cell)
 
 
-def _one_of(allowed: range, remedy: str) -> Callable[[str], float]:
+def _one_of(allowed: range, problem: str) -> Callable[[str], float]:
     def parse(cell: str) -> float:
         if not np.isnan(number := values.whole(cell)) and int(number) not in allowed:
-            raise ValueError(remedy)
+            raise ForecastError("out_of_range", problem)
         return number
 
     return parse
@@ -129,7 +130,7 @@ def _flag(cell: str) -> bool | None:
 
 def _turnout(cell: str) -> float:
     if (votes := values.amount(cell)) <= 0:
-        raise ValueError("is not a number of votes.")
+        raise ForecastError("out_of_range", "is not a number of votes.")
     return votes
 
 
@@ -137,7 +138,7 @@ def _day(cell: str) -> pd.Timestamp:
     try:
         return pd.to_datetime(cell, format="ISO8601")
     except ValueError:
-        raise ValueError("is not a date. Write it as 2028-11-07.") from None
+        raise ForecastError("not_a_date", "is not a date.", remedy="Write it as 2028-11-07.") from None
 
 
 _EXPERIENCE = _one_of(range(3), "is not 0 (none), 1 (has won a House seat) or 2 (a Senate seat or a governorship).")
@@ -171,5 +172,6 @@ def carried_edits(cell: str) -> dict[str, Any]:
         for name in edits.keys() & FIELDS.keys():
             edits[name] = _parser(name)(str(edits[name])) if name in (*tables.RACES, "member") else None
     except (ValueError, AttributeError, RecursionError):
-        raise ValueError("is not as the forecast wrote it. Clear it, and edit the races file itself.") from None
+        remedy = "Clear it, and edit the races file itself."
+        raise ForecastError("garbled_edits", "is not as the forecast wrote it.", remedy=remedy) from None
     return {name: value for name, value in edits.items() if not pd.isna([value]).all()}

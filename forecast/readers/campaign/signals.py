@@ -8,9 +8,12 @@ import pandas as pd
 
 from forecast.elections.election import Election
 from forecast.models.model import Model
+from forecast.notes import Note
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.grid import Source
+
+_READ_BY = {"rating": "Add --model ratings."}
 
 
 def with_approval(election: Election, source: Source | None, as_of: dt.date) -> Election:
@@ -29,8 +32,9 @@ def with_fundraising(election: Election, source: Source, as_of: dt.date) -> Elec
 def with_covariates(election: Election, source: Source, model: Model, date_order: str | None) -> Election:
     """From its first date on, a user's value for a race takes the place of any other of that name."""
     own = read_covariates(source, [election], date_order=date_order)
+    template = "The {model} model does not use your {name!r} values."
     notes = [
-        f"The {model.name} model does not use your {name!r} values." + " Add --model ratings." * (name == "rating")
+        Note("unused_covariate", template, remedy=_READ_BY.get(name, ""), model=model.name, name=name)
         for name in sorted(set(own["name"]) - model.covariates())
     ]
     notes += own.attrs["notes"]

@@ -5,11 +5,13 @@ import tempfile
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 
@@ -42,7 +44,6 @@ PLACES = {
 FEDERAL_OFFICES = {"H": "house", "S": "senate"}
 MOST_UNZIPPED = 20_000_000  # bytes; the FEC's files have under two million
 _ID = re.compile(r"[HSP]\d[A-Z\d]{7}")
-_REMEDY = 'Give the FEC\'s "all candidates" or "candidate summary" file, as it was downloaded.'
 
 
 def read_filers(source: Source) -> pd.DataFrame:
@@ -55,7 +56,8 @@ def read_filers(source: Source) -> pd.DataFrame:
     table = _table(source)
     table.cells = table.cells[~table.text("fec_id").str.startswith("P")]
     ids = table.text("fec_id")
-    table.complain(ids.index[~ids.str.fullmatch(_ID)], "fec_id", "is not a candidate's id, such as H8NY15148.")
+    problem = Note("not_a_filer", "is not a candidate's id, such as H8NY15148.")
+    table.complain(ids.index[~ids.str.fullmatch(_ID)], "fec_id", problem)
     spans = table.parse("through", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), None)
     through = dates.resolve(table, "through", spans, order, pd.Series(np.nan, spans.index))[1]
@@ -77,7 +79,7 @@ def read_filers(source: Source) -> pd.DataFrame:
     )
     refuse_problems([table])
     if through.isna().all():
-        raise ForecastError(f"{table.name} has no report of a candidate for Congress. {_REMEDY}")
+        raise _not_the_fecs("{file} has no report of a candidate for Congress.", file=table.name)
     # After the third quarter's reports, a campaign that files no more has lost, and is not late.
     expected = min(usual(through), pd.Timestamp(cycle_of(filers), 9, 30))
     return filers.assign(behind=through < expected)
@@ -107,13 +109,13 @@ def _table(source: Source) -> Table:
     zipped = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".zip" and Path(source).is_file()
     table, *others = [_unzipped(Path(source))] if zipped else read_tables(source, FIELDS)
     if others:
-        raise ForecastError(f"{source} has several sheets of candidates. {_REMEDY}")
+        raise _not_the_fecs("{file} has several sheets of candidates.", file=str(source))
     if len(table.headers) > PLACES["through"] and _ID.fullmatch(table.headers[0]):
         first = pd.DataFrame([table.headers], [table.cells.index[0] - 1], dtype=object)
         headers = [str(place + 1) for place in range(len(table.headers))]
         return replace(table, headers=headers, cells=pd.concat([first, table.cells]), fields=dict(PLACES))
     if missing := [name for name in FIELDS if name not in table.fields]:
-        raise ForecastError(f"{table.name} has none of the FEC's columns for {', '.join(missing)}. {_REMEDY}")
+        raise _not_the_fecs("{file} has none of the FEC's columns for {fields}.", file=table.name, fields=missing)
     return table
 
 
@@ -122,10 +124,16 @@ def _unzipped(path: Path) -> Table:
     try:
         with zipfile.ZipFile(path) as packed, tempfile.TemporaryDirectory() as folder:
             if len(files := packed.infolist()) != 1 or files[0].file_size > MOST_UNZIPPED:
-                raise ForecastError(f"{path} does not hold just one file of the FEC's size. {_REMEDY}")
+                raise _not_the_fecs("{file} does not hold just one file of the FEC's size.", file=str(path))
             return replace(read_tables(packed.extract(files[0], folder), FIELDS)[0], name=str(path))
     except zipfile.BadZipFile:
-        raise ForecastError(f"{path} is damaged, or is not a zip file. Download it again.") from None
+        template = "{file} is damaged, or is not a zip file."
+        raise ForecastError("damaged_file", template, remedy="Download it again.", file=str(path)) from None
+
+
+def _not_the_fecs(template: str, **facts: Any) -> ForecastError:
+    remedy = 'Give the FEC\'s "all candidates" or "candidate summary" file, as it was downloaded.'
+    return ForecastError("not_an_fec_file", template, remedy=remedy, **facts)
 
 
 def _dollars(cell: str) -> float:

@@ -17,6 +17,7 @@ from forecast.elections.names import (
     similar_surname,
 )
 from forecast.elections.offices import OFFICES
+from forecast.notes import Note
 from forecast.readers.fundraising.filings import FEDERAL_OFFICES
 
 MATCHED, ASSUMED, ABSENT, UNKNOWN = "matched", "assumed", "absent", "unknown"
@@ -24,6 +25,12 @@ MATCHED, ASSUMED, ABSENT, UNKNOWN = "matched", "assumed", "absent", "unknown"
 REAL_MONEY = 50_000
 # Retiring members go on filing. One is taken to be retiring if a rival in the party has raised this many times more.
 OUTRAISED = 3
+
+BY_NAME = Note("by_name", "by name")
+BY_SEAT = Note("by_seat", "by surname, party and seat")
+BY_MEMBER = Note("by_member", "by a member's surname, initial and party")
+BY_SIMILAR_NAME = Note("by_similar_name", "by a similar name, party and seat")
+TWO_SEATS = Note("two_seats", "no nominee is named, and the file does not say for which of two seats a filer runs")
 
 
 class Nominee(NamedTuple):
@@ -36,13 +43,13 @@ class Nominee(NamedTuple):
 
 class Match(NamedTuple):
     fate: str
-    reason: str
+    reason: Note
     filer: Any = None
 
 
 class Fit(NamedTuple):
     rank: tuple[int, bool]  # lowest is best: the grounds' place, then whether the filer lists another seat
-    grounds: str
+    grounds: Note
     filer: Any
 
 
@@ -103,10 +110,10 @@ def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
         rival = filer.party not in (nominee.side, "OTHER")
         initial = same_initial(name, theirs)
         grounds = {
-            "by name": surname and office and ((given and (here or not rival)) or (initial and here and not rival)),
-            "by surname, party and seat": surname and here and party and not _another_senator(filer, nominee),
-            "by a member's surname, initial and party": surname and initial and party and office and filer.sitting,
-            "by a similar name, party and seat": not surname and party,
+            BY_NAME: surname and office and ((given and (here or not rival)) or (initial and here and not rival)),
+            BY_SEAT: surname and here and party and not _another_senator(filer, nominee),
+            BY_MEMBER: surname and initial and party and office and filer.sitting,
+            BY_SIMILAR_NAME: not surname and party,
         }
         fits += [Fit((rank, not here), why, filer) for rank, (why, holds) in enumerate(grounds.items()) if holds][:1]
     return fits
@@ -131,16 +138,16 @@ def _unmatched(nominee: Nominee, free: list[Any]) -> Match:
     """Those who raise under $5,000 need not file, so absence means little money unless the match may have failed."""
     lone = ";" not in getattr(nominee.race, f"{nominee.side.lower()}_candidate")
     if lone and nominee.race.incumbent == nominee.side:
-        return Match(UNKNOWN, "a sitting member must have filed, but no name fits")
+        return Match(UNKNOWN, Note("member_not_found", "a sitting member must have filed, but no name fits"))
     for filer in sorted(free, key=lambda filer: -filer.raised):
         here = _seat(filer) == _seat(nominee.race) and not _another_senator(filer, nominee)
         namesake = same_surname(nominee.name, filer.name)
         if namesake and filer.party == nominee.side and same_given_name(nominee.name, filer.name):
-            return Match(UNKNOWN, "the nominee has reported only for another office")
+            return Match(UNKNOWN, Note("other_office", "the nominee has reported only for another office"))
         could_be = ((here and lone) or namesake) if filer.party == nominee.side else (here and namesake)
         if could_be and filer.raised >= REAL_MONEY:
-            return Match(UNKNOWN, f"no name fits, but it could be {filer.name}")
-    return Match(ABSENT, "not in the file, so taken to have raised nothing")
+            return Match(UNKNOWN, Note("possible_filer", "no name fits, but it could be {filer}", filer=filer.name))
+    return Match(ABSENT, Note("not_filed", "not in the file, so taken to have raised nothing"))
 
 
 def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone: bool) -> Match:
@@ -154,14 +161,18 @@ def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone:
         sitting = [f for f in field if same_surname(member, f.name) or (f.sitting and not staggered)]
         rivals = [filer.raised for filer in field if not filer.sitting]
         if running := [filer for filer in sitting if OUTRAISED * filer.raised >= max(rivals, default=0)]:
-            return Match(ASSUMED, "the sitting member", max(running, key=lambda filer: filer.raised))
+            return Match(
+                ASSUMED, Note("sitting_member", "the sitting member"), max(running, key=lambda filer: filer.raised)
+            )
         if not field or (staggered and not sitting and any(filer.sitting for filer in field)):
-            return Match(UNKNOWN, "no nominee is named, and the sitting member is not found")
+            return Match(UNKNOWN, Note("member_not_found", "no nominee is named, and the sitting member is not found"))
     if not alone:
-        return Match(UNKNOWN, "no nominee is named, and the file does not say for which of two seats a filer runs")
+        return Match(UNKNOWN, TWO_SEATS)
     if field := [filer for filer in field if not (staggered and filer.sitting)]:
-        return Match(ASSUMED, "the party's best-funded filer", max(field, key=lambda filer: filer.raised))
-    return Match(ABSENT, "nobody of the party has filed, so it is taken to have raised nothing")
+        return Match(
+            ASSUMED, Note("best_funded", "the party's best-funded filer"), max(field, key=lambda filer: filer.raised)
+        )
+    return Match(ABSENT, Note("nobody_filed", "nobody of the party has filed, so it is taken to have raised nothing"))
 
 
 def _moved_on(filer: Any, filers: list[Any]) -> bool:

@@ -1,6 +1,7 @@
 """Each side's money in each race, dated by when it was public."""
 
 import datetime as dt
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.errors import ForecastError
+from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.readers.cells.grid import Source
 from forecast.readers.fundraising.filings import cycle_of, read_filers, usual
 from forecast.readers.fundraising.matching import (
@@ -21,8 +23,7 @@ from forecast.readers.fundraising.matching import (
 )
 
 TOO_LATE = "too late"
-MOST_NAMED = 8  # nominees in one note
-_COLUMNS = ["race_id", "side", "nominee", "fate", "reason", "fec_id", "filer", "raised", "through", "public"]
+_COLUMNS = ["race_id", "side", "nominee", "fate", "reason", "fec_id", "filer", "raised", "through", "public", "kind"]
 
 
 class Fundraising(NamedTuple):
@@ -30,20 +31,27 @@ class Fundraising(NamedTuple):
 
     covariates: pd.DataFrame
     nominees: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def read_fundraising(source: Source, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None) -> Fundraising:
     """The dollars that each side of these races had from individuals, in reports that were due by `as_of`."""
     filers = read_filers(source)
     if cycle_of(filers) != cycle:
-        label = "The table of fundraising" if isinstance(source, pd.DataFrame) else source
-        raise ForecastError(f"{label} has the reports for {cycle_of(filers)}. Download the FEC's file for {cycle}.")
+        raise ForecastError(
+            "other_year",
+            "{file} has the reports for {year}.",
+            remedy="Download the FEC's file for {cycle}.",
+            file="The table of fundraising" if isinstance(source, pd.DataFrame) else str(source),
+            year=cycle_of(filers),
+            cycle=cycle,
+        )
     last_day = pd.Timestamp(min(as_of or dt.date.max, election_day(cycle)))
     nominees = account(filers, races)
-    nominees = withhold(nominees, nominees["public"] > last_day, f"the reports were not all due by {last_day.date()}")
+    not_due = Note("not_due", "the reports were not all due by {day}", day=last_day.date())
+    nominees = withhold(nominees, nominees["public"] > last_day, not_due)
     covariates = side_totals(nominees)
-    return Fundraising(covariates, nominees, _notes(nominees, covariates))
+    return Fundraising(covariates, nominees, _notes(nominees, covariates, not_due))
 
 
 def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
@@ -52,11 +60,11 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     No figure is dated before the file's usual report was due. Until then nobody could know that a campaign would
     file nothing more.
     """
-    rows = [
-        (n.race.race_id, n.side, n.name, fate, reason, *((f.fec_id, f.name, f.raised, f.through, f.due) if f else ()))
-        for n, (fate, reason, f) in match_nominees(races, filers)
-    ]
-    table = pd.DataFrame([dict(zip(_COLUMNS, row, strict=False)) for row in rows], columns=_COLUMNS)
+    rows = []
+    for nominee, (fate, reason, filer) in match_nominees(races, filers):
+        filed = (filer.fec_id, filer.name, filer.raised, filer.through, filer.due) if filer else (None,) * 5
+        rows.append((nominee.race.race_id, nominee.side, nominee.name, fate, str(reason), *filed, reason.kind))
+    table = pd.DataFrame(rows, columns=_COLUMNS)
     table = table.astype(
         {"fec_id": "str", "filer": "str", "raised": float, "through": tables.DATE, "public": tables.DATE}
     )
@@ -71,25 +79,33 @@ def _without_doubtful(table: pd.DataFrame, filers: pd.DataFrame, races: pd.DataF
     sitting = table["race_id"].map(races.set_index("race_id")["incumbent"]) == table["side"]
     lone = sitting & ~table.duplicated(["race_id", "side"], keep=False)
     stale = filers["fec_id"][filers["behind"] & (filers[["raised", "cash"]].max(axis=1) >= REAL_MONEY)]
+    nobody = (table["fate"] == ABSENT).groupby(table["race_id"]).transform("all")
+    behind, penniless = table["fec_id"].isin(stale), lone & (table["raised"] == 0)
     doubts = {
-        "the campaign has money, but its latest report is not in the file": table["fec_id"].isin(stale),
-        "nobody in this race is in the file": (table["fate"] == ABSENT).groupby(table["race_id"]).transform("all"),
-        "the file has nobody of this party": ~table["side"].isin(filers["party"]),
-        "a sitting member must have raised money, but the file shows none": lone & (table["raised"] == 0),
+        Note("report_missing", "the campaign has money, but its latest report is not in the file"): behind,
+        Note("race_missing", "nobody in this race is in the file"): nobody,
+        Note("party_missing", "the file has nobody of this party"): ~table["side"].isin(filers["party"]),
+        Note("member_without_money", "a sitting member must have raised money, but the file shows none"): penniless,
     }
     for reason, holds in doubts.items():
-        table = pd.concat([table[~holds], table[holds].assign(fate=UNKNOWN, reason=reason, raised=float("nan"))])
+        table = pd.concat([table[~holds], with_fate(table[holds], UNKNOWN, reason)])
         table = table.sort_index()
     return table
 
 
-def withhold(nominees: pd.DataFrame, late: pd.Series, reason: str) -> pd.DataFrame:
+def with_fate(nominees: pd.DataFrame, fate: str, reason: Note) -> pd.DataFrame:
+    """The nominees with another fate, which leaves their money unknown."""
+    return nominees.assign(fate=fate, reason=str(reason), kind=reason.kind, raised=float("nan"))
+
+
+def withhold(nominees: pd.DataFrame, late: pd.Series, reason: Note) -> pd.DataFrame:
     """Blanks every figure of each race that has a `late` report.
 
     Losers close their books first, so to show whose report was late would hint at the result.
     """
     hidden = nominees["race_id"].isin(nominees["race_id"][late])
-    blank = nominees[hidden][["race_id", "side", "nominee"]].assign(fate=TOO_LATE, reason=reason, fec_id="", filer="")
+    blank = nominees[hidden][["race_id", "side", "nominee"]].assign(fec_id="", filer="")
+    blank = with_fate(blank, TOO_LATE, reason)
     return pd.concat([nominees[~hidden], blank]).sort_index()
 
 
@@ -102,30 +118,39 @@ def side_totals(nominees: pd.DataFrame) -> pd.DataFrame:
     return tables.conform(sides[list(tables.COVARIATES)], tables.COVARIATES)
 
 
-def _notes(nominees: pd.DataFrame, covariates: pd.DataFrame) -> tuple[str, ...]:
+def _notes(nominees: pd.DataFrame, covariates: pd.DataFrame, not_due: Note) -> tuple[Note, ...]:
+    told = partial(Note, audience=Audience.READER)
     if nominees.empty:
-        return ("The fundraising is not used: the FEC's files cover only contested races for Congress.",)
+        template = "The fundraising is not used: the FEC's files cover only contested races for Congress."
+        return (Note("money_unused", template),)
     fates = dict(list(nominees.groupby("fate")))
-    notes = [f"Fundraising is known in {len(covariates) // 2} of {nominees['race_id'].nunique()} races for Congress."]
-    if MATCHED in fates:
-        notes[0] += f" Nominees found by name: {len(fates[MATCHED])}."
+    template = "Fundraising is known in {known} of {races} races for Congress."
+    template += " Nominees found by name: {found}." if MATCHED in fates else ""
+    counts = {"known": len(covariates) // 2, "races": nominees["race_id"].nunique()}
+    notes = [told("money_known", template, found=len(fates.get(MATCHED, ())), **counts)]
     if ASSUMED in fates:
-        notes.append(
-            f"Sides with no named nominee: {len(fates[ASSUMED])}. Each has the money of its sitting member if they "
-            f"filed for the seat and have not been outraised {OUTRAISED} to 1 in their party, or else of the party's "
-            "best-funded filer. To choose another, name them with --races."
+        template = (
+            "Sides with no named nominee: {n}. Each has the money of its sitting member if they filed for the seat "
+            "and have not been outraised {ratio} to 1 in their party, or else of the party's best-funded filer."
         )
+        remedy = "To choose another, name them with --races."
+        notes.append(told("money_assumed", template, remedy=remedy, n=len(fates[ASSUMED]), ratio=OUTRAISED))
     if ABSENT in fates:
-        notes.append(f"Not in the FEC's file, and so taken to have raised nothing: {_listed(fates[ABSENT])}.")
+        template = "Not in the FEC's file, and so taken to have raised nothing: {nominees:8}."
+        notes.append(told("money_absent", template, nominees=_listed(fates[ABSENT])))
     if UNKNOWN in fates:
-        notes.append(f"Their money is unknown, so their races are forecast without it: {_listed(fates[UNKNOWN])}.")
+        template = "Their money is unknown, so their races are forecast without it: {nominees:8}."
+        notes.append(told("money_unknown", template, nominees=_listed(fates[UNKNOWN])))
     if TOO_LATE in fates:
-        late = fates[TOO_LATE]
-        notes.append(f"Races forecast without money because {late['reason'].iloc[0]}: {late['race_id'].nunique()}.")
+        template = "Races forecast without money because {reason}: {n}."
+        notes.append(told("money_not_due", template, reason=not_due, n=fates[TOO_LATE]["race_id"].nunique()))
     return tuple(notes)
 
 
-def _listed(nominees: pd.DataFrame) -> str:
+def _listed(nominees: pd.DataFrame) -> list[Note]:
+    """Those who are named come first."""
     ordered = nominees.sort_values("nominee", key=lambda names: names == "", kind="stable")
-    names = [f"{row.nominee or row.side} ({row.race_id})" for row in ordered.itertuples()]
-    return ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if names[MOST_NAMED:] else "")
+    return [
+        Note("nominee", "{name} ({race})", name=row.nominee or Caucus(row.side), race=RaceId(row.race_id))
+        for row in ordered.itertuples()
+    ]

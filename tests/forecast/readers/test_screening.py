@@ -158,7 +158,7 @@ def test_same_party_and_uncontested_seats_have_no_margin():
     listed = races(
         {"rep_candidate": "none"}, {"state": "OH", "dem_candidate": "Al Ash (R)", "rep_candidate": "Cy Cole"}
     )
-    table = run(poll_rows({}), races=listed).races
+    table = run(poll_rows({}), races=listed, only_listed=True).races
     assert list(table["p_dem"]) == [1, 0] and table["margin_mean"].isna().all()
     assert race(run(long_rows({"Ann Ash:DEM": 40, "Bo Birch:DEM": 38}, state="CA")), "senate-CA")["p_dem"] == 1
 
@@ -173,7 +173,8 @@ def test_two_senate_races_in_one_state():
         "2028-senate-PA": 10,
         "2028-senate-PA-special": -10,
     }
-    assert list(run(poll_rows({"special": "yes"}, {"special": "no"}), races=listed).races["n_polls"]) == [1, 1]
+    marked = run(poll_rows({"special": "yes"}, {"special": "no"}), races=listed).races
+    assert list(marked["n_polls"][marked["state"] == "PA"]) == [1, 1]
     assert (
         race(
             run(
@@ -202,13 +203,13 @@ def test_the_seats_that_are_up():
 
 def test_the_races_file_reads_back_unchanged():
     listed = backtests.races(2028, offices=("senate",))
-    pd.testing.assert_frame_equal(run(poll_rows({}), races=listed).races, run(poll_rows({})).races)
+    pd.testing.assert_frame_equal(run(poll_rows({}), races=listed, only_listed=True).races, run(poll_rows({})).races)
 
 
 def test_a_users_lean_and_incumbent_take_effect():
     def centre(**race_row):
         newcomer = {"incumbent": "", "last_known_member": "Ann Vale"}  # who has no record to add
-        return run(None, races=races(newcomer | race_row)).races["prior_mean"][0]
+        return race(run(None, races=races(newcomer | race_row)), "senate-PA")["prior_mean"]
 
     assert centre(lean=10) - centre(lean="R+10") > 12
     assert centre(lean=0, incumbent="DEM") - centre(lean=0) == pytest.approx(
