@@ -11,7 +11,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table, header_key, refuse_problems
-from forecast.readers.cells.race_names import year_in
+from forecast.readers.cells.values import year_in
 from forecast.results.odds import QUANTILES
 
 MOST_RACES = 50_000

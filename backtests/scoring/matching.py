@@ -16,7 +16,8 @@ from forecast.elections.race_index import RaceIndex
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
 from forecast.readers.campaign.standing import seats_for
-from forecast.readers.cells.race_names import match_race, seat_named, year_in
+from forecast.readers.cells.race_names import match_race, seat_named
+from forecast.readers.cells.values import year_in
 from forecast.readers.history.own_offices import office_label
 
 

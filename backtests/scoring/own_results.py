@@ -18,7 +18,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, read_tables
-from forecast.readers.cells.race_names import year_in
+from forecast.readers.cells.values import year_in
 from forecast.readers.results import returns
 from forecast.readers.results.national import computed_notes
 from forecast.readers.results.reading import read_results

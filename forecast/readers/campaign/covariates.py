@@ -13,7 +13,8 @@ from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
-from forecast.readers.cells.race_names import match_race, year_in
+from forecast.readers.cells.race_names import match_race
+from forecast.readers.cells.values import year_in
 
 FIELDS = {
     "race_id": ("raceid", "race"),

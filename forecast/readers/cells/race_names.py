@@ -46,12 +46,6 @@ def seat_named(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int,
     return parts[1].lower(), parts[2] or "", int(parts[3] or 0), bool(parts[4])
 
 
-def year_in(name: str) -> float:
-    """The year that a race's name gives, or NaN."""
-    found = re.search(r"\b(19|20)\d\d\b", name)
-    return int(found[0]) if found else math.nan
-
-
 def _readings(name: str, offices: Mapping[str, Office]) -> Iterator[values.Race]:
     """A bare district, such as `ME-2`, is first read as the House's, and then as each other office's."""
     with suppress(ValueError):

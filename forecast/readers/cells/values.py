@@ -199,8 +199,13 @@ def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = "ho
         return Race(office(cell, offices))
     is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text.lower())
     special = 1 if "special" in text.lower() else 0 if "regular" in text.lower() or is_id else math.nan
-    year = re.search(r"\b(19|20)\d\d\b", text)
-    return Race(found, place, district, special, int(year[0]) if year else math.nan)
+    return Race(found, place, district, special, year_in(text))
+
+
+def year_in(name: str) -> float:
+    """The year that a race's name gives, or NaN."""
+    found = re.search(r"\b(19|20)\d\d\b", name)
+    return int(found[0]) if found else math.nan
 
 
 def party(cell: str) -> str:
