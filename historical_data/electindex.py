@@ -55,7 +55,7 @@ def _by_race(raw: pd.DataFrame, races: pd.DataFrame, cycle: int) -> Iterable[tup
     """Each row that is of one of these races, with that race."""
     index = RaceIndex(races, cycle)
     for row, seat in zip(raw.to_dict("records"), _seats(raw["race_code"]).itertuples(index=False), strict=True):
-        if race := index.find(*seat, special=None).race:
+        if race := index.find(seat.office, seat.state, seat.district, special=None).race:
             yield row, race
 
 
