@@ -4,6 +4,7 @@ import pandas as pd
 
 from backtests.refitting import ModelSource, fit, fit_before
 from backtests.scoring.pollster_accuracy import FINAL_DAYS, pollster_accuracy
+from forecast.elections.provisional import provisional_basis, provisional_seats
 from forecast.errors import ForecastError
 from forecast.models.choosing import fit_for, resolve, shipped_start
 from forecast.models.model import Model
@@ -23,6 +24,8 @@ def pollsters(
     trust: bool = False,
 ) -> pd.DataFrame:
     """Each pollster's expected house effect and weight in the next election, or its accuracy in a finished one.
+
+    The table's `attrs["notes"]` say if it rests on provisional results.
 
     Parameters
     ----------
@@ -53,9 +56,15 @@ def pollsters(
             remedy="Give only one of them.",
         )
     if cycle is not None:
-        return pollster_accuracy(past.election(int(cycle)), int(days))
+        table = pollster_accuracy(past.election(int(cycle)), int(days))
+        table.attrs["notes"] = provisional_basis([cycle] if table["provisional"].any() else [])
+        return table
     if through is None:
         coming, chosen = past.cycles[-1] + 1, resolve(model, trust)
         shipped = isinstance(chosen, Model) and shipped_start(coming, chosen, past)
-        return pollster_table(fit_for(coming, chosen, past)[0] if shipped else fit_before(coming, chosen, past))
-    return pollster_table(fit(model, through=through, history=past, trust=trust))
+        fitted = fit_for(coming, chosen, past)[0] if shipped else fit_before(coming, chosen, past)
+    else:
+        fitted = fit(model, through=through, history=past, trust=trust)
+    table = pollster_table(fitted)
+    table.attrs["notes"] = provisional_seats(past.roster(min(fitted.through, past.cycles[-1]) + 1))
+    return table

@@ -32,3 +32,8 @@ def provisional_basis(cycles: Iterable[int]) -> list[Note]:
     template = "This rests in part on the results of {cycles:and}, which are PROVISIONAL."
     note = Note("provisional_basis", template, audience=Audience.READER, remedy=_REMEDY, cycles=years)
     return [note] if years else []
+
+
+def provisional_seats(roster: pd.DataFrame) -> list[Note]:
+    """That note, for the elections whose uncertified results filled any of these seats."""
+    return provisional_basis(roster["known_through"][roster["provisional"]]) if "provisional" in roster else []

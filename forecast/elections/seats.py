@@ -21,6 +21,7 @@ from forecast.elections.calendar import after_a_census, election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.laws import term_limit, voting_rules
 from forecast.elections.offices import OFFICES, Office, race_id
+from forecast.elections.provisional import provisional_seats
 from forecast.elections.undecided import UndecidedSeat, chance
 from forecast.elections.vintages import DATA, shipped_file
 from forecast.errors import ForecastError
@@ -121,6 +122,7 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
                 audience=Audience.READER,
                 year=known,
             ),
+            *provisional_seats(roster),
         ),
     )
 

@@ -31,6 +31,7 @@ def pollsters(out: Path | None, form: str | None, history: Path | None, archive:
     past = choose_history(history, archive, settings.pop("simulated"))
     table = backtests.pollsters(history=past, **settings)
     note(*[Note("simulated", "SIMULATED data: these pollsters are invented.")] * past.simulated, *past.notes)
+    note(*table.attrs["notes"])
     if out:
         output.write(out, {"pollsters.csv": table}, inputs=[settings["model"]])
     if settings["cycle"] is None:
