@@ -180,7 +180,8 @@ def _with_ballot(races: pd.DataFrame, opened: Opened) -> pd.DataFrame:
     stood: dict[str, dict[str, Any]] = {}
     for entry, race in placed(opened.returns, RaceIndex(races, opened.files.cycle, opened.settings.offices)):
         if race:
-            stood.setdefault(race["race_id"], ballot(entry.result, race))
+            # A races file may yet give an empty side to an independent, so the tally says later who was unopposed.
+            stood.setdefault(race["race_id"], ballot(entry.result, race) | {"certain": race["certain"]})
     races = races.set_index("race_id", drop=False)
     races.update(pd.DataFrame.from_dict(stood, orient="index"))
     return races.reset_index(drop=True)
