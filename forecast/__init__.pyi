@@ -21,6 +21,8 @@ from .models.model_files import load_model as load_model
 from .models.parameter_files import load_fit as load_fit
 from .models.shipped import shipped_fit as shipped_fit
 from .models.tails import fleishman as fleishman
+from .notes import Audience as Audience
+from .notes import Note as Note
 from .readers.history.folder import read_history as read_history
 from .readers.history.writing import write_history as write_history
 from .readers.polls.checking import check_polls as check_polls

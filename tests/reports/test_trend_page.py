@@ -94,7 +94,7 @@ def test_no_colour_contradicts_a_name_or_a_party():
 def test_the_command_writes_weights_and_charts(tmp_path):
     line = ["trend", str(WITH_OUTLIER), "--title", "Ruritania", "--out", str(tmp_path), "--figures", "svg"]
     done = CliRunner().invoke(main, line)
-    assert done.exit_code == 0 and "row 13) is doubted" in done.stderr
+    assert done.exit_code == 0 and "is doubted" in done.stderr and "row 13." in done.stderr
     assert (pd.read_csv(tmp_path / "polls.csv")["weight"] < 1).tolist() == [False] * 11 + [True]
     chart = (tmp_path / "trend.svg").read_text(encoding="utf-8")
     assert all(words in chart for words in ("Ruritania", "21 May 2028", "Source"))

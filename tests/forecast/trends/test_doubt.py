@@ -19,7 +19,8 @@ def test_a_wild_last_poll_is_doubted_and_named(model):
     result = trend(WITH_OUTLIER, model=model)
     assert result.chance_of_lead("Red") > 0.6
     assert (result.ledger["weight"][:11] == 1).all() and result.ledger["weight"][11] < 0.2
-    assert "Made-Up Strategies that ended on 2028-05-21 (with_outlier.csv, row 13)" in "".join(result.notes)
+    doubted = next(note for note in result.notes if note.kind == "doubted_poll")
+    assert "Made-Up Strategies that ended on 2028-05-21" in doubted and "with_outlier.csv, row 13" in doubted
 
 
 @pytest.mark.parametrize("seed", range(6))
