@@ -129,9 +129,10 @@ def test_a_mistake_is_named(text, message):
 
 
 @pytest.mark.archive
-def test_mits_own_file_agrees_with_the_archives_other_source():
+def test_mits_own_file_differs_from_the_archive_only_where_that_is_corrected():
     past = archive.load(2024)
     ours = read_results(sources.fetch("mit_house"), past.races.query("office == 'house'"), cycle=2024).table
     both = ours.merge(past.results, on="race_id")
     assert len(both) == 436 and both["winner_x"].equals(both["winner_y"])
-    assert (both["margin_x"] - both["margin_y"]).abs().max() < 1
+    differing = both["race_id"][(both["margin_x"] - both["margin_y"]).abs() > 1e-9]
+    assert set(differing) == {"2024-house-CT-1", "2024-house-CT-3", "2024-house-CT-5", "2024-generic"}
