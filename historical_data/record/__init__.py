@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from historical_data.polls.odd_year_mood import read_moods
 from historical_data.record.leans import read_leans
+from historical_data.record.odd_year_mood import read_moods
 from historical_data.record.races import Record, build
 from historical_data.results import read_contests
 
