@@ -181,7 +181,7 @@ def _with_ballot(races: pd.DataFrame, opened: Opened) -> pd.DataFrame:
     for entry, race in placed(opened.returns, RaceIndex(races, opened.files.cycle, opened.settings.offices)):
         if race:
             # A races file may yet give an empty side to an independent, so the tally says later who was unopposed.
-            stood.setdefault(race["race_id"], ballot(entry.result, race) | {"certain": race["certain"]})
+            stood.setdefault(race["race_id"], ballot(entry.result, race) | {"certain": race.get("certain", "")})
     races = races.set_index("race_id", drop=False)
     races.update(pd.DataFrame.from_dict(stood, orient="index"))
     return races.reset_index(drop=True)
