@@ -17,7 +17,7 @@ from tests.support import beside_mirror, poll_rows
 pytestmark = pytest.mark.archive
 
 # Landslides whose few polls fell on both sides, and on average on the loser's. Any other would be a reversed sign.
-TURNED = {2008: {"2008-house-FL-16", "2008-house-PA-12"}, 2014: {"2014-house-NY-24"}}
+TURNED = {2008: {"2008-house-FL-16", "2008-house-PA-12"}, 2014: {"2014-house-NY-24"}, 2026: {"2026-house-TX-9"}}
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +33,10 @@ def test_a_write_in_is_on_no_side(races):
 def test_seat_counts(races):
     won = (races["winner"] == "DEM").groupby([races["office"], races["cycle"]])
     assert set(won.size()["house"]) == {435}
-    assert list(won.sum()["house"])[4:] == [233, 257, 193, 201, 188, 194, 235, 222, 213, 215]
+    assert list(won.sum()["house"])[4:] == [233, 257, 193, 201, 188, 194, 235, 222, 213, 215, 259]
     held = pd.DataFrame([e.holdovers["senate"] for e in archive.history()], archive.CYCLES)
     assert set(held.sum(axis=1) + won.size()["senate"]) == {100}
-    assert list(held["dem"] + won.sum()["senate"]) == [45, 50, 49, 45, 51, 59, 53, 55, 46, 48, 47, 50, 51, 47]
+    assert list(held["dem"] + won.sum()["senate"]) == [45, 50, 49, 45, 51, 59, 53, 55, 46, 48, 47, 50, 51, 47, 56]
 
 
 def test_results_agree_with_the_reference(races):
@@ -144,7 +144,7 @@ def test_the_average_stands_in_only_where_there_are_no_polls():
 
 
 def test_polls_keep_their_methodology_and_no_grade():
-    for election in archive.history():
+    for election in archive.history(through=2024):  # the later sources give none
         assert set(election.polls) - set(tables.POLLS) == {"methodology"}
         assert "Live Phone" in set(election.polls["methodology"])
 

@@ -35,7 +35,9 @@ def test_the_odd_years_have_their_governors_and_no_measured_national_vote():
 
 
 def test_a_horizon_counts_back_from_each_races_own_day():
-    walk = walk_forward([archive.load(2019)], [fit_model(load_model("average"), [archive.load(2017)])], planned(2019, 7))
+    walk = walk_forward(
+        [archive.load(2019)], [fit_model(load_model("average"), [archive.load(2017)])], planned(2019, 7)
+    )
     assert set(walk.predictions["days_out"]) == {7}
     made = walk.predictions.set_index("state")["forecast_date"].to_dict()
     assert made == {"KY": "2019-10-29", "LA": "2019-10-05", "MS": "2019-10-29"}

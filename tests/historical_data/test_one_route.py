@@ -26,8 +26,9 @@ def test_a_year_replayed_as_a_users_folder_leaves_the_same_seats(tmp_path):
     replayed = read_history(tmp_path, archive.archived_history().through(2017)).roster(2019).set_index(SEAT)
     own = archive.roster(2019).set_index(SEAT)
     assert replayed.index.equals(own.index)
-    # No year's folder has Alabama's special election of December 2017, or North Carolina's next map.
-    same = own.index.drop(("senate", "AL", 0, 2))
+    # No year's folder has the special elections that Doug Jones and Conor Lamb won, or North Carolina's next map.
+    same = own.index.drop([("senate", "AL", 0, 2), ("house", "PA", 17, 0)])
+    assert replayed["member"]["house", "PA", 17, 0] == "Conor Lamb"
     pd.testing.assert_frame_equal(*(seats.loc[same].drop(columns=["lean", "redrawn"]) for seats in (replayed, own)))
     assert set(own[(replayed["lean"] - own["lean"]).abs() > 1e-6].index.get_level_values("state")) == {"NC"}
 
