@@ -18,6 +18,6 @@ class ForecastError(ValueError):
         self.note = problem if isinstance(problem, Note) else Note("error", "{text}", text=problem)
 
 
-def kind_of(problem: Exception, otherwise: str) -> str:
-    """The kind of an error that is being passed on, which may have come from a library."""
-    return problem.note.kind if isinstance(problem, ForecastError) else otherwise
+def note_of(problem: Exception, otherwise: str) -> Note:
+    """The note of an error that is being passed on. One from a library gets the kind `otherwise`."""
+    return problem.note if isinstance(problem, ForecastError) else Note(otherwise, "{text}", text=str(problem))

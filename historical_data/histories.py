@@ -32,7 +32,9 @@ def choose_history(history: HistorySource = None, archive: bool = True, simulate
     if isinstance(history, History):
         return history
     if history is None and not archive:
-        raise ForecastError("--no-archive leaves no election at all. Give your own with --history DIR.")
+        raise ForecastError(
+            "no_elections", "--no-archive leaves no election at all.", remedy="Give your own with --history DIR."
+        )
     base = invented_history() if simulated else archived_history()
     return base if history is None else _added(Path(history), base, alone=not archive)
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from forecast.components import COMPONENTS
 from forecast.components.terms import Component
-from forecast.errors import ForecastError, kind_of
+from forecast.errors import ForecastError, note_of
 from forecast.models.model import Model
 
 BUILT_IN = Path(__file__).parent.parent / "data"
@@ -51,9 +51,8 @@ def load_model(source: str | Path | Model) -> Model:
         description = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return from_description({"name": path.stem, **description}, folder=path.parent)
     except ValueError as problem:
-        raise ForecastError(
-            kind_of(problem, "bad_model_file"), "{path}: {problem}", path=path, problem=problem
-        ) from None
+        cause = note_of(problem, "bad_model_file")
+        raise ForecastError(cause.kind, "{path}: {problem}", path=path, problem=cause) from None
 
 
 def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:

@@ -1,7 +1,9 @@
+import ast
 import datetime as dt
 import json
 import pickle
 from pathlib import Path
+from string import Formatter
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,8 @@ from forecast.elections import tables
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Margin, Note, RaceId
 from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
+
+PACKAGES = ("forecast", "historical_data", "backtests", "reports", "forecast_cli")
 
 
 def test_a_note_survives_the_cache_and_a_users_braces():
@@ -76,3 +80,20 @@ def test_a_bad_cell_is_known_by_its_kind_and_its_place():
         forecast.check_polls(polls)
     note = refusal.value.note
     assert (note.kind, note.values["row"], note.values["problem"].values["cell"]) == ("not_a_date", 3, "soon")
+
+
+def test_every_error_in_the_source_has_a_kind_and_every_field_a_value():
+    """Most errors are rare, so a slip in one would otherwise wait for a user to find it."""
+    root, faults, seen = Path(forecast.__file__).parent.parent, [], 0
+    for path in (path for package in PACKAGES for path in (root / package).rglob("*.py")):
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if not isinstance(call, ast.Call) or getattr(call.func, "id", "") not in ("Note", "ForecastError"):
+                continue
+            seen += 1
+            given = {keyword.arg: keyword.value for keyword in call.keywords}
+            texts = [text.value for text in (*call.args[1:], given.get("remedy")) if isinstance(text, ast.Constant)]
+            fields = {field for text in texts for _, field, _, _ in Formatter().parse(text) if field}
+            untyped = len(call.args) == 1 and isinstance(call.args[0], ast.Constant | ast.JoinedStr)
+            if untyped or (None not in given and fields - set(given)):
+                faults.append(f"{path.relative_to(root)}:{call.lineno}")
+    assert seen > 100 and not faults

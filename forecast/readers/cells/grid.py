@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.names import plain
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
 from forecast.readers.cells.values import amount, is_blank
@@ -98,7 +98,7 @@ class Table:
                 found[k] = function(*arguments)
             except ValueError as problem:
                 found[k] = failed
-                remedies[getattr(problem, "note", str(problem))].append(k)
+                remedies[note_of(problem, "bad_cell")].append(k)
         for remedy, failures in remedies.items():
             self.complain(self.cells.index[np.isin(codes, failures)], blame, remedy)
         return pd.Series(found[codes], self.cells.index, dtype=object)
@@ -107,14 +107,16 @@ class Table:
         """The rows that have no value in the column."""
         return self.cells.index[self.parse(column, is_blank, True).astype(bool)]
 
-    def complain(self, rows: Any, column: str | int, problem: str) -> None:
-        """`problem` ends a sentence that starts with the cell. If it is a note, the cell's problem has its kind."""
+    def complain(self, rows: Any, column: str | int, problem: Note) -> None:
+        """`problem` ends a sentence that starts with the cell. The cell's note has its kind."""
         if len(rows):
-            kind = problem.kind if isinstance(problem, Note) else "bad_cell"
             header = self.headers[self.fields[column] if isinstance(column, str) else column]
             cells = self.text(column).loc[list(rows)]
             template = "column {column!r}: {cell!r} {problem}"
-            said = {cell: Note(kind, template, column=header, cell=cell[:60], problem=problem) for cell in set(cells)}
+            said = {
+                cell: Note(problem.kind, template, column=header, cell=cell[:60], problem=problem)
+                for cell in set(cells)
+            }
             self.problems += [(row, said[cell]) for row, cell in cells.items()]
 
     def located(self, most: int | None = None) -> list[Note]:

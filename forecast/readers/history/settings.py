@@ -10,7 +10,7 @@ from typing import Any
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.offices import OFFICES, Office
-from forecast.errors import ForecastError, kind_of
+from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
@@ -84,9 +84,8 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
             problem=problem,
         ) from None
     except ValueError as problem:
-        raise ForecastError(
-            kind_of(problem, "bad_setting"), "{file}: {problem}", file=files.settings, problem=problem
-        ) from None
+        cause = note_of(problem, "bad_setting")
+        raise ForecastError(cause.kind, "{file}: {problem}", file=files.settings, problem=cause) from None
 
 
 def _table(name: str, table: Any) -> dict[str, Any]:
