@@ -70,12 +70,12 @@ def backtest(
     past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen], date_order)
     check_usable(chosen, past)
     plan, name, keys = plans.plan(cycles, horizons, offices, draws, seed, past), model_of(chosen).name, Keys(past)
-    outside, notes = read_forecasts(against, past, date_order=date_order) if against is not None else ({}, [])
+    outside, on_outside = read_forecasts(against, past, date_order=date_order) if against is not None else ({}, [])
     trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
     outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs)
     walk = outcomes.pop(name)
     others = {rival: theirs.predictions for rival, theirs in outcomes.items()} | rivals.published(plan, past)
     others |= {f"{rival} (given)" if rival in (name, *others) else rival: table for rival, table in outside.items()}
     fits = dict(zip(plan.cycles, fits_in_turn(chosen, plan.cycles, keys), strict=True))
-    notes = [*model_of(chosen).notes, *past.notes, *rivals.caveats(walk.predictions, plan, past), *notes]
+    notes = [*model_of(chosen).notes, *past.notes, *rivals.caveats(walk.predictions, plan, past), *on_outside]
     return Evaluation.of({name: walk}, past, rivals=others, fits=fits, notes=notes)

@@ -23,6 +23,7 @@ from forecast.readers.campaign.slate import offices_shown
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.grid import Source
 from forecast.readers.polls.sheet import Sources, read_polls
+from forecast.reasons import NOT_FORECAST, settle
 from forecast.results.prediction import DRAWS, Forecast, predict
 
 
@@ -212,5 +213,5 @@ def _with_record(election: Election, finished: Election, *, its_polls: bool) -> 
         return election
     ledger = finished.ledger.copy()
     cut = (ledger["fate"] != "left out") & ~ledger["race_id"].isin(ids)
-    ledger.loc[cut, ["fate", "reason"]] = "left out", "its race is not in this forecast"
+    settle(ledger, cut, "left out", NOT_FORECAST)
     return replace(election, polls=finished.polls[finished.polls["race_id"].isin(ids)], ledger=ledger)

@@ -1,6 +1,5 @@
 """The rows of a file of anyone's forecasts, before they are matched to races."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -80,12 +79,6 @@ def forecasters(rows: pd.DataFrame, file: str) -> pd.Series:
     names = (rows["forecaster"] + " " + rows["model"]).str.strip() if split else rows["forecaster"]
     _limit(file, names.nunique(), MOST_FORECASTERS, "forecasters")
     return names.mask(names == "", Path(file).stem)
-
-
-def listed(names: Iterable[str], total: int, most: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    first = [name for name, _ in zip(names, range(most), strict=False)]
-    return ", ".join(first) + f" and {total - most:,} more" * (total > most)
 
 
 def _names(table: Table, office: str) -> pd.Series:

@@ -27,7 +27,7 @@ class Law:
     top_two: bool = False
     saturdays: bool = False
     weeks_between: int = 5
-    note: str = ""
+    note: Note | None = None
 
     def rounds(self, day: dt.date, moved: dt.date | None = None) -> tuple[dt.date, dt.date]:
         """The first and the last day on which the race is forecast, in an election that is otherwise held on `day`.
@@ -44,9 +44,11 @@ class Law:
 
 ALWAYS = 9999
 CONGRESS_AND_GOVERNOR = ("senate", "house", "governor")
-VERMONT = (
+VERMONT = Note(
+    "legislature_chooses",
     "If nobody wins a majority for governor of Vermont, its legislature chooses. It has chosen the leader "
-    "every time since 1853, so the leader is taken to win."
+    "every time since 1853, so the leader is taken to win.",
+    audience=Audience.READER,
 )
 SUKKOT = Note(
     "unconfirmed_dates",

@@ -67,7 +67,7 @@ class Seats:
     holdovers: Mapping[str, Holdovers] = field(default_factory=dict)
     undecided_holdovers: tuple[UndecidedSeat, ...] = ()
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     as_run: bool = False
 
 

@@ -58,7 +58,7 @@ def _rows(senate: pd.DataFrame) -> pd.DataFrame:
     causes = {
         Note("other_source", "other sources have its year's whole campaigns"): ~raw["cycle"].isin(CYCLES),
         Note("two_races", "its state had two Senate races, and it does not say which it polls"): race["race_id"].isna(),
-        Note("several_candidates", "it has two candidates of a race in which a party ran several"): (
+        Note("several_of_party", "it has two candidates of a race in which a party ran several"): (
             race["dem_candidate"] + race["rep_candidate"]
         ).str.contains(";"),
     }

@@ -130,7 +130,7 @@ def _table(races: list[Race]) -> pd.DataFrame:
     return tables.conform(table.fillna({"edits": ""}), tables.RACES)
 
 
-def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[str]:
+def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[Note]:
     laws = (law(seats.cycle, race["office"], race["state"]) for race in races)
     notes = [found.note for found in laws if found.note]
     if not seats.president and any(race["office"] in OFFICES for race in races):

@@ -58,7 +58,7 @@ class Finished(NamedTuple):
 
     election: Election
     ledger: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     computed: dict[str, Computed]
     earlier: Election | None
 

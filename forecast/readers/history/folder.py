@@ -38,7 +38,7 @@ class Folder:
 
     finished: tuple[Finished, ...]
     digest: str
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     borrowed: bool = False
     winners: Mapping[int, pd.DataFrame] = field(default_factory=dict)
     accounts: Mapping[int, tuple[pd.DataFrame, pd.DataFrame | None]] = field(default_factory=dict)
@@ -123,7 +123,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     kept = None if alone else base
     revisions = {finished.election.cycle for finished in folder.finished if finished.earlier}
     replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles)]
-    notes: list[str] = [_summary(own)] if own else []
+    notes = [_summary(own)] if own else []
     notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
     notes += computed_notes({race: vote for one in folder.finished for race, vote in one.computed.items()})
     if replaced:

@@ -54,10 +54,12 @@ def by_kind(rows: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index().sort_values("rows", ascending=False, kind="stable")
 
 
-def summarise(rows: pd.DataFrame) -> str:
+def summarise(rows: pd.DataFrame) -> Note:
     """A ledger in one line."""
     counts = rows["fate"].value_counts()
-    fates = ", ".join(f"{counts.get(fate, 0):,} {fate}" for fate in ("used", "merged", "left out"))
-    left_out = by_kind(rows[rows["fate"] == "left out"])
-    commonest = " ({rows:,} because {reason})".format_map(left_out.iloc[0]) if len(left_out) else ""
-    return f"{len(rows):,} poll row{'s' * (len(rows) != 1)}: {fates}{commonest}."
+    values = {fate.replace(" ", "_"): counts.get(fate, 0) for fate in ("used", "merged", "left out")}
+    template = "{rows:#poll row}: {used:,} used, {merged:,} merged, {left_out:,} left out"
+    if len(left_out := by_kind(rows[rows["fate"] == "left out"])):
+        template += " ({n:,} because {reason})"
+        values |= {"n": left_out["rows"].iloc[0], "reason": left_out["reason"].iloc[0]}
+    return Note("poll_rows", template + ".", rows=len(rows), **values)
