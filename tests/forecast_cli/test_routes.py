@@ -92,7 +92,7 @@ def test_all_four_offices_offline():
 @pytest.mark.usefixtures("offline")
 def test_a_file_of_some_house_seats():
     Path("races.csv").write_text("office,state,district\nhouse,AK,1\nhouse,NY,17\nsenate,NC,\n")
-    races = table("run --cycle 2028 --races races.csv --draws 200")
+    races = table("run --cycle 2028 --races races.csv --only-listed --draws 200")
     assert set(races.index) == {"2028-house-AK-1", "2028-house-NY-17", "2028-senate-NC"}
 
 

@@ -190,7 +190,7 @@ def test_hostile_names_stay_text(visit, hostile):
 @pytest.fixture(scope="module", params=[{"model": "average"}, {"model": "textbook"}, {"as_of": "2027-01-01"}])
 def sparse(request):
     races = {"office": ["senate", "senate", "governor"], "state": ["PA", "OH", "NC"], "uncontested": ["", "REP", ""]}
-    return reports.forecast_report(run(poll_rows({}), races=pd.DataFrame(races), **request.param))
+    return reports.forecast_report(run(poll_rows({}), races=pd.DataFrame(races), only_listed=True, **request.param))
 
 
 def test_every_race_opens_whatever_the_model_knows(visit, sparse):

@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from forecast.elections.incumbency import SIDES, experience, incumbency, nominees, sitting
+from forecast.elections.race_index import Race
 from forecast.elections.seats import NO_RECORD, Seats
 from forecast.elections.tickets import home_of
 from forecast.elections.winners import Careers
 from forecast.notes import Note, RaceId
-from forecast.readers.campaign.race_edits import Race
 
 MOST_LISTED = 20  # races in a note
 

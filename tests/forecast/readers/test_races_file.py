@@ -57,3 +57,11 @@ def test_only_an_at_large_seat_needs_no_district(district):
     with pytest.raises(ForecastError, match=r"row 3.*needs a district") as raised:
         run(rows)
     assert "row 2" not in str(raised.value)
+
+
+def test_a_history_folders_file_lists_all_the_races_of_its_offices(tmp_path):
+    (year := tmp_path / "2028").mkdir()
+    KANSAS.to_csv(year / "races.csv", index=False)
+    (year / "results.csv").write_text("race_id,margin\n2028-senate-KS,-4\n2028-generic,2\n")
+    races = forecast.read_history(tmp_path).election(2028).races
+    assert list(races["race_id"][races["office"] == "senate"]) == ["2028-senate-KS"]
