@@ -203,7 +203,8 @@ def corrected(roster: pd.DataFrame, cycle: int, now: pd.DataFrame, was: pd.DataF
     """A roster that has seen another account of `cycle`, which left the seats as in `was`, and not as in `now`.
 
     Only the cells in which the two differ change, and none of a seat that has been filled again since. Where the other
-    account is not at hand, only the seats that another party is found to have won change.
+    account is not at hand, only the seats that another party is found to have won change, and whether a result is
+    provisional.
     """
 
     def by_seat(table: pd.DataFrame | None) -> dict[tuple[object, ...], Row]:
@@ -220,6 +221,8 @@ def corrected(roster: pd.DataFrame, cycle: int, now: pd.DataFrame, was: pd.DataF
             seat |= {name: value for name, value in new.items() if not _same(value, old[key][name])}
         elif new["holder"] not in ("", seat["holder"]):
             seat |= new
+        elif new["holder"]:
+            seat["provisional"] = new["provisional"]
     return pd.DataFrame(seats.values(), columns=[*PLACE, *BLANK_SEAT])
 
 
