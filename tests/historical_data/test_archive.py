@@ -4,6 +4,7 @@ import pytest
 import backtests
 from forecast.elections import tables
 from forecast.elections.seats import shipped_roster
+from forecast.elections.vintages import vintages
 from forecast.elections.winners import shipped_winners
 from forecast.readers.approval import SHIPPED
 from historical_data import archive, sources
@@ -11,7 +12,6 @@ from historical_data.covariates import approval_readings, read_approval
 from historical_data.polls.generic_average import POLLSTER
 from historical_data.polls.upshot import FIRST_ID
 from historical_data.polls.upshot_files import ledger_name
-from historical_data.record import read_record
 from tests.support import beside_mirror, poll_rows
 
 pytestmark = pytest.mark.archive
@@ -175,7 +175,7 @@ def test_the_archived_forecasts_agree_with_the_reference():
     assert len(both) > 680 and (both["p_dem_x"] - both["p_dem_y"]).abs().max() < 0.011
 
 
-def test_the_shipped_seats_are_current():
-    record = read_record(archive.CYCLES)
-    pd.testing.assert_frame_equal(shipped_roster(), record.rosters[2024], check_dtype=False, atol=1e-3)
-    pd.testing.assert_frame_equal(shipped_winners(), record.winners, check_dtype=False)
+@pytest.mark.parametrize("year", vintages())
+def test_the_shipped_seats_are_current(year):
+    pd.testing.assert_frame_equal(shipped_roster(year + 1), archive.roster(year + 1), check_dtype=False, atol=1e-3)
+    pd.testing.assert_frame_equal(shipped_winners(year + 1), archive.winners(year + 1), check_dtype=False)

@@ -16,6 +16,7 @@ from historical_data import choose_history, simulated_legislature, write_history
 EXAMPLE = Path(__file__).parents[4] / "tests" / "released" / "history"
 WARDS = "office,district,lean\nCity Council,1,10\nCity Council,2,-10"
 WON = "district,dem_votes,rep_votes\n1,60,40\n2,45,55"
+INVENTED = {"election": "simulated = true"}  # so it takes nothing from the real election of its year
 
 
 def folder(root, **years):
@@ -82,7 +83,7 @@ def test_the_senate_alone_gives_a_rough_national_vote_that_is_not_written_out(tm
 
 def test_a_special_election_that_only_the_results_tell_of_is_a_race(tmp_path):
     results = "race_id,margin\n2026-senate-PA-special,-3\n2026-senate-TX-special,4\n2026-senate-NC,1"
-    election = choose_history(folder(tmp_path, _2026={"results": results})).election(2026)
+    election = choose_history(folder(tmp_path, _2026={"results": results, **INVENTED})).election(2026)
     assert list(election.results["race_id"][:3].sort_values()) == [
         f"2026-senate-{seat}" for seat in ("NC", "PA-special", "TX-special")
     ]
@@ -125,7 +126,7 @@ def test_winners_become_holders_and_an_undecided_seat_is_unknown(tmp_path):
         "race_id,margin,dem_candidate,rep_candidate\n2026-generic,4,,\n2026-house-PA-1,7,Ann Vale,Brian Fitzpatrick\n"
         "2026-house-PA-2,50,Brendan Boyle,Bo Day\n2026-house-PA-3,,,\n2026-senate-OH-special,2,Cy Fox,Jon Husted"
     )
-    seats = seats_for(2028, choose_history(folder(tmp_path, _2026={"results": results})))
+    seats = seats_for(2028, choose_history(folder(tmp_path, _2026={"results": results, **INVENTED})))
     races = seats.races.set_index("race_id")
     lean = shipped_roster().query("office == 'house' and state == 'PA' and district == 1")["lean"].item()
     columns = ["member", "holder", "incumbent", "first_term", "unknown_holder"]
