@@ -23,6 +23,7 @@ from forecast.readers.cells.grid import Table
 from forecast.readers.polls import Sheet, screen
 from forecast.readers.polls.ledger import by_kind
 
+MOST_NAMED = 5  # races in a note
 _REMEDIES = {
     "no_state": "Add a state column, or give --state.",
     "no_office": "Add an office column, or give one --office.",
@@ -117,8 +118,9 @@ def _scheduled(races: list[Race], day: dt.date, as_of: dt.date) -> tuple[list[Ra
 
 def _already_voted(races: pd.DataFrame, as_of: dt.date) -> list[str]:
     over = [RaceId(race) for race in races["race_id"][races["date"] < pd.Timestamp(as_of)]]
-    template = "The vote is over in {races:5}, but the results are not known to this forecast."
-    return [Note("already_voted", template, audience=Audience.READER, races=over)] if over else []
+    which = "{races}" if len(over) <= MOST_NAMED else "{n} races"
+    template = f"The vote is over in {which}, but the results are not known to this forecast."
+    return [Note("already_voted", template, audience=Audience.READER, races=over, n=len(over))] if over else []
 
 
 def _as_it_stood(race: Race, former: dict[str, Any]) -> Race:
