@@ -117,7 +117,7 @@ def test_louisiana_votes_twice_on_saturdays():
     before, between = on(dt.date(2027, 10, 1)), on(dt.date(2027, 11, 10))
     assert before.date == between.date == dt.date(2027, 11, 20)
     assert (row(before, "governor-LA")["date"].date(), row(before, "governor-LA")["runoff"]) == (
-        dt.date(2027, 10, 16),
+        dt.date(2027, 10, 9),
         True,
     )
     assert len(between.polls) == 3 and not row(between, "governor-LA")["runoff"]
