@@ -25,7 +25,8 @@ def read_finished(cycle: int, earlier: History) -> tuple[Election, pd.DataFrame,
     election = folder.finished[0].election
     left = after(election, earlier.roster(cycle), earlier.winners(cycle))
 
-    races = election.races[list(tables.RACES)]
+    # Only its class tells which of a state's two seats a special election filled, when a user revises its result.
+    races = election.races.filter([*tables.RACES, "senate_class"])
     money, nominees = read_money(races.assign(cycle=cycle))
     pinned = pd.concat([money, read_growth()]).query("cycle == @cycle")[list(tables.COVARIATES)]
     covariates = pd.concat([election.covariates, pinned])
