@@ -60,7 +60,7 @@ def _by_race(raw: pd.DataFrame, races: pd.DataFrame, cycle: int) -> Iterable[tup
 
 
 def money(name: str, races: pd.DataFrame) -> pd.DataFrame:
-    """What each side of the contested races for Congress had from individuals, as `fundraising.totals.account` has it.
+    """What each nominee in a contested race for Congress had from individuals, as `totals.account` lists them.
 
     The file's figures are those of the nominees whom it presumed on its day, who were not always November's.
     """
@@ -68,17 +68,17 @@ def money(name: str, races: pd.DataFrame) -> pd.DataFrame:
     (presumed,) = sources.in_layout("electindex_nominees", source.cycle)
     raw = sources.read(name).merge(sources.read(presumed).fillna({"ind_name": ""})).query("race_type != 'governor'")
     rows = [
-        {"race_id": race["race_id"], "side": side} | _raised(row, race, side)
+        {"race_id": race["race_id"], "side": side, "nominee": nominee} | _raised(row, race, side)
         for row, race in _by_race(raw, races[races["certain"] == ""], source.cycle)
         for side in ("DEM", "REP")
+        for nominee in listed(race[f"{side.lower()}_candidate"])
     ]
     return pd.DataFrame(rows).assign(fec_id="", through=pd.NaT, public=pd.Timestamp(source.saved))
 
 
 def _raised(row: dict[str, Any], race: dict[str, Any], side: str) -> dict[str, Any]:
-    nominee = race[f"{side.lower()}_candidate"]
     # Within one side of one race a surname is enough, and the file often has a legal first name.
-    surnames = [surname(name) for name in listed(nominee)]
+    surnames = [surname(name) for name in listed(race[f"{side.lower()}_candidate"])]
     column = next((c for c in (side.lower(), "ind") if surnames == [surname(row[f"{c}_name"])]), None)
     if column is None:
         reason = Note("other_candidate", "the file has the money of another candidate, or of only one of the side's")
@@ -88,9 +88,9 @@ def _raised(row: dict[str, Any], race: dict[str, Any], side: str) -> dict[str, A
     else:
         raised = max(row[f"{column}_funds"] - row[f"{column}_pac"] - row[f"{column}_self"], 0.0)
         filed = {"filer": row[f"{column}_name"], "raised": raised}
-        return {"nominee": nominee, "fate": MATCHED, "reason": str(BY_SEAT), "kind": BY_SEAT.kind, **filed}
+        return {"fate": MATCHED, "reason": str(BY_SEAT), "kind": BY_SEAT.kind, **filed}
     unknown = {"filer": "", "raised": np.nan}
-    return {"nominee": nominee, "fate": UNKNOWN, "reason": str(reason), "kind": reason.kind, **unknown}
+    return {"fate": UNKNOWN, "reason": str(reason), "kind": reason.kind, **unknown}
 
 
 def forecast(name: str, races: pd.DataFrame) -> pd.DataFrame:

@@ -23,7 +23,7 @@ def test_both_sides_or_neither_and_final_totals_only_after_the_election(money):
     assert set(money.groupby(["race_id", "date"]).size()) == {2} and (money["value"] >= 0).all()
     assert (money["date"] <= money["day"])[~final].all() and (money["date"] > money["day"])[final].all()
     assert set(money["cycle"][final]) == set(range(2006, 2024, 2))
-    assert set(money["cycle"][~final]) == {2012, 2016, 2018, 2020, 2022, 2024}
+    assert set(money["cycle"][~final]) == {2012, 2016, 2018, 2020, 2022, 2024, 2026}
 
 
 def test_no_figure_is_dated_before_its_report_could_be_filed(nominees):
@@ -38,6 +38,9 @@ def test_every_nominee_is_accounted_for_and_nearly_all_races_are_known(nominees)
         names = (races["dem_candidate"] + "; " + races["rep_candidate"]).str.split("; ").explode()
         assert sorted(own["nominee"]) == sorted(names) and (own["reason"] != "").all()
         known = own["raised"].notna().groupby(own["race_id"]).all()
+        if not source.startswith("fec"):
+            assert (known.sum(), len(known)) == (353, 452)  # the file has August's presumed nominees, and no others
+            continue
         assert known.mean() > (0.85 if cycle == 2018 and "final" not in source else 0.95)
 
 
