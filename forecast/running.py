@@ -13,6 +13,7 @@ from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.seats import doubts
 from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, fit_for, resolve
+from forecast.models.shipped import first_unseen
 from forecast.notes import Note
 from forecast.readers import arguments
 from forecast.readers.campaign import signals
@@ -117,7 +118,8 @@ def run(
         sheet = read_polls(polls, cycle=cycle, offices=known, **reading)  # type: ignore[arg-type]
     listed = None if races is None else read_races(races)
 
-    fit, fit_notes = fit_for(cycle, resolve(model, trust), past)
+    unseen = first_unseen(cycle, given_day) if given_day and not past else cycle
+    fit, fit_notes = fit_for(unseen, resolve(model, trust), past)
     if prior_weight is not None:
         fit = replace(fit, model=replace(fit.model, pseudo_poll_weight=float(prior_weight)))
     finished = past.election(cycle) if past and cycle in past.cycles else None
@@ -125,7 +127,7 @@ def run(
     if finished and sheet is None and listed is None and not president:
         election, shown = finished, wanted
     else:
-        seats = seats_for(cycle, past, president or "")
+        seats = seats_for(cycle, past, president or "", before=unseen)
         election = build_election(
             sheet, seats, as_of=today, races=listed, only_listed=only_listed, offices=wanted, rated=fit.pollsters.index
         )

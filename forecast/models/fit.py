@@ -35,7 +35,7 @@ class Fit:
     --------
     >>> from forecast import shipped_fit
     >>> shipped_fit()
-    <standard, fitted on elections through 2024>
+    <standard, fitted on elections through 2026>
     """
 
     model: Model

@@ -45,7 +45,7 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
     >>> from forecast import shipped_fit
     >>> shipped_fit().save("parameters.json")
     >>> load_fit("parameters.json").through
-    2024
+    2026
     """
     path = Path(path)
     try:

@@ -1,12 +1,13 @@
 """The parameters that come with the package, fitted on the archive through each vintage's year."""
 
+import datetime as dt
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from forecast.elections.vintages import shipped_file, vintage_before
+from forecast.elections.vintages import shipped_file, vintage_before, vintages
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 from forecast.models.model_files import MODELS
@@ -41,6 +42,12 @@ def shipped_fit(model: str = "standard", before: int | None = None) -> Fit:
         raise ForecastError(Note("no_shipped_fit", "Every shipped fit has seen {cycle}.", remedy=remedy, cycle=before))
     correlations = pd.read_csv(shipped_file(f"{model}.correlations.csv", before), index_col=0)
     return replace(load_fit(shipped_file(f"{model}.json", before)), correlations=correlations)
+
+
+def first_unseen(cycle: int, day: dt.date) -> int:
+    """The first year of which a forecast of `cycle` on that day may know nothing: a shipped one, if it came later."""
+    later = (year for year in vintages()[1:] if year < cycle and day <= shipped_fit(before=year + 1).seen_until)
+    return next(later, cycle)
 
 
 def polling_error() -> float:

@@ -19,18 +19,21 @@ from forecast.notes import Audience, Note
 from forecast.readers.cells import values
 
 
-def seats_for(cycle: int, history: History | None = None, president: str = "") -> Seats:
+def seats_for(cycle: int, history: History | None = None, president: str = "", before: int | None = None) -> Seats:
     """The seats of a year: as they were run if the history has it, and else as the history or the package left them.
 
-    `president` is the White House's party, where neither knows it.
+    `president` is the White House's party, where neither knows it. The package's seats are those from `before` a year,
+    which by default is the election's own.
     """
     if history is None:
-        if cycle <= (known := shipped_roster(cycle)["known_through"].max()):
+        roster, places = shipped_roster(before or cycle), electors.shipped_places(before or cycle)
+        if cycle <= (known := roster["known_through"].max()):
             remedy = "For {year}, give a history, or use `backtests.run`."
             problem = "The package ships the seats after {known}."
             raise ForecastError("seats_not_shipped", problem, remedy=remedy, known=known, year=cycle)
-        party = president_on(day := election_day(cycle)) or _elected(day, [], electors.shipped_places(cycle))
-        return seats_from(shipped_roster(cycle), cycle, president=_party(president, party))
+        party = president_on(day := election_day(cycle)) or _elected(day, [], places)
+        seats = seats_from(roster, cycle, president=_party(president, party), places=places)
+        return replace(seats, winners=shipped_winners(before or cycle))
     if cycle in history.cycles:
         seats = _as_run(history, cycle)
         return replace(seats, president=_party(president, seats.president))

@@ -74,3 +74,27 @@ def test_a_history_that_is_not_the_archive_is_fitted_on(tmp_path):
     folder = forecast.write_history([replace(small_history()[-1], simulated=True)], Path(tmp_path, "history"))
     fit, _ = fit_for(2028, load_model("textbook"), forecast.read_history(folder, alone=True))
     assert set(fit.pollsters.index) <= set(small_history()[-1].polls["pollster"])
+
+
+def test_with_no_files_2028_has_every_chamber_and_the_holders_of_2026(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch)
+    result = both(cycle=2028, as_of="2027-01-04")
+    assert result.chambers.dropna()["seats"].tolist() == [538, 100, 435] and result.fit.through == 2026
+    holders = result.snapshot.races.query("office == 'house'")["holder"].value_counts()
+    assert holders.to_dict() == {"DEM": 259, "REP": 173, "": 3}
+    assert both(cycle=2027, as_of="2027-01-04").races["state"].tolist() == ["KY", "LA", "MS"]
+
+
+def test_a_forecast_dated_before_a_shipped_election_knows_nothing_of_it(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch)
+    result = both(cycle=2028, as_of="2026-06-01", offices="house")
+    assert result.fit.through == 2024 and result.snapshot.races["unknown_holder"].all()
+
+
+def test_certified_results_settle_a_seat_in_both_calls(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch)
+    Path("certified/2026").mkdir(parents=True)
+    Path("certified/2026/results.csv").write_text("race_id,margin\n2026-house-MN-1,0.1\n")
+    result = both(cycle=2028, as_of="2027-01-04", offices="house", history="certified")
+    holders = result.snapshot.races.query("office == 'house'")["holder"].value_counts()
+    assert holders.to_dict() == {"DEM": 260, "REP": 173, "": 2} and result.fit.values == shipped_fit().values

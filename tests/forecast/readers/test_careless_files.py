@@ -123,9 +123,9 @@ def test_incumbency_fades_smoothly_as_a_rival_is_polled_more_lately():
 
 
 def test_the_known_holdovers_are_counted_where_some_are_not():
-    notes = forecast.run(cycle=2028, offices="senate", as_of="2028-01-01", draws=100).notes
+    notes = forecast.run(cycle=2028, offices="senate", as_of="2026-01-01", draws=100).notes
     # Classes I and II are not up, and only the 33 seats of class I have been filled in an election that is known.
-    assert any(getattr(note, "kind", "") == "undecided_holdovers" for note in notes)
+    assert "holder is unknown in 33" in " ".join(notes) and "DEM=19,REP=14" in " ".join(notes)
 
 
 def test_cnns_pollster_is_not_a_firm_with_a_like_name():

@@ -2,7 +2,6 @@
 
 import datetime as dt
 
-import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -217,8 +216,8 @@ def test_a_users_lean_and_incumbent_take_effect():
     )
 
 
-def test_senate_control_in_2028_needs_the_holdovers():
-    assert np.isnan(run(poll_rows({})).chambers["p_dem_control"][0])
+def test_senate_control_in_2028_takes_the_shipped_holdovers_or_the_given_ones():
+    assert run(poll_rows({})).chambers["dem_holdovers"][0] == 40
     assert 0 < run(poll_rows({}), holdovers="DEM=35,REP=31").chambers["p_dem_control"][0] < 1
     with pytest.raises(ForecastError, match="DEM=32,REP=34"):
         run(poll_rows({}), holdovers="many")
