@@ -68,14 +68,16 @@ def test_certified_results_replace_only_their_own_rows_and_the_seats_follow(tmp_
     pd.testing.assert_frame_equal(now.drop(given), then.drop([*given, "2026-house-PA-1"]))
 
     seats, before = (one.roster(2028).set_index(SEAT) for one in (history, archive.archived_history()))
-    changed = seats["member"][seats["member"] != before["member"].fillna("")]
+    changed = seats["member"][seats["member"] != before["member"]]
     assert changed.tolist() == ["Dan S. Sullivan", "Brad Finstad", ""]
     assert not seats.loc[("house", "MN", 1, 0), ["undecided", "unknown_holder", "first_term"]].any()
 
 
-def test_results_alone_keep_the_former_nominees(tmp_path):
-    election = revised(tmp_path, 2024, results="race_id,margin\n2024-senate-PA,-0.3").election(2024)
+def test_results_alone_keep_the_former_nominees_and_the_winners_name(tmp_path):
+    results = "race_id,margin,winner\n2024-house-LA-1,-52,REP"
+    election = revised(tmp_path, 2024, results=results).election(2024)
     assert len(election.former_races)
+    assert election.results.set_index("race_id")["elected"]["2024-house-LA-1"] == "Steve Scalise"
     pd.testing.assert_frame_equal(election.former_races, archive.load(2024).former_races)
 
 

@@ -22,7 +22,8 @@ def revised(earlier: Election, own: Election, files: Files, named: Collection[st
 
     # A national vote that was worked out from some of the races is no better than the one on record.
     superseded = earlier.results["race_id"].isin(list(named))
-    results = pd.concat([still_held(earlier.results[~superseded]), own.results]).drop_duplicates("race_id")
+    results = pd.concat([still_held(earlier.results[~superseded]), _named(own.results, earlier.results)])
+    results = results.drop_duplicates("race_id")
     covariates = earlier.covariates[~earlier.covariates["name"].isin(own.covariates["name"])]
     changes = {"results": results, "covariates": pd.concat([covariates, own.covariates])}
     if not files.polls:
@@ -33,3 +34,9 @@ def revised(earlier: Election, own: Election, files: Files, named: Collection[st
         races = pd.concat([earlier.races, own.races[earlier.races.columns]]).drop_duplicates("race_id")
         changes |= {"races": races.assign(certain=races["race_id"].map(certain)), "former_races": earlier.former_races}
     return replace(own, **changes, simulated=own.simulated or earlier.simulated)
+
+
+def _named(results: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
+    """Where a side of several candidates won in both accounts, the one on record is still its winner."""
+    on_record = results[["race_id", "winner"]].merge(earlier, how="left")["elected"].fillna("")
+    return results.assign(elected=results["elected"].mask(results["elected"] == "", on_record))
