@@ -88,7 +88,7 @@ def test_with_no_files_2028_has_every_chamber_and_the_holders_of_2026(tmp_path, 
 def test_a_forecast_dated_before_a_shipped_election_knows_nothing_of_it(tmp_path, monkeypatch):
     work_offline(tmp_path, monkeypatch)
     result = both(cycle=2028, as_of="2026-06-01", offices="house")
-    assert result.fit.through == 2024 and result.snapshot.races["unknown_holder"].all()
+    assert result.fit.through == 2024 and result.snapshot.races.query("office == 'house'")["unknown_holder"].all()
 
 
 def test_certified_results_settle_a_seat_in_both_calls(tmp_path, monkeypatch):
