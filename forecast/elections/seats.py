@@ -81,9 +81,7 @@ def former_on(seats: Seats, day: dt.date) -> dict[str, dict[str, Any]]:
 
 def shipped_roster(before: int | None = None) -> pd.DataFrame:
     """The seats of Congress and the governorships, as the latest vintage before that year has them."""
-    return pd.read_csv(
-        shipped_file("seats.csv", before), converters=dict.fromkeys(("holder", "member", "undecided"), str)
-    )
+    return pd.read_csv(shipped_file("seats.csv", before), dtype=dict.fromkeys(("holder", "member", "undecided"), "str"))
 
 
 def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = OFFICES) -> Seats:
