@@ -29,4 +29,5 @@ def fates(snapshot: Snapshot, model: Model, known: Inputs, trust: Array) -> pd.D
     ):
         settle(ledger, rows, fate, reason)
     weight = pd.Series(trust).groupby(known.polls.poll_id).min()
-    return ledger.assign(weight=poll.map(weight).where(ledger["fate"] == "used"))
+    kind = ledger.pop("kind")
+    return ledger.assign(weight=poll.map(weight).where(ledger["fate"] == "used"), kind=kind)

@@ -70,7 +70,8 @@ class Trend:
     def ledger(self) -> pd.DataFrame:
         """Each input row with its fate and the reason, and its poll's `weight` if it is used."""
         rows = self.field.ledger
-        return rows.assign(weight=rows["poll_id"].map(self.weights).where(rows["fate"] == "used"))
+        weight = rows["poll_id"].map(self.weights).where(rows["fate"] == "used")
+        return rows.drop(columns="kind").assign(weight=weight, kind=rows["kind"])
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def matchup_notes(races: list[Race], seats: Seats) -> list[Note]:
     if not lines:
         return []
     template = "The matchups, by the weight of each race's recent polls:{matchups:lines}"
-    remedy = "\nTo choose others, give --races."
+    remedy = "To choose others, give --races."
     return [Note("matchups", template, audience=Audience.READER, remedy=remedy, matchups=list(lines.values()))]
 
 

@@ -220,7 +220,7 @@ def _chambers(
     return offices, holdovers
 
 
-def _covariates(files: Files, election: Election, *, with_approval: bool) -> tuple[pd.DataFrame, list[str]]:
+def _covariates(files: Files, election: Election, *, with_approval: bool) -> tuple[pd.DataFrame, list[Note]]:
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
     own = election.covariates
     if files.covariates:

@@ -73,6 +73,7 @@ def check_polls(
     read = questions[SHOWN].assign(shares=shares).astype({"district": "Int64", "sample_size": "Float64"})
     rows = ledger(sheet, questions, fates, rated).drop(columns=["race_id", "poll_id"])
     rows = rows.join(read.reindex(sheet.rows["question"]).reset_index(drop=True))
+    rows["kind"] = rows.pop("kind")  # after what was read
     rows.attrs["notes"] = sheet.notes
     return rows
 
