@@ -17,6 +17,7 @@ from historical_data.polls.senate_campaigns import read_senate_campaigns
 from historical_data.polls.upshot import read_upshot
 from historical_data.polls.whole_campaigns import FIRST_CYCLE, read_campaigns
 from historical_data.president import with_president
+from historical_data.president.growth import read_growth
 from historical_data.published import read_published
 from historical_data.record import Record, read_record
 from historical_data.years import EARLY
@@ -32,7 +33,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
     record = read_record(cycles)
     polls, ledger = _polls(record, years)
     money, nominees = read_money(record.races)
-    covariates = pd.concat([read_ratings(record.races), read_approval(years), money])
+    covariates = pd.concat([read_ratings(record.races), read_approval(years), money, read_growth()])
 
     def of(table: pd.DataFrame, cycle: int, *columns: str) -> pd.DataFrame:
         return table.loc[table["cycle"] == cycle, table.columns.intersection(columns)]
@@ -42,7 +43,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
             cycle=cycle,
             date=election_day(cycle),
             president=president_on(election_day(cycle)),
-            races=of(record.races, cycle, *tables.RACES),
+            races=of(record.races, cycle, *tables.RACES, "senate_class"),
             polls=of(polls, cycle, *tables.POLLS, "methodology"),
             results=of(record.results, cycle, *tables.RESULTS),
             covariates=of(covariates, cycle, *tables.COVARIATES),

@@ -127,7 +127,7 @@ def may_be(a: str, b: str) -> bool:
 
 def same_surname(a: str, b: str) -> bool:
     """Either may have a part that the other lacks, or run two together, as `Van Drew` and `VANDREW` do."""
-    return _has_surname_of(a, b) or _has_surname_of(b, a)
+    return not _surname_forms(a).isdisjoint(_surname_forms(b)) and (_has_surname_of(a, b) or _has_surname_of(b, a))
 
 
 def similar_surname(a: str, b: str) -> bool:
@@ -144,6 +144,15 @@ def same_initial(a: str, b: str) -> bool:
     """The given names agree, or at least begin alike, as `Hank` and `Henry` do. A bare surname fits any."""
     ours, theirs = ({word[0] for word in parse_name(name).called} for name in (a, b))
     return not (ours and theirs) or bool(ours & theirs) or same_given_name(a, b)
+
+
+@lru_cache(maxsize=65536)
+def _surname_forms(name: str) -> frozenset[str]:
+    """All that may stand for the surname. Most pairs of names share none, and need no closer look."""
+    parsed = parse_name(name)
+    after_first = parsed.given[1:] + parsed.family
+    run_together = ("".join(words) for words in (parsed.family, after_first[-2:], after_first[-3:]))
+    return frozenset(map(_undoubled, (parsed.surname, *after_first, *run_together)))
 
 
 def _has_surname_of(a: str, b: str) -> bool:

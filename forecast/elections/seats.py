@@ -81,7 +81,8 @@ def former_on(seats: Seats, day: dt.date) -> dict[str, dict[str, Any]]:
 
 def shipped_roster(before: int | None = None) -> pd.DataFrame:
     """The seats of Congress and the governorships, as the latest vintage before that year has them."""
-    return pd.read_csv(shipped_file("seats.csv", before), dtype=dict.fromkeys(("holder", "member", "undecided"), "str"))
+    blank = dict.fromkeys(("holder", "member", "undecided"), "")
+    return pd.read_csv(shipped_file("seats.csv", before), dtype=dict.fromkeys(blank, "str")).fillna(blank)
 
 
 def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = OFFICES) -> Seats:

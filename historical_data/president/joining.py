@@ -8,7 +8,6 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.election import Election
 from historical_data.president.campaigns import read_campaigns
-from historical_data.president.growth import read_growth
 from historical_data.president.last_weeks import COVERED_FROM, read_last_weeks
 from historical_data.president.races import read_elections
 
@@ -17,17 +16,14 @@ ID_BLOCK = 10**8
 
 
 def with_president(elections: dict[int, Election]) -> tuple[dict[int, Election], pd.DataFrame]:
-    """The elections with their presidential races, results and polls, and growth; and the ledger of unplaced rows."""
+    """The elections with their presidential races, results and polls, and the ledger of unplaced rows."""
     rated = {name for election in elections.values() for name in election.ledger["rated_as"].unique()} - {""}
     presidential, unplaced = read_president(rated)
-    growth = read_growth()
-    joined = {}
-    for cycle, election in elections.items():
-        added = {"covariates": growth.loc[growth["cycle"] == cycle, list(tables.COVARIATES)]}
-        if cycle in presidential:
-            names = ("races", "former_races", "results", "polls", "ledger")
-            added |= {name: getattr(presidential[cycle], name) for name in names}
-        joined[cycle] = replace(election, **{n: pd.concat([getattr(election, n), t]) for n, t in added.items()})
+    joined = dict(elections)
+    for cycle in elections.keys() & presidential.keys():
+        both = elections[cycle], presidential[cycle]
+        names = ("races", "former_races", "results", "polls", "ledger")
+        joined[cycle] = replace(both[0], **{name: pd.concat(getattr(one, name) for one in both) for name in names})
     return joined, unplaced
 
 

@@ -68,7 +68,7 @@ def build(contests: pd.DataFrame, national: Mapping[int, float], leans: Leans, c
             winners[cycle] = succession.careers.table()
 
     order = ["cycle", "office", "state", "district", "special"]
-    table = pd.DataFrame(races, columns=["cycle", *tables.RACES])
+    table = pd.DataFrame(races, columns=["cycle", *tables.RACES, "senate_class"])
     table = table.sort_values(order, ascending=[True, False, True, True, True], ignore_index=True)
     kept = contests[contests["general"] & contests["cycle"].isin(cycles) & (contests["source_id"] >= 0)]
     source_ids = dict(zip(kept["source_id"], kept["race_id"], strict=True))

@@ -81,6 +81,11 @@ def test_results_alone_keep_the_former_nominees_and_the_winners_name(tmp_path):
     pd.testing.assert_frame_equal(election.former_races, archive.load(2024).former_races)
 
 
+def test_a_revised_special_election_fills_its_own_seat(tmp_path):
+    history = revised(tmp_path, 2022, results="race_id,margin\n2022-senate-OK-special,3")
+    assert history.roster(2024).query("office == 'senate' and state == 'OK'")["holder"].tolist() == ["DEM", "REP"]
+
+
 def test_polls_alone_keep_the_results(tmp_path):
     polls = "pollster,office,state,end_date,sample_size,dem,rep\nAcme,senate,NC,2026-10-20,800,50,44"
     election = revised(tmp_path, polls=polls).election(2026)

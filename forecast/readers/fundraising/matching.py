@@ -103,7 +103,8 @@ def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
     fits = []
     for filer in near.values():
         theirs, here = filer.name, _seat(filer) == _seat(race)
-        surname, given = same_surname(name, theirs), same_given_name(name, theirs)
+        surname = same_surname(name, theirs)
+        given = (surname or here) and same_given_name(name, theirs)
         if not (surname or (here and ((given and similar_surname(name, theirs)) or _back_to_front(name, theirs)))):
             continue
         party, office = filer.party == nominee.side, filer.office == race.office
