@@ -27,7 +27,7 @@ def choose_history(history: HistorySource = None, archive: bool = True, simulate
     Examples
     --------
     >>> choose_history()
-    <history of 14 elections, 1998 to 2024, and 13 off years>
+    <history of 15 elections, 1998 to 2026, and 14 off years>
     """
     if isinstance(history, History):
         return history

@@ -6,7 +6,7 @@ the races alone, so nothing that it answers can rest on their results or on late
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import pandas as pd
 
@@ -199,12 +199,14 @@ def after(election: Election, roster: pd.DataFrame | None = None, winners: pd.Da
     return succession
 
 
-def corrected(roster: pd.DataFrame, cycle: int, now: pd.DataFrame, was: pd.DataFrame | None) -> pd.DataFrame:
+def corrected(
+    roster: pd.DataFrame, cycle: int, now: pd.DataFrame, was: pd.DataFrame | None, named: Container[str] = ()
+) -> pd.DataFrame:
     """A roster that has seen another account of `cycle`, which left the seats as in `was`, and not as in `now`.
 
     Only the cells in which the two differ change, and none of a seat that has been filled again since. Where the other
-    account is not at hand, only the seats that another party is found to have won change, and whether a result is
-    provisional.
+    account is not at hand, a seat changes only if another party is found to have won it, or if its race is one of those
+    `named` and is undecided; and a result may cease to be provisional.
     """
 
     def by_seat(table: pd.DataFrame | None) -> dict[tuple[object, ...], Row]:
@@ -219,7 +221,7 @@ def corrected(roster: pd.DataFrame, cycle: int, now: pd.DataFrame, was: pd.DataF
             continue
         if key in old:
             seat |= {name: value for name, value in new.items() if not _same(value, old[key][name])}
-        elif new["holder"] not in ("", seat["holder"]):
+        elif new["holder"] not in ("", seat["holder"]) or new["undecided"] in named:
             seat |= new
         elif new["holder"]:
             seat["provisional"] = new["provisional"]

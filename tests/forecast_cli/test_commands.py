@@ -44,9 +44,9 @@ def test_generic_ballot_and_district_polls_need_no_archive():
     poll_rows({}, {"office": "generic", "state": ""}).to_csv("polls.csv", index=False)
     assert "2 used" in forecast(RUN).stderr
     poll_rows({"office": "house", "district": 7}).to_csv("polls.csv", index=False)
-    assert "1 used" in (printed := forecast(RUN)).stderr and "2028-house-PA-7" in printed.stdout
+    assert "1 used" in (printed := forecast(f"{RUN} --format csv")).stderr and "2028-house-PA-7" in printed.stdout
     pd.DataFrame({"office": ["house"], "state": "PA", "district": 7, "lean": -1}).to_csv("races.csv", index=False)
-    assert "2028-house-PA-7" in forecast(f"{RUN} --races races.csv").stdout
+    assert "2028-house-PA-7" in forecast(f"{RUN} --races races.csv --format csv").stdout
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_generic_ballot_and_district_polls_need_no_archive():
         (f"{RUN} --prior-weight 0", "above zero"),
         (f"{RUN} --out .", "would be overwritten"),
         (f"{RUN} --out polls.csv/x", "Not a directory"),
-        ("backtest --cycles 2007", "even years"),
+        ("backtest --cycles 1991", "1991"),
         ("backtest --horizons soon", "whole days"),
         ("compare --without nothing --simulated", "no 'nothing'"),
         ("score polls.csv", "no column for race_id"),

@@ -16,6 +16,7 @@ from forecast.elections.history import History, years_in_words
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.seats import Seats, shipped_roster
 from forecast.elections.succession import after, corrected
+from forecast.elections.vintages import vintages
 from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
 from forecast.models.shipped import shipped_fit
@@ -98,6 +99,10 @@ def read_folder(
         own_seats = _roster(replace(folder, borrowed=False), None, files.cycle)
         seats = _with_electors(_seats(opened, folder, base, own_seats), opened)
         finished = finish(opened, seats, own_seats, pollsters)
+        if base is None and not (alone or another) and files.cycle <= vintages()[-1]:
+            # The shipped seats have this election, so what the results lack is not undecided.
+            said = tuple(note for note in finished.notes if note.kind != "undecided_results")
+            finished = finished._replace(notes=said, computed={})
         folder, offices = _with(folder, finished, base), opened.settings.offices
         pollsters |= set(finished.election.polls["pollster"])
     return folder
@@ -185,12 +190,13 @@ def _roster(folder: Folder, base: History | None, before: int) -> pd.DataFrame:
     """The seats that the folder borrows, as its elections before that year leave them."""
     roster = _borrowed_roster(base, before) if folder.borrowed else pd.DataFrame()
     seen = roster["known_through"].max() if len(roster) else 0
-    for election in (finished.election for finished in folder.finished if finished.election.cycle < before):
-        if election.cycle <= seen and election.cycle in folder.accounts:
+    for finished in (finished for finished in folder.finished if finished.election.cycle < before):
+        if (election := finished.election).cycle <= seen and election.cycle in folder.accounts:
             now, was = folder.accounts[election.cycle]
             # With no history behind the shipped seats, real results can only be held against their holders.
             holders_only = base is None and not election.simulated
-            roster = corrected(roster, election.cycle, now, roster if was is None and not holders_only else was)
+            was = roster if was is None and not holders_only else was
+            roster = corrected(roster, election.cycle, now, was, named=set(finished.ledger["race_id"]) - {""})
         else:
             roster = after(election, roster, _winners(folder, base, election.cycle)).roster()
     return roster

@@ -98,3 +98,13 @@ def test_certified_results_settle_a_seat_in_both_calls(tmp_path, monkeypatch):
     result = both(cycle=2028, as_of="2027-01-04", offices="house", history="certified")
     holders = result.snapshot.races.query("office == 'house'")["holder"].value_counts()
     assert holders.to_dict() == {"DEM": 260, "REP": 173, "": 2} and result.fit.values == shipped_fit().values
+
+
+def test_one_uncalled_senate_race_leaves_the_odds_of_control(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch)
+    Path("recount/2026").mkdir(parents=True)
+    Path("recount/2026/results.csv").write_text("race_id,margin,winner\n2026-senate-GA,3,undecided\n")
+    result = forecast.run(cycle=2028, as_of="2027-01-04", offices="senate", history="recount", draws=200)
+    assert result.snapshot.undecided_holdovers == (("senate", "GA", 1, pytest.approx(0.8413, abs=1e-4)),)
+    assert result.chambers["dem_holdovers"].item() == 39 and 0 < result.chambers["p_dem_control"].item() < 1
+    assert "undecided_results" not in kinds(result)
