@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 
 import backtests
+import historical_data
 from backtests.keys import Keys
 from forecast import ForecastError, fit_model, load_model, predict, shipped_fit
+from forecast.elections.vintages import vintages
 from forecast.models.model_files import MODELS
 from historical_data import archive, choose_history
 from tests.support import beside_mirror, small_history
@@ -135,7 +137,10 @@ def test_an_upset_never_helps_the_other_party_by_more_than_noise():
 @pytest.mark.archive
 @pytest.mark.parametrize("model", MODELS)
 def test_the_shipped_parameters_are_current(model):
-    assert shipped_fit(model).values == pytest.approx(backtests.fit(model).values, abs=0.02), "run `make parameters`"
+    assert vintages()[-1] == historical_data.choose_history().cycles[-1], "run `make parameters`"
+    for year in reversed(vintages()):
+        refitted = backtests.fit(model, through=shipped_fit(model, before=year + 1).through).values
+        assert shipped_fit(model, before=year + 1).values == pytest.approx(refitted, abs=0.02), "run `make parameters`"
 
 
 def test_anyones_forecasts_are_scored_like_our_own(tmp_path):
