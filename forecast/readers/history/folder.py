@@ -128,9 +128,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     kept = None if alone else base
     revisions = {finished.election.cycle for finished in folder.finished if finished.earlier}
     replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles)]
-    notes = [_summary(own)] if own else []
-    notes += dict.fromkeys([*folder.notes, *(note for finished in folder.finished for note in finished.notes)])
-    notes += computed_notes({race: vote for one in folder.finished for race, vote in one.computed.items()})
+    notes = _notes(folder, on_shipped_seats=base is None and not alone)
     if replaced:
         notes.append(Note("replaced_years", "What your files give of {years} replaces the archive's.", years=replaced))
 
@@ -160,6 +158,25 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         simulated=any(election.simulated for election in own.values()) or bool(kept and kept.simulated),
         ledger=pd.concat(ledgers, ignore_index=True) if ledgers else pd.DataFrame(),
     )
+
+
+def _notes(folder: Folder, *, on_shipped_seats: bool) -> list[Note]:
+    """Real results of a year that the shipped seats have seen only amend them, so what they omit is not undecided."""
+
+    def amends(election: Election) -> bool:
+        seen = election.cycle in folder.accounts and election.cycle <= vintages()[-1]
+        return on_shipped_seats and seen and election.polls.empty and not election.simulated
+
+    whole = [one for one in folder.finished if not amends(one.election)]
+    notes = [_summary({one.election.cycle: one.election for one in whole})] if whole else []
+    notes += folder.notes
+    for one in folder.finished:
+        notes += [note for note in one.notes if not (amends(one.election) and note.kind == "undecided_results")]
+    notes += computed_notes({race: vote for one in whole for race, vote in one.computed.items()})
+    if years := [one.election.cycle for one in folder.finished if amends(one.election)]:
+        template = "Your results of {years:and} replace the archive's in the races that they name."
+        notes.append(Note("amended_years", template, years=years))
+    return list(dict.fromkeys(notes))
 
 
 def _summary(own: Mapping[int, Election]) -> Note:

@@ -139,6 +139,13 @@ def test_winners_become_holders_and_an_undecided_seat_is_unknown(tmp_path):
     assert sum(seats.holdovers["senate"]) + len(seats.undecided_holdovers) == 66 and seats.undecided_holdovers
 
 
+def test_one_certified_result_amends_the_shipped_seats_and_leaves_the_rest(tmp_path):
+    history = read_history(folder(tmp_path, _2026={"results": "race_id,margin\n2026-house-MN-1,0.1"}))
+    held = history.roster(2028).query("office == 'house'")["holder"].value_counts()
+    assert held.to_dict() == {"DEM": 260, "REP": 173, "": 2}
+    assert [note.kind for note in history.notes] == ["amended_years"]
+
+
 def test_the_examples_senators_hold_over():
     results = pd.read_csv(EXAMPLE / "2026" / "results.csv")
     regular = results[results["race_id"].str.fullmatch(r"2026-senate-\w\w")]
