@@ -99,11 +99,16 @@ def test_a_covariate_helps_once_it_is_public_and_not_before(legislature, offline
 
 @pytest.mark.archive
 def test_the_archives_2024_written_out_and_added_gives_the_same_fit_and_forecasts(tmp_path):
-    archive = choose_history()
-    added = read_history(write_history(archive.election(2024), tmp_path), archive.through(2022))
+    archive = choose_history().through(2024)
+    added = read_history(
+        write_history(archive.election(2024), tmp_path), replace(archive.through(2023), off_years=archive.off_years)
+    )
     assert (added.early, added.cycles) == (archive.early, archive.cycles)
     # With few other elections the fits are quick, and a fault in 2024 moves them all the more.
-    recent = (replace(h, cycles=h.cycles[-2:], early=(), digest=f"{h.digest}-recent") for h in (archive, added))
+    recent = (
+        replace(h, cycles=h.main_years[-2:], off_years=(), early=(), digest=f"{h.digest}-recent")
+        for h in (archive, added)
+    )
     theirs, ours = (backtests.fit(history=history) for history in recent)
     assert ours.values == pytest.approx(theirs.values, abs=0.01)
 
@@ -111,7 +116,7 @@ def test_the_archives_2024_written_out_and_added_gives_the_same_fit_and_forecast
     theirs, ours = (predict(h.election(2024).as_of(day), earlier).races.set_index("race_id") for h in (archive, added))
     assert (ours["margin_mean"] - theirs["margin_mean"]).abs().max() < 0.01
     assert (ours["p_dem"] - theirs["p_dem"]).abs().max(skipna=False) < 0.001
-    assert "Your 2024 replaces the archive's." in choose_history(tmp_path).notes
+    assert "replaced_years" in [note.kind for note in choose_history(tmp_path).notes]
 
 
 def test_a_covariate_that_no_election_has_is_named_and_numbers_may_be_floats(legislature, offline, tmp_path):
