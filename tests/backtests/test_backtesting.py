@@ -156,7 +156,7 @@ def test_anyones_forecasts_are_scored_like_our_own(tmp_path):
 def test_a_later_election_is_scored_on_the_files_own_outcomes():
     rows = pd.DataFrame(
         {
-            "race_id": ["2026-senate-NC", "2026-senate-ME", "nowhere"],
+            "race_id": ["2028-senate-NC", "2028-senate-GA", "nowhere"],
             "p_dem": ["80%", "0.4", "1"],
             "dem_won": [1, 0, None],
         }
