@@ -1,0 +1,115 @@
+"""A column of margins, held against what is already known of them.
+
+As it stands, a column should be `expected + swing + noise`, where the swing is shared by all its rows. Each way of
+miswriting a whole column is a rival account of the same figures, and the one under which they are likeliest wins.
+Every account may swing, so a landslide is evidence for none of them.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from forecast.errors import ForecastError
+from forecast.notes import Note
+
+DECISIVE = 10_000  # the Bayes factor at which a column is refused
+STRAY = 0.05  # the share of rows that follow any account, which bounds what one row can prove
+FAR = 4.0  # spreads
+DEGREES = 4  # of freedom in the Student's t of the noise and of the swing
+_SWINGS = np.linspace(-6, 6, 49)  # in units of the usual swing
+_WIDTHS = (0.5, 1.0, 2.0, 4.0)  # the usual spread is itself a guess
+
+
+class Writing(NamedTuple):
+    """A way to write a margin `m`: as `offset + scale * m`, and perhaps without its sign."""
+
+    kind: str
+    cause: str
+    scale: float = 1.0
+    offset: float = 0.0
+    signed: bool = True
+
+
+AS_IT_STANDS = Writing("as_it_stands", "")
+REVERSED = Writing("reversed", "have their sides reversed", scale=-1)
+UNSIGNED = Writing("unsigned", "have lost their minus signs", signed=False)
+FRACTIONS = Writing("in_fractions", "be fractions, and not points", scale=0.01)
+SHARES = Writing("shares", "be one side's share, and not its lead", scale=0.5, offset=50)
+MISTAKES = (REVERSED, UNSIGNED, FRACTIONS, SHARES)
+IN_POINTS = "Give each as the Democrat's lead in points, such as -12.5 or R+12.5."
+
+
+class Held(NamedTuple):
+    """The `mistake` that the whole column shows, if any. `far` has the rows far from the rest, the farthest first."""
+
+    mistake: Writing | None
+    far: pd.DataFrame
+    rows: pd.DataFrame
+
+    def refuse(self, file: str, what: str, remedy: str = IN_POINTS) -> None:
+        """Raises if there is a `mistake`. `what` is a plural, such as "leans", and the rows' labels name them."""
+        if self.mistake is None:
+            return
+        worst = self.rows.iloc[np.argsort(-(self.rows["value"] - self.rows["expected"]).abs().to_numpy())[:3]]
+        template = "{file}: its {n:,} {what} seem to {cause}: {rows:;}."
+        facts = {"file": file, "n": len(self.rows), "what": what, "cause": self.mistake.cause, "rows": named(worst)}
+        raise ForecastError(Note(f"column_{self.mistake.kind}", template, remedy=remedy, **facts))
+
+
+def hold(
+    values: pd.Series,
+    expected: ArrayLike,
+    spread: ArrayLike,
+    *,
+    swing: float = 6.0,
+    mistakes: Sequence[Writing] = MISTAKES,
+) -> Held:
+    """Compares `values` with what is `expected` of each, in the same order. Rows that lack either are passed over.
+
+    `spread` is the usual miss of one row, and `swing` the usual miss that all rows share, both in points.
+    """
+    columns = {"expected": np.asarray(expected, float), "spread": np.asarray(spread, float)}
+    rows = values.astype(float).to_frame("value").assign(**columns)
+    rows = rows[np.isfinite(rows).all(axis=1) & (rows["spread"] > 0)]
+    accounts = (AS_IT_STANDS, *mistakes)
+    swings = swing * _SWINGS
+    fits = _log_likelihoods(rows[rows["value"] != 0], accounts, swings)  # a zero shows neither sign nor unit
+    evidence = np.logaddexp.reduce(fits.reshape(len(accounts), -1), axis=1)
+    best = int(evidence.argmax())
+    mistake = accounts[best] if evidence[best] - evidence[0] > np.log(DECISIVE) else None
+    shared = swings[np.logaddexp.reduce(fits[0], axis=0).argmax()]
+    distance = ((rows["value"] - rows["expected"] - shared) / rows["spread"]).abs().to_numpy()
+    return Held(mistake, rows.iloc[np.argsort(-distance, kind="stable")[: (distance > FAR).sum()]], rows)
+
+
+def named(rows: pd.DataFrame) -> list[Note]:
+    """Each of a `Held`'s rows in words, under its label."""
+    template = "{row} is {value:+.3g}, where about {expected:+.0f} is expected"
+    return [
+        Note("far_value", template, row=row, value=value, expected=expected)
+        for row, value, expected in zip(rows.index, rows["value"], rows["expected"], strict=True)
+    ]
+
+
+def _log_likelihoods(rows: pd.DataFrame, accounts: Sequence[Writing], swings: np.ndarray) -> np.ndarray:
+    """By account, width and swing, with the swing's prior, and up to a constant."""
+    value, expected, spread = (rows[name].to_numpy() for name in ("value", "expected", "spread"))
+    centre = expected + swings[:, None]
+    sd = np.multiply.outer(_WIDTHS, spread)[:, None, :]
+
+    def density(writing: Writing) -> np.ndarray:
+        margin = (value - writing.offset) / writing.scale
+        plain = _student((margin - centre) / sd)
+        either = plain if writing.signed else (plain + _student((-margin - centre) / sd)) * (value > 0)
+        return either / (sd * abs(writing.scale))
+
+    densities = np.stack([density(writing) for writing in accounts])
+    mixed = (1 - STRAY) * densities + STRAY * densities.mean(axis=0)
+    return np.log(np.maximum(mixed, np.finfo(float).tiny)).sum(axis=-1) + np.log(_student(_SWINGS))
+
+
+def _student(z: np.ndarray) -> np.ndarray:
+    return (1 + z**2 / DEGREES) ** (-(DEGREES + 1) / 2)

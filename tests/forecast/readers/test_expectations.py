@@ -1,0 +1,40 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecast.errors import ForecastError
+from forecast.readers.expectations import FRACTIONS, REVERSED, SHARES, UNSIGNED, hold
+
+DAMAGE = {REVERSED: lambda m: -m, UNSIGNED: abs, FRACTIONS: lambda m: m / 100, SHARES: lambda m: 50 + m / 2}
+
+
+def election(seed, n, swing=0.0, range_=20):
+    rng = np.random.default_rng(seed)
+    expected = rng.normal(0, range_, n)
+    return pd.Series(expected + swing + rng.normal(0, 6, n)), expected
+
+
+@pytest.mark.parametrize("mistake", DAMAGE, ids=lambda mistake: mistake.kind)
+def test_a_miswritten_column_is_refused_with_its_cause(mistake):
+    for seed in range(5):
+        margins, expected = election(seed, 35, swing=4)
+        with pytest.raises(ForecastError, match=mistake.cause):
+            hold(DAMAGE[mistake](margins), expected, 6).refuse("results.csv", "margins")
+
+
+@pytest.mark.parametrize("n", [0, 1, 3, 10, 400])
+def test_a_landslide_passes_even_among_tossups(n):
+    for seed, swing in enumerate([-25, -12, 0, 8, 12, 25]):
+        for range_ in (2, 20):
+            assert hold(*election(seed, n, swing, range_), 6).mistake is None
+
+
+def test_two_rows_are_too_few_to_refuse_and_zeros_prove_nothing():
+    assert hold(pd.Series([40.0, -40.0]), [-40, 40], 3).mistake is None
+    assert hold(pd.Series([0.0] * 9), [1] * 9, 6).mistake is None
+
+
+def test_one_far_value_is_named_apart_from_the_swing():
+    margins = pd.Series([12, 22, -8, 60, None, 2], list("abcdef"))
+    held = hold(margins, [0, 10, -20, 5, 0, -10], 3)
+    assert held.mistake is None and list(held.far.index) == ["d"]
