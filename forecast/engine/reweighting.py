@@ -60,15 +60,16 @@ def reweight(plain: Posterior, figures: Array, pollster: Array) -> tuple[Array, 
 
     # A wild poll makes sound ones look far too. Judged again with all of these set aside, the wildest takes the blame.
     among = _Among(_precision_among(plain, far), alpha[far])
-    alone = among.errors(errors.variance[far] * (1 / _weight(z, limit[far]) - 1)).z
+    alone = among.errors(errors.variance[far] * (1 / weight_at(z, limit[far]) - 1)).z
     blame = expit((alone**2 - _worst_rival(alone, readings.race[far]) ** 2) / 4)
-    weight[far] = _weight(np.minimum(z, alone + blame * (z - alone)), limit[far])
+    weight[far] = weight_at(np.minimum(z, alone + blame * (z - alone)), limit[far])
     for _ in range(3):
         extra[far] = among.errors(extra[far]).variance * (1 / weight[far] - 1)
     return weight, extra
 
 
-def _weight(z: Array, limit: Array) -> Array:
+def weight_at(z: Array, limit: Array | float = FULL_WEIGHT) -> Array:
+    """The weight of a reading that is z standard deviations from what everything else predicts."""
     return np.maximum(np.exp(-(np.maximum(z - limit, 0) ** 2) / FALL), LEAST_WEIGHT)
 
 
