@@ -142,11 +142,8 @@ def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[Note]:
         )
         notes.append(Note("unknown_president", template, audience=Audience.READER, remedy=remedy))
     if listed and "p_dem" not in listed.fields:
-        remedy = "Only a component of your own can read them."
-        notes += [
-            *listed.notes,
-            *(Note("unread_columns", "{note}", remedy=remedy, note=note) for note in listed.unread()),
-        ]
+        listed.account()
+        notes += listed.notes
     scheduled = set(seats.races["race_id"])
     statewide = (race["race_id"] for race in races if not seats.offices[race["office"]].districts)
     if scheduled and (unscheduled := sorted(set(statewide) - scheduled)):

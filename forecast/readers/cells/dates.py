@@ -4,16 +4,18 @@ import calendar
 import datetime as dt
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
 from forecast.errors import ForecastError
 from forecast.notes import Note
-from forecast.readers.cells.grid import Table
+from forecast.readers.cells.hints import ORDERS
 from forecast.readers.cells.values import is_blank
 
-ORDERS = ("mdy", "dmy")
+if TYPE_CHECKING:
+    from forecast.readers.cells.grid import Table
+
 LONG_FIELDWORK = 45  # days
 YEARS = range(1930, 2100)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -102,12 +104,17 @@ def days(written: Span, order: str, year: int | None) -> tuple[dt.date, dt.date]
     return dt.date(*ends[0]), dt.date(*ends[1])
 
 
-def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
+def read(table: "Table", *columns: str, years: pd.Series | None = None) -> list[pd.Series]:
+    """The day in each row of these columns, or a range's last. `years` are for the dates that have none."""
+    spans = [table.parse(column, span, None) for column in columns]
+    order = choose_order(table, pd.concat(spans).dropna())
+    years = pd.Series(0, table.cells.index) if years is None else years
+    return [resolve(table, column, written, order, years)[1] for column, written in zip(columns, spans, strict=True)]
+
+
+def choose_order(table: "Table", spans: Iterable[Span], given: str | None = None) -> str:
     """Month first or day first: as given, or the order that gives real dates and plausible field periods."""
-    if given is not None and given not in ORDERS:
-        raise ForecastError(
-            "bad_date_order", "The date order {given!r} is unknown.", remedy="Choose mdy or dmy.", given=given
-        )
+    given = (given or table.hints.date_order or "").lower()
     doubtful = [s for s in set(spans) if any(w.either_way and w.month != w.day for w in s)]
     if given or not doubtful:
         return given or ORDERS[0]
@@ -135,12 +142,12 @@ def choose_order(table: Table, spans: Iterable[Span], given: str | None) -> str:
     )
 
 
-def resolve(table: Table, column: str, spans: pd.Series, order: str, years: pd.Series) -> tuple[pd.Series, pd.Series]:
+def resolve(table: "Table", column: str, spans: pd.Series, order: str, years: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The first and last days of a column of spans, with each one that does not exist noted as a problem."""
 
-    def read(written: Span | None, year: float) -> tuple[dt.date, dt.date] | tuple[None, None]:
+    def both(written: Span | None, year: float) -> tuple[dt.date, dt.date] | tuple[None, None]:
         return days(written, order, int(year) or None) if written else (None, None)
 
-    codes, distinct = pd.factorize(table.apply(read, spans, years.fillna(0), blame=column, failed=(None, None)))
+    codes, distinct = pd.factorize(table.apply(both, spans, years.fillna(0), blame=column, failed=(None, None)))
     ends = pd.DataFrame(list(distinct), columns=[0, 1]).astype("datetime64[s]").iloc[codes].set_axis(spans.index)
     return ends[0], ends[1]

@@ -2,34 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from shlex import quote
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from forecast.elections.names import plain
 from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
+from forecast.readers.cells.headers import FOOTNOTE, Fields, cores, could_hold, misspelt
+from forecast.readers.cells.headers import header_key as header_key
+from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints
 from forecast.readers.cells.values import amount, is_blank
 
 Source: TypeAlias = str | Path | pd.DataFrame
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 500
-MOST_PROBLEMS = 1000  # in one message
-_FOOTNOTE = re.compile(r"\[[^\]]{0,12}\]|[*†‡]+$")
-
-
-@lru_cache(maxsize=4096)
-def header_key(header: str) -> str:
-    """A column's name without case, accents, footnotes and punctuation: `Date(s) ` gives `dates`."""
-    return re.sub(r"[^\w%#]|_", "", plain(_FOOTNOTE.sub("", header[:100])))
+MOST_CAUSES = 8  # in one message
+_FIGURE = re.compile(r"[-+−<>$±~]*[\d.,% ]*|\w+://.*")  # or a link
 
 
 @dataclass
@@ -47,19 +43,57 @@ class Table:
     problems: list[tuple[int, Note]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     tab: str = ""  # its sheet's name in a workbook
+    hints: Hints = NO_HINTS
+    sought: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the fields that `seek` did not find
+    ignored: set[int] = field(default_factory=set)
 
-    def recognise(self, names: Mapping[str, tuple[str, ...]], given: Mapping[str, str]) -> "Table":
-        """Fills `fields`, from the user's own headers and then from the usual ones."""
+    def recognise(self, names: Fields, exact: Container[str] = ()) -> "Table":
+        """Fills `fields` from the user's own headers, then from the usual ones, and then seeks all but the `exact`."""
         keys = list(map(header_key, self.headers))
-        self.fields = {name: keys.index(key) for name, header in given.items() if (key := header_key(header)) in keys}
+        self.fields, self.sought, self.ignored = {}, {}, set()
+        self.hints.offered.update(names)
+        for given, header in self.hints.pairs():
+            # `date=When` also serves a file whose field is `end_date`, if it may be headed `date`.
+            meant = [given] if given in (*names, IGNORE) else [n for n in names if header_key(given) in names[n]]
+            if meant and (key := header_key(header)) in keys:
+                self.hints.used.add((given, header))
+                if given == IGNORE:
+                    self.ignored |= {k for k in range(len(keys)) if keys[k] == key}
+                else:
+                    self.fields[meant[0]] = keys.index(key)
         for name, usual in names.items():
-            free = [keys.index(key) for key in usual if key in keys and keys.index(key) not in self.fields.values()]
+            free = [keys.index(key) for key in usual if key in keys and self.is_free(keys.index(key))]
             if name not in self.fields and free:
                 self.fields[name] = free[0]
         read = {keys[column] for column in self.fields.values()}
         # `Candidate, %, Candidate, %` repeats a header on purpose.
         self.refuse_repeats({k: key for k, key in enumerate(keys) if key in read and keys[k + 1 : k + 2] != ["%"]})
+        known = {key for usual in names.values() for key in usual}
+        self.seek({name: usual for name, usual in names.items() if name not in exact}, known)
         return self
+
+    def seek(self, names: Fields, known: Container[str] = ()) -> None:
+        """A missing field takes the one column that has its name and a word more, and cells that suit it.
+
+        A header that would do for several fields goes to the one with the longest name. A `known` one goes to none.
+        """
+        self.sought |= {name: usual for name, usual in names.items() if name not in self.fields}
+        offers = defaultdict(list)
+        for k, header in enumerate(self.headers):
+            if self.is_free(k) and header_key(header) not in known:
+                fits = {name: len(key) for name, usual in self.sought.items() for key in usual if key in cores(header)}
+                if suited := [name for name in fits if self.could_hold(name, k)]:
+                    offers[max(suited, key=fits.__getitem__)].append(k)
+        for name, columns in offers.items():
+            if all(self.text(k).equals(self.text(columns[0])) for k in columns[1:]):
+                self.fields[name] = columns[0]
+                del self.sought[name]
+
+    def is_free(self, column: int) -> bool:
+        return column not in self.fields.values() and column not in self.ignored
+
+    def could_hold(self, name: str, column: int) -> bool:
+        return could_hold(name, self.text(column).unique()[:50])
 
     def refuse_repeats(self, names: Mapping[int, str]) -> None:
         """Columns of one name must agree, since nothing says which is meant."""
@@ -82,7 +116,7 @@ class Table:
         """The column's values. Where the parser raises a ValueError, such as ForecastError, the cell is a problem."""
 
         def read(cell: str) -> Any:
-            return parser(cell) if (cell := _FOOTNOTE.sub("", cell).strip()) else blank
+            return parser(cell) if (cell := FOOTNOTE.sub("", cell).strip()) else blank
 
         return self.apply(read, self.text(column), blame=column, failed=blank)
 
@@ -119,18 +153,66 @@ class Table:
             }
             self.problems += [(row, said[cell]) for row, cell in cells.items()]
 
-    def located(self, most: int | None = None) -> list[Note]:
-        """The first problems, each with its file and its row."""
-        return [
-            Note(problem.kind, "{file}, row {row}, {problem}", file=self.name, row=row, problem=problem)
-            for row, problem in sorted(set(self.problems))[:most]
-        ]
+    def located(self) -> list[Note]:
+        """Each cause of a problem once, with its first row and cell, and the other rows that have it."""
+        causes: dict[tuple[str, ...], dict[int, Note]] = defaultdict(dict)
+        for row, said in sorted(set(self.problems)):
+            causes[said.kind, said.values.get("column", ""), said.values.get("problem", said)].setdefault(row, said)
+        found = []
+        for (row, problem), *rest in (cause.items() for cause in causes.values()):
+            template = "{file}, row {row}, {problem}" + " The same goes for {n:#more row}: {rows:4}." * bool(rest)
+            rows = [row for row, _ in rest]
+            found.append(Note(problem.kind, template, file=self.name, row=row, problem=problem, n=len(rows), rows=rows))
+        return found
 
-    def unread(self, read: Iterable[str] = ()) -> list[Note]:
-        """A note on the columns that were not recognised, besides those headed `read`, if there are any."""
-        names = [h for k, h in enumerate(self.headers) if h and k not in self.fields.values() and h not in read]
-        note = Note("unread_columns", "These columns of {file} are not used: {names}.", file=self.name, names=names)
-        return [note] if names else []
+    def unread(self, quiet: Container[str] = ()) -> list[int]:
+        """The filled columns that no field has taken, besides those with a `quiet` header."""
+        free = (k for k in self.cells if self.is_free(k) and self.headers[k] not in quiet)
+        return [k for k in free if self.text(k).to_numpy().astype(bool).any()]
+
+    def telling_apart(self, together: pd.Series | pd.DataFrame, quiet: Container[str] = ()) -> list[int]:
+        """The unread columns whose labels differ between rows with equal keys. Figures and links are no labels."""
+        keys = pd.DataFrame(together)
+        keys = keys[keys.duplicated(keep=False)]
+        group = keys.groupby([keys.iloc[:, k] for k in range(keys.shape[1])], dropna=False, sort=False).ngroup()
+        columns = {k: self.text(k).loc[keys.index].str.casefold() for k in self.unread(quiet)} if len(keys) else {}
+        labels = {k: cells for k, cells in columns.items() if not all(map(_FIGURE.fullmatch, cells.unique()))}
+        return [k for k, cells in labels.items() if (cells.groupby(group).nunique() > 1).any()]
+
+    def account(self, together: pd.Series | pd.DataFrame | None = None, quiet: Container[str] = ()) -> None:
+        """Names the unread columns in a note, and refuses one that the result may depend on.
+
+        That is one that looks like a missing field, or that tells apart rows which are to be summed or averaged: those
+        with equal keys in `together`, which is indexed by row.
+        """
+        self._refuse_lookalikes(unread := self.unread(quiet))
+        if together is not None and (apart := self.telling_apart(together, quiet)):
+            labels = [repr(cell[:30]) for cell in self.text(apart[0]).loc[together.index].unique()]
+            template = "tells apart rows that would be counted together ({labels:3})"
+            raise self._unaccounted(apart[:1], Note("tells_rows_apart", template, labels=labels), "NAME")
+        if names := [self.headers[k] or f"column {k + 1}" for k in unread]:
+            template = "These columns of {file} are not used: {names:12}."
+            self.notes.append(Note("unread_columns", template, file=self.name, names=names))
+
+    def _refuse_lookalikes(self, unread: list[int]) -> None:
+        for name, usual in self.sought.items():
+            alike = [k for k in unread if cores(self.headers[k]) & {*usual} or misspelt(self.headers[k], usual)]
+            if name not in self.fields and (alike := [k for k in alike if self.could_hold(name, k)]):
+                raise self._unaccounted(alike, Note("like_a_field", "may be its {field}", field=name), name)
+
+    def _unaccounted(self, columns: list[int], why: Note, name: str) -> ForecastError:
+        headers = [self.headers[k] for k in columns]
+        return ForecastError(
+            why.kind,
+            "{file}: the column {headers:or} is not read, but {why}.",
+            remedy="Say what it is with --column {option}, or pass over it with --column {ignore}."
+            + " Or keep only the rows that you mean." * (name == "NAME"),
+            file=self.name,
+            headers=list(map(repr, headers)),
+            why=why,
+            option=quote(f"{name}={headers[0]}"),
+            ignore=quote(f"{IGNORE}={','.join(headers)}"),
+        )
 
     def further(self, besides: Container[str]) -> dict[str, pd.Series]:
         """The filled columns that were not recognised, by snake-case name: numbers where all are, and else text."""
@@ -138,7 +220,7 @@ class Table:
         for column, header in enumerate(self.headers):
             name = re.sub(r"\W+", "_", header.lower()).strip("_")
             codes, cells = pd.factorize(self.text(column).to_numpy())
-            if name and name not in besides and column not in self.fields.values() and any(cells):
+            if name and name not in besides and self.is_free(column) and any(cells):
                 with suppress(ValueError):
                     cells = np.array(list(map(amount, cells)))
                 found[name] = pd.Series(cells[codes], self.cells.index)
@@ -146,16 +228,18 @@ class Table:
 
     def require(self, *fields: str) -> None:
         if missing := [name for name in fields if name not in self.fields]:
-            raise self.lacks(f"column for {', '.join(missing)}", "Add or rename one.")
+            options = " ".join(f"--column {name}=HEADER" for name in missing)
+            raise self.lacks(f"column for {', '.join(missing)}", f"Add one, or name it with {options}.")
 
     def lacks(self, what: str, remedy: str) -> ForecastError:
+        self._refuse_lookalikes(self.unread())  # the likelier cause
         template, headers = "{file} has no {what}. Its columns are: {headers}.", ", ".join(self.headers)[:300]
         return ForecastError("missing_columns", template, remedy=remedy, file=self.name, what=what, headers=headers)
 
 
 def refuse_problems(tables: list[Table]) -> None:
     """Raises ForecastError with the bad cells of these tables, if there are any."""
-    lines = [line for table in tables for line in table.located(MOST_PROBLEMS)][:MOST_PROBLEMS]
+    lines = [line for table in tables for line in table.located()][:MOST_CAUSES]
     if len(lines) > 1:
         count = sum(len(set(table.problems)) for table in tables)
         template = "{count:,} cells cannot be read. Correct them, or delete their rows:{problems:lines}"
@@ -164,30 +248,19 @@ def refuse_problems(tables: list[Table]) -> None:
         raise ForecastError(lines[0])
 
 
-def read_tables(
-    source: Source, names: Mapping[str, tuple[str, ...]], given: Mapping[str, str] | None = None
-) -> list[Table]:
-    """The source's table, or one for each sheet of a workbook that has a header.
-
-    `names` gives each field's usual headers as `header_key` spells them, best first, and `given` the user's own.
-    """
-    given = given or {}
-    if unknown := set(given) - set(names):
-        raise ForecastError(
-            "unknown_field",
-            "There is no field {field!r} to map.",
-            remedy="Choose from: {choices}.",
-            field=unknown.pop(),
-            choices=list(names),
-        )
-    known = {key for keys in names.values() for key in keys} | set(map(header_key, given.values()))
+def read_tables(source: Source, names: Fields, hints: Hints = NO_HINTS, *, exact: Collection[str] = ()) -> list[Table]:
+    """The source's table, or one for each sheet of a workbook that has a header, with its fields recognised."""
+    known = {key for keys in names.values() for key in keys} | {header_key(header) for _, header in hints.pairs()}
 
     def fit(row: Iterable[str]) -> int:
         return len(known & set(map(header_key, islice(row, MOST_COLUMNS))))
 
+    def near(row: Iterable[str]) -> int:
+        return sum(bool(known & cores(cell)) for cell in islice(row, MOST_COLUMNS))
+
     label = str(source.attrs.get("name", "DataFrame")) if isinstance(source, pd.DataFrame) else str(source)
     tabs = {"": frame_rows(source)} if isinstance(source, pd.DataFrame) else file_rows(Path(source), fit)
-    found = [replace(_table(label, rows, fit), tab=tab) for tab, rows in tabs.items() if rows]
+    found = [replace(_table(label, rows, fit, near), tab=tab, hints=hints) for tab, rows in tabs.items() if rows]
     found = [table for table in found if fit(table.headers) > 1] or [t for t in found if any(t.headers)][:1]
     if not found:
         raise ForecastError(
@@ -202,14 +275,14 @@ def read_tables(
     for table in found:
         table.name += f" [{table.tab}]" * (len(found) > 1)
         table.notes += hidden
-    if not (found := [table.recognise(names, given) for table in found if len(table.cells)]):
+    if not (found := [table.recognise(names, exact) for table in found if len(table.cells)]):
         raise ForecastError("empty_file", "{label} has no rows under its header.", remedy="Add some.", label=label)
     return found
 
 
-def _table(name: str, rows: Rows, fit: Fit) -> Table:
+def _table(name: str, rows: Rows, fit: Fit, near: Fit) -> Table:
     head = list(islice(rows, HEADER_DEPTH)) or [[]]
-    top = max(range(len(head)), key=lambda k: (fit(head[k]), any(head[k]), -k))
+    top = max(range(len(head)), key=lambda k: (fit(head[k]), near(head[k]) > 1, any(head[k]), -k))
     headers = list(map(_tidy, head[top]))
     numbered = ((k, row) for k, row in enumerate(chain(head[top + 1 :], rows), start=top + 2) if any(row))
     blocks, problems = [np.empty((0, len(headers)), dtype=object)], []

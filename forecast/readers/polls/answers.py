@@ -114,7 +114,7 @@ def _wide(table: Table) -> list[pd.DataFrame]:
         option, party = _option(header)
         sure = bool(party) or _kind(option) != "named"
         is_id = ID_WORD.search(header) or (key in ID_OR_OPTION and (has_parties or not _varies(table.text(column))))
-        if column in (*table.fields.values(), *found) or key in KNOWN or NO_SHARE.fullmatch(key) or is_id:
+        if not table.is_free(column) or column in found or key in KNOWN or NO_SHARE.fullmatch(key) or is_id:
             continue
         if key == "%" and column:
             found[column] = _named(table, column - 1, column, "")

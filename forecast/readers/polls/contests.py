@@ -20,8 +20,10 @@ _NOWHERE = ("", math.nan)
 def contests(table: Table, office: str = "", state: str = "", offices: Mapping[str, Office] = OFFICES) -> pd.DataFrame:
     """`office`, `state`, `district`, `special`, `senate_class` and `cycle`, blank where nothing says.
 
-    What a row leaves unsaid comes from its id or subject, or its tab in a workbook, or else from `office` and `state`.
+    What a row leaves unsaid comes from its id or subject, or its tab in a workbook, or else from `office` and `state`,
+    which by default are the table's hints.
     """
+    office, state = _defaults(office or table.hints.office or "", state or table.hints.state or "", offices)
     districted = [key for key, kind in offices.items() if kind.districts]
     electoral = [key for key, kind in offices.items() if kind.electoral_college]
     own_offices = list(values.own_names(offices).values())
@@ -65,6 +67,16 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
     )
 
 
+def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:
+    given = office
+    try:
+        office, given = values.office(office, offices), state
+        anywhere = values.is_own(office, offices) if office else bool(values.own_names(offices))
+        return office, values.seat(state, anywhere)[0]
+    except ForecastError as problem:
+        raise ForecastError(problem.note.kind, "{given!r} {problem}", given=given, problem=problem.note) from None
+
+
 def _titled(titles: list[str], offices: Mapping[str, Office], numbered: str) -> Race:
     """The first race or state that any of these names. A title may name neither, as `Sheet1` does."""
     for title in filter(None, titles):
@@ -93,4 +105,5 @@ def _in_district(cell: str, own: bool, place: tuple[str, float]) -> tuple[str, f
         return f"{place[0]} {words}".strip() if own else place[0], place[1]
     if words in STATES and place[0] not in ("", words) and not own:
         raise ForecastError("other_state", "is not in the row's state.")
-    return place[0] or (words if words in STATES else ""), district
+    # Seat 0 is no district, so it leaves the one in `Nebraska CD-2` standing.
+    return place[0] or (words if words in STATES else ""), place[1] if district == 0 and place[1] > 0 else district

@@ -7,23 +7,26 @@ from forecast.elections.calendar import election_day
 from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table
+from forecast.readers.polls.headers import FIELDS
 
 LONGEST_FIELDWORK = 366
 _LAST_DAY = ("end_date", "dates", "date", "start_date", "published")  # the first that a table has gives it
 GARBLED = "garbled_dates"
 
 
-def field_dates(table: Table, contest: pd.Series, *, cycle: int | None, date_order: str | None) -> pd.DataFrame:
+def field_dates(table: Table, contest: pd.Series, *, cycle: int | None) -> pd.DataFrame:
     """`start_date`, `end_date`, `published`, `election_date` and `cycle`, the last three blank if unsaid."""
     if not {*_LAST_DAY} & {*table.fields} and {"year", "month", "day"} <= {*table.fields}:
         table.fields["dates"] = table.fields["day"]
         table.cells[table.fields["day"]] = table.text("year") + " " + table.text("month") + " " + table.text("day")
+    if not {*_LAST_DAY[:3]} & {*table.fields}:
+        table.seek({"dates": FIELDS["dates"]})
     if not (column := next((name for name in _LAST_DAY if name in table.fields), "")):
         raise table.lacks("column of dates", "Name one with --column end_date=HEADER.")
     spans = {name: table.parse(name, dates.span, None) for name in (*_LAST_DAY, "election_date")}
     ends, starts = spans[column], spans["start_date"]
     fieldwork = [((start or end)[0], end[1]) for start, end in set(zip(starts, ends, strict=True)) if end]
-    order = dates.choose_order(table, [*fieldwork, *spans["published"].dropna()], date_order)
+    order = dates.choose_order(table, [*fieldwork, *spans["published"].dropna()])
 
     stated = table.parse("year", values.whole).astype(float)
     years = stated

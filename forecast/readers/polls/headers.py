@@ -2,49 +2,35 @@
 
 import re
 
-_FIELDS = {
-    "pollster": "pollster pollstername poll pollsource pollingfirm firm pollingorganisation pollingorganization "
-    "pollingcompany pollinghouse organization organisation company institute displayname source",
-    "rated_name": "pollsterratingname",
-    "start_date": "startdate start datestart fieldstart fieldworkstart startdt begin begindate from datefrom",
-    "end_date": "enddate end dateend fieldend fieldworkend enddt finish to dateto",
-    "dates": "dates datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
+from forecast.readers.cells.headers import fields
+
+FIELDS = fields(
+    *("pollster", "start_date", "end_date", "published", "election_date", "year", "month", "day", "cycle"),
+    *("sample_size", "population", "subpopulation", "office", "race_id", "subject", "state", "district", "special"),
+    *("seat_name", "round", "party", "dem_candidate", "rep_candidate", "other_candidate"),
+    rated_name="pollsterratingname",
+    dates="dates datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
     "fieldperiod datesconducted dateconducted surveydates date polldate",
-    "date": "date polldate dates fieldworkdate fulldate",  # a second such column may have the year
-    "published": "published publishdate publisheddate publicationdate datepublished createdat released releasedate",
-    "election_date": "electiondate electionday",
-    "year": "year",
-    "month": "month",
-    "day": "day",
-    "cycle": "cycle electionyear",
-    "sample_size": "samplesize sample n size respondents #respondents voterspolled observations numberofobservations",
-    "population": "population sampletype samplesubpopulation pop votertype voters",
-    "subpopulation": "subpopulation",
-    "partisan": "partisan partisanaffiliation sponsorparty",
-    "office": "office officetype race racetype chamber",
-    "race_id": "raceid",
-    "topic": "polltype",
-    "subject": "subject",
-    "state": "state stateabbrev statecode statepo statename st",
-    "district": "district seatnumber cd districtnumber dist",
-    "special": "special specialelection isspecial",
-    "seat_name": "seatname",
-    "stage": "stage electiontype election type",
-    "survey": "pollid surveyid",
-    "question": "questionid",
-    "round": "rankedchoiceround round rcvround",
-    "reallocated": "rankedchoicereallocated",
-    "candidate": "candidatename candidate answer choice option name",
-    "party": "party candidateparty",
-    "percent": "pct percent percentage share support value",
-    "dem_candidate": "demcandidate democraticcandidate demname",
-    "rep_candidate": "repcandidate republicancandidate repname",
-    "other_candidate": "othercandidate independentcandidate indcandidate othername othname",
-    "dem": "dem democrat democrats democratic d dem% dempct demshare democrat% democratpct d%",
-    "rep": "rep republican republicans gop r rep% reppct repshare republican% republicanpct r%",
-    "other": "other ind independent third other% otherpct oth",
-}
-FIELDS = {name: tuple(keys.split()) for name, keys in _FIELDS.items()}
+    date="date polldate dates fieldworkdate fulldate",  # a second such column may have the year
+    partisan="partisanaffiliation sponsorparty",
+    topic="polltype",
+    stage="stage electiontype election type",
+    survey="pollid surveyid",
+    question="questionid",
+    reallocated="rankedchoicereallocated",
+    candidate="candidatename candidate answer choice option name",
+    percent="pct percent percentage share support value",
+    dem="democrat democrats democratic d dem% dempct demshare democrat% democratpct d%",
+    rep="republican republicans gop r rep% reppct repshare republican% republicanpct r%",
+    other="ind independent third other% otherpct oth",
+)
+# A column headed `question` or `survey` has words, which are no id.
+FIELDS |= {name: FIELDS[name][1:] for name in ("survey", "question", "topic")}
+# A candidate may be called Day, and a party the Other Party. So these are sought only where they are needed.
+EXACT = (
+    *("month", "day", "subject", "topic", "survey", "question", "rated_name", "seat_name", "dates", "date"),
+    *("candidate", "party", "percent", "dem", "rep", "other"),
+)
 
 # Columns that may hold numbers, and never a candidate's share.
 NO_SHARE = re.compile(

@@ -14,10 +14,11 @@ from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
+from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, is_long, question_numbers, totals
 from forecast.readers.polls.contests import contests
 from forecast.readers.polls.field_dates import GARBLED, field_dates
-from forecast.readers.polls.headers import AVERAGE, FIELDS, NO_SHARE
+from forecast.readers.polls.headers import AVERAGE, EXACT, FIELDS, NO_SHARE
 from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
 
 Sources: TypeAlias = Source | Iterable[Source]
@@ -61,34 +62,29 @@ def read_polls(
     date_order: str | None = None,
     offices: Mapping[str, Office] = OFFICES,
     strict: bool = True,
+    hints: Hints | None = None,
 ) -> Sheet:
     """Reads files or DataFrames. `columns` maps fields to headers; `office` and `state` fill what is unsaid.
 
-    Raises ForecastError with every bad cell, or if not `strict` leaves their rows out.
+    `hints` stands for those, and for `date_order`, where they also serve other files.
+    Raises ForecastError with the bad cells, or if not `strict` leaves their rows out.
     """
     listed = [sources] if isinstance(sources, Source) else list(sources)
     if not listed:
         raise ForecastError("no_polls", "No poll file was given.", remedy="Name at least one.")
-    tables = [table for source in listed for table in read_tables(source, FIELDS, columns)]
-    for name, header in (columns or {}).items():
-        if not any(header_key(header) in map(header_key, table.headers) for table in tables):
-            raise ForecastError(
-                "missing_columns",
-                "No file has the column {header!r} that is given for {name}.",
-                remedy="Check its spelling.",
-                header=header,
-                name=name,
-            )
-    office, state = _defaults(office or "", state or "", offices)
+    said = hints or Hints(columns, state, office, date_order)
+    tables = [table for source in listed for table in read_tables(source, FIELDS, said, exact=EXACT)]
+    if hints is None:
+        said.check_used()
     for k, table in enumerate(tables):
         table.name += f" ({k + 1})" * any(table.name == earlier.name for earlier in tables[:k])
-    tables = [part.recognise(FIELDS, columns or {}) for table in tables for part in _stacked(table)]
+    tables = [part.recognise(FIELDS, EXACT) for table in tables for part in _stacked(table)]
     sheets, offset = [], 0
     for table in tables:
         shares, rows = _polls(table)
-        seats = contests(table, office, state, offices)
+        seats = contests(table, offices=offices)
         contest = seats.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
-        days = field_dates(table, contest, cycle=cycle, date_order=date_order)
+        days = field_dates(table, contest, cycle=cycle)
         about = _about(table).assign(**seats).assign(**days.fillna({"cycle": seats["cycle"]}))
         sheets.append(_sheet(table, about, shares, rows, offset))
         offset += len(sheets[-1].questions)
@@ -109,16 +105,6 @@ def _usable(table: Table) -> bool:
     return all(note.kind == GARBLED for _, note in table.problems) and len(table.problems) <= len(table.cells) / 100
 
 
-def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:
-    given = office
-    try:
-        office, given = values.office(office, offices), state
-        anywhere = values.is_own(office, offices) if office else bool(values.own_names(offices))
-        return office, values.seat(state, anywhere)[0]
-    except ForecastError as problem:
-        raise ForecastError(problem.note.kind, "{given!r} {problem}", given=given, problem=problem.note) from None
-
-
 def _repeats_header(table: Table) -> pd.Series:
     return table.text("pollster").str.casefold() == table.headers[table.fields["pollster"]].casefold()
 
@@ -131,7 +117,7 @@ def _stacked(table: Table) -> list[Table]:
     for row in table.cells.index[_repeats_header(table)]:
         if (headers := list(table.cells.loc[row])) != parts[-1].headers:
             parts[-1] = replace(parts[-1], cells=parts[-1].cells.loc[: row - 1])
-            parts.append(Table(table.name, headers, table.cells.loc[row:], notes=table.notes, tab=table.tab))
+            parts.append(replace(table, headers=headers, cells=table.cells.loc[row:], above=[], problems=[]))
     return [part for part in parts if len(part.cells)]
 
 
@@ -182,9 +168,9 @@ def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.Dat
     rows = rows.fillna({"pollster": "", "question": -1, "reason": ""}).astype({"question": int})
     above = {Note("above_header", "it is above the header"): rows["row"].isin(table.above)}
     rows["reason"] = because(rows["reason"], above)
-    # Long files are published with dozens of columns that nobody expects to count.
-    if not is_long(table):
-        table.notes += table.unread([header for header in table.headers if NO_SHARE.fullmatch(header_key(header))])
+    table.account(
+        quiet=[header for header in table.headers if is_long(table) or NO_SHARE.fullmatch(header_key(header))]
+    )
     first = question.drop_duplicates()
     extras = pd.DataFrame(replace(table, cells=table.cells.loc[first.index]).further(besides=POLLS), first.index)
     return Sheet(questions, shares, rows.assign(file=table.name), extras=extras.set_axis(first.to_numpy()))
