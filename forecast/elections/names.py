@@ -117,7 +117,7 @@ def misspelt(a: str, b: str) -> bool:
     x, y = parse_name(a), parse_name(b)
     if not (x.given and y.given):
         return x.surname[:1] == y.surname[:1] and similar_surname(a, b)
-    return any(_alike(p, q) for p in x.called for q in y.called) and similar_surname(a, b)
+    return any(alike(p, q) for p in x.called for q in y.called) and similar_surname(a, b)
 
 
 def may_be(a: str, b: str) -> bool:
@@ -131,7 +131,7 @@ def same_surname(a: str, b: str) -> bool:
 
 
 def similar_surname(a: str, b: str) -> bool:
-    return any(_alike(p, q) for p in parse_name(a).family for q in parse_name(b).family)
+    return any(alike(p, q) for p in parse_name(a).family for q in parse_name(b).family)
 
 
 def same_given_name(a: str, b: str) -> bool:
@@ -181,7 +181,8 @@ def _with_formal(names: tuple[str, ...]) -> set[str]:
     return {*names, *(NICKNAMES.get(name, name) for name in names)}
 
 
-def _alike(a: str, b: str) -> bool:
+def alike(a: str, b: str) -> bool:
+    """Whether one word could be a misspelling of the other."""
     return SequenceMatcher(None, min(a, b), max(a, b)).ratio() >= MISSPELLING
 
 

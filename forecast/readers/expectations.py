@@ -17,6 +17,7 @@ from forecast.notes import Note
 
 DECISIVE = 10_000  # the Bayes factor at which a column is refused
 STRAY = 0.05  # the share of rows that follow any account, which bounds what one row can prove
+NEW = 0.01  # the prior odds that a column which may be new is so
 FAR = 4.0  # spreads
 DEGREES = 4  # of freedom in the Student's t of the noise and of the swing
 _SWINGS = np.linspace(-6, 6, 49)  # in units of the usual swing
@@ -34,6 +35,7 @@ class Writing(NamedTuple):
 
 
 AS_IT_STANDS = Writing("as_it_stands", "")
+UNRELATED = Writing("unrelated", "")
 REVERSED = Writing("reversed", "have their sides reversed", scale=-1)
 UNSIGNED = Writing("unsigned", "have lost their minus signs", signed=False)
 FRACTIONS = Writing("in_fractions", "be fractions, and not points", scale=0.01)
@@ -66,20 +68,24 @@ def hold(
     *,
     swing: float = 6.0,
     mistakes: Sequence[Writing] = MISTAKES,
+    may_be_new: bool = False,
 ) -> Held:
     """Compares `values` with what is `expected` of each, in the same order. Rows that lack either are passed over.
 
     `spread` is the usual miss of one row, and `swing` the usual miss that all rows share, both in points.
+    Values that `may_be_new`, as leans are on a new map, have one more innocent account: that they owe nothing to
+    what was expected of their rows.
     """
     columns = {"expected": np.asarray(expected, float), "spread": np.asarray(spread, float)}
     rows = values.astype(float).to_frame("value").assign(**columns)
     rows = rows[np.isfinite(rows).all(axis=1) & (rows["spread"] > 0)]
-    accounts = (AS_IT_STANDS, *mistakes)
+    accounts = (AS_IT_STANDS, *mistakes, *[UNRELATED] * may_be_new)
     swings = swing * _SWINGS
     fits = _log_likelihoods(rows[rows["value"] != 0], accounts, swings)  # a zero shows neither sign nor unit
     evidence = np.logaddexp.reduce(fits.reshape(len(accounts), -1), axis=1)
-    best = int(evidence.argmax())
-    mistake = accounts[best] if evidence[best] - evidence[0] > np.log(DECISIVE) else None
+    innocent = np.logaddexp(evidence[0], evidence[-1] + np.log(NEW)) if may_be_new else evidence[0]
+    best = int(evidence[: 1 + len(mistakes)].argmax())
+    mistake = accounts[best] if evidence[best] - innocent > np.log(DECISIVE) else None
     shared = swings[np.logaddexp.reduce(fits[0], axis=0).argmax()]
     distance = ((rows["value"] - rows["expected"] - shared) / rows["spread"]).abs().to_numpy()
     return Held(mistake, rows.iloc[np.argsort(-distance, kind="stable")[: (distance > FAR).sum()]], rows)
@@ -101,6 +107,9 @@ def _log_likelihoods(rows: pd.DataFrame, accounts: Sequence[Writing], swings: np
     sd = np.multiply.outer(_WIDTHS, spread)[:, None, :]
 
     def density(writing: Writing) -> np.ndarray:
+        if writing is UNRELATED and len(rows):
+            wide = np.hypot(sd, expected.std())
+            return _student((value - centre.mean(axis=1, keepdims=True)) / wide) / wide
         margin = (value - writing.offset) / writing.scale
         plain = _student((margin - centre) / sd)
         either = plain if writing.signed else (plain + _student((-margin - centre) / sd)) * (value > 0)

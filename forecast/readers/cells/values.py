@@ -4,9 +4,10 @@ import html
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from forecast.elections.names import plain
+from forecast.elections.names import alike, plain
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
 from forecast.errors import ForecastError
@@ -209,8 +210,20 @@ def year_in(name: str) -> float:
 
 
 def party(cell: str) -> str:
-    """DEM, REP, or OTHER for any other party."""
-    return "" if is_blank(cell) else _PARTIES.get(_key(cell.partition(",")[0]), "OTHER")
+    """DEM or REP, even if cut short or misspelt, or OTHER for any other party."""
+    return "" if is_blank(cell) else _party(_key(cell.partition(",")[0]))
+
+
+@lru_cache(maxsize=4096)
+def _party(key: str) -> str:
+    word = key.removesuffix("party")
+    for spelling, code in _PARTIES.items():
+        if len(word) < 3 or word[0] != spelling[0] or spelling.endswith("party"):
+            continue
+        slip = len(spelling) > 5 and abs(len(word) - len(spelling)) <= 2 and alike(word, spelling)
+        if slip or spelling.startswith(word) or sorted(word) == sorted(spelling):
+            return code
+    return _PARTIES.get(key, "OTHER")
 
 
 def side(cell: str) -> str:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from forecast.errors import ForecastError
+from forecast.readers.cells import values
 from forecast.readers.expectations import FRACTIONS, REVERSED, SHARES, UNSIGNED, hold
 
 DAMAGE = {REVERSED: lambda m: -m, UNSIGNED: abs, FRACTIONS: lambda m: m / 100, SHARES: lambda m: 50 + m / 2}
@@ -38,3 +39,19 @@ def test_one_far_value_is_named_apart_from_the_swing():
     margins = pd.Series([12, 22, -8, 60, None, 2], list("abcdef"))
     held = hold(margins, [0, 10, -20, 5, 0, -10], 3)
     assert held.mistake is None and list(held.far.index) == ["d"]
+
+
+def test_values_that_may_be_new_are_not_taken_for_a_mistake_by_chance():
+    for seed in range(10):
+        (margins, expected), (_, other) = election(seed, 200), election(seed + 10, 200)
+        assert hold(margins, other, 2.5, may_be_new=True).mistake is None
+        assert hold(-margins, expected, 2.5, may_be_new=True).mistake == REVERSED
+
+
+def test_a_misspelt_party_is_read_and_a_third_party_is_not():
+    for cell in ("Democart", "Demcorat", "DEMOCRATC", "Demacrot", "Democratc Party", "Dme", "Demo"):
+        assert values.party(cell) == "DEM", cell
+    for cell in ("Repubican", "Rebulican", "REPUBLCIAN", "Repub.", "RPE", "Republicn Party"):
+        assert values.party(cell) == "REP", cell
+    for cell in ("Reform", "REF", "Democratic Socialist", "Social Democrat", "Republican Moderate", "Green", "DCG"):
+        assert values.party(cell) == "OTHER", cell
