@@ -1,6 +1,6 @@
 """A model's record on past elections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from backtests import plans, rivals
 from backtests.keys import Keys
@@ -10,6 +10,7 @@ from backtests.scoring.outside import read_forecasts
 from backtests.trials import Trial, run_trials
 from forecast.models.choosing import ModelSource, resolve
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 from historical_data.histories import HistorySource, choose_history
 
 
@@ -21,6 +22,8 @@ def backtest(
     offices: Iterable[str] | str = (),
     against: Source | None = None,
     covariates: Source | None = None,
+    columns: Mapping[str, str] | None = None,
+    state: str | None = None,
     date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
@@ -49,8 +52,8 @@ def backtest(
         A file or DataFrame of anyone's forecasts.
     covariates
         A file or DataFrame of dated values for the races of any years: `race_id, name, date, value`.
-    date_order
-        `mdy` or `dmy`, where those two files do not show which their dates are.
+    columns, state, date_order
+        What any of the files leaves unsaid: which header is which field, its state, and `mdy` or `dmy`.
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
@@ -67,10 +70,13 @@ def backtest(
     1998
     """
     chosen = resolve(model, trust)
-    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen], date_order)
+    offices = offices if isinstance(offices, str) else tuple(offices)
+    hints = Hints.of(columns, state, offices, date_order)
+    past = with_covariates(choose_history(history, archive, simulated, hints), covariates, [chosen], hints)
     check_usable(chosen, past)
     plan, name, keys = plans.plan(cycles, horizons, offices, draws, seed, past), model_of(chosen).name, Keys(past)
-    outside, on_outside = read_forecasts(against, past, date_order=date_order) if against is not None else ({}, [])
+    outside, on_outside = read_forecasts(against, past, hints=hints) if against is not None else ({}, [])
+    hints.check_used(past.hints_used)
     trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
     outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs)
     walk = outcomes.pop(name)

@@ -1,6 +1,6 @@
 """The record of anyone's forecasts, and the post-mortem of one election."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +17,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 from forecast.readers.history.own_offices import office_key
 from forecast.results.prediction import DRAWS
 from historical_data.histories import HistorySource, choose_history
@@ -31,6 +32,8 @@ def score(
     results: Source | None = None,
     cycle: int | None = None,
     offices: Iterable[str] | str = (),
+    columns: Mapping[str, str] | None = None,
+    state: str | None = None,
     date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
@@ -50,8 +53,8 @@ def score(
         The year of rows that name none.
     offices
         Score these offices alone.
-    date_order
-        `mdy` or `dmy`, where the dates do not show which.
+    columns, state, date_order
+        What any of the files leaves unsaid: which header is which field, its state, and `mdy` or `dmy`.
     history, archive, simulated
         The elections whose results are known, as for `historical_data.choose_history`.
 
@@ -64,10 +67,13 @@ def score(
     >>> round(float(record.scores["brier"][0]), 3)
     0.1
     """
-    past = choose_history(history, archive, simulated)
-    chosen = tuple(_office(name, past) for name in ([offices] if isinstance(offices, str) else offices))
+    named = [offices] if isinstance(offices, str) else list(offices)
+    past = choose_history(history, archive, simulated, Hints.of(columns, state, named, date_order))
+    chosen = tuple(_office(name, past) for name in named)
+    hints = Hints.of(columns, state, chosen, date_order)
     year = None if cycle is None else int(cycle)
-    outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, date_order=date_order)
+    outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, hints=hints)
+    hints.check_used(past.hints_used)
     (name, own), *others = outside.predictions.items()
     totals, notes = _seat_totals(forecasts, own, outside)
     marks = {"simulated": True} if past.simulated else {}

@@ -16,6 +16,7 @@ from forecast.models.model import Model
 from forecast.models.parameter_files import from_stored
 from forecast.notes import Note
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 from historical_data import cache
 from historical_data.histories import HistorySource, choose_history
 
@@ -24,16 +25,14 @@ def model_of(entrant: Model | Fit) -> Model:
     return entrant.model if isinstance(entrant, Fit) else entrant
 
 
-def with_covariates(
-    history: History, source: Source | None, entrants: Sequence[Model | Fit], date_order: str | None
-) -> History:
+def with_covariates(history: History, source: Source | None, entrants: Sequence[Model | Fit], hints: Hints) -> History:
     """The history with a user's dated values, and a note on any that no model reads, or that a model reads in vain."""
     models = [model_of(entrant) for entrant in entrants]
     if source is not None:
         from forecast.readers.history.signals import add_covariates
 
         read = {name for model in models for name in model.covariates()}
-        history = add_covariates(history, source, read=read, date_order=date_order)
+        history = add_covariates(history, source, read=read, hints=hints)
     parts = [part for model in models for part in model.components.values() if isinstance(part, Covariate)]
     if not (absent := {name for part in parts for name in part.names}):
         return history
@@ -50,6 +49,9 @@ def fit(
     *,
     through: int | None = None,
     covariates: Source | None = None,
+    columns: Mapping[str, str] | None = None,
+    state: str | None = None,
+    office: str | None = None,
     date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
@@ -66,8 +68,8 @@ def fit(
         The last year to fit on. By default it is the history's latest.
     covariates
         A file or DataFrame of dated values for the races of any years: `race_id, name, date, value`.
-    date_order
-        `mdy` or `dmy`, where that file does not show which its dates are.
+    columns, state, office, date_order
+        What any of the files leaves unsaid: which header is which field, its state and office, and `mdy` or `dmy`.
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
@@ -79,7 +81,9 @@ def fit(
     <textbook, fitted on simulated elections through 2000>
     """
     chosen = model_of(resolve(model, trust))
-    past = with_covariates(choose_history(history, archive, simulated), covariates, [chosen], date_order)
+    hints = Hints(columns, state, office, date_order)
+    past = with_covariates(choose_history(history, archive, simulated, hints), covariates, [chosen], hints)
+    hints.check_used(past.hints_used)
     first, last = past.cycles[0], past.cycles[-1]
     through = last if through is None else int(through)
     if not first <= through <= last + 1:

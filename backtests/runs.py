@@ -13,6 +13,7 @@ from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve, shipped_start
 from forecast.models.model import Model
 from forecast.readers import arguments
+from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.polls.sheet import Sources
 from forecast.results.prediction import Forecast
 from historical_data.archive import archived_history
@@ -55,6 +56,9 @@ def run(
     datetime.date(2000, 11, 7)
     """
     cycle, chosen = arguments.year(cycle), resolve(model, trust)
+    if not isinstance(offices := options.get("offices") or (), str):
+        options["offices"] = offices = tuple(offices)
+    hints = Hints.of(options.get("columns"), options.get("state"), offices, options.get("date_order"))
     no_polls = polls is None or (isinstance(polls, list | tuple) and not polls)
     if simulated and history is None and not (no_polls and options.get("races") is None):
         raise ForecastError(
@@ -64,11 +68,11 @@ def run(
         )
     archives_polls = no_polls and cycle in archived_history().cycles
     if simulated or archives_polls or not _shipped_will_do(cycle, history, archive):
-        past: History | None = choose_history(history, archive, simulated)
+        past: History | None = choose_history(history, archive, simulated, hints)
     else:
-        past = _own(history)
+        past = _own(history, hints)
     if isinstance(chosen, Model) and not shipped_start(cycle, chosen, past):
-        chosen = fit_before(cycle, chosen, choose_history(history, archive, simulated))
+        chosen = fit_before(cycle, chosen, choose_history(history, archive, simulated, hints))
     check_usable(chosen, past or archived_history())
     return running.run(polls, cycle=cycle, model=chosen, history=past, **options)
 
@@ -106,6 +110,6 @@ def _shipped_will_do(cycle: int, history: HistorySource, archive: bool) -> bool:
     return on_the_archive and vintage_before(cycle) is not None
 
 
-def _own(history: HistorySource) -> History | None:
+def _own(history: HistorySource, hints: Hints = NO_HINTS) -> History | None:
     """A user's folder as `forecast.run` reads it."""
-    return None if isinstance(history, History) else arguments.history_of(history)
+    return None if isinstance(history, History) else arguments.history_of(history, hints)

@@ -14,6 +14,7 @@ from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 from historical_data.histories import HistorySource, choose_history
 
 
@@ -26,6 +27,8 @@ def compare(
     horizons: plans.Horizons = plans.DEFAULT_HORIZONS,
     offices: Iterable[str] | str = (),
     covariates: Source | None = None,
+    columns: Mapping[str, str] | None = None,
+    state: str | None = None,
     date_order: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
@@ -48,7 +51,7 @@ def compare(
         Components or parameters. The first model is also run without each in turn.
     grid
         Values for options or parameters, by name. The first model is also run at each combination.
-    cycles, horizons, offices, covariates, date_order, history, archive, simulated, trust, seed
+    cycles, horizons, offices, covariates, columns, state, date_order, history, archive, simulated, trust, seed
         As in `backtest`.
     jobs
         How many processes to use, or -1 for one on each core. The results are the same.
@@ -65,7 +68,10 @@ def compare(
     """
     chosen = [resolve(model, trust) for model in ([models] if isinstance(models, ModelSource) else models)]
     entrants = _entrants(chosen, [without] if isinstance(without, str) else without, grid or {})
-    past = with_covariates(choose_history(history, archive, simulated), covariates, chosen, date_order)
+    offices = offices if isinstance(offices, str) else tuple(offices)
+    hints = Hints.of(columns, state, offices, date_order)
+    past = with_covariates(choose_history(history, archive, simulated, hints), covariates, chosen, hints)
+    hints.check_used(past.hints_used)
     for entrant in chosen:
         check_usable(entrant, past)
     plan = plans.plan(cycles, horizons, offices, plans.DEFAULT_DRAWS, seed, past)

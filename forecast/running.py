@@ -23,6 +23,7 @@ from forecast.readers.campaign.races_file import races_table, read_races
 from forecast.readers.campaign.slate import offices_shown
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.sheet import Sources, read_polls
 from forecast.reasons import NOT_FORECAST, settle
 from forecast.results.prediction import DRAWS, Forecast, predict
@@ -84,7 +85,7 @@ def run(
         Finished elections, as a `History` or a folder. They give the seats and their holders, and the model
         learns from them: a built-in one by going on from the shipped fit, and any other by a fit on them alone.
     state, columns, date_order
-        What the poll files leave unsaid: their state, which header is which field, and `"mdy"` or `"dmy"`.
+        What any of the files leaves unsaid: its state, which header is which field, and `"mdy"` or `"dmy"`.
         A single office in `offices` serves likewise.
     prior_weight
         The fundamentals' weight, in polls of 600 voters. By default it is fitted.
@@ -101,21 +102,17 @@ def run(
     >>> result.races.query("n_polls > 0")["race_id"].tolist()
     ['2028-senate-PA']
     """
-    cycle, given_day, past = arguments.year(cycle), as_date(as_of) if as_of else None, arguments.history_of(history)
+    cycle, given_day = arguments.year(cycle), as_date(as_of) if as_of else None
+    offices = offices if isinstance(offices, str) else tuple(() if offices is None else offices)
+    hints = Hints.of(columns, state, offices, date_order)
+    past = arguments.history_of(history, hints)
     known = past.offices if past else OFFICES
     wanted = arguments.office_names(offices, known)
     polls = None if isinstance(polls, list | tuple) and not polls else polls
-    if polls is None and (state or columns):
-        raise ForecastError(
-            "conflicting_options",
-            "--state and --column describe your poll files.",
-            remedy="To keep some races only, give --races and --only-listed.",
-        )
     sheet = None
     if polls is not None:
         office = wanted[0] if len(wanted) == 1 else None
-        reading = {"columns": columns, "office": office, "state": state, "date_order": date_order}
-        sheet = read_polls(polls, cycle=cycle, offices=known, **reading)  # type: ignore[arg-type]
+        sheet = read_polls(polls, cycle=cycle, offices=known, office=office, state=state, hints=hints)
     listed = None if races is None else read_races(races)
 
     unseen = first_unseen(cycle, given_day) if given_day and not past else cycle
@@ -157,7 +154,8 @@ def run(
     if fundraising is not None:
         election = signals.with_fundraising(election, fundraising, day)
     if covariates is not None:
-        election = signals.with_covariates(election, covariates, fit.model, date_order)
+        election = signals.with_covariates(election, covariates, fit.model, hints)
+    hints.check_used(past.hints_used if past else ())
     if holdovers is not None:
         given = read_holdovers(holdovers, election)
         undecided = tuple(seat for seat in election.undecided_holdovers if seat.office not in given)

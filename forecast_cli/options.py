@@ -29,6 +29,12 @@ def pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -
     return {key.strip(): value.strip() for key, _, value in parts}
 
 
+def _columns(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """`ignore` alone may be given more than once."""
+    ignored = [item.partition("=")[2] for item in given if item.partition("=")[0].strip() == "ignore"]
+    return pairs(ctx, option, given) | ({"ignore": ",".join(ignored)} if ignored else {})
+
+
 def _offices(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
     """With --history, which is parsed first, an office may be one of the user's own, and the library checks it."""
     names = [name.strip().lower() for item in given for name in item.split(",")]
@@ -116,13 +122,14 @@ reading = together(
         "--column",
         "columns",
         multiple=True,
-        callback=pairs,
+        callback=_columns,
         metavar="NAME=HEADER",
-        help="Which of the file's columns is which, such as pollster=Firm. Repeatable.",
+        help="Which of a file's columns is which, such as pollster=Firm, or ignore=Notes. Repeatable.",
     ),
     date_order,
 )
-state = click.option("--state", help="The state of polls that name none.")
+state = click.option("--state", help="The state of the files that name none.")
+unnamed_office = click.option("--office", help="The office of the files that name none. It may be one of your own.")
 span = together(
     click.option(
         "--cycles", default="all", help="Years, ranges, or the word midterms. The archive's all is 2006-2024."

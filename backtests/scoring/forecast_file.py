@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import dates, values
-from forecast.readers.cells.grid import Table, header_key, refuse_problems
+from forecast.readers.cells.grid import Table, refuse_problems
+from forecast.readers.cells.headers import fields
+from forecast.readers.cells.race_names import race_names
 from forecast.readers.cells.values import year_in
 from forecast.results.odds import QUANTILES
 
@@ -19,42 +20,28 @@ MOST_KURTOSES = 200  # each has a cubic to be solved for
 
 CHANCES = ("p_dem", "p_rep", "p_other")
 MARGINS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis")
-_SYNONYMS = {
-    "race_id": "race contest",
-    "office": "chamber",
-    "state": "statepo stateabbrev statecode statename",
-    "district": "cd",
-    "cycle": "year electionyear",
-    "p_dem": "demprob probdem demprobability demwinprob demchance",
-    "p_rep": "repprob probrep repprobability repwinprob repchance",
-    "forecast_date": "asof modeldate date",
-}
-_OTHERS = (
-    "special",
-    "seats",
-    "days_out",
-    "model",
-    "forecaster",
-    "dem_won",
-    "winner",
-    "actual_margin",
-    "contested",
-    "simulated",
+FIELDS = fields(
+    *("state", "district", "special", "cycle", "seats", "days_out", "model", "forecaster", "p_other", *MARGINS),
+    *("dem_won", "winner", "actual_margin", "contested", "simulated"),
+    race_id="raceid race contest",
+    office="office",
+    p_dem="demprob probdem demprobability demwinprob demchance",
+    p_rep="repprob probrep repprobability repwinprob repchance",
+    forecast_date="asof modeldate date",
 )
-FIELDS = {
-    name: (header_key(name), *_SYNONYMS.get(name, "").split()) for name in (*_SYNONYMS, *CHANCES, *MARGINS, *_OTHERS)
-}
 
 
-def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame:
-    """Each `row` with the `name` of its race and its figures. `office` is for a file that has states alone."""
+def read_rows(table: Table) -> pd.DataFrame:
+    """Each `row` with the `name` of its race and its figures."""
     if not {"p_dem", "margin_mean"} & set(table.fields):
-        table.require("race_id", "p_dem")
+        table.require("p_dem")
+    names = race_names(table)
+    _limit(table.name, names.nunique(), MOST_RACES, "races")
     rows = pd.DataFrame(
         {
             "row": table.cells.index,
             # Copies, since a view of one column would keep all the cells in memory.
-            "name": _names(table, office).copy(),
+            "name": names.copy(),
             **{name: table.text(name).copy() for name in ("forecaster", "model")},
             "winner": table.parse("winner", _winner, ""),
             **{name: table.parse(name, values.whole).astype(float) for name in ("cycle", "days_out", "seats")},
@@ -65,12 +52,17 @@ def read_rows(table: Table, office: str, date_order: str | None) -> pd.DataFrame
         copy=False,
     )
     _check(table, rows)
+    made = _dates(table, rows)
+    # The other columns of our own tables are there for people to read.
+    ours = {"n_polls", "margin_p10", "p_dem"} <= {*table.headers}
+    keys = rows[["name", "forecaster", "model", "cycle", "days_out"]].assign(made=made)
+    table.account(keys, quiet=table.headers if ours else ())
     # The figures' texts are most of a large file's memory, and no later message quotes them.
     figures = [table.fields[name] for name in (*CHANCES, *MARGINS) if name in table.fields]
     table.cells = table.cells.drop(columns=figures).copy()
     _limit(table.name, rows["kurtosis"].nunique(), MOST_KURTOSES, "different values of kurtosis")
     rest = (1 - rows["p_dem"] - rows["p_rep"]).round(9).clip(lower=0)
-    return rows.assign(p_other=rows["p_other"].fillna(rest), forecast_date=_dates(table, rows, date_order))
+    return rows.assign(p_other=rows["p_other"].fillna(rest), forecast_date=made)
 
 
 def forecasters(rows: pd.DataFrame, file: str) -> pd.Series:
@@ -79,27 +71,6 @@ def forecasters(rows: pd.DataFrame, file: str) -> pd.Series:
     names = (rows["forecaster"] + " " + rows["model"]).str.strip() if split else rows["forecaster"]
     _limit(file, names.nunique(), MOST_FORECASTERS, "forecasters")
     return names.mask(names == "", Path(file).stem)
-
-
-def _names(table: Table, office: str) -> pd.Series:
-    """A row's id, or else one spelt from its office, state and district."""
-    names = table.text("race_id")
-    if {"state", "district"} & set(table.fields) and ("office" in table.fields or office):
-        special = table.parse("special", values.flag) == 1
-        seat = (table.text("office").replace("", office), table.text("state"), table.text("district"), special)
-        _limit(table.name, (~pd.concat(seat, axis=1, ignore_index=True).duplicated()).sum(), MOST_RACES, "races")
-        blame = "district" if "district" in table.fields else "state"
-        names = names.mask(names == "", table.apply(_spelt, *seat, blame=blame, failed=""))
-    elif "race_id" not in table.fields:
-        table.require("office" if "state" in table.fields else "race_id")
-    _limit(table.name, names.nunique(), MOST_RACES, "races")
-    return names
-
-
-def _spelt(office: str, state: str, district: str, special: bool) -> str:
-    (place, in_state), (also, number) = values.seat(state, anywhere=True), values.seat(district, anywhere=True)
-    number = in_state if np.isnan(number) else number
-    return "-".join(filter(None, (office, place or also, f"{number:.0f}" * (number > 0), "special" * bool(special))))
 
 
 def _limit(file: str, n: int, most: int, what: str) -> None:
@@ -131,15 +102,13 @@ def _check(table: Table, rows: pd.DataFrame) -> None:
     refuse_problems([table])
 
 
-def _dates(table: Table, rows: pd.DataFrame, date_order: str | None) -> pd.Series:
+def _dates(table: Table, rows: pd.DataFrame) -> pd.Series:
     """The day of each forecast, where a row needs it for its horizon or its year."""
     year = rows["cycle"].fillna(rows["name"].map({name: year_in(name) for name in rows["name"].unique()}))
     needed = rows["days_out"].isna() | year.isna()
     if "forecast_date" not in table.fields or not needed.any():
         return pd.Series(pd.NaT, rows.index, dtype="datetime64[s]")
-    spans = table.parse("forecast_date", dates.span, None)
-    order = dates.choose_order(table, spans.dropna(), date_order and date_order.lower())
-    _, made = dates.resolve(table, "forecast_date", spans, order, year)
+    (made,) = dates.read(table, "forecast_date", years=year)
     refuse_problems([table])
     return made
 

@@ -16,6 +16,7 @@ from forecast.elections.race_days import days_of
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.results.returns import OTHER_YEAR
 
 
@@ -29,10 +30,10 @@ class Outside(NamedTuple):
 
 
 def read_forecasts(
-    source: Source, history: History, *, date_order: str | None = None
+    source: Source, history: History, *, hints: Hints = NO_HINTS
 ) -> tuple[dict[str, pd.DataFrame], list[Note]]:
     """Each forecaster's predictions as rivals to a backtest, which are judged on the history's outcomes alone."""
-    found = read_outside(source, history, date_order=date_order, own_outcomes=False)
+    found = read_outside(source, history, hints=hints, own_outcomes=False)
     return found.predictions, found.notes
 
 
@@ -43,13 +44,13 @@ def read_outside(
     results: Source | None = None,
     cycle: int | None = None,
     offices: Sequence[str] = (),
-    date_order: str | None = None,
+    hints: Hints = NO_HINTS,
     own_outcomes: bool = True,
 ) -> Outside:
     """A file's forecasts with their outcomes: those in `results`, or else its own, or else the history's."""
-    tables = read_tables(source, forecast_file.FIELDS)
-    file, only_office = tables[0].name, offices[0] if len(offices) == 1 else ""
-    sheets = (forecast_file.read_rows(table, only_office, date_order).assign(sheet=k) for k, table in enumerate(tables))
+    tables = read_tables(source, forecast_file.FIELDS, hints)
+    file = tables[0].name
+    sheets = (forecast_file.read_rows(table).assign(sheet=k) for k, table in enumerate(tables))
     rows = pd.concat(sheets, ignore_index=True)
     if (rows["simulated"] == 1).any() and not history.simulated:
         raise ForecastError(

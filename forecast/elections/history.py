@@ -45,6 +45,8 @@ class History:
         Whether it is the archive, alone or with a user's elections, so that a shipped fit can stand for the archive.
     winners
         Gives everyone who had won office before a year.
+    hints_used
+        Which of the `--column`, `--state` and `--office` options fitted its files.
 
     Examples
     --------
@@ -67,6 +69,7 @@ class History:
     off_years: tuple[int, ...] = ()
     archived: bool = False
     winners: Callable[[int], pd.DataFrame] = shipped_winners
+    hints_used: frozenset[tuple[str, str]] = frozenset()
 
     @property
     def main_years(self) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from forecast.elections.history import History
 from forecast.elections.offices import Office
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
+from forecast.readers.cells.hints import NO_HINTS, Hints
 
 YEARS = range(1900, 2200)
 
@@ -40,10 +41,10 @@ def office_names(given: Iterable[str] | str | None, known: Mapping[str, Office])
     return tuple(found)
 
 
-def history_of(given: History | str | Path | None) -> History | None:
+def history_of(given: History | str | Path | None, hints: Hints = NO_HINTS) -> History | None:
     """A folder's elections follow on from the seats that the package ships."""
     if given is None or isinstance(given, History):
         return given
     from forecast.readers.history.folder import read_history
 
-    return read_history(given)
+    return read_history(given, hints=hints)

@@ -15,7 +15,8 @@ from forecast_cli.commands.delivery import deliver
 @click.option("--against", type=options.FILE, metavar="FILE", help="Anyone's forecasts, to compare with.")
 @options.office
 @options.past_covariates
-@options.date_order
+@options.state
+@options.reading
 @options.history
 @options.simulated
 @options.trust

@@ -13,7 +13,7 @@ from forecast_cli.text import note
 @click.argument("polls", nargs=-1, required=True, type=options.FILE)
 @click.option("--cycle", type=int, help="Leave out the polls of other elections, and date those with no year.")
 @options.date("--as-of", help="Leave out the polls that were not public on this day.")
-@click.option("--office", help="The office of polls that name none. It may be one of your own.")
+@options.unnamed_office
 @options.state
 @options.reading
 @options.output

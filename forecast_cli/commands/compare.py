@@ -31,7 +31,8 @@ from forecast_cli.text import note
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.office
 @options.past_covariates
-@options.date_order
+@options.state
+@options.reading
 @options.history
 @options.simulated
 @options.trust

@@ -1,6 +1,7 @@
 """The commands that look after the archive."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -52,16 +53,22 @@ def status(out: Path | None, form: str | None) -> None:
 @data.command()
 @click.argument("history", type=options.FILE, metavar="DIR")
 @click.option("--no-archive", is_flag=True, help="Read it as --no-archive would.")
+@options.unnamed_office
+@options.state
+@options.reading
 @options.output
-def check(history: Path, no_archive: bool, out: Path | None, form: str | None) -> None:
+def check(history: Path, no_archive: bool, out: Path | None, form: str | None, **said: Any) -> None:
     """Read a history folder, and account for it.
 
     Its main table, rows.csv, has the fate of every row of its polls and results.
     """
+    from forecast.readers.cells.hints import Hints
     from forecast_cli import output, terminal
     from historical_data import choose_history
 
-    past = choose_history(history, archive=not no_archive)
+    hints = Hints(**said)
+    past = choose_history(history, archive=not no_archive, hints=hints)
+    hints.check_used(past.hints_used)
     note(*past.notes)
     if out:
         output.write(out, {"rows.csv": past.ledger})

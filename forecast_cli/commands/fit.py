@@ -13,7 +13,9 @@ from forecast_cli.text import note
 @click.option("--through", type=int, help="The last election to fit on.  [default: the latest]")
 @options.model
 @options.past_covariates
-@options.date_order
+@options.unnamed_office
+@options.state
+@options.reading
 @options.history
 @options.simulated
 @options.trust
@@ -22,7 +24,6 @@ def fit(
     model: str,
     through: int | None,
     covariates: Path | None,
-    date_order: str | None,
     trust: bool,
     out: Path | None,
     form: str | None,
@@ -32,11 +33,14 @@ def fit(
     import backtests
     from backtests.refitting import with_covariates
     from forecast.models.choosing import resolve
+    from forecast.readers.cells.hints import Hints
     from forecast_cli import output, terminal
     from historical_data import choose_history
 
     chosen = resolve(model, trust)
-    past = with_covariates(choose_history(**source), covariates, [chosen], date_order)
+    hints = Hints(*map(source.pop, ("columns", "state", "office", "date_order")))
+    past = with_covariates(choose_history(**source, hints=hints), covariates, [chosen], hints)
+    hints.check_used(past.hints_used)
     fitted = backtests.fit(chosen, through=through, history=past)
     note(*fitted.model.notes, *past.notes)
     note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoffs.sd:.1f} points.")

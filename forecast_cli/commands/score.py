@@ -13,7 +13,8 @@ from forecast_cli.commands.delivery import deliver
 @click.argument("file", type=options.FILE)
 @click.option("--results", type=options.FILE, metavar="FILE", help="Your own results, which win over the archive's.")
 @click.option("--cycle", type=int, help="The year of rows that name none.")
-@options.date_order
+@options.state
+@options.reading
 @options.office
 @options.history
 @options.simulated

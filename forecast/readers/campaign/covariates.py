@@ -13,17 +13,18 @@ from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
-from forecast.readers.cells.race_names import match_race
+from forecast.readers.cells.headers import fields
+from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.readers.cells.race_names import match_race, race_names
 from forecast.readers.cells.values import year_in
 
-FIELDS = {
-    "race_id": ("raceid", "race"),
-    "cycle": ("cycle", "electionyear", "year"),
-    "name": ("name", "covariate", "variable"),
-    "date": ("date", "published", "asof"),
-    "value": ("value",),
-    "rating": ("rating",),
-}
+FIELDS = fields(
+    *("value", "rating", "state", "district", "cycle"),
+    race_id="raceid race",
+    office="office",
+    name="covariate variable",
+    date="date published asof",
+)
 LIMITS = {"rating": 3, "approval": 100, "growth": 100}
 NATIONAL = ("approval", "growth")
 _EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
@@ -44,7 +45,7 @@ def rating(cell: str) -> float:
 
 
 def read_covariates(
-    source: Source, elections: Sequence[Election], *, date_order: str | None = None, other_years: bool = False
+    source: Source, elections: Sequence[Election], *, hints: Hints = NO_HINTS, other_years: bool = False
 ) -> pd.DataFrame:
     """A table of `race_id, date` and either `rating`, or `name` and `value`, for the races of these elections.
 
@@ -66,15 +67,17 @@ def read_covariates(
             "no_such_race", "is no race in this forecast.", remedy="Write it like {race}.", race=example
         )
 
-    tables, found = read_tables(source, FIELDS), []
+    tables, found = read_tables(source, FIELDS, hints), []
     for table in tables:
-        rows = _dated_values(table, date_order)
+        rows = _dated_values(table)
         years = table.parse("cycle", values.whole).astype(float).fillna(only)
-        rows.insert(0, "race_id", table.apply(race, table.text("race_id"), years, blame="race_id", failed=""))
+        names = race_names(table)
+        rows.insert(0, "race_id", table.apply(race, names, years, blame="race_id", failed=""))
         found.append(_national(table, rows))
+        table.account(rows.loc[rows["race_id"] != "", ["race_id", "name", "date"]].dropna())
     refuse_problems(tables)
     rows = pd.concat(found, ignore_index=True)
-    rows.attrs["notes"] = tables[0].notes  # on hidden sheets
+    rows.attrs["notes"] = list(dict.fromkeys(note for table in tables for note in table.notes))
     return rows
 
 
@@ -88,15 +91,13 @@ def _national(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(race_id=ids)
 
 
-def _dated_values(table: Table, date_order: str | None) -> pd.DataFrame:
+def _dated_values(table: Table) -> pd.DataFrame:
     column = "rating" if "rating" in table.fields else "value"
-    needed = ("race_id", "date", column, *(["name"] if column == "value" else []))
+    needed = ("date", column, *(["name"] if column == "value" else []))
     table.require(*needed)
-    for field in needed[1:]:
+    for field in needed:
         table.complain(table.blank(field), field, Note("blank", "is blank.", remedy="Fill it, or delete the row."))
-    spans = table.parse("date", dates.span, None)
-    order = dates.choose_order(table, spans.dropna(), date_order)
-    _, date = dates.resolve(table, "date", spans, order, pd.Series(0, spans.index))
+    (date,) = dates.read(table, "date")
     name = table.text("name").str.lower() if column == "value" else pd.Series("rating", date.index)
     value, cells = table.parse(column, rating).astype(float), table.text(column)
     for kind, limit in LIMITS.items():

@@ -12,6 +12,7 @@ from forecast.notes import Note
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 
 _READ_BY = {"rating": "Add --model ratings."}
 
@@ -29,9 +30,9 @@ def with_fundraising(election: Election, source: Source, as_of: dt.date) -> Elec
     return _with(election, found.covariates, found.notes, in_place_of=["dem_raised", "rep_raised"])
 
 
-def with_covariates(election: Election, source: Source, model: Model, date_order: str | None) -> Election:
+def with_covariates(election: Election, source: Source, model: Model, hints: Hints) -> Election:
     """From its first date on, a user's value for a race takes the place of any other of that name."""
-    own = read_covariates(source, [election], date_order=date_order)
+    own = read_covariates(source, [election], hints=hints)
     template = "The {model} model does not use your {name!r} values."
     notes = [
         Note("unused_covariate", template, remedy=_READ_BY.get(name, ""), model=model.name, name=name)

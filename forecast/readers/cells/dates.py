@@ -113,8 +113,12 @@ def read(table: "Table", *columns: str, years: pd.Series | None = None) -> list[
 
 
 def choose_order(table: "Table", spans: Iterable[Span], given: str | None = None) -> str:
+    return order_of(spans, given or table.hints.date_order, table.name)
+
+
+def order_of(spans: Iterable[Span], given: str | None, file: str) -> str:
     """Month first or day first: as given, or the order that gives real dates and plausible field periods."""
-    given = (given or table.hints.date_order or "").lower()
+    given = (given or "").lower()
     doubtful = [s for s in set(spans) if any(w.either_way and w.month != w.day for w in s)]
     if given or not doubtful:
         return given or ORDERS[0]
@@ -136,7 +140,7 @@ def choose_order(table: "Table", spans: Iterable[Span], given: str | None = None
         "ambiguous_dates",
         "{file}: the dates are ambiguous, since {first}/{second} could be month first or day first.",
         remedy="Say which with --date-order mdy or --date-order dmy.",
-        file=table.name,
+        file=file,
         first=example[0],
         second=example[1],
     )

@@ -89,6 +89,13 @@ class Table:
                 self.fields[name] = columns[0]
                 del self.sought[name]
 
+    def unsaid(self, name: str) -> str:
+        """The user's `--state` or `--office`, which fits a table that has no such column."""
+        if not (given := getattr(self.hints, name)) or name in self.fields:
+            return ""
+        self.hints.used.add((f"--{name}", given))
+        return given
+
     def is_free(self, column: int) -> bool:
         return column not in self.fields.values() and column not in self.ignored
 

@@ -1,6 +1,6 @@
 """What a user says about their files: `--column`, `--state`, `--office` and `--date-order`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from forecast.errors import ForecastError
@@ -31,20 +31,35 @@ class Hints:
             template = "The date order {given!r} is unknown."
             raise ForecastError("bad_date_order", template, remedy="Choose mdy or dmy.", given=self.date_order)
 
+    @classmethod
+    def of(
+        cls,
+        columns: Mapping[str, str] | None,
+        state: str | None,
+        offices: Iterable[str] | str | None,
+        date_order: str | None,
+    ) -> "Hints":
+        """From a call's keywords. Its `offices` choose races, and a single one is also that of rows that name none."""
+        names = (offices if isinstance(offices, str) else ",".join(() if offices is None else offices)).split(",")
+        return cls(columns, state, names[0].strip() if len(names) == 1 else None, date_order)
+
     def pairs(self) -> list[tuple[str, str]]:
         """Each field with its header."""
         given = (self.columns or {}).items()
         return [(name, h.strip()) for name, text in given for h in (text.split(",") if name == IGNORE else [text])]
 
-    def check_used(self) -> None:
-        """Once every file is read, refuses a hint that fitted none of them. An office also chooses races."""
-        if not self.offered and (self.columns or self.state):
+    def check_used(self, elsewhere: Collection[tuple[str, str]] = ()) -> None:
+        """Once every file is read, refuses a hint that fitted none of them, nor any of a history's `elsewhere`."""
+        used = {*self.used, *elsewhere}
+        unused = [pair for pair in self.pairs() if pair not in used]
+        if (self.state and ("--state", self.state) not in used) or (unused and not self.offered):
             raise ForecastError(
                 "conflicting_options",
-                "--state and --column describe your files, and none was given.",
+                "--state and --column describe your files, and {option} fits none here.",
                 remedy="To keep some races only, give --races and --only-listed.",
+                option="--column" if unused else "--state",
             )
-        for name, header in (pair for pair in self.pairs() if pair not in self.used):
+        for name, header in unused:
             if name not in (*self.offered, IGNORE):
                 template, choices = "There is no field {field!r} to map.", sorted(self.offered)
                 raise ForecastError(
@@ -52,8 +67,6 @@ class Hints:
                 )
             template = "No file has the column {header!r} that is given for {name}."
             raise ForecastError("missing_columns", template, remedy="Check its spelling.", header=header, name=name)
-        if self.state and "state" not in self.offered:
-            raise ForecastError("conflicting_options", "--state fits none of these files.", remedy="Leave it out.")
 
 
 NO_HINTS = Hints()

@@ -5,12 +5,43 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+import pandas as pd
+
 from forecast.elections.offices import GENERIC, Office
 from forecast.elections.race_index import Match, RaceIndex
 from forecast.elections.states import NATION
 from forecast.readers.cells import values
+from forecast.readers.cells.grid import Table
 
 _ID = re.compile(r"(?:\d{4}-)?([^\W\d][\w ]*)(?:-(.+?))??(?:-(\d{1,4}))?(-special)?")
+
+
+def race_names(table: Table) -> pd.Series:
+    """Each row's name for its race: its id, or else one spelt from its office, state and district.
+
+    Problems with the name are those of the field `race_id`, which the nearest column stands for if there is none.
+    """
+    names, has_ids = table.text("race_id"), "race_id" in table.fields
+    place = next((name for name in ("district", "state", "office") if name in table.fields), "")
+    if has_ids and place in ("", "office"):
+        return names
+    office, state = table.unsaid("office"), table.unsaid("state")
+    if not has_ids and not ((place or state) and (office or "office" in table.fields)):
+        remedy = "Name it with --column race_id=HEADER, or say what the file lacks with --office or --state."
+        raise table.lacks("column for office" if place else "column for race_id", remedy)
+    if not (office or "office" in table.fields):
+        return names
+    table.fields.setdefault("race_id", table.fields.get(place, 0))
+    special = table.parse("special", values.flag) == 1
+    seat = (table.text("office").replace("", office), table.text("state").replace("", state), table.text("district"))
+    spelt = table.apply(_spelt, *seat, special, blame=place or "race_id", failed="")
+    return names.mask(names == "", spelt)
+
+
+def _spelt(office: str, state: str, district: str, special: bool) -> str:
+    (place, in_state), (also, number) = values.seat(state, anywhere=True), values.seat(district, anywhere=True)
+    number = in_state if math.isnan(number) else number
+    return "-".join(filter(None, (office, place or also, f"{number:.0f}" * (number > 0), "special" * bool(special))))
 
 
 def match_race(name: str, index: RaceIndex) -> Match:

@@ -91,9 +91,10 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened))
     sheet = None
     if files.polls:
-        sheet = read_polls(
-            files.polls, office=_only(opened._replace(earlier=None).offices), cycle=cycle, offices=settings.offices
-        )
+        # --state is for these polls only if the results needed it too: it may be meant for another file.
+        state = files.hints.state if ("--state", files.hints.state) in files.hints.used else None
+        office, hints = _only(opened._replace(earlier=None).offices), replace(files.hints, state=state)
+        sheet = read_polls(files.polls, office=office, state=state, cycle=cycle, offices=settings.offices, hints=hints)
     else:
         seats = replace(seats, races=seats.races[seats.races["office"].isin([*opened.offices, electors.OFFICE])])
     election = build_election(
@@ -224,7 +225,7 @@ def _covariates(files: Files, election: Election, *, with_approval: bool) -> tup
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
     own = election.covariates
     if files.covariates:
-        own = read_covariates(files.covariates, [election])
+        own = read_covariates(files.covariates, [election], hints=files.hints)
     notes = own.attrs.get("notes", [])
     if not (with_approval and election.races["office"].isin(list(OFFICES)).any()):
         return own, notes

@@ -23,6 +23,7 @@ from forecast.models.shipped import shipped_fit
 from forecast.notes import Note
 from forecast.readers.campaign.standing import seats_for, seats_from
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.history.finished import Finished, Opened, finish, open_files
 from forecast.readers.history.layout import folder_digest, list_files
 from forecast.readers.polls import summarise
@@ -43,9 +44,12 @@ class Folder:
     borrowed: bool = False
     winners: Mapping[int, pd.DataFrame] = field(default_factory=dict)
     accounts: Mapping[int, tuple[pd.DataFrame, pd.DataFrame | None]] = field(default_factory=dict)
+    hints_used: frozenset[tuple[str, str]] = frozenset()
 
 
-def read_history(folder: str | Path, base: History | None = None, *, alone: bool = False) -> History:
+def read_history(
+    folder: str | Path, base: History | None = None, *, alone: bool = False, hints: Hints = NO_HINTS
+) -> History:
     """Reads a folder of finished elections. With no `base`, the built-in offices' seats are those that are shipped.
 
     Parameters
@@ -57,6 +61,8 @@ def read_history(folder: str | Path, base: History | None = None, *, alone: bool
         The history to add them to. In a year that it also has, each file replaces only its own table.
     alone
         Whether to leave out the elections of `base`, and take from it only seats that the folder gives no lean for.
+    hints
+        What `columns`, `state`, `offices` and `date_order` say of its files.
 
     Examples
     --------
@@ -67,7 +73,7 @@ def read_history(folder: str | Path, base: History | None = None, *, alone: bool
     ...     read_history(write_history(simulated_legislature([2021, 2023]), place))
     <simulated history of 2 elections, 2021 to 2023>
     """
-    return combine(read_folder(Path(folder), base, alone=alone), base, alone=alone)
+    return combine(read_folder(Path(folder), base, alone=alone, hints=hints), base, alone=alone)
 
 
 def read_folder(
@@ -78,6 +84,7 @@ def read_folder(
     only: int | None = None,
     rated: Iterable[str] | None = None,
     more_polls: Callable[[int], Sequence[Source]] = lambda cycle: (),
+    hints: Hints = NO_HINTS,
 ) -> Folder:
     """Each election is read on the seats, offices and pollsters that those before it leave.
 
@@ -88,9 +95,11 @@ def read_folder(
     listed, notes = list_files(path, known)
     folder = Folder((), folder_digest(path, known), tuple(notes), borrowed=not alone)
     offices: Mapping[str, Office] = OFFICES
+    hints = replace(hints, used=set())
     pollsters = set(rated if rated is not None else () if alone else shipped_fit().pollsters.index)
     for files in (files for files in listed if only in (None, files.cycle)):
-        opened = open_files(replace(files, polls=(*files.polls, *more_polls(files.cycle))), offices, alone=alone)
+        polls = (*files.polls, *more_polls(files.cycle))
+        opened = open_files(replace(files, polls=polls, hints=hints), offices, alone=alone)
         # An invented election, or one of the user's own offices alone, is another election than that year's on record.
         another = opened.settings.simulated or (opened.offices and not opened.offices & set(OFFICES))
         if base and files.cycle in known and not another:
@@ -105,6 +114,9 @@ def read_folder(
             finished = finished._replace(notes=said, computed={})
         folder, offices = _with(folder, finished, base), opened.settings.offices
         pollsters |= set(finished.election.polls["pollster"])
+    if hints.used or hints.date_order:  # the same files then give other data
+        read_as = f"{folder.digest} {sorted(hints.used)} {hints.date_order}"
+        folder = replace(folder, digest=hashlib.sha256(read_as.encode()).hexdigest(), hints_used=frozenset(hints.used))
     return folder
 
 
@@ -157,6 +169,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         notes=tuple(notes),
         simulated=any(election.simulated for election in own.values()) or bool(kept and kept.simulated),
         ledger=pd.concat(ledgers, ignore_index=True) if ledgers else pd.DataFrame(),
+        hints_used=folder.hints_used,
     )
 
 

@@ -3,12 +3,13 @@
 import hashlib
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import NO_HINTS, Hints
 
 _TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".json")
 
@@ -23,6 +24,7 @@ class Files:
     races: Path | None
     covariates: Path | None
     settings: Path | None
+    hints: Hints = field(default=NO_HINTS, repr=False)
 
 
 def list_files(folder: Path, known: Collection[int] = ()) -> tuple[list[Files], list[Note]]:

@@ -1,7 +1,6 @@
 """An election's `election.toml`, and the offices that its files define."""
 
 import datetime as dt
-import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from forecast.elections.election import Holdovers
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
-from forecast.readers.cells import values
+from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
 from forecast.readers.history.own_offices import named_in, namesakes, office_key, office_label
@@ -74,7 +73,7 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
                 "bad_setting", "simulated is {simulated!r}.", remedy="Write true or false.", simulated=simulated
             )
         holdovers = {name: _holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
-        return Settings(_date(said, files.cycle), _president(said), simulated, offices, holdovers, tuple(notes))
+        return Settings(_date(said, files), _president(said), simulated, offices, holdovers, tuple(notes))
     except tomllib.TOMLDecodeError as problem:
         raise ForecastError(
             "bad_settings",
@@ -142,9 +141,16 @@ def _holdovers(given: Any) -> Holdovers:
     return Holdovers(**counts)
 
 
-def _date(said: Mapping[str, Any], cycle: int) -> dt.date:
+def _date(said: Mapping[str, Any], files: Files) -> dt.date:
+    cycle, day = files.cycle, None
     written = str(said.get("date", election_day(cycle)))
-    if not re.match(rf"{cycle}-\d\d-\d\d", written):
+    try:
+        if span := dates.span(written):
+            day = dates.days(span, dates.order_of([span], files.hints.date_order, f"date = {written!r}"), cycle)[1]
+    except ForecastError as problem:
+        if problem.note.kind == "ambiguous_dates":
+            raise
+    if day is None or day.year != cycle:
         raise ForecastError(
             "bad_date",
             "the date {written} is no day of {cycle}.",
@@ -153,7 +159,7 @@ def _date(said: Mapping[str, Any], cycle: int) -> dt.date:
             cycle=cycle,
             usual=election_day(cycle),
         )
-    return dt.date.fromisoformat(written[:10])
+    return day
 
 
 def _president(said: Mapping[str, Any]) -> str:

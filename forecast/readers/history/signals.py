@@ -13,14 +13,15 @@ from forecast.elections.offices import generic_id
 from forecast.notes import Note
 from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import Hints
 
 
-def add_covariates(history: History, source: Source, *, read: Collection[str], date_order: str | None) -> History:
+def add_covariates(history: History, source: Source, *, read: Collection[str], hints: Hints) -> History:
     """`read` has the names that some model reads. A value takes the place of the history's own of the same day."""
     elections = history.before(history.cycles[-1] + 1)
     held = {race: e for e in elections for race in (*e.races["race_id"], generic_id(e.cycle))}
     # A file may go on to the coming election, whose races nothing here can check.
-    given = read_covariates(source, elections, date_order=date_order, other_years=True)
+    given = read_covariates(source, elections, hints=hints, other_years=True)
     rows = given[given["race_id"].isin(list(held))]
 
     notes = list(given.attrs["notes"])

@@ -23,7 +23,9 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
     What a row leaves unsaid comes from its id or subject, or its tab in a workbook, or else from `office` and `state`,
     which by default are the table's hints.
     """
-    office, state = _defaults(office or table.hints.office or "", state or table.hints.state or "", offices)
+    with suppress(ForecastError):  # the office may be one that only another file knows
+        office = office or values.office(table.unsaid("office"), offices)
+    office, state = _defaults(office, state or table.unsaid("state"), offices)
     districted = [key for key, kind in offices.items() if kind.districts]
     electoral = [key for key, kind in offices.items() if kind.electoral_college]
     own_offices = list(values.own_names(offices).values())

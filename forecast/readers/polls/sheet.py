@@ -66,23 +66,25 @@ def read_polls(
 ) -> Sheet:
     """Reads files or DataFrames. `columns` maps fields to headers; `office` and `state` fill what is unsaid.
 
-    `hints` stands for those, and for `date_order`, where they also serve other files.
+    `hints` stands for `columns` and `date_order` where they also serve other files.
     Raises ForecastError with the bad cells, or if not `strict` leaves their rows out.
     """
     listed = [sources] if isinstance(sources, Source) else list(sources)
     if not listed:
         raise ForecastError("no_polls", "No poll file was given.", remedy="Name at least one.")
-    said = hints or Hints(columns, state, office, date_order)
+    said = hints or Hints(columns, date_order=date_order)
     tables = [table for source in listed for table in read_tables(source, FIELDS, said, exact=EXACT)]
     if hints is None:
         said.check_used()
+    elif state:
+        hints.used.add(("--state", state))
     for k, table in enumerate(tables):
         table.name += f" ({k + 1})" * any(table.name == earlier.name for earlier in tables[:k])
     tables = [part.recognise(FIELDS, EXACT) for table in tables for part in _stacked(table)]
     sheets, offset = [], 0
     for table in tables:
         shares, rows = _polls(table)
-        seats = contests(table, offices=offices)
+        seats = contests(table, office or "", state or "", offices)
         contest = seats.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
         days = field_dates(table, contest, cycle=cycle)
         about = _about(table).assign(**seats).assign(**days.fillna({"cycle": seats["cycle"]}))
