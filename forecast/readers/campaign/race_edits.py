@@ -11,6 +11,7 @@ from forecast.elections.race_index import Race, RaceIndex
 from forecast.elections.seats import BLANK_RACE, NO_RECORD, Seats
 from forecast.elections.states import STATES
 from forecast.errors import ForecastError
+from forecast.readers.campaign.leans import ROUNDING, check_leans
 from forecast.readers.campaign.races_file import SIDES, carried_edits, edits_cell, race_cells
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, refuse_problems
@@ -19,7 +20,6 @@ PLACE = ("cycle", "office", "state", "district", "special")
 WRITTEN = ("dem_candidate", "rep_candidate", "other_candidate", "holder", "incumbent", "certain", "member", "seats")
 # One ticket runs in every state, so these hold for all of the Electoral College, whichever of its rows gives them.
 NATIONWIDE = ("dem_candidate", "rep_candidate", "holder", "incumbent", "member")
-ROUNDING = 0.0051
 # Among a race's edits, this says that its office was cut to the listed races, so that it stays so in the next run.
 ONLY_LISTED = "only_listed"
 
@@ -82,6 +82,7 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
     from_forecast = "p_dem" in table.fields
     races: dict[str, Race] = {}
     nationwide: dict[str, Any] = {}
+    leans = {}
     for row, parsed in cells.to_dict("index").items():
         said = {name: value for name, value in parsed.items() if not pd.isna(value)}
         try:
@@ -98,10 +99,14 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
             if seats.offices[seat["office"]].electoral_college:
                 nationwide = _agreed(nationwide, {name: edits[name] for name in NATIONWIDE if name in edits})
             races[seat["race_id"]] = _applied(seat, edits) | {"edits": chosen}
+            if "lean" in said:
+                leans[seat["race_id"]] = seat | {"known": seat["lean"], "lean": said["lean"]}
         except ForecastError as problem:
             if all(noted != row for noted, _ in table.problems):
                 table.complain([row], where, problem.note)
     refuse_problems([table])
+    if leans:
+        table.notes += check_leans(table.name, pd.DataFrame.from_dict(leans, orient="index"), seats)
     return races, nationwide
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import dates, values
-from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
 
 # Each field's headers: in the candidate summary since 2018, in the older one, and in the FEC's description of
 # "all candidates".
@@ -23,6 +23,7 @@ FIELDS = {
     "status": ("candincumbentchallengeropenseat", "canincchaopesea", "candici"),
     "party": ("candpartyaffiliation", "canparaff", "candptyaffiliation"),
     "raised": ("individualcontribution", "indcon", "ttlindivcontrib"),
+    "receipts": ("totalreceipt", "totrec", "ttlreceipts"),
     "cash": ("cashonhandcop", "casonhancloofper", "cohcop"),
     "state": ("candofficest", "canoffsta"),
     "district": ("candofficedist", "canoffdis", "candofficedistrict"),
@@ -34,6 +35,7 @@ PLACES = {
     "name": 1,
     "status": 2,
     "party": 4,
+    "receipts": 5,
     "cash": 10,
     "raised": 17,
     "state": 18,
@@ -42,6 +44,13 @@ PLACES = {
 }
 # An id starts with the office. Presidential candidates are not read.
 FEDERAL_OFFICES = {"H": "house", "S": "senate"}
+# Dollars from individuals: over twice the most that any campaign for the chamber had raised by 2024.
+MOST_RAISED = {"house": 200e6, "senate": 500e6}
+# The least that matters, where a total is missing or a nominee may be a filer under another name.
+REAL_MONEY = 50_000
+# The median sitting member has raised a sum in this range, from a cycle's first report to its last.
+MEMBERS_RAISE = (5_000, 20e6)
+MANY_MEMBERS = 20
 MOST_UNZIPPED = 20_000_000  # bytes; the FEC's files have under two million
 _ID = re.compile(r"[HSP]\d[A-Z\d]{7}")
 
@@ -51,7 +60,9 @@ def read_filers(source: Source) -> pd.DataFrame:
 
     Its columns are `fec_id, name, office, state, district, party, sitting`, the dollars `raised` from individuals,
     the `cash` on hand, the last day that these run `through`, the day on which that report was `due`, and whether
-    the campaign is `behind` most others in its reports. Those who have not reported have no dates.
+    the campaign is `behind` most others in its reports. Those who have not reported have no dates. The `party` is
+    OTHER too where the file has `no_party`. Where `raised` cannot be believed, `doubt` is a note that says why,
+    and the sum serves only to rank the filers.
     """
     table = _table(source)
     table.cells = table.cells[~table.text("fec_id").str.startswith("P")]
@@ -61,6 +72,10 @@ def read_filers(source: Source) -> pd.DataFrame:
     spans = table.parse("through", dates.span, None)
     order = dates.choose_order(table, spans.dropna(), None)
     through = dates.resolve(table, "through", spans, order, pd.Series(np.nan, spans.index))[1]
+    raised, receipts, cash = (table.parse(name, _dollars).astype(float) for name in ("raised", "receipts", "cash"))
+    # Nothing was raised without a report, and the older summary writes every zero as a blank.
+    zero = through.isna() | (header_key(table.headers[table.fields["raised"]]) == "indcon")
+    raised = raised.mask(raised.isna() & zero & (through.notna() | ~(cash >= REAL_MONEY)), 0.0)
     filers = pd.DataFrame(
         {
             "fec_id": ids,
@@ -69,10 +84,11 @@ def read_filers(source: Source) -> pd.DataFrame:
             "state": table.text("state"),
             "district": table.parse("district", values.whole).astype(float).fillna(0).astype(int),
             "party": table.parse("party", _party, "OTHER"),
-            "sitting": table.text("status").str.startswith("I"),
-            # Refunds can take a total below nothing.
-            "raised": table.parse("raised", _dollars, 0.0).astype(float).fillna(0).clip(lower=0),
-            "cash": table.parse("cash", _dollars, 0.0).astype(float),
+            "no_party": table.parse("party", lambda cell: cell.upper() == "UNK" or values.is_blank(cell), True),
+            "sitting": table.text("status").str.upper().str.startswith("I"),
+            # Refunds can take a total below nothing. One that is missing may be the largest, if there is cash.
+            "raised": raised.clip(lower=0).fillna(cash.where(cash < REAL_MONEY, np.inf)),
+            "cash": cash.fillna(0),
             "through": through,
             "due": due_dates(through),
         }
@@ -80,9 +96,34 @@ def read_filers(source: Source) -> pd.DataFrame:
     refuse_problems([table])
     if through.isna().all():
         raise _not_the_fecs("{file} has no report of a candidate for Congress.", file=table.name)
+    _refuse_other_units(table.name, raised[filers["sitting"] & (raised > 0)])
+    filers["doubt"] = _doubts(raised, receipts, filers["office"].map(MOST_RAISED))
     # After the third quarter's reports, a campaign that files no more has lost, and is not late.
     expected = min(usual(through), pd.Timestamp(cycle_of(filers), 9, 30))
     return filers.assign(behind=through < expected)
+
+
+def _doubts(raised: pd.Series, receipts: pd.Series, most: pd.Series) -> pd.Series:
+    """Why each total cannot be believed, or None."""
+    absurd = {
+        "which no campaign has come near": raised > most,
+        "which is far more than all its receipts": raised > 2 * receipts.clip(lower=0) + REAL_MONEY,
+        "which is far below nothing": raised < -10 * REAL_MONEY,
+    }
+    doubts = dict.fromkeys(raised.index[raised.isna()], Note("blank_total", "the campaign's total is blank"))
+    for why, holds in absurd.items():
+        template = "the campaign's total is ${dollars:,.0f}, " + why
+        doubts |= {row: Note("absurd_total", template, dollars=dollars) for row, dollars in raised[holds].items()}
+    return pd.Series([doubts.get(row) for row in raised.index], raised.index, dtype=object)
+
+
+def _refuse_other_units(file: str, members: pd.Series) -> None:
+    least, most = MEMBERS_RAISE
+    if len(members) >= MANY_MEMBERS and not least <= members.median() <= most:
+        template = "{file}: the usual sitting member has raised ${median:,.0f}, so its sums seem to be in {unit}."
+        unit = "cents" if members.median() > most else "thousands or millions"
+        remedy = "Give them in dollars."
+        raise ForecastError("not_dollars", template, remedy=remedy, file=file, median=members.median(), unit=unit)
 
 
 def usual(days: pd.Series) -> pd.Timestamp:
@@ -114,7 +155,7 @@ def _table(source: Source) -> Table:
         first = pd.DataFrame([table.headers], [table.cells.index[0] - 1], dtype=object)
         headers = [str(place + 1) for place in range(len(table.headers))]
         return replace(table, headers=headers, cells=pd.concat([first, table.cells]), fields=dict(PLACES))
-    if missing := [name for name in FIELDS if name not in table.fields]:
+    if missing := [name for name in FIELDS if name not in (*table.fields, "receipts")]:
         raise _not_the_fecs("{file} has none of the FEC's columns for {fields}.", file=table.name, fields=missing)
     return table
 

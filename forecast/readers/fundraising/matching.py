@@ -18,11 +18,9 @@ from forecast.elections.names import (
 )
 from forecast.elections.offices import OFFICES
 from forecast.notes import Note
-from forecast.readers.fundraising.filings import FEDERAL_OFFICES
+from forecast.readers.fundraising.filings import FEDERAL_OFFICES, REAL_MONEY
 
 MATCHED, ASSUMED, ABSENT, UNKNOWN = "matched", "assumed", "absent", "unknown"
-# A nominee who is not found may be a filer under another name. That matters only if the filer raised this much.
-REAL_MONEY = 50_000
 # Retiring members go on filing. One is taken to be retiring if a rival in the party has raised this many times more.
 OUTRAISED = 3
 
@@ -154,12 +152,15 @@ def _unmatched(nominee: Nominee, free: list[Any]) -> Match:
 def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone: bool) -> Match:
     """For a side with no named nominee: the sitting member, or else the party's best-funded filer for the seat."""
     race = nominee.race
-    field = [f for f in free if f.party == nominee.side and _seat(f) == _seat(race) and not f.behind]
-    field = [filer for filer in field if not _moved_on(filer, everyone)]
+    here = [f for f in free if (f.party == nominee.side or f.no_party) and _seat(f) == _seat(race) and not f.behind]
+    here = [filer for filer in here if not _moved_on(filer, everyone)]
+    field = [filer for filer in here if not filer.no_party]
     staggered = OFFICES[race.office].staggered
     if race.incumbent == nominee.side:
         member = name if isinstance(name := getattr(race, "member", ""), str) else ""
-        sitting = [f for f in field if same_surname(member, f.name) or (f.sitting and not staggered)]
+        # A member's party is known even where the file lacks it.
+        members = field + [filer for filer in here if filer.no_party and filer.sitting]
+        sitting = [f for f in members if same_surname(member, f.name) or (f.sitting and not staggered)]
         rivals = [filer.raised for filer in field if not filer.sitting]
         if running := [filer for filer in sitting if OUTRAISED * filer.raised >= max(rivals, default=0)]:
             return Match(
@@ -169,7 +170,12 @@ def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone:
             return Match(UNKNOWN, Note("member_not_found", "no nominee is named, and the sitting member is not found"))
     if not alone:
         return Match(UNKNOWN, TWO_SEATS)
-    if field := [filer for filer in field if not (staggered and filer.sitting)]:
+    field = [filer for filer in field if not (staggered and filer.sitting)]
+    most = max([REAL_MONEY, *(filer.raised for filer in field)])
+    if unlabelled := [filer.name for filer in here if filer.no_party and not filer.sitting and filer.raised > most]:
+        template = "no nominee is named, and it could be {filer}, whose party the file lacks"
+        return Match(UNKNOWN, Note("possible_filer", template, filer=unlabelled[0]))
+    if field:
         return Match(
             ASSUMED, Note("best_funded", "the party's best-funded filer"), max(field, key=lambda filer: filer.raised)
         )

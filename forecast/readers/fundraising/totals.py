@@ -11,18 +11,18 @@ from forecast.elections.calendar import election_day
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.readers.cells.grid import Source
-from forecast.readers.fundraising.filings import cycle_of, read_filers, usual
+from forecast.readers.fundraising.filings import REAL_MONEY, cycle_of, read_filers, usual
 from forecast.readers.fundraising.matching import (
     ABSENT,
     ASSUMED,
     MATCHED,
     OUTRAISED,
-    REAL_MONEY,
     UNKNOWN,
     match_nominees,
 )
 
 TOO_LATE = "too late"
+DOUBTED = ("blank_total", "absurd_total")  # the kinds of a filer's `doubt`
 _COLUMNS = ["race_id", "side", "nominee", "fate", "reason", "fec_id", "filer", "raised", "through", "public", "kind"]
 
 
@@ -63,6 +63,8 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for nominee, (fate, reason, filer) in match_nominees(races, filers):
         filed = (filer.fec_id, filer.name, filer.raised, filer.through, filer.due) if filer else (None,) * 5
+        if filer and filer.doubt:
+            fate, reason, filed = UNKNOWN, filer.doubt, (*filed[:2], None, *filed[3:])
         rows.append((nominee.race.race_id, nominee.side, nominee.name, fate, str(reason), *filed, reason.kind))
     table = pd.DataFrame(rows, columns=_COLUMNS)
     table = table.astype(
@@ -88,6 +90,7 @@ def _without_doubtful(table: pd.DataFrame, filers: pd.DataFrame, races: pd.DataF
         Note("member_without_money", "a sitting member must have raised money, but the file shows none"): penniless,
     }
     for reason, holds in doubts.items():
+        holds = holds & ~table["kind"].isin(DOUBTED)
         table = pd.concat([table[~holds], with_fate(table[holds], UNKNOWN, reason)])
         table = table.sort_index()
     return table
@@ -141,6 +144,10 @@ def _notes(nominees: pd.DataFrame, covariates: pd.DataFrame, not_due: Note) -> t
     if UNKNOWN in fates:
         template = "Their money is unknown, so their races are forecast without it: {nominees:8}."
         notes.append(told("money_unknown", template, nominees=_listed(fates[UNKNOWN])))
+    if len(doubted := nominees[nominees["kind"].isin(DOUBTED)]):
+        totals = [Note(r.kind, "for {filer}, {why}", filer=r.filer, why=r.reason) for r in doubted.itertuples()]
+        template, remedy = "These sums are not believed: {totals:5}.", "Correct them, or download the file again."
+        notes.append(Note("money_doubted", template, remedy=remedy, totals=totals))
     if TOO_LATE in fates:
         template = "Races forecast without money because {reason}: {n}."
         notes.append(told("money_not_due", template, reason=not_due, n=fates[TOO_LATE]["race_id"].nunique()))
