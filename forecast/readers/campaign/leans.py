@@ -53,7 +53,9 @@ def _refuse_miswritten(file: str, leans: pd.DataFrame, cycle: int) -> None:
     """All together, and then by office, since each office's may come from a source of its own."""
     expected = leans["known"]
     if cycle >= SAME_MAP_SINCE and expected.isna().any():
-        expected = expected.fillna(leans.join(shipped_roster().groupby(_SEAT)["lean"].mean(), _SEAT, rsuffix="_")["lean_"])
+        expected = expected.fillna(
+            leans.join(shipped_roster().groupby(_SEAT)["lean"].mean(), _SEAT, rsuffix="_")["lean_"]
+        )
     spread = pd.Series(np.where(leans["rough_lean"] | leans["known"].isna(), ROUGH_SPREAD, SPREAD), leans.index)
     offices = [rows for _, rows in leans.groupby("office")]
     for rows in [leans, *offices] if len(offices) > 1 else offices:

@@ -12,14 +12,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.readers.cells.grid import Source
 from forecast.readers.fundraising.filings import REAL_MONEY, cycle_of, read_filers, usual
-from forecast.readers.fundraising.matching import (
-    ABSENT,
-    ASSUMED,
-    MATCHED,
-    OUTRAISED,
-    UNKNOWN,
-    match_nominees,
-)
+from forecast.readers.fundraising.matching import ABSENT, ASSUMED, MATCHED, OUTRAISED, UNKNOWN, match_nominees
 
 TOO_LATE = "too late"
 DOUBTED = ("blank_total", "absurd_total")  # the kinds of a filer's `doubt`

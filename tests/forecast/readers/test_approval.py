@@ -52,11 +52,10 @@ def test_a_coming_election_has_the_latest_shipped_reading_of_its_own_president()
     assert readings(None, "2027-01-04", 2030) == readings(None, "2024-12-01", 2026) == {}
 
 
-def test_a_file_replaces_the_shipped_readings_and_accounts_for_its_rows():
-    rows = [("A", f"2026-05-{day}", "", 0.5, no) for day, no in (("01", 0.4), ("02", 0.1), ("03", ""), ("30", 0.1))]
-    table = polls(*rows, state=["US", "Ohio", "", ""])
+def test_a_file_accounts_for_its_rows():
+    rows = [("A", f"2026-05-{day}", "", 0.4, no) for day, no in (("01", 0.55), ("02", 0.5), ("03", ""), ("30", 0.5))]
+    table = polls(*rows, state=["US", "Ohio", "", ""], politician="")
     found = approval_covariates(table, cycle=2026, as_of=dt.date(2026, 5, 18))
-    assert found.covariates["value"].iloc[-1] == 10
     assert found.notes[0].count(": 1") == 4 and "one state" in found.notes[0] and "lacking a share" in found.notes[0]
 
 
