@@ -198,7 +198,7 @@ class Table:
             template = "tells apart rows that would be counted together ({labels:3})"
             raise self._unaccounted(apart[:1], Note("tells_rows_apart", template, labels=labels), "NAME")
         if names := [self.headers[k] or f"column {k + 1}" for k in unread]:
-            template = "These columns of {file} are not used: {names:12}."
+            template = "These columns of {file} are not used: {names:50}."
             self.notes.append(Note("unread_columns", template, file=self.name, names=names))
 
     def _refuse_lookalikes(self, unread: list[int]) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
+from forecast.readers.cells.headers import cores
 from forecast.readers.polls.headers import FIELDS, ID_OR_OPTION, ID_WORD, NO_SHARE, NO_VOTE, SOMEONE_ELSE
 
 MOST_PERCENT = 110  # rounding never takes a question's shares past this,
@@ -28,6 +29,8 @@ def answers(table: Table) -> pd.DataFrame:
     `kind` is `named` for a candidate or a party by name, `side` for an unnamed one such as a `dem` column,
     `generic` for a "generic Democrat", `others` for someone else, and `no vote` for the undecided.
     """
+    if not is_long(table) and not any(_option(header)[1] for header in table.headers):
+        _seek_shares(table)
     if is_long(table):
         found = _named(table, "candidate", "percent", table.parse("party", values.party, ""))
         unnamed = found["option"] == ""
@@ -76,6 +79,15 @@ def in_percent(table: Table, shares: pd.DataFrame) -> pd.DataFrame:
             unsure=unsure,
         )
     return shares
+
+
+def _seek_shares(table: Table) -> None:
+    """Where no header names a candidate, `Dem support` is `dem`, and `Share polled` beside `party` is `percent`."""
+    sides = [side for side in ("dem", "rep") if any(cores(header) & {*FIELDS[side]} for header in table.headers)]
+    if sides or {"dem", "rep"} & set(table.fields):
+        table.seek({side: FIELDS[side] for side in sides}, KNOWN)
+    elif {"percent", "candidate", "party"} & set(table.fields):
+        table.seek({name: FIELDS[name] for name in ("percent", "candidate", "party")}, KNOWN)
 
 
 def _kind(option: str) -> str:
@@ -142,10 +154,12 @@ def _sides(table: Table) -> dict[int, pd.DataFrame]:
             names, shares = first, first + 1
         if shares is not None:
             key = header_key(table.headers[shares])
+            spelt = {key} if _option(table.headers[shares])[1] else {key, *cores(table.headers[shares])}
+            plain = bool(spelt & {*FIELDS[side], "%"})
             part = found[shares] = _named(table, f"{side}_candidate" if names is None else names, shares, party)
             unnamed = part["option"] == ""
             part.loc[unnamed, "option"] = values.candidate(table.headers[shares])[0]
-            part.loc[unnamed & (key in (*FIELDS[side], "%") and not SOMEONE_ELSE.fullmatch(key)), "kind"] = "side"
+            part.loc[unnamed & (plain and not SOMEONE_ELSE.fullmatch(key)), "kind"] = "side"
     return found
 
 

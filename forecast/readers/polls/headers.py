@@ -6,8 +6,9 @@ from forecast.readers.cells.headers import fields
 
 FIELDS = fields(
     *("pollster", "start_date", "end_date", "published", "election_date", "year", "month", "day", "cycle"),
-    *("sample_size", "population", "subpopulation", "office", "race_id", "subject", "state", "district", "special"),
+    *("sample_size", "population", "office", "race_id", "subject", "state", "district", "special"),
     *("seat_name", "round", "party", "dem_candidate", "rep_candidate", "other_candidate"),
+    subpopulation="subpopulation subgroup",
     rated_name="pollsterratingname",
     dates="dates datesadministered dateadministered fielddates fieldwork fieldworkdate fieldworkdates "
     "fieldperiod datesconducted dateconducted surveydates date polldate",
@@ -38,6 +39,7 @@ NO_SHARE = re.compile(
     r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|lead|leading(by)?%?|"
     r"ids?|(poll|survey|record|ref|row|question|race|sponsor|pollster|candidate|uu)(ids?|no|number|#)"
 )
+OF_A_VERSION = re.compile(r"(?i)note|comment|question|version|wording|lean|method|mode|url|link|source|sponsor|ids?$")
 # Ids in some files, and in others a referendum's answer or a party.
 ID_OR_OPTION = ("no", "ref")
 # The same, by the last word of a header, where `David` must not pass for an id.

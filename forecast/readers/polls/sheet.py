@@ -15,14 +15,16 @@ from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
 from forecast.readers.cells.hints import Hints
-from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, is_long, question_numbers, totals
+from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, question_numbers, totals
 from forecast.readers.polls.contests import contests
 from forecast.readers.polls.field_dates import GARBLED, field_dates
-from forecast.readers.polls.headers import AVERAGE, EXACT, FIELDS, NO_SHARE
+from forecast.readers.polls.headers import AVERAGE, EXACT, FIELDS, OF_A_VERSION
 from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
 
 Sources: TypeAlias = Source | Iterable[Source]
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
+VERSIONS_AGREE = 10  # points: the wordings of one question give leads this close
+_EVERYONE = re.compile(r"(?i)all( (polls|respondents|voters))?|overall|total|topline|everyone|full sample")
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
 
@@ -88,7 +90,7 @@ def read_polls(
         contest = seats.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
         days = field_dates(table, contest, cycle=cycle)
         about = _about(table).assign(**seats).assign(**days.fillna({"cycle": seats["cycle"]}))
-        sheets.append(_sheet(table, about, shares, rows, offset))
+        sheets.append(_sheet(table, about, shares, rows, offset, strict))
         offset += len(sheets[-1].questions)
     if strict and not all(map(_usable, tables)):
         refuse_problems(tables)
@@ -151,7 +153,9 @@ def _polls(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
     return shares, pd.DataFrame({"pollster": pollster, "reason": reason})
 
 
-def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.DataFrame, offset: int) -> Sheet:
+def _sheet(
+    table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.DataFrame, offset: int, strict: bool
+) -> Sheet:
     bad = dict(table.problems)
     rows["reason"] = pd.Series(bad, dtype=object).reindex(rows.index).fillna(rows["reason"])
     about, shares = (part[~part.index.isin(list(bad))] for part in (about, shares))
@@ -170,12 +174,31 @@ def _sheet(table: Table, about: pd.DataFrame, shares: pd.DataFrame, rows: pd.Dat
     rows = rows.fillna({"pollster": "", "question": -1, "reason": ""}).astype({"question": int})
     above = {Note("above_header", "it is above the header"): rows["row"].isin(table.above)}
     rows["reason"] = because(rows["reason"], above)
-    table.account(
-        quiet=[header for header in table.headers if is_long(table) or NO_SHARE.fullmatch(header_key(header))]
-    )
+    if strict:
+        _account(table, question, questions, shares)
     first = question.drop_duplicates()
     extras = pd.DataFrame(replace(table, cells=table.cells.loc[first.index]).further(besides=POLLS), first.index)
     return Sheet(questions, shares, rows.assign(file=table.name), extras=extras.set_axis(first.to_numpy()))
+
+
+def _account(table: Table, question: pd.Series, questions: pd.DataFrame, shares: pd.DataFrame) -> None:
+    """Only one version of a question is used, so an unread column must not be what sets the others apart.
+
+    A column of notes or wordings may, while the versions agree as wordings do.
+    """
+    answer = shares.groupby("question")
+    keys = questions.drop(columns=["published", "sample_size"]).assign(
+        options=pd.util.hash_pandas_object(shares["option"], index=False).groupby(shares["question"]).sum(),
+        id=table.text("question").loc[question.index].groupby(question).first(),
+    )[questions["reason"] == ""]
+    versions = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
+    lead = (answer["percent"].first() - answer["percent"].nth(1).set_axis(answer["question"].nth(1))).groupby(versions)
+    spread, together = question.map(lead.transform("max") - lead.transform("min")), question.map(versions)
+    wordings = [header for header in table.headers if OF_A_VERSION.search(header)]
+    # In a long table, a column such as `candidate_id` differs within a question, so one row stands for each.
+    rows = ~question.duplicated()
+    least = 0 if table.telling_apart(together[rows & (spread > 0)], wordings) else VERSIONS_AGREE
+    table.account(together[rows & (spread > least)])
 
 
 def _about(table: Table) -> pd.DataFrame:
@@ -194,7 +217,7 @@ def _about(table: Table) -> pd.DataFrame:
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
     stage = table.parse("stage", _stage, "general")
-    subgroup = (population == values.SUBGROUP) | (table.parse("subpopulation", values.name, "") != "")
+    subgroup = (population == values.SUBGROUP) | table.parse("subpopulation", _is_subgroup, False).astype(bool)
     causes = {
         PRIMARY: stage == "primary",
         Note("subgroup", "it polls one party's voters or another subgroup"): subgroup,
@@ -208,6 +231,10 @@ def _about(table: Table) -> pd.DataFrame:
         round=table.parse("round", _round).astype(float).fillna(1 + last_round),
         reason=first_cause(stage.index, causes),
     )
+
+
+def _is_subgroup(cell: str) -> bool:
+    return values.population(cell) in (values.SUBGROUP, values.UNKNOWN) and not _EVERYONE.fullmatch(cell)
 
 
 def _stage(cell: str) -> str:
