@@ -113,7 +113,7 @@ def run(
     if polls is not None:
         office = wanted[0] if len(wanted) == 1 else None
         sheet = read_polls(polls, cycle=cycle, offices=known, office=office, state=state, hints=hints)
-    listed = None if races is None else read_races(races)
+    listed = None if races is None else read_races(races, hints)
 
     unseen = first_unseen(cycle, given_day) if given_day and not past else cycle
     fit, fit_notes = fit_for(unseen, resolve(model, trust), past)
@@ -150,9 +150,9 @@ def run(
             date=election.date,
         )
     if approval is not None or (not finished and election.races["office"].isin(list(OFFICES)).any()):
-        election = signals.with_approval(election, approval, day)
+        election = signals.with_approval(election, approval, day, hints)
     if fundraising is not None:
-        election = signals.with_fundraising(election, fundraising, day)
+        election = signals.with_fundraising(election, fundraising, day, hints)
     if covariates is not None:
         election = signals.with_covariates(election, covariates, fit.model, hints)
     hints.check_used(past.hints_used if past else ())

@@ -6,7 +6,7 @@ Every account may swing, so a landslide is evidence for none of them.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -57,7 +57,13 @@ class Held(NamedTuple):
             return
         worst = self.rows.iloc[np.argsort(-(self.rows["value"] - self.rows["expected"]).abs().to_numpy())[:3]]
         template = "{file}: its {n:,} {what} seem to {cause}: {rows:;}."
-        facts = {"file": file, "n": len(self.rows), "what": what, "cause": self.mistake.cause, "rows": named(worst)}
+        facts: dict[str, Any] = {
+            "file": file,
+            "n": len(self.rows),
+            "what": what,
+            "cause": self.mistake.cause,
+            "rows": named(worst),
+        }
         raise ForecastError(Note(f"column_{self.mistake.kind}", template, remedy=remedy, **facts))
 
 

@@ -98,13 +98,16 @@ def _against_the_shipped(polls: pd.DataFrame, shipped: pd.DataFrame, file: str) 
     rows = nets.set_axis("row " + polls["row"][last.index].astype(str))
     held = hold(rows, last["value"], SPREAD, swing=float(np.hypot(SPREAD / 2, drift.median())), mistakes=[REVERSED])
     held.refuse(file, "net approvals", "Swap the headers of the two shares.")
-    if abs((nets - last["value"]).median()) <= 3 * np.hypot(
-        SPREAD / np.sqrt(len(nets)), max(drift.median(), SPREAD / 2)
-    ):
+    return moved(file, nets.median(), last["value"].median(), last["age"].dt.days.median(), len(nets))
+
+
+def moved(file: str, own: float, known: float, days: float, n: int) -> list[Note]:
+    """A note if the middle of `n` polls is further from a reading than the `days` between them would explain."""
+    if abs(own - known) <= 3 * np.sqrt(SPREAD**2 / min(n, 4) + DRIFT**2 * days):  # polls share some of their error
         return []
     template = "Net approval in {file} is about {own:+.0f}, far from the {known:+.0f} that was last known."
-    remedy = "Check that the polls are of the president, and that approve and disapprove are not swapped."
-    return [Note("approval_moved", template, remedy=remedy, file=file, own=nets.median(), known=last["value"].median())]
+    remedy = "Check that it is the president's, and is approval minus disapproval."
+    return [Note("approval_moved", template, remedy=remedy, file=file, own=own, known=known)]
 
 
 def _naming(polls: pd.DataFrame, kind: str, template: str, remedy: str, file: str) -> list[Note]:

@@ -16,6 +16,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.evidence import asked
 from forecast.readers.campaign.incumbents import open_seat_notes, with_careers
+from forecast.readers.campaign.leans import refuse_swapped_polls
 from forecast.readers.campaign.nominees import matchup_notes, with_nominees
 from forecast.readers.campaign.race_edits import edited_races
 from forecast.readers.campaign.slate import slate
@@ -76,6 +77,7 @@ def build_election(
     if sheet:
         polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, day=day, offices=seats.offices, rated=rated)
         _refuse_unplaced(ledger)
+        refuse_swapped_polls(polls, ledger, table)
         notes += sheet.notes
     former = None
     if sheet is None and len(seats.former_races):
@@ -143,7 +145,7 @@ def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[Note]:
         notes.append(Note("unknown_president", template, audience=Audience.READER, remedy=remedy))
     if listed and "p_dem" not in listed.fields:
         listed.account()
-        notes += listed.notes
+    notes += listed.notes if listed else []
     scheduled = set(seats.races["race_id"])
     statewide = (race["race_id"] for race in races if not seats.offices[race["office"]].districts)
     if scheduled and (unscheduled := sorted(set(statewide) - scheduled)):

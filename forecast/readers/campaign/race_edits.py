@@ -77,7 +77,7 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
     """By id, each row's race with the user's `edits`; and the edits that hold for a whole Electoral College."""
     cells = race_cells(table, seats.offices)
     carried = table.apply(lambda cell: carried_edits(cell or "{}"), table.text("edits"), blame="edits", failed={})
-    where = next(name for name in ("state", "race_id", "office") if name in table.fields)
+    where = next((name for name in ("state", "race_id", "office", "district") if name in table.fields), "")
     scheduled, others = (RaceIndex(unedited(rows), seats.cycle, seats.offices) for rows in (seats.races, seats.others))
     from_forecast = "p_dem" in table.fields
     races: dict[str, Race] = {}
@@ -103,7 +103,7 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
                 leans[seat["race_id"]] = seat | {"known": seat["lean"], "lean": said["lean"]}
         except ForecastError as problem:
             if all(noted != row for noted, _ in table.problems):
-                table.complain([row], where, problem.note)
+                table.complain([row], where or 0, problem.note)
     refuse_problems([table])
     if leans:
         table.notes += check_leans(table.name, pd.DataFrame.from_dict(leans, orient="index"), seats)

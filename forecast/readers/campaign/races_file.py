@@ -10,27 +10,25 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.offices import Office
 from forecast.errors import ForecastError
-from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source, Table, header_key, read_tables
+from forecast.readers.cells import dates, values
+from forecast.readers.cells.grid import Source, Table, read_tables
+from forecast.readers.cells.headers import fields
+from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.polls.contests import contests
 
 SIDES = ("dem", "rep", "other")
-FIELDS = {name: (header_key(name),) for name in tables.RACES} | {
-    "office": ("office", "officetype", "chamber", "race"),
-    "state": ("state", "st"),
-    "district": ("district", "cd", "seatnumber"),
-    "dem_candidate": ("demcandidate", "democrat", "dem"),
-    "rep_candidate": ("repcandidate", "republican", "rep"),
-    "other_candidate": ("othercandidate", "independent", "other"),
-    "certain": ("uncontested", "certain"),
-    "lean": ("lean", "partisanlean"),
-    "date": ("electiondate", "date"),
-    "member": ("lastknownmember",),
-    "cycle": ("cycle",),
-    "simulated": ("simulated",),
-    "p_dem": ("pdem",),
-    "edits": ("edits",),
-}
+FIELDS = fields(
+    *tables.RACES,
+    *("cycle", "simulated", "p_dem", "edits"),
+    dem_candidate="demcandidate democrat dem",
+    rep_candidate="repcandidate republican rep",
+    other_candidate="othercandidate independent other",
+    certain="uncontested certain",
+    lean="lean partisanlean",
+    date="electiondate electionday date",
+) | {"member": ("lastknownmember",)}
+# Only these are sought in longer headers, since a column such as `youth_turnout` is for a user's own component.
+SOUGHT = ("race_id", "office", "state", "district", "lean", "holder", "dem_candidate", "rep_candidate")
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 
 
@@ -48,10 +46,10 @@ def races_table(seats: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def read_races(source: Source) -> Table:
+def read_races(source: Source, hints: Hints = NO_HINTS) -> Table:
     """A races file's cells. A forecast's own `races.csv` is one too: its figures and its date are passed over."""
-    table, *_ = read_tables(source, FIELDS)
-    if "race_id" not in table.fields:
+    table, *_ = read_tables(source, FIELDS, hints, exact=FIELDS.keys() - SOUGHT)
+    if "race_id" not in table.fields and not table.unsaid("office"):
         table.require("office")
     if "p_dem" in table.fields:
         table.fields.pop("date", None)
@@ -62,7 +60,7 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
     """The parsed cells under the races table's names, with None or NaN where the file is silent."""
     seat = contests(table, offices=offices)
     ids = table.text("race_id").str.lower()
-    columns = [name for name in tables.RACES if name in table.fields and name not in seat]
+    columns = [name for name in tables.RACES if name in table.fields and name not in (*seat, "date")]
     cells = {name: table.parse(name, _parser(name), None) for name in columns}
     cells |= {
         **seat[["office", "state", "district", "cycle"]],
@@ -71,6 +69,8 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
         "member": table.parse("member", values.name, None),
         **({} if "p_dem" in table.fields else table.further(besides=FIELDS)),  # for a user's own components
     }
+    if "date" in table.fields:
+        (cells["date"],) = dates.read(table, "date")
     if "incumbent" in table.fields:
         cells["incumbent"] = cells["incumbent"].fillna("")  # a blank under this header says that the seat is open
     for side in reversed(SIDES):
@@ -135,6 +135,7 @@ def _turnout(cell: str) -> float:
 
 
 def _day(cell: str) -> pd.Timestamp:
+    """As `edits_cell` writes it."""
     try:
         return pd.to_datetime(cell, format="ISO8601")
     except ValueError:

@@ -11,22 +11,23 @@ from forecast.models.model import Model
 from forecast.notes import Note
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.campaign.known_values import checked
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 
 _READ_BY = {"rating": "Add --model ratings."}
 
 
-def with_approval(election: Election, source: Source | None, as_of: dt.date) -> Election:
-    """With the readings of a file of approval polls, or else with those that the package ships."""
-    found = approval_covariates(source, cycle=election.cycle, as_of=as_of)
+def with_approval(election: Election, source: Source | None, as_of: dt.date, hints: Hints) -> Election:
+    """With the readings that the package ships, and those of a file of approval polls."""
+    found = approval_covariates(source, cycle=election.cycle, as_of=as_of, hints=hints)
     return _with(election, found.covariates, found.notes, in_place_of=["approval"])
 
 
-def with_fundraising(election: Election, source: Source, as_of: dt.date) -> Election:
+def with_fundraising(election: Election, source: Source, as_of: dt.date, hints: Hints) -> Election:
     from forecast.readers.fundraising import read_fundraising
 
-    found = read_fundraising(source, election.races, cycle=election.cycle, as_of=as_of)
+    found = read_fundraising(source, election.races, cycle=election.cycle, as_of=as_of, hints=hints)
     return _with(election, found.covariates, found.notes, in_place_of=["dem_raised", "rep_raised"])
 
 
@@ -39,6 +40,8 @@ def with_covariates(election: Election, source: Source, model: Model, hints: Hin
         for name in sorted(set(own["name"]) - model.covariates())
     ]
     notes += own.attrs["notes"]
+    own, doubts = checked(own, election, "DataFrame" if isinstance(source, pd.DataFrame) else str(source))
+    notes += doubts
     held = election.covariates
     since = held.join(own.groupby(["race_id", "name"])["date"].min().rename("since"), on=["race_id", "name"])["since"]
     return _with(replace(election, covariates=held[~(held["date"] >= since)]), own, notes)

@@ -183,7 +183,7 @@ class Table:
         keys = keys[keys.duplicated(keep=False)]
         group = keys.groupby([keys.iloc[:, k] for k in range(keys.shape[1])], dropna=False, sort=False).ngroup()
         columns = {k: self.text(k).loc[keys.index].str.casefold() for k in self.unread(quiet)} if len(keys) else {}
-        labels = {k: cells for k, cells in columns.items() if not all(map(_FIGURE.fullmatch, cells.unique()))}
+        labels = {k: cells for k, cells in columns.items() if not all(map(_is_figure, cells.unique()))}
         return [k for k, cells in labels.items() if (cells.groupby(group).nunique() > 1).any()]
 
     def account(self, together: pd.Series | pd.DataFrame | None = None, quiet: Container[str] = ()) -> None:
@@ -242,6 +242,10 @@ class Table:
         self._refuse_lookalikes(self.unread())  # the likelier cause
         template, headers = "{file} has no {what}. Its columns are: {headers}.", ", ".join(self.headers)[:300]
         return ForecastError("missing_columns", template, remedy=remedy, file=self.name, what=what, headers=headers)
+
+
+def _is_figure(cell: str) -> bool:
+    return is_blank(cell) or bool(_FIGURE.fullmatch(cell))
 
 
 def refuse_problems(tables: list[Table]) -> None:

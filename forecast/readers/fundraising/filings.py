@@ -14,6 +14,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
+from forecast.readers.cells.hints import NO_HINTS, Hints
 
 # Each field's headers: in the candidate summary since 2018, in the older one, and in the FEC's description of
 # "all candidates".
@@ -55,7 +56,7 @@ MOST_UNZIPPED = 20_000_000  # bytes; the FEC's files have under two million
 _ID = re.compile(r"[HSP]\d[A-Z\d]{7}")
 
 
-def read_filers(source: Source) -> pd.DataFrame:
+def read_filers(source: Source, hints: Hints = NO_HINTS) -> pd.DataFrame:
     """One row for each candidate for Congress.
 
     Its columns are `fec_id, name, office, state, district, party, sitting`, the dollars `raised` from individuals,
@@ -64,13 +65,14 @@ def read_filers(source: Source) -> pd.DataFrame:
     OTHER too where the file has `no_party`. Where `raised` cannot be believed, `doubt` is a note that says why,
     and the sum serves only to rank the filers.
     """
-    table = _table(source)
+    table = _table(source, hints)
     table.cells = table.cells[~table.text("fec_id").str.startswith("P")]
     ids = table.text("fec_id")
     problem = Note("not_a_filer", "is not a candidate's id, such as H8NY15148.")
     table.complain(ids.index[~ids.str.fullmatch(_ID)], "fec_id", problem)
     spans = table.parse("through", dates.span, None)
-    order = dates.choose_order(table, spans.dropna(), None)
+    # The FEC writes the month first, whatever --date-order says of the user's own files.
+    order = dates.choose_order(replace(table, hints=NO_HINTS), spans.dropna())
     through = dates.resolve(table, "through", spans, order, pd.Series(np.nan, spans.index))[1]
     raised, receipts, cash = (table.parse(name, _dollars).astype(float) for name in ("raised", "receipts", "cash"))
     # Nothing was raised without a report, and the older summary writes every zero as a blank.
@@ -146,9 +148,9 @@ def due_dates(through: pd.Series) -> pd.Series:
     return through + pd.to_timedelta(days, unit="D")
 
 
-def _table(source: Source) -> Table:
+def _table(source: Source, hints: Hints) -> Table:
     zipped = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".zip" and Path(source).is_file()
-    table, *others = [_unzipped(Path(source))] if zipped else read_tables(source, FIELDS)
+    table, *others = [_unzipped(Path(source), hints)] if zipped else read_tables(source, FIELDS, hints, exact=FIELDS)
     if others:
         raise _not_the_fecs("{file} has several sheets of candidates.", file=str(source))
     if len(table.headers) > PLACES["through"] and _ID.fullmatch(table.headers[0]):
@@ -160,13 +162,15 @@ def _table(source: Source) -> Table:
     return table
 
 
-def _unzipped(path: Path) -> Table:
+def _unzipped(path: Path, hints: Hints) -> Table:
     """The FEC serves "all candidates" as one text file in a zip."""
     try:
         with zipfile.ZipFile(path) as packed, tempfile.TemporaryDirectory() as folder:
             if len(files := packed.infolist()) != 1 or files[0].file_size > MOST_UNZIPPED:
                 raise _not_the_fecs("{file} does not hold just one file of the FEC's size.", file=str(path))
-            return replace(read_tables(packed.extract(files[0], folder), FIELDS)[0], name=str(path))
+            return replace(
+                read_tables(packed.extract(files[0], folder), FIELDS, hints, exact=FIELDS)[0], name=str(path)
+            )
     except zipfile.BadZipFile:
         template = "{file} is damaged, or is not a zip file."
         raise ForecastError("damaged_file", template, remedy="Download it again.", file=str(path)) from None

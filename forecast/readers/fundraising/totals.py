@@ -11,6 +11,7 @@ from forecast.elections.calendar import election_day
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.fundraising.filings import REAL_MONEY, cycle_of, read_filers, usual
 from forecast.readers.fundraising.matching import ABSENT, ASSUMED, MATCHED, OUTRAISED, UNKNOWN, match_nominees
 
@@ -27,9 +28,11 @@ class Fundraising(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def read_fundraising(source: Source, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None) -> Fundraising:
+def read_fundraising(
+    source: Source, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None, hints: Hints = NO_HINTS
+) -> Fundraising:
     """The dollars that each side of these races had from individuals, in reports that were due by `as_of`."""
-    filers = read_filers(source)
+    filers = read_filers(source, hints)
     if cycle_of(filers) != cycle:
         raise ForecastError(
             "other_year",
@@ -55,9 +58,9 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     """
     rows = []
     for nominee, (fate, reason, filer) in match_nominees(races, filers):
-        filed = (filer.fec_id, filer.name, filer.raised, filer.through, filer.due) if filer else (None,) * 5
         if filer and filer.doubt:
-            fate, reason, filed = UNKNOWN, filer.doubt, (*filed[:2], None, *filed[3:])
+            fate, reason, filer = UNKNOWN, filer.doubt, filer._replace(raised=None)
+        filed = (filer.fec_id, filer.name, filer.raised, filer.through, filer.due) if filer else (None,) * 5
         rows.append((nominee.race.race_id, nominee.side, nominee.name, fate, str(reason), *filed, reason.kind))
     table = pd.DataFrame(rows, columns=_COLUMNS)
     table = table.astype(

@@ -64,7 +64,7 @@ class Finished(NamedTuple):
 
 
 def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Opened:
-    races = read_races(files.races) if files.races else None
+    races = read_races(files.races, files.hints) if files.races else None
     settings = read_settings(files, races, known, alone=alone)
     listed = set(contests(replace(races, problems=[]), offices=settings.offices)["office"]) if races else set()
     own = set(settings.offices) - set(OFFICES)
@@ -119,7 +119,8 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
         offices=offices,
         simulated=settings.simulated,
     )
-    notes = (*settings.notes, *skipped, *_size_notes(election, settings))
+    of_races = opened.races.notes if opened.races and not settings.simulated else []
+    notes = (*settings.notes, *of_races, *skipped, *_size_notes(election, settings))
     finished = Finished(election, tables.conform(None, tables.LEDGER), notes, {}, opened.earlier)
     if files.results:
         finished = _with_results(finished, opened)
