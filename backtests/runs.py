@@ -48,7 +48,7 @@ def run(
         Whether a parameter file may run the Python that it names.
     **options
         `as_of`, `offices`, `races`, `only_listed`, `holdovers`, `president`, `covariates`, `fundraising`, `approval`,
-        `state`, `columns`, `date_order`, `prior_weight`, `draws` and `seed`, as in `forecast.run`.
+        `state`, `columns`, `date_order`, `prior_weight`, `returns`, `draws` and `seed`, as in `forecast.run`.
 
     Examples
     --------

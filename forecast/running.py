@@ -43,6 +43,7 @@ def run(
     covariates: Source | None = None,
     fundraising: Source | None = None,
     approval: Source | None = None,
+    returns: Source | None = None,
     history: History | str | Path | None = None,
     state: str | None = None,
     columns: Mapping[str, str] | None = None,
@@ -81,6 +82,8 @@ def run(
         The FEC's "all candidates" or "candidate summary" file.
     approval
         Polls of the president's approval.
+    returns
+        Election night's results so far, as in `Forecast.with_returns`.
     history
         Finished elections, as a `History` or a folder. They give the seats and their holders, and the model
         learns from them: a built-in one by going on from the shipped fit, and any other by a fit on them alone.
@@ -155,7 +158,6 @@ def run(
         election = signals.with_fundraising(election, fundraising, day, hints)
     if covariates is not None:
         election = signals.with_covariates(election, covariates, fit.model, hints)
-    hints.check_used(past.hints_used if past else ())
     if holdovers is not None:
         given = read_holdovers(holdovers, election)
         undecided = tuple(seat for seat in election.undecided_holdovers if seat.office not in given)
@@ -163,7 +165,11 @@ def run(
     if past:
         simulated = election.simulated or past.simulated
         election = replace(election, notes=(*past.notes, *fit_notes, *election.notes), simulated=simulated)
-    return predict(election.as_of(day), fit, offices=shown, draws=int(draws), seed=int(seed))
+    forecast = predict(election.as_of(day), fit, offices=shown, draws=int(draws), seed=int(seed))
+    if returns is not None:
+        forecast = forecast.with_returns(returns, hints=hints)
+    hints.check_used(past.hints_used if past else ())
+    return forecast
 
 
 def races(

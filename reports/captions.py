@@ -36,7 +36,7 @@ def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, 
         "odds": (
             "How the odds moved",
             f"Each party’s chance of winning {prize}, from the polls that were public on each date"
-            + (", with no given winners." if forecast.winners else "."),
+            + (", before any result was known or given." if forecast.conditional else "."),
         ),
         "tipping": ("Tipping points", f"The chance that each race is the one that decides {prize}."),
     }

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -112,7 +111,7 @@ def campaign(forecast: Forecast, days_back: Iterable[int] = DAYS_BACK) -> Timeli
     # Where the polls stopped long ago, the days to show are those before they did.
     quiet = max((today - published.max()).days - 7, 0) if len(published) else 0
     earlier = over_time(forecast, [quiet + back for back in days_back], hold_covariates=True)
-    now = replace(forecast, winners={}) if forecast.winners else forecast
+    now = forecast.eve
     return Timeline(
         pd.concat([earlier.races, now.races.assign(date=today)], ignore_index=True),
         pd.concat([earlier.chambers, now.chambers.assign(date=today)], ignore_index=True),

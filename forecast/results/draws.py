@@ -25,7 +25,7 @@ class Draws:
 
     simulation: Simulation
     winners: Array  # as CODES
-    kept: Array  # the numbers of the draws that meet the conditions, if any
+    kept: Array  # the draws' numbers in the simulation
     _totals: dict[tuple[str, str], Array] = field(default_factory=dict)
 
     @property
@@ -39,6 +39,7 @@ class Draws:
         return f"<{len(self):,} draws of {len(self.races)} races>"
 
     def where(self, meets: Array | slice) -> "Draws":
+        """Some of the draws, chosen by a mask or a slice."""
         return Draws(self.simulation, self.winners[:, meets], self.kept[meets])
 
     @cached_property
@@ -54,8 +55,9 @@ class Draws:
 
         def fill(batch: int) -> None:
             start, end = np.searchsorted(self.kept, [batch * BATCH, (batch + 1) * BATCH])
-            drawn = simulation.margins(batch, wanted)
-            margins[has_margin, start:end] = drawn if end - start == BATCH else drawn[:, self.kept[start:end] % BATCH]
+            margins[has_margin, start:end] = simulation.margins(batch, wanted).take(
+                self.kept[start:end] % BATCH, axis=1
+            )
 
         _each(fill, np.unique(self.kept // BATCH).tolist())
         return margins
@@ -63,14 +65,9 @@ class Draws:
     def seats(self, office: str, caucus: str = "DEM") -> Array:
         """The seats that a caucus wins in each draw, without holdovers."""
         if (office, caucus) not in self._totals:
-            seats = self.races["seats"].to_numpy() * (self.races["office"].to_numpy() == office)
-            total = np.zeros(len(self), dtype=np.int32)
-            for size in np.unique(seats[seats > 0]):
-                # Sums of single bytes are much the quickest, and so few rows cannot overflow one.
-                for rows in np.array_split(np.flatnonzero(seats == size), np.sum(seats == size) // 32 + 1):
-                    won = (self.winners[rows] == CODES[caucus]).view(np.uint8)
-                    total += np.int32(size) * won.sum(axis=0, dtype=np.uint8)
-            self._totals[office, caucus] = total
+            rows = np.flatnonzero(self.races["office"] == office)
+            seats = self.races["seats"].to_numpy(np.int32)[rows]
+            self._totals[office, caucus] = np.einsum("i,ij->j", seats, self.winners[rows] == CODES[caucus])
         return self._totals[office, caucus].copy()
 
     def undecided_to_dem(self, seats: tuple[UndecidedSeat, ...]) -> Array:

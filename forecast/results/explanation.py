@@ -81,10 +81,10 @@ def flip_sentence(mean: float, flip: float, flip_everywhere: float) -> str:
 def position(forecast: Forecast, race_id: str) -> int:
     """The race's place in the posterior. Raises ForecastError if it has no margin to explain."""
     race_id, ids = find_race(forecast.snapshot, race_id), forecast.posterior.known.ids
-    if forecast.winners:
+    if forecast.conditional:
         raise ForecastError(
             "explains_what_if",
-            "A forecast with given winners is counted from draws.",
+            "A forecast with returns or given results is no sum of its polls.",
             remedy="Explain it without them.",
         )
     if race_id not in ids:

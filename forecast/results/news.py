@@ -194,10 +194,10 @@ class News:
 
         That is the density of the draws in which the race is the tipping point and is tied.
         """
-        if self.forecast.winners:
+        if self.forecast.conditional:
             raise ForecastError(
                 "explains_what_if",
-                "A forecast with given winners is counted from draws.",
+                "A forecast with returns or given results is no sum of its polls.",
                 remedy="Explain it without them.",
             )
         if office not in self._sensitivities:

@@ -16,15 +16,20 @@ from forecast.errors import ForecastError
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
 from forecast.notes import Note
-from forecast.results import what_if
+from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.results import night, what_if
 from forecast.results.chambers import chamber_table, chambers, combinations, control, drawn_totals, vice_president
 from forecast.results.draws import Draws, draw
+from forecast.results.evidence import evidence, read_night
 from forecast.results.fates import fates
 from forecast.results.joint_errors import JointErrors, joint_errors
+from forecast.results.latent import Latent
 from forecast.results.notes import notes
 from forecast.results.odds import Odds, margin_columns, odds, race_table
 from forecast.results.popular_vote import popular_vote
-from forecast.results.simulation import Simulation
+from forecast.results.simulation import UNKNOWN, Simulation
+from forecast.results.updating import Update, Updated, updated
 
 DRAWS = 40_000
 MOST_DRAWS = 1_000_000
@@ -51,34 +56,75 @@ class Forecast:
     seed: int = 0
     winners: Mapping[str, str] = field(default_factory=dict)
     poll_shift: float = 0.0
+    margins: Mapping[str, float] = field(default_factory=dict)
+    returns: pd.DataFrame | None = None
+    returns_notes: tuple[Note, ...] = ()
+
+    @property
+    def conditional(self) -> bool:
+        """Whether it has returns, or given winners or margins."""
+        return bool(self.winners or self.margins) or self.returns is not None
+
+    @property
+    def eve(self) -> "Forecast":
+        """The same forecast with no returns, and no given winners or margins."""
+        return self._eve if self.conditional else self
+
+    @cached_property
+    def _eve(self) -> "Forecast":
+        return replace(self, winners={}, margins={}, returns=None, returns_notes=())
+
+    def _knowing(self, **known: Any) -> "Forecast":
+        """A copy with other conditions, which shares this one's posterior."""
+        other = replace(self, **known)
+        vars(other)["_eve"] = self.eve
+        return other
 
     @cached_property
     def posterior(self) -> Solution:
-        return self.fit.solve(self.snapshot)
+        return self.eve.posterior if self.conditional else self.fit.solve(self.snapshot)
 
     @cached_property
     def odds(self) -> Odds:
-        return odds(self.snapshot, self.fit, self.posterior)
+        return self.eve.odds if self.conditional else odds(self.snapshot, self.fit, self.posterior)
 
     @cached_property
     def _errors(self) -> JointErrors:
         return joint_errors(self.fit, self.posterior)
 
     @cached_property
+    def _latent(self) -> Latent:
+        return self.eve._latent if self.conditional else Latent(self.posterior, self._errors, self.fit.cubic)
+
+    @cached_property
+    def _evidence(self) -> pd.DataFrame:
+        return evidence(self.returns, self.winners, self.margins)
+
+    @cached_property
+    def _update(self) -> Updated:
+        return updated(self._latent, self.odds, self._evidence)
+
+    @property
+    def _weights(self) -> pd.Series:
+        return pd.Series(self._update.weight, self.posterior.known.ids)
+
+    @cached_property
     def draws(self) -> Draws:
-        """The draws that meet the conditions, if there are any."""
-        n = len(self.posterior.known.races)
-        weights = self.posterior.known.weights[:n][:, :n]
-        every = draw(
-            Simulation(self.snapshot.races, self.odds, self._errors, weights, self.fit.cubic, self.seed), self.n_draws
-        )
-        return what_if.meeting(every, self.winners) if self.winners else every
+        """The simulated elections. Every one has the returns and the given results, if there are any."""
+        if not self.conditional:
+            chances, update, races = self.odds, Update.none(self._latent), self.snapshot.races
+        else:
+            chances, update = self._update.odds, self._update
+            races = night.with_unopposed(self.snapshot.races, self._evidence)
+        return draw(Simulation(races, chances, self._latent, update, self.seed), self.n_draws)
 
     @cached_property
     def all_races(self) -> pd.DataFrame:
         """Each race's chances and margin, in every office."""
-        table = race_table(self.snapshot, self.fit, self.posterior, self.odds)
-        return self._marked(what_if.recounted(table, self.draws, self.winners) if self.winners else table)
+        if not self.conditional:
+            return self._marked(race_table(self.snapshot, self.fit, self.posterior, self.odds))
+        table = race_table(self.snapshot, self.fit, self.posterior, self._update.odds)
+        return self._marked(night.revised(table, self._update, self._evidence, lambda: self.draws))
 
     @cached_property
     def races(self) -> pd.DataFrame:
@@ -88,7 +134,7 @@ class Forecast:
     @cached_property
     def chambers(self) -> pd.DataFrame:
         """Seat totals and control, for each office in which the model forecasts every race."""
-        incomplete = set(self.posterior.known.races.office[np.isnan(self.odds.mean)])
+        incomplete = set(self.snapshot.races["office"][self.draws.winners[:, 0] == UNKNOWN])
         return self._marked(chamber_table(self.snapshot, self.draws, self._control, set(self.offices) - incomplete))
 
     @cached_property
@@ -122,23 +168,33 @@ class Forecast:
         return popular_vote(self.snapshot, self.races, self.draws, self._control)
 
     @cached_property
+    def night(self) -> pd.DataFrame:
+        """Each shown race's `status` (unopposed, called, counting or open), its returns, and the eve's forecast."""
+        return self._marked(self._progress[self._progress["office"].isin(self.offices)].reset_index(drop=True))
+
+    @cached_property
+    def _progress(self) -> pd.DataFrame:
+        return night.progress(self.snapshot, self.all_races, self.eve.all_races, self._evidence, self._weights)
+
+    @cached_property
     def polls(self) -> pd.DataFrame:
         """Each input row, with its fate in this forecast, the reason, and its weight."""
         return self._marked(fates(self.snapshot, self.fit.model, self.posterior.known, self.odds.trust))
 
     @cached_property
     def nations(self) -> pd.DataFrame:
-        """The national House vote, and the popular vote for president, with no given winners."""
+        """The national House vote, and the popular vote for president."""
         solved, margins = self.posterior, self.posterior.known.margins
         shown = (margins.race_id == generic_id(self.snapshot.cycle)) | (margins.national & margins.is_race)
-        columns = margin_columns(solved.mean[shown], solved.sd[shown], self.fit.cubic)
+        every = self._update.columns() if self.conditional else margin_columns(solved.mean, solved.sd, self.fit.cubic)
+        columns = {name: column[shown] for name, column in every.items()}
         return self._marked(pd.DataFrame({"race_id": margins.race_id[shown], **columns, "kurtosis": self.fit.kurtosis}))
 
     @property
     def national(self) -> tuple[float, float]:
         """The mean and standard deviation of the national House margin."""
-        place = self.posterior.known.ids.get_loc(generic_id(self.snapshot.cycle))
-        return float(self.posterior.mean[place]), float(self.posterior.sd[place])
+        vote = self.nations.set_index("race_id").loc[generic_id(self.snapshot.cycle)]
+        return float(vote["margin_mean"]), float(vote["margin_sd"])
 
     def log_density(self, margins: pd.Series) -> float:
         """The log of the joint density of these margins, by race id, without sums and unforecast races."""
@@ -172,26 +228,53 @@ class Forecast:
     @property
     def notes(self) -> list[Note]:
         """What to know about this forecast. Each sentence is a `Note`, with a `kind`, an `audience` and `values`."""
-        kept = len(self.draws) if self.winners else self.n_draws
-        what_ifs = what_if.notes(self.poll_shift, self.winners, kept, self.n_draws)
-        return [*notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices), *what_ifs]
+        what_ifs = what_if.notes(self.poll_shift, self.winners, self.margins, self.eve.all_races)
+        counted = (
+            [] if self.returns is None else night.notes(self.snapshot, self._progress, self._evidence, self._weights)
+        )
+        usual = notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices)
+        return [*usual, *self.returns_notes, *counted, *what_ifs]
 
-    def given(self, winners: Mapping[str, str]) -> "Forecast":
-        """The forecast on condition that these caucuses win these races.
+    def given(self, winners: Mapping[str, str | float]) -> "Forecast":
+        """The forecast on condition that these races have these winners, or these margins.
 
         Parameters
         ----------
-        winners : DEM, REP or OTHER, by each race's id or name.
+        winners : DEM, REP or OTHER, or a margin such as `"D+5"` or `-2.5`, by each race's id or name.
 
         Examples
         --------
         >>> import forecast
         >>> result = forecast.run("polls.csv", cycle=2028, as_of="2028-10-31", draws=2000)
-        >>> chambers = result.given({"2028-senate-NC": "DEM"}).chambers
+        >>> chambers = result.given({"2028-senate-NC": "DEM", "2028-senate-PA": "D+5"}).chambers
         """
         if not winners:
             return self
-        return replace(self, winners={**self.winners, **what_if.checked(winners, self.snapshot)})
+        won, margins = what_if.checked(winners, self.snapshot, self.eve.all_races, self.eve.nations)
+        return self._knowing(
+            winners={race: caucus for race, caucus in self.winners.items() if race not in margins} | won,
+            margins={race: points for race, points in self.margins.items() if race not in won} | margins,
+        )
+
+    def with_returns(self, returns: Source, *, hints: Hints = NO_HINTS) -> "Forecast":
+        """The forecast on election night, from what is known so far.
+
+        Parameters
+        ----------
+        returns : a results file or DataFrame, which replaces any earlier one. A race may have only a `winner`,
+            a final `margin`, a count with its percentage `reported`, or a `margin` with its `margin_sd`.
+        hints : what the file leaves unsaid, which `forecast.run` takes from `columns`, `state` and `offices`.
+
+        Examples
+        --------
+        >>> import forecast, pandas as pd
+        >>> eve = forecast.run("polls.csv", cycle=2028, as_of="2028-11-07", draws=2000)
+        >>> count = pd.DataFrame({"race_id": ["2028-senate-NC"], "margin": [2.5], "reported": [60]})
+        >>> eve.with_returns(count).night.query("status == 'counting'")["race_id"].tolist()
+        ['2028-senate-NC']
+        """
+        table, said = read_night(returns, self.snapshot, hints)
+        return self._knowing(returns=table, returns_notes=said)
 
     def shifted(self, points: float) -> "Forecast":
         """The forecast if every poll were better for one side.

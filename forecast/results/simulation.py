@@ -1,142 +1,179 @@
-"""Simulating a whole election, a batch of draws at a time. A batch depends only on the seed and its own number."""
+"""Simulating a whole election, a batch of draws at a time. A batch depends only on the seed and its own number.
+
+A draw takes one of the mixture's scales, and then all the races' errors at once:
+
+    error = mean_k ± (F C_k^½ u + L^½ z)        u and z standard normal
+
+The two signs make a mirrored pair, which halves the cost and centres the draws exactly. A race's margin rises with its
+error, so the Democratic side wins where the error passes a threshold. Only sums and runoffs need their margins.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.special import ndtri
 
 from forecast.components.terms import Array
-from forecast.engine.threads import one_thread
-from forecast.models.tails import Cubic
-from forecast.results.joint_errors import CHANCES, JointErrors
+from forecast.results.latent import Latent
 from forecast.results.odds import LEAST_CHANCE, Odds
+from forecast.results.updating import EXACT, Update
 
 CODES = {"DEM": 1, "REP": -1, "OTHER": 0}
 UNKNOWN = 2  # the winner of a race that the model does not forecast
 BATCH = 2_000
-_BLOCK = 64  # rows of the triangular factor that are multiplied at a time, which skips most of its zeros
+# A runoff is drawn again up to this many times, until it has the winner for whom it was called.
+RUNOFF_TRIES = 50
 
 
+@dataclass(frozen=True, eq=False)
 class Simulation:
-    """Draws come in mirrored pairs, side by side, which halves their cost and centres them exactly.
+    """`odds`, `latent` and `update` have a row for each contested race, in the order of `races`."""
 
-    `weights` gives each contested race as a weighted sum of them, and `odds` is in the same order.
+    races: pd.DataFrame
+    odds: Odds
+    latent: Latent
+    update: Update
+    seed: int
 
-    A race at the least chance is lost only by accident, so its winner needs no margin. Such races come last in the
-    Cholesky factor, and their errors are drawn only when margins are asked for.
-    """
-
-    @one_thread
-    def __init__(
-        self, races: pd.DataFrame, odds: Odds, errors: JointErrors, weights: sparse.csr_array, cubic: Cubic, seed: int
-    ) -> None:
-        self.races, self.odds, self.errors, self.cubic, self.seed = races, odds, errors, cubic, seed
-        self.contested = np.flatnonzero(races["certain"].to_numpy() == "")
-        places = errors.places
-        self._sums = np.setdiff1d(np.flatnonzero(~np.isnan(odds.mean)), places)
-        self._sum_weights = weights[self._sums].toarray().astype(np.float32)
-
-        # A state's runoffs share a day and an electorate.
-        runoffs = np.array([k for k in odds.runoffs if not np.isnan(odds.mean[k])], dtype=int)
-        states = races["state"].to_numpy()[self.contested[runoffs]]
-        self._runoff_groups = dict(zip(runoffs, pd.factorize(states)[0], strict=True))
-
-        p_side = odds.p_side[places]
-        settled = (p_side <= LEAST_CHANCE) | (p_side >= 1 - LEAST_CHANCE)
-        settled &= ~self._sum_weights.any(axis=0)[places]
-        self._order = np.argsort(settled, kind="stable")
-        self._row = np.full(len(odds.mean), -1)  # each contested race's row of the errors
-        self._row[places[self._order]] = np.arange(len(places))
-        self._open, self._settled = places[~settled], places[settled]
-        self._by_margin = np.union1d(self._sums, np.intersect1d(runoffs, self._open))
-
-        local = np.linalg.cholesky(errors.local[np.ix_(self._order, self._order)])
-        self._root = np.hstack([errors.national[self._order], local]).astype(np.float32)
-        # The Democratic side wins when its error exceeds this, so that the draws agree with the probabilities.
-        self._thresholds = errors.from_normal(-ndtri(p_side))[~settled, None].astype(np.float32)
-        self._dem, self._rep, self._other = (
-            _codes(races[f"{side}_caucus"])[self.contested] for side in ("dem", "rep", "other")
-        )
-        self._usual = _codes(races["certain"])
-        favourite = np.where(odds.p_side[:, None] > 0.5, self._dem, self._rep)
-        self._usual[self.contested] = np.where(np.isnan(odds.mean)[:, None], UNKNOWN, favourite)
+    @cached_property
+    def contested(self) -> Array:
+        return np.flatnonzero(self.races["certain"].to_numpy() == "")
 
     def margins(self, batch: int, wanted: Array) -> Array:
-        """November's margins in some of the contested races, in ascending order."""
-        reach = len(self._order) if np.isin(wanted, self._settled).any() else len(self._open)
-        return self._margins(self._half(batch, reach), wanted)
+        """November's margins in some of the contested races."""
+        reach = self._position[self._parts(wanted)].max(initial=0) + 1
+        return self._margins(self._errors(batch, max(reach, self._deciding)), wanted)
 
     def winners(self, batch: int) -> Array:
         """Each race's winner, as CODES."""
-        half, random = self._half(batch, len(self._open)), np.random.default_rng([self.seed, batch, 1])
-        winners = np.repeat(self._usual, BATCH, axis=1)
+        errors, random = self._errors(batch, self._deciding), np.random.default_rng([self.seed, batch, 1])
+        dem_side = np.repeat(self.odds.p_side[:, None] > 0.5, BATCH, axis=1)
+        dem_side[self._open] = errors[self._position[self._open]] > self._thresholds[self._open, None]
+        margins = self._after_runoffs(self._margins(errors, self._by_margin), random)
+        dem_side[self._by_margin] = np.where(margins == 0, random.random(margins.shape) < 0.5, margins > 0)
+        accidents = random.binomial(len(self._safe) * BATCH, LEAST_CHANCE)
+        dem_side[random.choice(self._safe, accidents), random.integers(BATCH, size=accidents)] ^= True
 
-        def decide(races: Array, dem_side: Array) -> None:
-            dem, rep = self._dem[races], self._rep[races]
-            winners[self.contested[races]] = rep + (dem - rep) * dem_side.view(np.int8)
-
-        decide(self._open, _in_pairs(half > self._thresholds, half < -self._thresholds))
-        if len(self._by_margin):
-            decide(self._by_margin, self._after_runoffs(self._margins(half, self._by_margin), random) > 0)
-
-        accidents = random.binomial(len(self._settled) * BATCH, LEAST_CHANCE)
-        upset, draw = random.choice(self._settled, accidents), random.integers(BATCH, size=accidents)
-        winners[self.contested[upset], draw] = np.where(
-            self.odds.p_side[upset] > 0.5, self._rep[upset, 0], self._dem[upset, 0]
-        )
+        dem, rep, other = self._sides
+        won = rep + (dem - rep) * dem_side
         for k in np.flatnonzero(self.odds.p_third):
-            winners[self.contested[k], random.random(BATCH) < self.odds.p_third[k]] = self._other[k]
+            won[k, random.random(BATCH) < self.odds.p_third[k]] = other[k]
+        won[np.isnan(self.odds.mean)] = UNKNOWN
+        won[self._called] = _codes(self.update.winner[self._called])
+        winners = np.repeat(_codes(self.races["certain"]), BATCH, axis=1)
+        winners[self.contested] = won
         return winners
 
-    def _half(self, batch: int, n: int) -> Array:
-        """The first n rows of the errors, in the first draw of each pair."""
-        random, n_national = np.random.Generator(np.random.SFC64([self.seed, batch])), self.errors.national.shape[1]
-        scale = random.choice(self.errors.scales, BATCH // 2, p=CHANCES).astype(np.float32)
-        normals = _normals(random, n_national + n, BATCH // 2)
-        normals[:n_national] *= scale
-        errors = np.empty((n, BATCH // 2), dtype=np.float32)
-        for start in range(0, n, _BLOCK):
-            end = min(start + _BLOCK, n)
-            np.matmul(self._root[start:end, : n_national + end], normals[: n_national + end], out=errors[start:end])
-        return errors
+    def _errors(self, batch: int, n: int) -> Array:
+        """Those of the first n rows of `_order`."""
+        mixture, rows = self.update.errors.mixture, self._order[:n]
+        random, pairs = np.random.default_rng([self.seed, batch]), BATCH // 2
+        component = random.choice(len(mixture.chances), pairs, p=mixture.chances)
+        factors = random.standard_normal((mixture.loadings.shape[1], pairs))
+        for k, root in enumerate(np.linalg.cholesky(mixture.factor_covariances)):
+            factors[:, component == k] = root @ factors[:, component == k]
+        spread = mixture.loadings[rows].astype(np.float32) @ factors.astype(np.float32)
+        spread += self._root[:n, :n] @ random.standard_normal((n, pairs), dtype=np.float32)
+        mean = mixture.means[rows].astype(np.float32)[:, component]
+        return self.update.errors.obeying(rows, np.stack([mean + spread, mean - spread], axis=2).reshape(n, BATCH))
 
-    def _margins(self, half: Array, wanted: Array) -> Array:
-        """A sum is computed from its parts."""
-        is_sum = np.isin(wanted, self._sums)
-        weights = self._sum_weights[np.searchsorted(self._sums, wanted[is_sum])]
-        is_own = self._row[wanted] >= 0
-        drawn = np.union1d(wanted[is_own], np.flatnonzero(weights.any(axis=0)))
-        z = self.errors.to_normal(self._order[self._row[drawn]], half[self._row[drawn]])
-        mean, sd = (x[drawn, None].astype(np.float32) for x in (self.odds.mean, self.odds.sd))
-        swing = sd * self.cubic(z)
-        own = _in_pairs(mean + swing, mean - swing).clip(-100, 100)
-
-        margins = np.full((len(wanted), BATCH), np.nan, dtype=np.float32)
-        margins[is_own] = own[np.searchsorted(drawn, wanted[is_own])]
-        margins[is_sum] = weights[:, drawn] @ own
-        return margins
+    def _margins(self, errors: Array, wanted: Array) -> Array:
+        """A sum is computed from its parts, unless something is known of it directly."""
+        parts, is_sum = self._parts(wanted), np.isin(wanted, self._sums)
+        margins = np.repeat(self.update.final[parts, None].astype(np.float32), BATCH, axis=1)
+        drawn = self._position[parts] >= 0
+        margins[drawn] = self.latent.margins(parts[drawn], errors[self._position[parts[drawn]]]).clip(-100, 100)
+        found = np.empty((len(wanted), BATCH), dtype=np.float32)
+        found[~is_sum] = margins[np.searchsorted(parts, wanted[~is_sum])]
+        found[is_sum] = self.latent.solved.known.weights[wanted[is_sum]][:, parts] @ margins
+        return found
 
     def _after_runoffs(self, margins: Array, random: np.random.Generator) -> Array:
-        swings = random.standard_normal((max(self._runoff_groups.values(), default=-1) + 1, BATCH))
-        for k, margin in zip(self._by_margin, margins, strict=True):
-            if rule := self.odds.runoffs.get(k):
-                held = random.random(BATCH) < rule.chance(margin)
-                margin += held * rule.sd * swings[self._runoff_groups[k]]
+        """A state's runoffs share a day and an electorate, so one that is called tells of the others."""
+        rows = np.flatnonzero(np.isin(self._by_margin, list(self.odds.runoffs)))
+        states = self.latent.solved.known.races.state[self._by_margin[rows]]
+        dem, rep, _ = self._sides
+        for state in dict.fromkeys(states):
+            own = rows[states == state]
+            races, first, again = self._by_margin[own], margins[own], np.arange(BATCH)
+            rules, call = [self.odds.runoffs[k] for k in races], _codes(self.update.winner[races])
+            chance = np.array([rule.chance(margin) for rule, margin in zip(rules, first, strict=True)])
+            for _ in range(RUNOFF_TRIES):
+                held = random.random((len(own), len(again))) < chance[:, again]
+                swing = np.outer([rule.sd for rule in rules], random.standard_normal(len(again)))
+                margins[np.ix_(own, again)] = last = first[:, again] + held * swing
+                lost = np.where(last > 0, dem[races], rep[races]) != call
+                if not len(again := again[(lost & ((call == dem[races]) | (call == rep[races]))).any(axis=0)]):
+                    break
         return margins
 
+    def _parts(self, races: Array) -> Array:
+        """The races, with the parts of the sums among them in those sums' place."""
+        sums = np.intersect1d(races, self._sums)
+        return np.union1d(np.setdiff1d(races, sums), self.latent.solved.known.weights[sums].indices).astype(int)
 
-def _normals(random: np.random.Generator, rows: int, columns: int) -> Array:
-    """By Box and Muller's transform, which vector instructions make twice as quick as NumPy's own method."""
-    uniform = random.random((rows, 2, columns // 2), dtype=np.float32)
-    radius, angle = np.sqrt(-2 * np.log(1 - uniform[:, 0])), np.float32(2 * np.pi) * uniform[:, 1]
-    return np.hstack([radius * np.cos(angle), radius * np.sin(angle)])
+    @cached_property
+    def _sums(self) -> Array:
+        return self.latent.sums[~self.update.observed[self.latent.sums]]
+
+    @cached_property
+    def _called(self) -> Array:
+        return np.flatnonzero(self.update.winner[: len(self.contested)] != "")
+
+    @cached_property
+    def _safe(self) -> Array:
+        """The races at the least chance, which are lost only by accident."""
+        safe = np.isin(self.odds.p_side, (LEAST_CHANCE, 1 - LEAST_CHANCE))
+        return np.setdiff1d(np.flatnonzero(safe), self._parts(self._sums).tolist() + self._sums.tolist())
+
+    @cached_property
+    def _by_margin(self) -> Array:
+        forecast = np.flatnonzero(~np.isnan(self.odds.mean))
+        known = np.setdiff1d(np.flatnonzero(~np.isnan(self.update.final)), self._called)
+        return np.setdiff1d(np.intersect1d([*self._sums, *self.odds.runoffs, *known], forecast), self._safe).astype(int)
+
+    @cached_property
+    def _open(self) -> Array:
+        """The races whose error decides them."""
+        forecast = np.flatnonzero(~np.isnan(self.odds.mean))
+        return np.setdiff1d(forecast, np.concatenate([self._by_margin, self._safe, self._called]))
+
+    @cached_property
+    def _ranks(self) -> Array:
+        """0 for an error that the winners need, 1 for one that only a margin does, and 2 for one never drawn."""
+        errors, ranks = self.update.errors, np.ones(len(self.contested), dtype=int)
+        ranks[np.concatenate([self._open, self._parts(self._by_margin), errors.stepped[errors.binding]])] = 0
+        ranks[np.isnan(self.odds.mean) | ~np.isnan(self.update.final[: len(ranks)])] = ranks[self._sums] = 2
+        return ranks
+
+    @cached_property
+    def _deciding(self) -> int:
+        return int(np.sum(self._ranks == 0))
+
+    @cached_property
+    def _order(self) -> Array:
+        """The root is triangular, so the first errors can be drawn without the rest, which most seats are."""
+        return np.argsort(self._ranks, kind="stable")[: np.sum(self._ranks < 2)]
+
+    @cached_property
+    def _position(self) -> Array:
+        """Each race's in that order, or -1."""
+        return pd.Index(self._order).get_indexer(np.arange(len(self.contested)))
+
+    @cached_property
+    def _root(self) -> Array:
+        local = self.update.errors.mixture.local[np.ix_(self._order, self._order)]
+        return np.linalg.cholesky(local + EXACT * np.eye(len(local))).astype(np.float32)
+
+    @cached_property
+    def _thresholds(self) -> Array:
+        return self.latent.errors_at(0.0).astype(np.float32)
+
+    @cached_property
+    def _sides(self) -> list[Array]:
+        return [_codes(self.races[f"{side}_caucus"])[self.contested] for side in ("dem", "rep", "other")]
 
 
-def _codes(parties: pd.Series) -> Array:
-    return np.array([CODES.get(party, UNKNOWN) for party in parties.tolist()], dtype=np.int8)[:, None]
-
-
-def _in_pairs(first: Array, second: Array) -> Array:
-    both = np.empty((len(first), 2 * first.shape[1]), dtype=first.dtype)
-    both[:, ::2], both[:, 1::2] = first, second
-    return both
+def _codes(parties: pd.Series | Array) -> Array:
+    return np.array([CODES.get(party, UNKNOWN) for party in parties.tolist()], dtype=np.int8).reshape(-1, 1)

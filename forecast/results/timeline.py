@@ -20,7 +20,7 @@ class Timeline(NamedTuple):
 def over_time(
     forecast: Forecast, days_back: Iterable[int] = range(120), *, draws: int = 2_000, hold_covariates: bool = False
 ) -> Timeline:
-    """The same forecast made on earlier days, from what was public then, with no given winners.
+    """The same forecast made on earlier days, from what was public then, with no returns or given results.
 
     Race figures are exact. Chamber figures rest on draws with one seed, so their simulation error is about a point and
     changes little from day to day.
@@ -49,7 +49,7 @@ def over_time(
         if hold_covariates:
             held = first[first["date"] > pd.Timestamp(day)]
             earlier = replace(earlier, covariates=pd.concat([earlier.covariates, held]))
-        then = replace(forecast, snapshot=earlier, n_draws=draws, winners={})
+        then = replace(forecast.eve, snapshot=earlier, n_draws=draws)
         races.append(then.races.assign(date=pd.Timestamp(day)))
         chambers.append(then.chambers.assign(date=pd.Timestamp(day)))
     return Timeline(pd.concat(races, ignore_index=True), pd.concat(chambers, ignore_index=True))

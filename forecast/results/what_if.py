@@ -1,4 +1,4 @@
-"""What-ifs: conditions on the winners, and a shift in all polls."""
+"""What-ifs: conditions on winners and margins, and a shift in all polls."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -9,60 +9,59 @@ import pandas as pd
 from forecast.elections.election import Snapshot
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
-from forecast.results.draws import Draws
+from forecast.readers.cells import values
 from forecast.results.lookup import find_race
-from forecast.results.odds import CAUCUSES, LEAST_CHANCE, QUANTILES
+from forecast.results.odds import CAUCUSES
 from forecast.results.simulation import CODES
 
-# With fewer draws than this, a probability can be off by more than three points.
+# A page counts the draws that have its reader's picks. With fewer than this, a chance can be off by over three points.
 TRUSTED_DRAWS = 1_000
 # The kinds of note that stand wherever the figures do.
-WHAT_IF, FEW_DRAWS = "what_if", "few_draws"
+WHAT_IF, UNLIKELY = "what_if", "unlikely_what_if"
+UNLIKELY_BELOW = 0.01
+_SPELT = {spelling: caucus for caucus in CODES for spelling in (caucus, caucus[0])}
 
 
-def checked(winners: Mapping[str, str], snapshot: Snapshot) -> dict[str, str]:
-    """The conditions with their ids and caucuses spelt as the forecast spells them."""
-    spelt = {spelling: caucus for caucus in CODES for spelling in (caucus, caucus[0])}
-    for race, caucus in winners.items():
-        if str(caucus).upper() not in spelt:
+def checked(
+    conditions: Mapping[str, str | float], snapshot: Snapshot, races: pd.DataFrame, nations: pd.DataFrame
+) -> tuple[dict[str, str], dict[str, float]]:
+    """The winners and the margins, with ids and caucuses spelt as in the forecast's `races` and `nations`."""
+    winners, margins, forecast = {}, {}, pd.concat([races, nations]).drop_duplicates("race_id").set_index("race_id")
+    national = {spelling: race for race in nations["race_id"] for spelling in (race, race.partition("-")[2])}
+    for name, condition in conditions.items():
+        race, said = national.get(name.strip().lower()) or find_race(snapshot, name), str(condition).strip()
+        if caucus := _SPELT.get(said.upper()):
+            winners[race] = caucus
+            possible = any(forecast.loc[race, column] > 0 for column, own in CAUCUSES.items() if own == caucus)
+        else:
+            margins[race] = _margin(race, said)
+            possible = not np.isnan(forecast.loc[race, "margin_mean"])
+        if not possible:
             raise ForecastError(
-                "bad_winner",
-                "The winner of {race} is given as {caucus!r}.",
-                remedy="Choose from: {choices}.",
-                race=race,
-                caucus=caucus,
-                choices=list(CODES),
+                "impossible_condition",
+                "{race}={condition} cannot happen in this forecast: there is no such contest, or no such candidate.",
+                remedy="Drop it, or name the candidates in --races.",
+                race=RaceId(race),
+                condition=said,
             )
-    return {find_race(snapshot, race): spelt[caucus.upper()] for race, caucus in winners.items()}
+    return winners, margins
 
 
-def meeting(draws: Draws, winners: Mapping[str, str]) -> Draws:
-    rows = pd.Index(draws.races["race_id"]).get_indexer(list(winners))
-    meets = (draws.winners[rows] == np.array([CODES[caucus] for caucus in winners.values()])[:, None]).all(axis=0)
-    if not meets.any():
+def _margin(race: str, said: str) -> float:
+    try:
+        points = values.margin(said)
+    except ForecastError:
+        points = np.nan
+    if np.isnan(points):
         raise ForecastError(
-            "no_draws_left",
-            "None of the {n:,} draws has these winners.",
-            remedy="Drop one, or ask for more draws.",
-            n=len(draws),
+            "bad_winner",
+            "The result of {race} is given as {caucus!r}.",
+            remedy="Choose from: {choices}, or give a margin such as D+5 or R+2.5.",
+            race=race,
+            caucus=said,
+            choices=list(CODES),
         )
-    return draws.where(meets)
-
-
-def recounted(table: pd.DataFrame, draws: Draws, winners: Mapping[str, str]) -> pd.DataFrame:
-    """The race table with its probabilities and margins counted from the draws."""
-    counted = np.stack([(draws.winners == CODES[caucus]).mean(axis=1) for caucus in CAUCUSES.values()], axis=1)
-    # An outcome that no draw shows is still possible, unless it was ruled out.
-    possible = (table[list(CAUCUSES)].to_numpy() > 0) & ~table["race_id"].isin(list(winners)).to_numpy()[:, None]
-    counted = np.maximum(counted, LEAST_CHANCE * possible)
-    total = counted.sum(axis=1, keepdims=True)
-    margins = draws.margins
-    return table.assign(
-        **dict(zip(CAUCUSES, (counted / np.where(total > 0, total, np.nan)).T, strict=True)),
-        margin_mean=margins.mean(axis=1, dtype=float),
-        margin_sd=margins.std(axis=1, dtype=float),
-        **dict(zip(QUANTILES, np.quantile(margins, list(QUANTILES.values()), axis=1), strict=True)),
-    )
+    return points
 
 
 def shifted(snapshot: Snapshot, points: float) -> Snapshot:
@@ -82,24 +81,25 @@ def shifted(snapshot: Snapshot, points: float) -> Snapshot:
     return replace(snapshot, polls=move(snapshot.polls), replaced=move(snapshot.replaced))
 
 
-def notes(poll_shift: float, winners: Mapping[str, str], kept: int, n_draws: int) -> Iterator[Note]:
-    """The what-ifs in words. `kept` of the draws have the given winners."""
+def notes(
+    poll_shift: float, winners: Mapping[str, str], margins: Mapping[str, float], races: pd.DataFrame
+) -> Iterator[Note]:
+    """The what-ifs in words. `races` has the chances without the given winners."""
     if poll_shift:
         party = "Democrats" if poll_shift > 0 else "Republicans"
         template = "What if: every poll is moved {points:g} points toward the {party}."
         yield Note(WHAT_IF, template, audience=Audience.READER, points=abs(poll_shift), party=party)
-    if winners:
-        given = [
-            Note("given_winner", "{caucus} wins {race}", caucus=Caucus(caucus), race=RaceId(race))
-            for race, caucus in winners.items()
-        ]
-        template = "What if: {given}. That happens in {kept:,} of {n:,} draws."
-        yield Note(WHAT_IF, template, audience=Audience.READER, given=given, kept=kept, n=n_draws)
-    if winners and kept < TRUSTED_DRAWS:
-        yield Note(
-            FEW_DRAWS,
-            "These are too few draws to trust: a probability may be off by {points:.0f} points.",
-            audience=Audience.READER,
-            remedy="Drop a condition, or ask for more with --draws.",
-            points=100 / kept**0.5,
-        )
+    won = {
+        race: Note("given_winner", "{caucus} wins {race}", caucus=Caucus(caucus), race=RaceId(race))
+        for race, caucus in winners.items()
+    }
+    ended = [
+        Note("given_margin", "{race} ends at {margin}", race=RaceId(race), margin=f"{'DR'[points < 0]}+{abs(points):g}")
+        for race, points in margins.items()
+    ]
+    if won or ended:
+        yield Note(WHAT_IF, "What if: {given:8}.", audience=Audience.READER, given=[*won.values(), *ended])
+    chances = races.set_index("race_id").rename(columns=CAUCUSES)
+    if unlikely := [note for race, note in won.items() if chances.loc[race, winners[race]] < UNLIKELY_BELOW]:
+        template = "The forecast gives less than {chance:.0%} to this, so what follows from it is rough: {given:5}."
+        yield Note(UNLIKELY, template, audience=Audience.READER, chance=UNLIKELY_BELOW, given=unlikely)

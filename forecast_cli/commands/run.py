@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     "--given",
     multiple=True,
     callback=options.pairs,
-    metavar="RACE_ID=DEM|REP|OTHER",
-    help="What if this side won this race? Repeatable.",
+    metavar="RACE_ID=DEM|REP|OTHER|D+5",
+    help="What if this side won this race, or it ended at this margin? Repeatable.",
 )
+@click.option("--returns", type=options.FILE, metavar="FILE", help="Election night's calls, counts and results.")
 @click.option("--draws", type=int, default=40_000, help="How many elections to simulate.")
 @click.option("--export-draws", is_flag=True, help="Also write each draw's winners and margins to --out.")
 @options.figures
@@ -50,7 +51,7 @@ def run(
     note(*forecast.notes, *([summarise(forecast.polls)] if len(forecast.polls) else []))
     if out:
         files = _files(forecast, figures, settings["fundraising"]) | (_draws(forecast) if export_draws else {})
-        output.write(out, files, inputs=input_files(polls, settings))
+        output.write(out, files, inputs=[*input_files(polls, settings), settings["returns"]])
     races.forecast(forecast, form)
 
 
@@ -58,6 +59,8 @@ def _files(forecast: "Forecast", figures: str | None, fundraising: Path | None) 
     import reports
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
+    if forecast.returns is not None:
+        files["night.csv"] = forecast.night
     if fundraising:
         from forecast.readers.fundraising import read_fundraising
 

@@ -11,6 +11,7 @@ from reports.formats import margin, probability
 if TYPE_CHECKING:
     from forecast.results.prediction import Forecast
 from forecast_cli.views.digest import top
+from forecast_cli.views.night import night
 
 RACES: Formats = {
     "race_id": "",
@@ -25,7 +26,7 @@ RACES: Formats = {
 
 def in_words(races: pd.DataFrame) -> pd.DataFrame:
     """The probabilities as text. The chance of a third party shows only where there is one."""
-    certain = races["margin_mean"].isna()
+    certain = (races[["p_dem", "p_rep", "p_other"]] == 1).any(axis=1)
     words = {
         name: [probability(p, certain=c) for p, c in zip(races[name], certain, strict=True)]
         for name in ("p_dem", "p_rep", "p_other")
@@ -58,4 +59,6 @@ def forecast(result: "Forecast", form: str | None) -> None:
             f"\nPopular vote: {margin(vote['margin_mean'])}, and the Democrat wins it {probability(vote['p_dem'])} of "
             f"the time. The chance of winning it and losing the presidency: Democrat {dem}, Republican {rep}."
         )
+    if result.returns is not None:
+        night(result)
     return None

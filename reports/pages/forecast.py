@@ -1,7 +1,6 @@
 """The forecast report."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,11 @@ from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.elections.states import NEWSPAPER_STYLE, STATES
 from forecast.results.prediction import Forecast
-from forecast.results.what_if import FEW_DRAWS, TRUSTED_DRAWS, WHAT_IF
+from forecast.results.what_if import TRUSTED_DRAWS, UNLIKELY, WHAT_IF
 from forecast.wording import count
 from reports import formats, layouts
 from reports.pages.changes import changes, week_before
+from reports.pages.night import night
 from reports.pages.office_details import combinations, office_details
 from reports.pages.packed_draws import packed_draws
 from reports.pages.plain_notes import plain_notes
@@ -44,7 +44,7 @@ def forecast_report(forecast: Forecast) -> str:
     """
     snapshot = forecast.snapshot
     notes = plain_notes(forecast.notes, snapshot.offices)
-    ungiven = replace(forecast, winners={}) if forecast.winners else forecast
+    ungiven = forecast.eve
     timeline = layouts.campaign(ungiven)
     races, explained = race_details(forecast), explanations(ungiven, timeline)
     offices = office_details(forecast, timeline, races)
@@ -54,7 +54,7 @@ def forecast_report(forecast: Forecast) -> str:
     data = {
         "as_of": formats.day(snapshot.as_of),
         "dates": sorted(set(timeline.races["date"].dt.strftime("%Y-%m-%d"))),
-        "given": bool(forecast.winners),
+        "given": forecast.conditional,
         "trusted_draws": TRUSTED_DRAWS,
         "classes": layouts.CLASSES,
         "grades": layouts.GRADES,
@@ -79,11 +79,12 @@ def forecast_report(forecast: Forecast) -> str:
         rows=sorted(races, key=lambda race: np.nan_to_num(max(race["chances"].values()), nan=2)),
         has_others=any("OTHER" in race["standing"] for race in races),
         n_inferred=n_inferred and count(n_inferred, "race"),
+        night=night(forecast),
         national=_national(forecast),
         changes=changes(ungiven, contested),
         since=week_before(forecast),
         polls_used=_polls_used(forecast),
-        what_ifs=[note.text for note in notes if note.kind in (WHAT_IF, FEW_DRAWS)],
+        what_ifs=[note.text for note in notes if note.kind in (WHAT_IF, UNLIKELY)],
         notes=notes,
         fates=forecast.polls["fate"].value_counts(),
     )
@@ -105,8 +106,8 @@ def _places(forecast: Forecast) -> dict[str, list[str]]:
 
 
 def _national(forecast: Forecast) -> dict[Any, float] | None:
-    """The national House vote. It does not follow given winners, and means nothing to a user's own offices."""
-    if forecast.winners or not set(forecast.races["office"]) & set(OFFICES):
+    """The national House vote. It means nothing to a user's own offices."""
+    if not set(forecast.races["office"]) & set(OFFICES):
         return None
     vote = forecast.nations.set_index("race_id").loc[generic_id(forecast.snapshot.cycle)]
     return None if math.isnan(vote["margin_mean"]) else vote.to_dict()

@@ -29,14 +29,15 @@ PLAIN_WORDS = {
 
 
 def race_details(forecast: Forecast) -> list[dict[str, Any]]:
-    return [_race(forecast, race) for race in candidates.races_with_candidates(forecast).itertuples()]
+    races = candidates.races_with_candidates(forecast)
+    decided = (races[list(CAUCUSES)] == 1).any(axis=1)
+    return [_race(forecast, race, certain) for race, certain in zip(races.itertuples(), decided, strict=True)]
 
 
-def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
+def _race(forecast: Forecast, race: Any, certain: bool) -> dict[str, Any]:
     offices, sides, doubts = forecast.snapshot.offices, candidates.sides(race), candidates.doubts(race)
     chances = {caucus: round(getattr(race, column), 5) for column, caucus in CAUCUSES.items()}
-    certain = race.certain != "" or race.race_id in forecast.winners
-    standing = [race.certain] if race.certain else [c for c in chances if any(side.caucus == c for side in sides)]
+    standing = [c for c in chances if chances[c] == 1 or (not race.certain and any(side.caucus == c for side in sides))]
     margin = [round(points, 1) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
     return {
         "id": race.race_id,
@@ -64,7 +65,7 @@ def _race(forecast: Forecast, race: Any) -> dict[str, Any]:
 
 
 def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, Any]]:
-    """The path and the parts of each race that has a margin. The forecast must have no given winners."""
+    """The path and the parts of each race that has a margin. The forecast must have no returns or given results."""
     paths = timeline.races.pivot(index="race_id", columns="date", values=["margin_p10", "margin_mean", "margin_p90"])
     bands = dict(zip(paths.index, paths.to_numpy().reshape(len(paths), 3, -1).round(1), strict=True))
     parts = explain_all(forecast)

@@ -115,7 +115,7 @@ function raceDetail(race) {
     ...race.warnings.map((warning) => html("p", { class: "warning" }, warning)),
     choices.length && html("p", { class: "controls choices" }, "What if the winner is", ...choices),
     race.detail && html("p", { class: "note with-picks" }, "What follows is the forecast without your picks."),
-    race.detail && data.given && html("p", { class: "note" }, "What follows is the forecast before any winner was given."),
+    race.detail && data.given && html("p", { class: "note" }, "What follows is the forecast before any result was known or given."),
     parts,
   ];
 }

@@ -1,9 +1,10 @@
-"""A reader's picks in the page, against `Forecast.given`, which counts the same draws in Python."""
+"""A reader's picks in the page, against the same draws counted in Python."""
 
 import json
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from forecast import Holdovers, tipping_points
@@ -21,8 +22,18 @@ def points(words):
     return float(words.strip("<>%"))
 
 
+def counted(forecast, winners):
+    """The forecast with only those of its draws that have these winners, and its chances counted from them."""
+    table = forecast.draws.winner_table()
+    meets = np.all([table[f"2028-{race}"] == caucus for race, caucus in winners.items()], axis=0)
+    kept = replace(forecast)
+    vars(kept)["draws"] = forecast.draws.where(meets)
+    vars(kept)["all_races"] = forecast.all_races.assign(p_rep=(table[meets] == "REP").mean().to_numpy())
+    return kept
+
+
 def assert_agrees(page, forecast, winners):
-    given = forecast.given(winners)
+    given = counted(forecast, winners)
     assert f"{len(given.draws):,} of {len(forecast.draws):,} simulations" in page.locator("#remaining").inner_text()
     shown = page.evaluate(
         """Object.fromEntries([...document.querySelectorAll("[data-caucus=REP]")]
@@ -30,6 +41,8 @@ def assert_agrees(page, forecast, winners):
     )
     chances = given.races.set_index("race_id")["p_rep"]
     assert shown == pytest.approx(chances[list(shown)].to_dict(), abs=2e-4) and len(shown) > 30
+    exact = forecast.given(winners).races.set_index("race_id")["p_rep"]
+    assert shown == pytest.approx(exact[list(shown)].to_dict(), abs=2.5 / len(given.draws) ** 0.5)
     for totals in given.chambers.itertuples():
         seats = [int(figure(page, totals.office, name)) for name in ("low", "high")]
         assert seats == [totals.dem_seats_p10, totals.dem_seats_p90]

@@ -133,8 +133,8 @@ def test_a_given_winner_helps_that_party_elsewhere():
 
 def test_a_rare_or_impossible_condition_is_called_so():
     safe = forecast(races=[{"lean": 28.0}])
-    assert "too few draws" in safe.given({"senate-PA": "REP"}).notes[-1]
-    with pytest.raises(ForecastError, match="None of the 40,000 draws"):
+    assert safe.given({"senate-PA": "REP"}).notes[-1].kind == "unlikely_what_if"
+    with pytest.raises(ForecastError, match="cannot happen"):
         _ = safe.given({"senate-PA": "OTHER"}).races
 
 

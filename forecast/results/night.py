@@ -1,0 +1,113 @@
+"""Election night in tables and words: what is called, what is counted, and how it compares with the eve."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from forecast.elections.election import Snapshot
+from forecast.notes import Audience, Caucus, Margin, Note, RaceId
+from forecast.results.draws import Draws
+from forecast.results.notes import DOUBTED
+from forecast.results.odds import CAUCUSES, LEAST_CHANCE
+from forecast.results.simulation import CODES, UNKNOWN
+from forecast.results.updating import Updated
+
+UNOPPOSED, CALLED, COUNTING, OPEN = "unopposed", "called", "counting", "open"
+RETURNS, DOUBTED_RETURNS = "returns", "doubted_returns"
+
+
+def with_unopposed(races: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
+    """The races, where one that was thought certain goes to the winner that the returns give it."""
+    called = evidence["winner"].reindex(races["race_id"], fill_value="").to_numpy()
+    return races.assign(certain=races["certain"].mask((races["certain"] != "") & (called != ""), called))
+
+
+def revised(table: pd.DataFrame, update: Updated, evidence: pd.DataFrame, drawn: Callable[[], Draws]) -> pd.DataFrame:
+    """The race table with the update's margins and the calls.
+
+    Calls skew the other races, which only the draws show, so where there are any the chances are counted from those.
+    """
+    chances = table[list(CAUCUSES)].to_numpy()
+    called = evidence["winner"].reindex(table["race_id"], fill_value="").to_numpy()
+    if len(update.errors.binding) or any(update.winner[k] for k in update.odds.runoffs):
+        winners = drawn().winners
+        counted = np.stack([np.count_nonzero(winners == CODES[c], axis=1) for c in CAUCUSES.values()], axis=1)
+        # An outcome that no draw shows is still possible.
+        counted = np.maximum(counted / winners.shape[1], LEAST_CHANCE * (chances > 0))
+        known = winners[:, 0] != UNKNOWN
+        chances = chances.copy()
+        chances[known] = counted[known] / counted[known].sum(axis=1, keepdims=True)
+    chances = np.where((called != "")[:, None], called[:, None] == np.array([*CAUCUSES.values()]), chances)
+    margins = pd.DataFrame(update.columns(), index=update.ids).reindex(table["race_id"])
+    return table.assign(**dict(zip(CAUCUSES, chances.T, strict=True)), **{c: margins[c].to_numpy() for c in margins})
+
+
+def progress(
+    snapshot: Snapshot, races: pd.DataFrame, eve: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series
+) -> pd.DataFrame:
+    """`swing` is the expected margin less the eve's. `weight` is under 1 for returns that are doubted."""
+    ids = races["race_id"]
+    seen, certain = evidence.reindex(ids), snapshot.races["certain"].to_numpy()
+    winner = np.select([races[column] == 1 for column in CAUCUSES], list(CAUCUSES.values()), "")
+    has_margin = seen["margin"].notna().to_numpy()
+    return races[["race_id", "office", "seats"]].assign(
+        status=np.select([certain != "", winner != "", has_margin], [UNOPPOSED, CALLED, COUNTING], OPEN),
+        winner=winner,
+        reported=seen["reported"].to_numpy(),
+        margin_so_far=seen["margin"].to_numpy(),
+        weight=weight.reindex(ids).where(seen["winner"].notna()).to_numpy(),
+        p_dem=races["p_dem"],
+        margin_mean=races["margin_mean"],
+        eve_p_dem=eve["p_dem"],
+        eve_margin_mean=eve["margin_mean"],
+        swing=races["margin_mean"] - eve["margin_mean"],
+    )
+
+
+def standings(night: pd.DataFrame, chambers: pd.DataFrame, eve: pd.DataFrame) -> pd.DataFrame:
+    """By office: the seats that are `up`, won by each caucus, being counted and open; the mean swing; and control."""
+    parts = {caucus.lower(): night["winner"] == caucus for caucus in CODES}
+    parts |= {status: night["status"] == status for status in (COUNTING, OPEN)}
+    seats = pd.DataFrame({"up": True, **parts}).mul(night["seats"], axis=0).groupby(night["office"], sort=False).sum()
+    return seats.assign(
+        swing=night.groupby("office")["swing"].mean(),
+        p_dem_control=chambers.set_index("office")["p_dem_control"],
+        eve_p_dem_control=eve.set_index("office")["p_dem_control"],
+    ).reset_index()
+
+
+def notes(snapshot: Snapshot, night: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series) -> Iterator[Note]:
+    """`night` is the `progress` of every office."""
+    certain, returned = snapshot.races.set_index("race_id")["certain"], evidence[~evidence["supposed"]]
+    yield Note(
+        RETURNS,
+        "Election night. Contested races called: {called}. Being counted: {counting}. Still open: {open}.",
+        audience=Audience.READER,
+        **{status: int((night["status"] == status).sum()) for status in (CALLED, COUNTING, OPEN)},  # type: ignore[arg-type]
+    )
+    expected = night.set_index("race_id")["eve_margin_mean"]
+    far = weight[weight.index.isin(returned.index) & (weight < DOUBTED)].sort_values(kind="stable")
+    if len(far):
+        yield Note(
+            DOUBTED_RETURNS,
+            "Returns that are far from the forecast and the other returns count for less: {returns:lines}",
+            audience=Audience.READER,
+            remedy="Check them for a slip.",
+            returns=[_far(race, returned.loc[race], expected.get(race, np.nan), w) for race, w in far.items()],
+        )
+    safe = certain.reindex(returned.index, fill_value="")
+    if upsets := [
+        RaceId(r) for r in returned.index[(safe != "") & (returned["winner"] != "") & (returned["winner"] != safe)]
+    ]:
+        template = "These races were thought to have only one party, and are called for another: {races:5}."
+        yield Note("unopposed_upset", template, remedy="Check them for a slip.", races=upsets)
+
+
+def _far(race: object, seen: pd.Series, expected: float, weight: float) -> Note:
+    said = Caucus(seen["winner"]) if np.isnan(seen["margin"]) else Margin(seen["margin"])
+    template = (
+        "{race}: {said}" + ", where {expected} was expected" * (not np.isnan(expected)) + " (weight {weight:.2f})"
+    )
+    known = {} if np.isnan(expected) else {"expected": Margin(expected)}
+    return Note("doubted_return", template, race=RaceId(race), said=said, weight=float(weight), **known)
