@@ -1,6 +1,7 @@
 """Election night in tables and words: what is called, what is counted, and how it compares with the eve."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -77,37 +78,34 @@ def standings(night: pd.DataFrame, chambers: pd.DataFrame, eve: pd.DataFrame) ->
     ).reset_index()
 
 
-def notes(snapshot: Snapshot, night: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series) -> Iterator[Note]:
-    """`night` is the `progress` of every office."""
-    certain, returned = snapshot.races.set_index("race_id")["certain"], evidence[~evidence["supposed"]]
-    yield Note(
-        RETURNS,
-        "Election night. Contested races called: {called}. Being counted: {counting}. Still open: {open}.",
-        audience=Audience.READER,
-        **{status: int((night["status"] == status).sum()) for status in (CALLED, COUNTING, OPEN)},  # type: ignore[arg-type]
-    )
-    expected = night.set_index("race_id")["eve_margin_mean"]
-    far = weight[weight.index.isin(returned.index) & (weight < DOUBTED)].sort_values(kind="stable")
+def notes(
+    snapshot: Snapshot, night: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series, expected: pd.Series
+) -> Iterator[Note]:
+    """`night` is the `progress` of every office, and `expected` has the eve's margins."""
+    called, counting, still_open = (int((night["status"] == status).sum()) for status in (CALLED, COUNTING, OPEN))
+    template = "Election night. Contested races called: {called}. Being counted: {counting}. Still open: {open}."
+    yield Note(RETURNS, template, audience=Audience.READER, called=called, counting=counting, open=still_open)
+
+    returned = evidence[~evidence["supposed"]]
+    far = returned.assign(weight=weight, expected=expected).query(f"weight < {DOUBTED}").sort_values("weight")
     if len(far):
         yield Note(
             DOUBTED_RETURNS,
-            "Returns that are far from the forecast and the other returns count for less: {returns:lines}",
+            "These returns are far from what the forecast and the others predict, and count for less: {returns:lines}",
             audience=Audience.READER,
             remedy="Check them for a slip.",
-            returns=[_far(race, returned.loc[race], expected.get(race, np.nan), w) for race, w in far.items()],
+            returns=[_far(seen) for seen in far.itertuples()],
         )
-    safe = certain.reindex(returned.index, fill_value="")
-    if upsets := [
-        RaceId(r) for r in returned.index[(safe != "") & (returned["winner"] != "") & (returned["winner"] != safe)]
-    ]:
+    certain = snapshot.races.set_index("race_id")["certain"].reindex(returned.index, fill_value="")
+    upset = (certain != "") & (returned["winner"] != "") & (returned["winner"] != certain)
+    if upset.any():
         template = "These races were thought to have only one party, and are called for another: {races:5}."
-        yield Note("unopposed_upset", template, remedy="Check them for a slip.", races=upsets)
+        races = [RaceId(race) for race in returned.index[upset]]
+        yield Note("unopposed_upset", template, remedy="Check them for a slip.", races=races)
 
 
-def _far(race: object, seen: pd.Series, expected: float, weight: float) -> Note:
-    said = Caucus(seen["winner"]) if np.isnan(seen["margin"]) else Margin(seen["margin"])
-    template = (
-        "{race}: {said}" + ", where {expected} was expected" * (not np.isnan(expected)) + " (weight {weight:.2f})"
-    )
-    known = {} if np.isnan(expected) else {"expected": Margin(expected)}
-    return Note("doubted_return", template, race=RaceId(race), said=said, weight=float(weight), **known)
+def _far(seen: Any) -> Note:
+    template = "{race}: {said}, where {expected} was expected (weight {weight:.2f})"
+    said = Caucus(seen.winner) if np.isnan(seen.margin) else Margin(seen.margin)
+    race, expected = RaceId(seen.Index), Margin(seen.expected)
+    return Note("doubted_return", template, race=race, said=said, expected=expected, weight=seen.weight)

@@ -228,12 +228,12 @@ class Forecast:
     @property
     def notes(self) -> list[Note]:
         """What to know about this forecast. Each sentence is a `Note`, with a `kind`, an `audience` and `values`."""
-        what_ifs = what_if.notes(self.poll_shift, self.winners, self.margins, self.eve.all_races)
-        counted = (
-            [] if self.returns is None else night.notes(self.snapshot, self._progress, self._evidence, self._weights)
-        )
-        usual = notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices)
-        return [*usual, *self.returns_notes, *counted, *what_ifs]
+        said = list(notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices))
+        if self.returns is not None:
+            expected = pd.Series(self.posterior.mean, self.posterior.known.ids)
+            said += self.returns_notes
+            said += night.notes(self.snapshot, self._progress, self._evidence, self._weights, expected)
+        return [*said, *what_if.notes(self.poll_shift, self.winners, self.margins, self.eve.all_races)]
 
     def given(self, winners: Mapping[str, str | float]) -> "Forecast":
         """The forecast on condition that these races have these winners, or these margins.
