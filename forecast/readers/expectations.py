@@ -6,7 +6,7 @@ Every account may swing, so a landslide is evidence for none of them.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -53,18 +53,16 @@ class Held(NamedTuple):
 
     def refuse(self, file: str, what: str, remedy: str = IN_POINTS) -> None:
         """Raises if there is a `mistake`. `what` is a plural, such as "leans", and the rows' labels name them."""
-        if self.mistake is None:
-            return
+        if self.mistake:
+            raise ForecastError(self.diagnosis(file, what, remedy))
+
+    def diagnosis(self, file: str, what: str, remedy: str = IN_POINTS) -> Note:
+        """The `mistake` in words, with the rows that show it best."""
+        assert self.mistake
         worst = self.rows.iloc[np.argsort(-(self.rows["value"] - self.rows["expected"]).abs().to_numpy())[:3]]
-        template = "{file}: its {n:,} {what} seem to {cause}: {rows:;}."
-        facts: dict[str, Any] = {
-            "file": file,
-            "n": len(self.rows),
-            "what": what,
-            "cause": self.mistake.cause,
-            "rows": named(worst),
-        }
-        raise ForecastError(Note(f"column_{self.mistake.kind}", template, remedy=remedy, **facts))
+        template, kind = "{file}: its {n:,} {what} seem to {cause}: {rows:;}.", f"column_{self.mistake.kind}"
+        n, cause = len(self.rows), self.mistake.cause
+        return Note(kind, template, remedy=remedy, file=file, n=n, what=what, cause=cause, rows=named(worst))
 
 
 def hold(

@@ -10,7 +10,7 @@ from forecast.notes import Note
 from forecast.readers.approval.readings import term
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
-from forecast.readers.cells.headers import fields
+from forecast.readers.cells.headers import fields, header_key
 from forecast.reasons import first_cause
 
 FIELDS = fields(
@@ -21,7 +21,7 @@ FIELDS = fields(
     "subpopulation",
     start_date="pollstart",
     end_date="enddate pollend date dates",
-    president="politician president subject person candidate",
+    president="politician president politicianname presidentname subject person candidate candidatename",
     approve="yes approve approval approving",
     disapprove="no disapprove disapproval disapproving",
     subgroup="subgroup issue topic",
@@ -72,6 +72,9 @@ def refuse_several_people(polls: pd.DataFrame, file: str) -> None:
 
 def _rows(table: Table) -> pd.DataFrame:
     table.require("end_date", "approve", "disapprove")
+    names = [k for k in table.unread() if header_key(table.headers[k]) == "name" and table.text(k).nunique() == 1]
+    if names and "pollster" in table.fields:  # or else it may be the pollster's
+        table.fields.setdefault("president", names[0])
     end, published = dates.read(table, "end_date", "published")
     table.complain(table.blank("end_date"), "end_date", Note("blank_cell", "is blank.", remedy="Give the last day."))
     yes, no = (table.parse(name, values.share).astype(float) for name in ("approve", "disapprove"))

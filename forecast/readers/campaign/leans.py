@@ -17,6 +17,7 @@ UNKNOWN_SPREAD = 25.0  # of seats of which nothing is known, around zero
 SAME_MAP_SINCE = 1996  # before then, today's leans are no guide to a state's
 OFF_AVERAGE = 5.0  # new lines keep a state's voters, so only turnout can move its districts' mean lean
 MANY_STATES = 10
+FEWEST_IN_MAP = 5  # districts whose mean can refuse a file
 # One state's new map may well halve its leans, so this is suspected only of many states at once.
 HALVED = Writing("halved", "be half their size, as Cook's index is", scale=0.5)
 POLL_SPREAD = 12.0  # of a race's polls around its lean
@@ -45,6 +46,7 @@ def check_leans(file: str, leans: pd.DataFrame, seats: Seats) -> list[Note]:
     statewide = leans[leans["district"] == 0].groupby("state")["change"].mean()
     maps["known"] += statewide.reindex(maps.index.get_level_values("state")).fillna(0).to_numpy()
     off = maps[(maps["n"] > 1) & (maps["far"] != 1) & ((maps["lean"] - maps["known"]).abs() > OFF_AVERAGE)]
+    _refuse_reversed_maps(file, maps[maps["far"] > 1])
     redrawn = in_district & pd.MultiIndex.from_frame(leans[["office", "state"]]).isin(maps.index[maps["far"] > 1])
     return [*_far_note(file, leans[far & ~redrawn]), *_average_note(file, off)]
 
@@ -53,9 +55,8 @@ def _refuse_miswritten(file: str, leans: pd.DataFrame, cycle: int) -> None:
     """All together, and then by office, since each office's may come from a source of its own."""
     expected = leans["known"]
     if cycle >= SAME_MAP_SINCE and expected.isna().any():
-        expected = expected.fillna(
-            leans.join(shipped_roster().groupby(_SEAT)["lean"].mean(), _SEAT, rsuffix="_")["lean_"]
-        )
+        shipped = shipped_roster().groupby(_SEAT)["lean"].mean().rename("shipped")
+        expected = expected.fillna(leans.join(shipped, _SEAT)["shipped"])
     spread = pd.Series(np.where(leans["rough_lean"] | leans["known"].isna(), ROUGH_SPREAD, SPREAD), leans.index)
     offices = [rows for _, rows in leans.groupby("office")]
     for rows in [leans, *offices] if len(offices) > 1 else offices:
@@ -76,6 +77,14 @@ def _refuse_shifted(file: str, leans: pd.DataFrame) -> None:
         raise ForecastError("column_shifted", template, remedy=_REMEDY, file=file, n=len(moves), shift=moves.median())
 
 
+def _refuse_reversed_maps(file: str, maps: pd.DataFrame) -> None:
+    """New districts say nothing of the old ones one by one, but their mean does."""
+    off, mirrored = (maps["lean"] - maps["known"]).abs(), (maps["lean"] + maps["known"]).abs()
+    if len(maps) and ((maps["n"] >= FEWEST_IN_MAP) & (off > 2 * OFF_AVERAGE) & (mirrored < OFF_AVERAGE)).all():
+        template = "{file}: its new district leans seem to have their sides reversed: {states:5}."
+        raise ForecastError("column_reversed", template, remedy=_REMEDY, file=file, states=_averages(maps))
+
+
 def _far_note(file: str, far: pd.DataFrame) -> list[Note]:
     far = far.sort_values("change", key=abs, ascending=False).rename(columns={"lean": "value", "known": "expected"})
     template = "These leans in {file} are used, but are far from those on record: {leans:5}."
@@ -83,12 +92,16 @@ def _far_note(file: str, far: pd.DataFrame) -> list[Note]:
     return [Note("far_leans", template, remedy=remedy, file=file, leans=named(far))] if len(far) else []
 
 
-def _average_note(file: str, maps: pd.DataFrame) -> list[Note]:
+def _averages(maps: pd.DataFrame) -> list[Note]:
     one = "{n} in {state} average {lean:+.0f} where they had {known:+.0f}"
-    states = [
+    return [
         Note("state_average", one, n=row.n, state=row.Index[1] or row.Index[0], lean=row.lean, known=row.known)
         for row in maps.itertuples()
     ]
+
+
+def _average_note(file: str, maps: pd.DataFrame) -> list[Note]:
+    states = _averages(maps)
     template = "The new district leans in {file} are used, but do not average to their state's: {states:5}."
     remedy = "New lines keep a state's voters, so check the signs, and list every district that changed."
     return [Note("leans_off_average", template, remedy=remedy, file=file, states=states)] if states else []

@@ -141,7 +141,7 @@ def _notes(nominees: pd.DataFrame, covariates: pd.DataFrame, not_due: Note) -> t
         template = "Their money is unknown, so their races are forecast without it: {nominees:8}."
         notes.append(told("money_unknown", template, nominees=_listed(fates[UNKNOWN])))
     if len(doubted := nominees[nominees["kind"].isin(DOUBTED)]):
-        totals = [Note(r.kind, "for {filer}, {why}", filer=r.filer, why=r.reason) for r in doubted.itertuples()]
+        totals = [Note(r.kind, "{filer} ({why})", filer=r.filer, why=r.reason) for r in doubted.itertuples()]
         template, remedy = "These sums are not believed: {totals:5}.", "Correct them, or download the file again."
         notes.append(Note("money_doubted", template, remedy=remedy, totals=totals))
     if TOO_LATE in fates:
