@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecast.elections import electors
+from forecast.elections import demographics, electors
 from forecast.elections.history import History
 from forecast.elections.vintages import DATA, vintages
 from forecast.models.estimation import fits
@@ -12,13 +12,16 @@ from forecast.models.model_files import MODELS, load_model
 from forecast.readers import approval
 from historical_data import archive
 from historical_data.covariates import approval_readings
-from historical_data.president.demographics import factor_loadings, read_traits
+from historical_data.demographics.factors import factor_loadings, lean_slopes
 
 
 def ship_readings() -> None:
-    """Writes what every vintage shares: the approval readings and the states' demographic factors."""
+    """Writes what every vintage shares: the approval readings and the demographic factors."""
     _write(approval_readings(), approval.SHIPPED)
-    factor_loadings(read_traits()).round(4).to_csv(electors.PROFILES, lineterminator="\n")
+    places, districts = factor_loadings()
+    _write(places.round(4).reset_index(), demographics.PROFILES)
+    _write(districts.round(2).reset_index(), demographics.DISTRICT_PROFILES)
+    _write(lean_slopes(districts).round(5).to_frame().T, demographics.LEAN_SLOPES)
 
 
 def ship_seats(history: History, year: int) -> None:

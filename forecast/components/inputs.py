@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from forecast.components.rows import Covariates, MissingColumn, Rows
-from forecast.elections import tables
+from forecast.elections import demographics, tables
 from forecast.elections.election import Snapshot
-from forecast.elections.electors import profiles
 from forecast.elections.offices import GENERIC, generic_id, race_id
 from forecast.elections.race_days import race_days
 from forecast.elections.states import NATION, STATES
@@ -67,6 +66,19 @@ class Inputs:
             else:  # of an early election only the national vote is known
                 weights[k, margins.leader[k]] = 1.0
         return sparse.csr_array(weights, shape=(n, n))
+
+    @cached_property
+    def joint_weights(self) -> sparse.csr_array:
+        """The same, where the popular vote that the states follow is itself their sum, if all of them are here.
+
+        The vote then has its own prior alone, and the states' errors are conditioned on cancelling.
+        """
+        margins, row = self.margins, np.arange(len(self.margins))
+        for total in np.flatnonzero(self.is_sum & margins.national & margins.electoral_college):
+            office = margins.office[total]
+            if margins.seats[margins.is_race & (margins.office == office)].sum() >= margins.offices[office].size:
+                row[margins.leader[total]] = total
+        return self.weights[row]
 
     def truth(self, results: pd.Series) -> NDArray[Any]:
         """θ, from the results by race id."""
@@ -136,7 +148,7 @@ def _margins(snapshot: Snapshot, covariates: Covariates) -> Rows:
         if name in ("region", "division"):
             return np.array([getattr(STATES.get(state), name, state) for state in rows.state], dtype=object)
         if name == "demographics":
-            return _demographics(rows)
+            return demographics.factors(cycle, rows.office, rows.state, rows.district, rows.electoral_college)
         if name in ("districts", "electoral_college"):
             return np.isin(rows.office, [key for key, office in snapshot.offices.items() if getattr(office, name)])
         if name in ("result_id", "covariate_id"):
@@ -152,15 +164,6 @@ def _margins(snapshot: Snapshot, covariates: Covariates) -> Rows:
 
     rows = Rows(n + len(nations), column, snapshot, covariates)
     return rows
-
-
-def _demographics(rows: Rows) -> NDArray[Any]:
-    """A race has its state's factors, unless its own are known. The nation has the mean, and a foreign place none."""
-    known = profiles()
-    factors = np.vstack([known.to_numpy(), known.to_numpy().mean(axis=0), np.zeros(known.shape[1])])
-    places = pd.Index([*known.index, NATION])
-    own = places.get_indexer([f"{state}-{district}" for state, district in zip(rows.state, rows.district, strict=True)])
-    return factors[np.where(rows.electoral_college & (own >= 0), own, places.get_indexer(rows.state))]
 
 
 def _national_margin(snapshot: Snapshot, name: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Array, Coefficient, Noise, Scale, Shift, Slope, Term, or_zero, side
+from forecast.components.terms import Array, Coefficient, Noise, Scale, Shift, Slope, Term, fading, or_zero, side
 
 MIDTERM = Coefficient("fundamentals.midterm", "Midterm, for the president's party", -4, doubt=4)
 APPROVAL = Coefficient("fundamentals.approval", "President's net approval", 0.1, doubt=0.15)
@@ -19,6 +19,9 @@ VOTE_APPROVAL = Coefficient(f"{VOTE}.approval", "President's net approval", 0.1,
 VOTE_INCUMBENT = Coefficient(f"{VOTE}.incumbent", "The president runs again", 2, doubt=3)
 VOTE_GROWTH = Coefficient(f"{VOTE}.growth", "Economic growth", 0.7, doubt=0.7)
 VOTE_HOUSE = Coefficient(f"{VOTE}.house", "The national House vote", 0.6, doubt=0.3)
+# With no ticket-splitting the two national votes would move point for point, and so the two centres add up to 1.
+VOTE_STRAIGHT = Coefficient(f"{VOTE}.house.straight_tickets", "The national House vote", 0.4, doubt=0.3)
+VOTE_FADING = Coefficient(f"{VOTE}.fading", "Widening in earlier years", doubt=0.4)
 VOTE_SD = Scale(f"{VOTE}.sd", "Error of the popular vote before any poll", 5, doubt=0.4, national=True)
 
 USUAL_GROWTH = 2.5  # percent a year
@@ -37,15 +40,20 @@ def house_vote(nation: Rows) -> Iterator[Term]:
 
 
 def popular_vote(vote: Rows) -> Iterator[Term]:
-    """It follows the House vote, which is how the polls of either inform the other."""
+    """It follows the House vote, which is how the polls of either inform the other.
+
+    As ticket-splitting fades it follows more closely. The fit learns by how much, against the elections up to 1998.
+    """
     president, (approval, unknown) = side(vote.president), _approval(vote)
+    faded = 2 - fading(vote)
     yield Slope(VOTE_HOUSE)
+    yield Slope(VOTE_STRAIGHT, faded / 2)
     yield Shift(VOTE_APPROVAL, president * approval)
     yield Shift(VOTE_INCUMBENT, side(vote.incumbent))
     growth = or_zero(vote.covariate("growth") - USUAL_GROWTH).clip(-MOST_GROWTH, MOST_GROWTH)
     yield Shift(VOTE_GROWTH, president * growth * _memory(vote, "growth"))
-    yield Noise(VOTE_SD)
-    yield Noise(NO_APPROVAL, unknown)
+    yield Noise(VOTE_SD, widen={VOTE_FADING: -faded})
+    yield Noise(NO_APPROVAL, unknown, widen={VOTE_FADING: -faded})
 
 
 def _approval(rows: Rows) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""What is particular to the president: home states, and errors that like states share."""
+"""What is particular to the president: home states, and errors that like states share for this office alone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ DEMOGRAPHIC_BIAS = Scale("president.demographic_bias", "Polling bias shared by l
 
 @dataclass(frozen=True)
 class President(Component):
-    """No loading is negative, so no two states err in opposite directions through these terms."""
+    """Its errors are those of voters who split their tickets, beyond what `shared_errors` gives every office."""
 
     label = "The presidential race"
 

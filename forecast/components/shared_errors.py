@@ -7,12 +7,15 @@ import numpy as np
 
 from forecast.components.rows import Rows
 from forecast.components.terms import Component, Effect, Scale, Term
-from forecast.elections.electors import profiles
+from forecast.elections.demographics import usual_factors
 
 
 @dataclass(frozen=True)
 class SharedErrors(Component):
-    """The same effects in the fundamentals and in the polls, each with its own size."""
+    """The same effects in the fundamentals and in the polls, each with its own size.
+
+    The same voters decide every office, so the president's states share the draws of a region and of a people.
+    """
 
     label = "Errors shared by like races"
 
@@ -27,12 +30,11 @@ def _effects(rows: Rows, where: str, what: str) -> Iterator[Term]:
     def scale(name: str, among: str, centre: float) -> Scale:
         return Scale(f"shared_errors.{where}.{name}", f"{what} shared by {among}", centre)
 
-    here = ~rows.national & ~rows.electoral_college
-    yield Effect(scale("division", "a Census division", 1), by=(rows.division,), loading=here)
-    yield Effect(scale("lean", "seats that lean one way, for 20 points of lean", 1), loading=here * rows.lean / 20)
-    yield Effect(scale("close", "close seats", 1), loading=here * np.exp(-((rows.lean / 15) ** 2)))
-    # What all states have in common is the national error already.
-    unlike_nation = (here & rows.demographics.any(axis=1))[:, None] * (
-        rows.demographics - profiles().to_numpy().mean(axis=0)
-    )
-    yield Effect(scale("demographics", "like states", 1), loading=unlike_nation)
+    local, below_president = ~rows.national, ~rows.national & ~rows.electoral_college
+    yield Effect(scale("division", "a Census division", 1), by=(rows.division,), loading=local)
+    lean = below_president * rows.lean / 20
+    yield Effect(scale("lean", "seats that lean one way, for 20 points of lean", 1), loading=lean)
+    yield Effect(scale("close", "close seats", 1), loading=below_president * np.exp(-((rows.lean / 15) ** 2)))
+    # What all places have in common is the national error already, and what goes with the lean has its own terms.
+    unusual = (local & rows.demographics.any(axis=1))[:, None] * (rows.demographics - usual_factors(rows.lean))
+    yield Effect(scale("demographics", "places with like people", 1), loading=unusual)

@@ -8,8 +8,6 @@ A table of places has a row for each state, DC, Maine's and Nebraska's districts
   `may_run`, whether that person may be elected again.
 """
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
@@ -18,10 +16,8 @@ from forecast.elections.calendar import after_a_census, presidents
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, race_id
 from forecast.elections.states import NATION
-from forecast.elections.vintages import DATA, shipped_file
+from forecast.elections.vintages import shipped_file
 from forecast.notes import Audience, Note
-
-PROFILES = DATA / "demographics.csv"
 
 OFFICE = next(name for name, office in OFFICES.items() if office.electoral_college)
 TERM = OFFICES[OFFICE].term
@@ -32,15 +28,6 @@ _LEARNT = ["lean", "last_home_state", "last_running_mate_state"]
 def shipped_places(before: int | None = None) -> pd.DataFrame:
     """The places as the archive's last presidential election left them."""
     return pd.read_csv(shipped_file("electors.csv", before), keep_default_na=False)
-
-
-@cache
-def profiles() -> pd.DataFrame:
-    """Each place's loadings on a few demographic factors, indexed by `PA` or `ME-2`.
-
-    No loading is negative and each row has length one, so the product of two rows is a correlation from 0 to 1.
-    """
-    return pd.read_csv(PROFILES, index_col="place")
 
 
 def presidential_races(cycle: int, places: pd.DataFrame, president: str = "") -> pd.DataFrame:

@@ -18,7 +18,9 @@ class Office:
     experience: what having won it counts for in a later race.
     staggered: only some seats are up at a time, and the others hold over.
     electoral_college: its races together elect one person, along with the vice-president.
-    vice_president_breaks_ties: an evenly split chamber goes to the vice-president's party.
+    vice_president_breaks_ties: an evenly split chamber goes to the vice-president's party, and the chamber
+        elects the vice-president where the electors do not.
+    delegations_elect_president: where the electors do not, its members do, with one vote for each state.
     """
 
     label: str
@@ -32,6 +34,11 @@ class Office:
     staggered: bool = False
     electoral_college: bool = False
     vice_president_breaks_ties: bool = False
+    delegations_elect_president: bool = False
+
+    @property
+    def in_contingent_election(self) -> bool:
+        return self.delegations_elect_president or self.vice_president_breaks_ties
 
 
 OFFICES = {
@@ -55,7 +62,7 @@ OFFICES = {
         staggered=True,
         vice_president_breaks_ties=True,
     ),
-    "house": Office("House", size=435, experience=1),
+    "house": Office("House", size=435, experience=1, delegations_elect_president=True),
     "governor": Office("Governors", "governor", term=4, districts=False, experience=2),
 }
 

@@ -1,8 +1,4 @@
-"""The posterior mode of the parameters, by Newton's method.
-
-A fit that gains one election barely moves, and the earlier elections' likelihoods are nearly quadratic over so short a
-way. So each keeps its last expansion, and is evaluated again only once the parameters have left its neighbourhood.
-"""
+"""The posterior mode of the parameters, by Newton's method."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -20,12 +16,6 @@ from forecast.errors import ForecastError
 # Stop once a further step would move the estimates by about a twentieth of a standard error.
 TOLERANCE = 0.05**2
 MOST_STEPS = 200
-# An expansion stands while the parameters are within this squared distance of it, in its own standard errors.
-NEIGHBOURHOOD = 1.0
-# An error that a whole election shares has little information, yet its scale's expansion fails beyond this, in logs.
-LOG_REACH = 0.15
-# The likelihood of fewer rows than this is far from quadratic, and cheap, so it is always evaluated.
-FEW_ROWS = 50
 
 
 class Expansion(NamedTuple):
@@ -36,12 +26,9 @@ class Expansion(NamedTuple):
     gradient: Array
     information: Array
 
-    def distance(self, point: Array) -> float:
-        return float((point - self.point) @ self.information @ (point - self.point))
-
     def at(self, point: Array) -> "Expansion":
         move = point - self.point
-        value = self.value + self.gradient @ move - self.distance(point) / 2
+        value = self.value + self.gradient @ move - move @ self.information @ move / 2
         return Expansion(point, value, self.gradient - self.information @ move, self.information)
 
 
@@ -58,14 +45,13 @@ def maximise(
     *,
     fixed: Values,
     start: Values,
-    expansions: dict[Observed, Expansion] | None = None,
     earlier: Estimates | None = None,
     earlier_weights: Values | None = None,
 ) -> Estimates:
     """The posterior mode from weighted equations.
 
-    `expansions` carries the equations' last expansions from one fit to the next, and is updated. `earlier` stands
-    for data that are not on hand: they gave those estimates, and now have `earlier_weights`, by parameter.
+    `earlier` stands for data that are not on hand: they gave those estimates, and now have `earlier_weights`, by
+    parameter.
     """
     parameters = list(dict.fromkeys(p for observed, _ in data for p in observed.equation.parameters))
     names = pd.Index([p.name for p in parameters], name="parameter", dtype="str")
@@ -82,31 +68,17 @@ def maximise(
     in_logs = names.isin([p.name for observed, _ in data for p in observed.equation.variance_parameters])
     free = ~names.isin(list(fixed))
     prior = _prior(parameters, earlier, earlier_weights or {})
-    kept = {} if expansions is None else expansions
-    live = {observed for observed, _ in data if 0 < len(observed.response) < (FEW_ROWS if observed in kept else np.inf)}
 
     def natural(point: Array) -> Array:
         return np.exp(point, out=point.copy(), where=is_scale)
 
-    def expand(observed: Observed, point: Array) -> Expansion:
-        own, known = point[places[observed]], kept.get(observed)
-        if known and np.array_equal(known.point, own):
-            return known
-        return Expansion(own, *log_likelihood(observed, dict(zip(names, natural(point), strict=True))))
-
-    def moved(observed: Observed, point: Array) -> float:
-        own, place = kept[observed], places[observed]
-        scales = np.abs(point[place] - own.point)[is_scale[place]]
-        return own.distance(point[place]) + (scales.max(initial=0) / LOG_REACH) ** 2
-
     def log_posterior(point: Array) -> Expansion:
-        kept.update({observed: expand(observed, point) for observed, _ in data if observed in live})
+        values = dict(zip(names, natural(point), strict=True))
         _, value, gradient, information = prior.at(point)
         information = information.copy()
         for observed, weight in data:
-            if observed in kept:
-                place = places[observed]
-                part = kept[observed].at(point[place])
+            if len(observed.response):
+                place, part = places[observed], Expansion(point, *log_likelihood(observed, values))
                 value += weight * part.value
                 gradient[place] += weight * part.gradient
                 information[place[:, None], place] += weight * part.information
@@ -114,20 +86,12 @@ def maximise(
 
     given = {**start, **fixed}
     current = log_posterior(np.array([unconstrained(p, given.get(p.name, p.centre)) for p in parameters]))
-    damping, refreshes = 1.0, 0
+    damping = 1.0
     secants: deque[tuple[Array, Array]] = deque(maxlen=4)
     for _ in range(MOST_STEPS):
         step = np.linalg.solve(_corrected(current.information, secants), current.gradient)
         if current.gradient @ step * damping < TOLERANCE:
-            point = current.point
-            stale = [o for o, w in data if o in kept and w * moved(o, point) > NEIGHBOURHOOD]
-            if not stale:
-                break
-            kept.update({observed: expand(observed, point) for observed in stale})
-            if (refreshes := refreshes + 1) > 3:  # far from quadratic, so follow them step by step
-                live.update(stale)
-            current, damping = log_posterior(point), 1.0
-            continue
+            break
         point = current.point.copy()
         # No standard deviation changes by more than a factor of e in one step.
         point[free] += damping * step / max(1.0, np.abs(step[in_logs[free]]).max(initial=0))

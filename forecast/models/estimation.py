@@ -12,7 +12,7 @@ from forecast.components.terms import Array
 from forecast.elections.election import Election, Snapshot
 from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed
-from forecast.engine.optimiser import Estimates, Expansion, maximise
+from forecast.engine.optimiser import Estimates, maximise
 from forecast.errors import ForecastError
 from forecast.models import pollster_records
 from forecast.models.fit import Fit
@@ -131,7 +131,6 @@ class _Evidence:
 
     model: Model
     equations: list[tuple[Observed, int, float, float]] = field(default_factory=list)
-    expansions: dict[Observed, Expansion] = field(default_factory=dict)
     values: dict[str, float] = field(default_factory=dict)
     earlier: Estimates | None = None
     earlier_through: int = 0
@@ -172,12 +171,7 @@ class _Evidence:
             for parameter in observed.equation.parameters
         }
         found = maximise(
-            weighted,
-            fixed=self.model.fixed,
-            start=self.values,
-            expansions=self.expansions,
-            earlier=self.earlier,
-            earlier_weights=fading,
+            weighted, fixed=self.model.fixed, start=self.values, earlier=self.earlier, earlier_weights=fading
         )
         if self.earlier:  # the parameters of which the new elections say nothing stay as they were
             untouched = self.earlier.table.drop(index=found.table.index, errors="ignore")

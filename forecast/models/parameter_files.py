@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from forecast.components import COMPONENTS
+from forecast.components.national import VOTE_HOUSE, VOTE_STRAIGHT
 from forecast.components.terms import Parameter, Scale
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import OFFICES, Office
@@ -87,6 +88,12 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     return {**stored, **added, "seen_until": election_day(int(stored["through"])).isoformat()}
 
 
+def _with_one_slope(stored: dict[str, Any]) -> dict[str, Any]:
+    """An earlier release fitted the popular vote's whole slope on the House vote as one, so nothing is added to it."""
+    none = {"label": VOTE_STRAIGHT.label, "value": 0.0, "se": 0.0}
+    return {**stored, VOTE_STRAIGHT.name: stored.get(VOTE_STRAIGHT.name, none)}
+
+
 def from_stored(stored: dict[str, Any], model: Model) -> Fit:
     """The fit of `model` that a parameter file's contents hold."""
     for name, row in (entry for table in TABLES for entry in stored[table].items()):
@@ -98,6 +105,8 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
     # A user's own offices have parameters that only the file itself can name.
     own = {name.split(".")[1] for name in stored["parameters"] if fnmatchcase(name, "fundamentals.*.lean")}
     parameters = model.parameters({name: OFFICES.get(name, Office(name)) for name in own})
+    if VOTE_STRAIGHT.name in parameters and VOTE_HOUSE.name in stored["parameters"]:
+        stored = {**stored, "parameters": _with_one_slope(stored["parameters"])}
     for name in parameters:
         if name not in stored["parameters"] and not _SINCE_FORMAT_1.fullmatch(name):
             raise KeyError(name)

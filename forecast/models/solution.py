@@ -118,7 +118,7 @@ def _sums(model: Model, equations: Equations, known: Inputs) -> sparse.csr_array
     if "races" not in equations.priors:
         return sparse.eye_array(len(known.ids), format="csr")
     if model.joint:
-        return known.weights
+        return known.joint_weights
     # One race at a time, national polls inform the national margin and no state directly.
     weights = known.weights.toarray()
     for total in np.flatnonzero(known.is_sum & known.margins.national):

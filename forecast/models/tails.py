@@ -28,7 +28,7 @@ class Cubic:
     def inverse(self, x: ArrayLike) -> Array:
         """The Z that gives `x`: the one real root, in its hyperbolic form."""
         x = np.asarray(x, dtype=float)
-        if self.d == 0:
+        if abs(self.d) < 1e-100:  # normal, or so nearly that dividing by d would overflow
             return x
         turn = -self.c / (3 * self.d)
         p = (self.b + self.c * turn) / self.d

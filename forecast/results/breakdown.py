@@ -64,8 +64,9 @@ def break_down(forecast: Forecast, races: Array) -> Breakdown:
     )
     surprise = (readings.adjusted - readings.slope * expected[readings.race]) / readings.slope
     lent = readings.to_margins(on_polls * surprise[:, None], len(ids))
-    lent += on_prior * (prior.centre - prior.reading @ expected)[:, None]
     lent[races, np.arange(len(races))] = 0
+    # A state's prior pulls only as far as the states' fundamentals miss the popular vote, which is a national matter.
+    lent[-1] += (prior.centre - prior.reading @ expected) @ on_prior
     borrowed = pd.DataFrame(lent[is_race].T, index, ids[is_race]).assign(**{NATIONAL: lent[~is_race].sum(axis=0)})
 
     mean, weight, points = (

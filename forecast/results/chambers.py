@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -75,23 +76,71 @@ def chambers(snapshot: Snapshot) -> dict[str, Chamber]:
 Totals = Mapping[str, tuple[ArrayLike, ArrayLike]]  # by office: the Democrats' and the Republicans'
 
 
-def vice_president(snapshot: Snapshot, totals: Totals, toss: ArrayLike = 0) -> Array:
-    """The party, as CODES, whose ticket these totals elect. Where they elect none, it is the one in `toss`."""
+class Count(NamedTuple):
+    """Some outcomes of an election, a column each: the chambers' totals, and each race's winner as CODES."""
+
+    totals: Totals
+    winners: Array
+
+
+def _electors_choice(snapshot: Snapshot, totals: Totals) -> tuple[str, Array] | None:
+    """The Electoral College's office, and the party, as CODES, that has a majority in it. None if it is not counted."""
     for name, chamber in chambers(snapshot).items():
         if snapshot.offices[name].electoral_college and chamber.needed and name in totals:
-            elected = chamber.winner(*totals[name])
-            return np.where(elected == 0, toss, elected)
-    return np.asarray(toss)
+            return name, chamber.winner(*totals[name])
+    return None
 
 
-def control(snapshot: Snapshot, totals: Totals, toss: ArrayLike = 0) -> dict[str, Array]:
-    """Who controls each whole chamber with these totals, as CODES."""
-    deciding = vice_president(snapshot, totals, toss)
+def _senators_choice(snapshot: Snapshot, totals: Totals, toss: ArrayLike) -> Array:
+    """The party whose vice-president the new Senate would elect. The outgoing one breaks its ties."""
+    for name, chamber in chambers(snapshot).items():
+        if snapshot.offices[name].vice_president_breaks_ties and chamber.needed and name in totals:
+            return chamber.winner(*totals[name], CODES.get(snapshot.president, toss))
+    return np.asarray(0)
+
+
+def delegations_choice(snapshot: Snapshot, winners: Array) -> Array:
+    """The party with a majority in most states' delegations, as CODES, for each column of the races' `winners`.
+
+    It is 0 in a deadlock, and UNKNOWN unless every seat of the House has a winner.
+    """
+    races = snapshot.races
+    for name, office in snapshot.offices.items():
+        if office.delegations_elect_president and (here := races["office"].to_numpy() == name).sum() == office.size:
+            members, won = pd.get_dummies(races["state"][here], dtype=float).to_numpy().T, winners[here]
+            majority = members.sum(axis=1, keepdims=True) / 2
+            dem, rep = ((members @ (won == CODES[party]) > majority).mean(axis=0) > 0.5 for party in PARTIES)
+            return np.where((won == UNKNOWN).any(axis=0), UNKNOWN, dem.astype(np.int8) - rep)
+    return np.full(winners.shape[1], UNKNOWN)
+
+
+def vice_president(snapshot: Snapshot, count: Count, toss: ArrayLike = 0) -> Array:
+    """The next vice-president's party, as CODES: the electors' choice, or else the new Senate's.
+
+    `toss` stands for a party that is not known.
+    """
+    if (college := _electors_choice(snapshot, count.totals)) is None:
+        return np.asarray(toss)
+    return np.where(college[1] == 0, _senators_choice(snapshot, count.totals, toss), college[1])
+
+
+def control(snapshot: Snapshot, count: Count, toss: ArrayLike = 0) -> dict[str, Array]:
+    """Who controls each whole chamber, as CODES.
+
+    With no majority of the electors, the House's delegations choose the president. If they are deadlocked, the new
+    vice-president acts as one. Where the House is not forecast, neither party is counted as the winner.
+    """
+    totals, deciding = count.totals, vice_president(snapshot, count, toss)
     whole = {name: chamber for name, chamber in chambers(snapshot).items() if chamber.needed and name in totals}
-    return {name: chamber.winner(*totals[name], deciding) for name, chamber in whole.items()}
+    found = {name: chamber.winner(*totals[name], deciding) for name, chamber in whole.items()}
+    if college := _electors_choice(snapshot, totals):
+        name, hung = college[0], college[1] == 0
+        chosen = delegations_choice(snapshot, count.winners[:, hung])
+        found[name][hung] = np.select([chosen == UNKNOWN, chosen == 0], [0, deciding[hung]], chosen)
+    return found
 
 
-def drawn_totals(snapshot: Snapshot, draws: Draws) -> tuple[Totals, Array]:
+def drawn_totals(snapshot: Snapshot, draws: Draws) -> tuple[Count, Array]:
     """Each draw's totals in the chambers whose every seat is forecast, and a toss that each party wins by turns."""
     blank = set(draws.races["office"].to_numpy()[draws.winners[:, 0] == UNKNOWN])
     totals = {
@@ -99,7 +148,7 @@ def drawn_totals(snapshot: Snapshot, draws: Draws) -> tuple[Totals, Array]:
         for name, chamber in chambers(snapshot).items()
         if chamber.needed and name not in blank
     }
-    return totals, 1 - 2 * (draws.kept // 2 % 2)
+    return Count(totals, draws.winners), 1 - 2 * (draws.kept // 2 % 2)
 
 
 COLUMNS = [

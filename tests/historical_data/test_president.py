@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecast.elections.electors import places_after, profiles, shipped_places
+from forecast.elections.electors import places_after, shipped_places
 from historical_data import archive, sources
 from historical_data.president import races as past_races
-from historical_data.president.demographics import factor_loadings, read_traits
 from historical_data.president.returns import read_returns
 
 pytestmark = pytest.mark.archive
@@ -139,4 +138,3 @@ def test_growth_is_as_it_was_known():
 
 def test_the_shipped_tables_are_current():
     pd.testing.assert_frame_equal(places_after(archive.load(2024)), shipped_places(), check_dtype=False, atol=1e-3)
-    pd.testing.assert_frame_equal(factor_loadings(read_traits()), profiles(), atol=0.02)

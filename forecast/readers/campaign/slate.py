@@ -41,14 +41,18 @@ def slate(seats: Seats, sheet: Sheet | None, listed: list[Race], offices: set[st
     """The races of a races file's offices, and all that are up for the other offices that are asked for or polled.
 
     Their polls inform the listed races, so a file of one office forecasts it just as no file would. The Electoral
-    College is always there, because it elects the vice-president who breaks the Senate's ties.
+    College is always there, because it elects the vice-president who breaks the Senate's ties. Where it is asked
+    for, so is Congress, which decides if the electors do not.
     """
     everything = set(seats.races["office"])
     if sheet is not None:
         wanted = offices | (set(sheet.questions["office"]) if listed or offices else _offices_polled(sheet, seats))
     else:
         wanted = everything if seats.as_run or not (listed or offices) else offices
-    if (wanted | {race["office"] for race in listed}) & everything & set(OFFICES):
+    asked = (wanted | {race["office"] for race in listed}) & everything & set(OFFICES)
+    if any(seats.offices[name].electoral_college for name in asked):
+        wanted = wanted | {name for name in everything if seats.offices[name].in_contingent_election}
+    if asked:
         wanted = wanted | {name for name in everything if seats.offices[name].electoral_college}
     unlisted = wanted - {race["office"] for race in listed}
     races = [*listed, *unedited(seats.races[seats.races["office"].isin(unlisted)])]

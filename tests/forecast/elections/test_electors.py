@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forecast import Election
-from forecast.elections.electors import assumptions, places_after, presidential_races, profiles, shipped_places
+from forecast.elections.demographics import profiles
+from forecast.elections.electors import assumptions, places_after, presidential_races, shipped_places
 from forecast.elections.tickets import Ticket, home_of, nominate
 
 # A country small enough to work on paper. Its leans, weighted by turnout, add up to zero.
@@ -97,8 +98,8 @@ def test_home_states():
 
 def test_profiles_never_correlate_negatively():
     races = presidential_races(2028, shipped_places())
-    assert set(profiles().index) == set(races["race_id"].str.removeprefix("2028-president-")) - {"US"}
+    assert set(profiles().index) == set(races["race_id"].str.removeprefix("2028-president-"))
     assert (profiles() >= 0).all(axis=None)
-    alike = profiles() @ profiles().T
+    alike = profiles().drop("US") @ profiles().drop("US").T
     assert np.diag(alike) == pytest.approx(1, abs=1e-3)
     assert alike.loc["WI", "MI"] > alike.loc["WI", "NM"] and alike.loc["AL", "MS"] > alike.loc["AL", "VT"]

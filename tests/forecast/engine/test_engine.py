@@ -6,16 +6,16 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse, stats
+from scipy import optimize, sparse, stats
 
-from forecast import Coefficient, Effect, Noise, Scale, Shift, predict
-from forecast.elections.electors import profiles
+from forecast import Coefficient, Effect, Noise, Scale, Shift, load_model, predict
+from forecast.elections.demographics import usual_factors
 from forecast.engine.covariance import Covariance
 from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed, log_likelihood
 from forecast.engine.optimiser import maximise
 from forecast.engine.stacks import Structure
-from forecast.models.estimation import decided, observe
+from forecast.models.estimation import decided, fits, observe
 from tests.support import dense, small_fit, small_history
 
 
@@ -53,10 +53,7 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     covered = np.clip((polls.days_out[:, None] - knots[:-1]) / np.diff(knots), 0, 1)
     walk = covered * np.diff(knots) / 30 * ((knots[1:] + knots[:-1]) / 30) ** (2 * v["day_effect.pace"]) @ covered.T
     local = np.outer(polls.office != "generic", polls.office != "generic")
-    close, unlike = (
-        np.exp(-((polls.lean / 15) ** 2)),
-        (profiles() - profiles().mean()).reindex(polls.state).fillna(0).to_numpy(),
-    )
+    close, unlike = (np.exp(-((polls.lean / 15) ** 2)), polls.demographics - usual_factors(polls.lean))
     house = v["house_effect.shared"] ** 2 + v["house_effect.race"] ** 2 * same(polls.race)
     noise = v["sampling.scale"] ** 2 * 100**2 / polls.sample_size + v["sampling.floor"] ** 2
     k = (
@@ -123,3 +120,34 @@ def test_crossed_variance_components_agree_with_statsmodels():
     assert log_likelihood(observed, ours.to_dict())[0] == pytest.approx(theirs.llf, abs=2e-3)
     expected = [*theirs.fe_params, *np.sqrt([*theirs.vcomp, theirs.scale])]
     assert list(ours[["constant", "x", "firm", "race", "noise"]]) == pytest.approx(expected, rel=0.015)
+
+
+def test_the_last_of_a_chain_of_fits_is_at_the_maximum_that_scipy_finds():
+    model, history = load_model("textbook"), small_history()[:-1]
+    *before, fit = fits(model, history)
+    half_lives = {"polls": model.half_life, "races": model.race_half_life}
+    data = []
+    for past, record in zip(history, [None, *(one.pollsters for one in before)], strict=True):
+        truth = past.results.set_index("race_id")["margin"]
+        for table, observed in observe(model, decided(past.as_of(past.date), truth, record), truth).items():
+            data.append(
+                (observed, 0.5 ** ((fit.through - past.cycle) / half_lives.get(table, model.national_half_life)))
+            )
+    parameters = [model.parameters()[name] for name in fit.values]
+    names, in_logs = fit.parameters.index, np.array([isinstance(p, Scale) for p in parameters])
+    centre, doubt = np.array([(np.log(p.centre) if isinstance(p, Scale) else p.centre, p.doubt) for p in parameters]).T
+    ours, se = (fit.parameters[column].to_numpy(copy=True) for column in ("value", "se"))
+    se[in_logs], ours[in_logs] = se[in_logs] / ours[in_logs], np.log(ours[in_logs])
+
+    def cost(steps):
+        point = ours + se * steps
+        values = dict(zip(names, np.where(in_logs, np.exp(point), point), strict=True))
+        total, gradient = -0.5 * (((point - centre) / doubt) ** 2).sum(), (centre - point) / doubt**2
+        for observed, weight in data:
+            value, slope, _ = log_likelihood(observed, values)
+            total += weight * value
+            gradient[names.get_indexer([p.name for p in observed.equation.parameters])] += weight * slope
+        return -total, -gradient * se
+
+    found = optimize.minimize(cost, np.full(len(names), 0.5), jac=True, method="L-BFGS-B", options={"gtol": 1e-3})
+    assert found.success and np.abs(found.x).max() < 0.06  # standard errors

@@ -74,7 +74,7 @@ def test_a_chain_of_fits_ends_where_one_plain_fit_of_the_same_elections_does():
         for table, observed in observe(model, decided(past.as_of(past.date), truth, record), truth).items():
             data.append((observed, 0.5 ** ((2022 - past.cycle) / half_lives.get(table, 1))))
     plain = maximise(data, fixed={}, start={}).table
-    assert ((small_fit().parameters["value"] - plain["value"]) / plain["se"]).abs().max() < 0.25
+    assert ((small_fit().parameters["value"] - plain["value"]) / plain["se"]).abs().max() < 0.1
 
 
 def test_a_parameter_file_gives_the_same_forecast(tmp_path):

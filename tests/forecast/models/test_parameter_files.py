@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from forecast import ForecastError, fit_model, load_fit, load_model, predict, shipped_fit
-from tests.support import DAY, election, race, small_history
+from tests.support import DAY, election, poll_rows, race, run, small_history
 
 RELEASED = Path(__file__).parent / "format_1_standard.json"
 COMPONENT = """
@@ -62,3 +62,19 @@ def test_an_impossible_scale_is_named(tmp_path, table, name, value):
     (tmp_path / "fit.json").write_text(json.dumps(stored))
     with pytest.raises(ForecastError, match=name):
         load_fit(tmp_path / "fit.json")
+
+
+def test_the_standard_parameters_of_format_2_open_whole_and_keep_their_popular_vote(tmp_path):
+    path = RELEASED.with_name("format_2_standard.json")
+    fit, stored = (
+        load_fit(path),
+        {name: row["value"] for name, row in json.loads(path.read_text())["parameters"].items()},
+    )
+    assert {name: fit.values[name] for name in stored} == stored
+    fit.save(tmp_path / "again.json")
+    assert load_fit(tmp_path / "again.json").values == fit.values
+
+    then, now = (run(poll_rows({}), model=one, offices=["president", "senate"]) for one in (fit, shipped_fit()))
+    vote = then.posterior.known.ids.get_loc("2028-president")
+    assert then.posterior.prior.mood[vote] == stored["fundamentals.popular_vote.house"]
+    assert (then.races["p_dem"] - now.races["p_dem"]).abs().max() < 0.15

@@ -49,7 +49,9 @@ def test_the_posterior_of_sums_equals_the_dense_formula(result):
     # The parts, the House vote and the president's mood, as linear functions of independent errors.
     n, mood = len(parts), prior.slopes @ prior.coefficients(v)
     chain = np.eye(n + 2)
-    chain[n + 1, n] = v["fundamentals.popular_vote.house"]
+    chain[n + 1, n] = v["fundamentals.popular_vote.house"] + v["fundamentals.popular_vote.house.straight_tickets"] * (
+        1 - 0.5 ** (18 / 12) / 2
+    )
     chain[:n] += np.outer(mood * ~is_president, chain[n]) + np.outer(mood * is_president, chain[n + 1])
     mean = chain @ np.concatenate([e.shifts @ e.coefficients(v) for e in (prior, house, vote)])
     errors = np.pad(dense(prior, v), (0, 2)) + np.diag([*np.zeros(n), variance(house), variance(vote)])
@@ -63,6 +65,11 @@ def test_the_posterior_of_sums_equals_the_dense_formula(result):
             )
             return np.append(turnout / turnout.sum(), [0, 0])
         return 1.0 * (np.array([*parts["race_id"], "2028-generic", "2028-president"]) == race_id)
+
+    # There is one popular vote: condition on the states' sum being the margin that they follow.
+    gap = reads("2028-president-US") - reads("2028-president")
+    pull = covariance @ gap / (gap @ covariance @ gap)
+    mean, covariance = mean - pull * (gap @ mean), covariance - np.outer(pull, gap @ covariance)
 
     h = np.array([reads(poll["race_id"]) for poll in POLLS]) * solved.readings.slope[:, None]
     gain = covariance @ h.T @ np.linalg.inv(h @ covariance @ h.T + dense(solved.equations.polls, v))
@@ -89,9 +96,35 @@ def test_the_draws_agree_with_the_posterior_in_states_and_sums(result):
 
 def test_no_two_states_err_in_opposite_directions(result):
     solved = result.posterior
-    states = np.flatnonzero(solved.known.margins.take(solved.known.places["races"]).electoral_college)
-    assert dense(solved.equations.races, solved.values)[np.ix_(states, states)].min() >= 0
-    assert dense(solved.equations.polls, solved.values).min() >= 0
+    states = np.flatnonzero(solved.known.margins.electoral_college)
+    assert solved.covariance[np.ix_(states, states)].min() > 0
+
+
+def test_there_is_one_popular_vote(result):
+    solved = result.posterior
+    followed, summed = solved.known.ids.get_indexer(["2028-president", "2028-president-US"])
+    assert (solved.mean[followed], solved.sd[followed]) == pytest.approx((solved.mean[summed], solved.sd[summed]))
+
+
+def test_the_states_add_no_variance_to_the_popular_vote():
+    solved = forecast([]).posterior
+    house, vote = solved.known.ids.get_indexer(["2028-generic", "2028-president"])
+    own = solved.prior.variance[vote] + (solved.prior.mood[vote] * solved.sd[house]) ** 2
+    assert race(forecast([]), "president-US")["margin_sd"] == pytest.approx(own**0.5, rel=0.01)
+
+
+def test_a_swing_among_hispanic_voters_for_president_reaches_their_house_seats_in_another_state():
+    seats = [{"race_id": f"2028-house-CA-{n}", "office": "house", "state": "CA", "district": n} for n in (22, 1)]
+    races = pd.concat([presidential_races(2028, shipped_places()), pd.DataFrame(seats).assign(lean=0.0)])
+
+    def gap(swing):
+        polls = [{"race_id": f"2028-president-{state}", "margin": swing} for state in ("NM", "TX", "AZ", "NV", "FL")]
+        snapshot = Election(2028, DAY, "REP", races, election(polls * 3).polls).as_of(DAY)
+        plain = replace(shipped_fit(), model=replace(shipped_fit().model, reweight=False))
+        hispanic, white = predict(snapshot, plain).races["margin_mean"].iloc[-2:]
+        return hispanic - white
+
+    assert gap(5) - gap(-5) > 1
 
 
 def test_national_polls_move_the_states_and_the_other_offices():

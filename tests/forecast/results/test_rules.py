@@ -1,7 +1,7 @@
 """What every forecast must obey, whatever a backtest would gain by breaking it."""
 
 import datetime as dt
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from forecast import explain, predict, run, shipped_fit, what_moved
+from forecast import Coefficient, Component, Shift, explain, predict, run, shipped_fit, what_moved
 from forecast.elections.calendar import election_day
 from forecast.elections.states import STATES
 from tests.support import DAY, election, race, small_history
@@ -36,13 +36,28 @@ def mean(result, place=0):
     return result.posterior.mean[place]
 
 
-@given(st.lists(st.floats(-10, 10), min_size=1, max_size=6))
-def test_the_general_bias_has_mean_zero(margins):
-    """With nothing else to tell the parties apart, swapping them in every poll swaps the forecast."""
-    plain, swapped = (forecast([{"margin": sign * x} for x in margins]) for sign in (1, -1))
-    assert mean(plain) + mean(swapped) == pytest.approx(2 * mean(forecast([{"margin": 0}] * len(margins))), abs=0.05)
-    bias = shipped_fit().model.components["general_bias"].polls(plain.posterior.known.polls)
-    assert {type(term).__name__ for term in bias} == {"Effect"}
+@dataclass(frozen=True)
+class Biased(Component):
+    def polls(self, polls):
+        yield Shift(Coefficient("bias", "A bias that is assumed", 3))
+
+
+def lopsidedness(fit, margins, race_id):
+    """With nothing else to tell the parties apart, swapping them in every poll must swap the forecast."""
+    means = []
+    for sign in (1, -1):
+        even = replace(election([{"margin": sign * x, "race_id": race_id} for x in margins]), president="")
+        solved = fit.solve(even.as_of(DAY))
+        means.append(solved.mean[solved.known.ids.get_loc(race_id)])
+    return abs(np.mean(means))
+
+
+@pytest.mark.parametrize("margins", [[0], [7, -2, 4.5], [3] * 6])
+@pytest.mark.parametrize("race_id", ["2028-senate-PA", "2028-generic"])
+def test_the_general_bias_has_mean_zero(margins, race_id):
+    fit = shipped_fit()
+    assert lopsidedness(fit, margins, race_id) < 1e-6
+    assert lopsidedness(replace(fit, model=fit.model.adding(Biased())), margins, race_id) > 1
 
 
 @given(polls, seats, st.integers(0, 650), st.floats(0.1, 60), st.sampled_from([1, -1]))

@@ -1,0 +1,44 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecast.elections.demographics import DISTRICT_PROFILES, factors, profiles
+
+
+def of(cycle, state, district, office="house"):
+    seat = (np.array([x]) for x in (office, state, district, office == "president"))
+    return pd.Series(factors(cycle, *seat)[0], profiles().columns)
+
+
+def test_a_district_has_the_people_of_that_years_lines():
+    # Philadelphia's majority-Black seat was the 2nd until the map of 2018, which made it the 3rd.
+    assert of(2016, "PA", 2)["black"] > 1 > of(2018, "PA", 2)["black"]
+    assert of(2016, "PA", 3)["black"] < 1 < of(2018, "PA", 3)["black"]
+    assert of(2030, "TX", 16).idxmax() == "hispanic" and of(2030, "TX", 16).equals(of(2026, "TX", 16))
+
+
+@pytest.mark.parametrize(
+    ("cycle", "state", "district", "office"),
+    [
+        (2000, "TX", 16, "house"),
+        (2024, "NC", 1, "house"),
+        (2032, "TX", 16, "house"),
+        (2028, "TX", 60, "house"),
+        (2028, "TX", 16, "assembly"),
+        (2028, "ME", 0, "senate"),
+    ],
+)
+def test_lines_with_no_figures_have_their_states(cycle, state, district, office):
+    assert list(of(cycle, state, district, office)) == list(profiles().loc[state])
+
+
+def test_the_presidents_districts_have_their_own_and_a_foreign_place_none():
+    assert list(of(2028, "ME", 2, "president")) == list(profiles().loc["ME-2"])
+    assert not of(2028, "Bavaria", 2).any()
+
+
+def test_no_seat_has_two_rows_in_one_year_and_the_present_lines_have_all():
+    rows = pd.read_csv(DISTRICT_PROFILES)
+    for cycle in range(2002, 2032, 2):
+        assert not rows.query(f"first <= {cycle} <= last").duplicated(["state", "district"]).any()
+    assert len(rows.query("first <= 2028 <= last")) == 435
