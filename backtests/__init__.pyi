@@ -1,5 +1,6 @@
 from .backtesting import backtest as backtest
 from .judging import score as score
+from .nights import backtest_nights as backtest_nights
 from .pollster_ratings import pollsters as pollsters
 from .refitting import fit as fit
 from .runs import races as races
