@@ -35,8 +35,9 @@ def read_rows(table: Table) -> pd.DataFrame:
     """Each `row` with the `name` of its race and its figures."""
     if not {"p_dem", "margin_mean"} & set(table.fields):
         table.require("p_dem")
+    seats = [table.fields[name] for name in ("race_id", "office", "state", "district") if name in table.fields]
+    _limit(table.name, len(table.cells[seats].drop_duplicates()) if seats else 1, MOST_RACES, "races")
     names = race_names(table)
-    _limit(table.name, names.nunique(), MOST_RACES, "races")
     rows = pd.DataFrame(
         {
             "row": table.cells.index,

@@ -1,6 +1,7 @@
 """A table of text cells under its header, and the values and problems found in it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from contextlib import suppress
@@ -205,7 +206,10 @@ class Table:
         for name, usual in self.sought.items():
             alike = [k for k in unread if cores(self.headers[k]) & {*usual} or misspelt(self.headers[k], usual)]
             if name not in self.fields and (alike := [k for k in alike if self.could_hold(name, k)]):
-                raise self._unaccounted(alike, Note("like_a_field", "may be its {field}", field=name), name)
+                raise self.may_be(alike, name)
+
+    def may_be(self, columns: list[int], name: str) -> ForecastError:
+        return self._unaccounted(columns, Note("like_a_field", "may be its {field}", field=name), name)
 
     def _unaccounted(self, columns: list[int], why: Note, name: str) -> ForecastError:
         headers = [self.headers[k] for k in columns]
@@ -316,6 +320,6 @@ def _table(name: str, rows: Rows, fit: Fit, near: Fit) -> Table:
 
 
 def _tidy(cell: str) -> str:
-    """Single spaces, and no apostrophe in front of text that was guarded against spreadsheets."""
-    cell = " ".join(cell.replace("\u200b", "").split())
+    """One form of each letter, single spaces, and no apostrophe in front of text guarded against spreadsheets."""
+    cell = " ".join(unicodedata.normalize("NFKC", cell).replace("\u200b", "").split())
     return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell

@@ -42,7 +42,8 @@ _SHARED = {
 _ANOTHER_THING = re.compile(
     r"\d+|ids?|fips|votes?|margin|error|moe|sd|rank|rating|grade|score|weight|change|swing|diff|net|not?|non|strongly|"
     r"somewhat|prev|previous|prior|last|old|next|expected|predicted|adjusted|sponsors?|endorsed|incumbent|home|url|link|"
-    r"min|max|low|high|lo|hi|early|absentee|mail|provisional|registered|primary|runoff|dem|rep|other|winning|winner"
+    r"min|max|low|high|lo|hi|early|absentee|mail|provisional|registered|primary|runoff|dem|rep|other|winning|winner|"
+    r"lead|leading|advantage|gap|gain|turnout|favorable|unfavorable"
 )
 
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import pandas as pd
 
-from forecast.elections.offices import GENERIC, Office
+from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.race_index import Match, RaceIndex
-from forecast.elections.states import NATION
+from forecast.elections.states import NATION, STATES
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
 
@@ -21,24 +21,32 @@ def race_names(table: Table) -> pd.Series:
 
     Problems with the name are those of the field `race_id`, which the nearest column stands for if there is none.
     """
-    names, has_ids = table.text("race_id"), "race_id" in table.fields
-    place = next((name for name in ("district", "state", "office") if name in table.fields), "")
-    if has_ids and place in ("", "office"):
-        return names
-    office, state = table.unsaid("office"), table.unsaid("state")
-    if not has_ids and not ((place or state) and (office or "office" in table.fields)):
-        remedy = "Name it with --column race_id=HEADER, or say what the file lacks with --office or --state."
-        raise table.lacks("column for office" if place else "column for race_id", remedy)
-    if not (office or "office" in table.fields):
-        return names
+    if "race_id" not in table.fields:
+        place = next((name for name in ("district", "state", "office") if name in table.fields), "")
+        if not ((place or table.hints.state) and (table.hints.office or "office" in table.fields)):
+            remedy = "Name it with --column race_id=HEADER, or say what the file lacks with --office or --state."
+            raise table.lacks("column for office" if place else "column for race_id", remedy)
+    elif not ({"state", "district", "office"} & set(table.fields) or table.hints.state or table.hints.office):
+        return table.text("race_id")
+    else:
+        place = "race_id"
+    office, state = (table.text(name).replace("", table.unsaid(name)) for name in ("office", "state"))
+    seat = (table.text("race_id"), office, state, table.text("district"), table.parse("special", values.flag) == 1)
     table.fields.setdefault("race_id", table.fields.get(place, 0))
-    special = table.parse("special", values.flag) == 1
-    seat = (table.text("office").replace("", office), table.text("state").replace("", state), table.text("district"))
-    spelt = table.apply(_spelt, *seat, special, blame=place or "race_id", failed="")
-    return names.mask(names == "", spelt)
+    return table.apply(_spelt, *seat, blame="race_id", failed="")
 
 
-def _spelt(office: str, state: str, district: str, special: bool) -> str:
+def _spelt(name: str, office: str, state: str, district: str, special: bool) -> str:
+    """A name that is only an office, or only a state, is completed from the rest of its row."""
+    if name[:1].isdigit() or (name and not (office or state)):
+        return name
+    if office and values.seat(name, anywhere=True)[0] in STATES and not re.search(r"\d", name):
+        name, state = "", name
+    with suppress(ValueError):
+        if state and values.office(name) in OFFICES:
+            name, office = "", name
+    if name or not office:
+        return name
     (place, in_state), (also, number) = values.seat(state, anywhere=True), values.seat(district, anywhere=True)
     number = in_state if math.isnan(number) else number
     return "-".join(filter(None, (office, place or also, f"{number:.0f}" * (number > 0), "special" * bool(special))))

@@ -1,6 +1,7 @@
 """Each row's shares, whether a file has a column for each candidate or a row for each."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,15 @@ def question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) ->
         return np.arange(len(about))
     ids = {name: table.text(name)[about.index] for name in ("survey", "question")}
     keys = about.assign(**ids).drop(columns=["published", "partisan"])
+    numbers = _in_turn(keys, shares)
+    if (np.bincount(numbers) == 1).any():  # the rows may be sorted by answer, with a column that says which is whose
+        apart = table.telling_apart(keys.assign(option=shares["option"]))
+        sorted_out = _in_turn(keys.assign(**{f"column {k}": table.text(k) for k in apart}), shares)
+        numbers = sorted_out if sorted_out.max() < numbers.max() else numbers
+    return numbers
+
+
+def _in_turn(keys: pd.DataFrame, shares: pd.DataFrame) -> np.ndarray:
     group = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
     numbers, current, seen = [], {}, {}  # type: ignore[var-annotated]
     for key, answer in zip(group, zip(shares["option"].tolist(), shares["party"].tolist(), strict=True), strict=True):
@@ -83,11 +93,13 @@ def in_percent(table: Table, shares: pd.DataFrame) -> pd.DataFrame:
 
 def _seek_shares(table: Table) -> None:
     """Where no header names a candidate, `Dem support` is `dem`, and `Share polled` beside `party` is `percent`."""
-    sides = [side for side in ("dem", "rep") if any(cores(header) & {*FIELDS[side]} for header in table.headers)]
-    if sides or {"dem", "rep"} & set(table.fields):
-        table.seek({side: FIELDS[side] for side in sides}, KNOWN)
-    elif {"percent", "candidate", "party"} & set(table.fields):
-        table.seek({name: FIELDS[name] for name in ("percent", "candidate", "party")}, KNOWN)
+    near = Counter(name for header in table.headers for name in FIELDS if cores(header) & {*FIELDS[name]})
+    if near["dem"] or near["rep"]:
+        table.seek({side: FIELDS[side] for side in SIDES}, KNOWN)
+    if ("percent" in table.fields or near["percent"] == 1) and not {"dem", "rep"} & set(table.fields):
+        table.seek({name: FIELDS[name] for name in ("candidate", "party")}, KNOWN)
+        if {"candidate", "party"} & set(table.fields):
+            table.seek({"percent": FIELDS["percent"]}, KNOWN)
 
 
 def _kind(option: str) -> str:

@@ -20,7 +20,7 @@ FIELDS = fields(
     question="questionid",
     reallocated="rankedchoicereallocated",
     candidate="candidatename candidate answer choice option name",
-    percent="pct percent percentage share support value",
+    percent="pct percent percentage share voteshare support value",
     dem="democrat democrats democratic d dem% dempct demshare democrat% democratpct d%",
     rep="republican republicans gop r rep% reppct repshare republican% republicanpct r%",
     other="ind independent third other% otherpct oth",
@@ -36,7 +36,7 @@ EXACT = (
 # Columns that may hold numbers, and never a candidate's share.
 NO_SHARE = re.compile(
     r"|#|nr|num|number|row|index|rank|key|code|unnamed\d*|total|sum|net|diff|difference|week|wave|serial|days.*|.*(year|date|"
-    r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|lead|leading(by)?%?|"
+    r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|.*lead|leading(by)?%?|"
     r"ids?|(poll|survey|record|ref|row|question|race|sponsor|pollster|candidate|uu)(ids?|no|number|#)"
 )
 OF_A_VERSION = re.compile(r"(?i)note|comment|question|version|wording|lean|method|mode|url|link|source|sponsor|ids?$")

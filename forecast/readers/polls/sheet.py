@@ -18,12 +18,12 @@ from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, question_numbers, totals
 from forecast.readers.polls.contests import contests
 from forecast.readers.polls.field_dates import GARBLED, field_dates
-from forecast.readers.polls.headers import AVERAGE, EXACT, FIELDS, OF_A_VERSION
+from forecast.readers.polls.headers import AVERAGE, EXACT, FIELDS
+from forecast.readers.polls.unread import account
 from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
 
 Sources: TypeAlias = Source | Iterable[Source]
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
-VERSIONS_AGREE = 10  # points: the wordings of one question give leads this close
 _EVERYONE = re.compile(r"(?i)all( (polls|respondents|voters))?|overall|total|topline|everyone|full sample")
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
@@ -135,7 +135,8 @@ def _polls(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
         Note("remark", "it is a note"): (filled == 1) | ((cells == pollster.to_numpy()[:, None]).sum(axis=1) == filled),
         Note("average", "it is an average or a result, not a poll"): pollster.isin(
             list(filter(AVERAGE.search, pollster.unique()))
-        ),
+        )
+        | table.text(0).isin(["Total", "TOTAL", "Totals"]),
     }
     reason = first_cause(pollster.index, causes)
     table.cells = table.cells[reason == ""]
@@ -175,30 +176,10 @@ def _sheet(
     above = {Note("above_header", "it is above the header"): rows["row"].isin(table.above)}
     rows["reason"] = because(rows["reason"], above)
     if strict:
-        _account(table, question, questions, shares)
+        account(table, question, questions, shares)
     first = question.drop_duplicates()
     extras = pd.DataFrame(replace(table, cells=table.cells.loc[first.index]).further(besides=POLLS), first.index)
     return Sheet(questions, shares, rows.assign(file=table.name), extras=extras.set_axis(first.to_numpy()))
-
-
-def _account(table: Table, question: pd.Series, questions: pd.DataFrame, shares: pd.DataFrame) -> None:
-    """Only one version of a question is used, so an unread column must not be what sets the others apart.
-
-    A column of notes or wordings may, while the versions agree as wordings do.
-    """
-    answer = shares.groupby("question")
-    keys = questions.drop(columns=["published", "sample_size"]).assign(
-        options=pd.util.hash_pandas_object(shares["option"], index=False).groupby(shares["question"]).sum(),
-        id=table.text("question").loc[question.index].groupby(question).first(),
-    )[questions["reason"] == ""]
-    versions = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
-    lead = (answer["percent"].first() - answer["percent"].nth(1).set_axis(answer["question"].nth(1))).groupby(versions)
-    spread, together = question.map(lead.transform("max") - lead.transform("min")), question.map(versions)
-    wordings = [header for header in table.headers if OF_A_VERSION.search(header)]
-    # In a long table, a column such as `candidate_id` differs within a question, so one row stands for each.
-    rows = ~question.duplicated()
-    least = 0 if table.telling_apart(together[rows & (spread > 0)], wordings) else VERSIONS_AGREE
-    table.account(together[rows & (spread > least)])
 
 
 def _about(table: Table) -> pd.DataFrame:
