@@ -50,22 +50,23 @@ def run(
     forecast = backtests.run(polls, **settings).shifted(shift_polls).given(given)
     note(*forecast.notes, *([summarise(forecast.polls)] if len(forecast.polls) else []))
     if out:
-        files = _files(forecast, figures, settings["fundraising"]) | (_draws(forecast) if export_draws else {})
+        files = _files(forecast, figures, settings) | (_draws(forecast) if export_draws else {})
         output.write(out, files, inputs=[*input_files(polls, settings), settings["returns"]])
     races.forecast(forecast, form)
 
 
-def _files(forecast: "Forecast", figures: str | None, fundraising: Path | None) -> dict[str, Any]:
+def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     import reports
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
     if forecast.returns is not None:
         files["night.csv"] = forecast.night
-    if fundraising:
+    if fundraising := settings["fundraising"]:
+        from forecast.readers.cells.hints import Hints
         from forecast.readers.fundraising import read_fundraising
 
-        known = forecast.snapshot
-        money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of)
+        known, hints = forecast.snapshot, Hints(settings["columns"])
+        money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of, hints=hints)
         files["fundraising.csv"] = money.nominees
     files["report.html"] = reports.forecast_report(forecast)
     return files | (reports.figure_files(forecast, figures) if figures else {})
