@@ -28,6 +28,7 @@ from .readers.history.writing import write_history as write_history
 from .readers.polls.checking import check_polls as check_polls
 from .results.explanation import Explanation as Explanation
 from .results.explanation import explain as explain
+from .results.loading import load as load
 from .results.news import what_moved as what_moved
 from .results.prediction import Forecast as Forecast
 from .results.prediction import predict as predict

@@ -100,6 +100,13 @@ output = together(
         help="Write the files here.",
     ),
     click.option(
+        "--overwrite",
+        is_flag=True,
+        expose_value=False,
+        callback=lambda ctx, option, given: ctx.meta.update(overwrite=given),
+        help="Let --out replace files that this command did not write, or that have changed since.",
+    ),
+    click.option(
         "--format",
         "form",
         type=click.Choice(["table", "csv", "json"], case_sensitive=False),

@@ -1,9 +1,11 @@
 """A forecast: the tables that a snapshot and a fit give."""
 
-from collections.abc import Iterable, Mapping
+import datetime as dt
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.elections.offices import generic_id
 from forecast.errors import ForecastError
+from forecast.folders import write_files
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
 from forecast.notes import Note
@@ -28,6 +31,7 @@ from forecast.results.latent import Latent
 from forecast.results.notes import notes
 from forecast.results.odds import Odds, margin_columns, odds, race_table
 from forecast.results.popular_vote import popular_vote
+from forecast.results.saved import saved_files
 from forecast.results.simulation import UNKNOWN, Simulation
 from forecast.results.updating import Update, Updated, updated
 
@@ -59,6 +63,8 @@ class Forecast:
     margins: Mapping[str, float] = field(default_factory=dict)
     returns: pd.DataFrame | None = None
     returns_notes: tuple[Note, ...] = ()
+    # Where the snapshot was read from files as of its day: what they give as of another, or None if that is not known.
+    reread: Callable[[dt.date], Snapshot | None] | None = None
 
     @property
     def conditional(self) -> bool:
@@ -291,6 +297,21 @@ class Forecast:
         if not points:
             return self
         return replace(self, snapshot=what_if.shifted(self.snapshot, points), poll_shift=self.poll_shift + points)
+
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        """Keeps the forecast as plain data, which `forecast.load` opens.
+
+        Parameters
+        ----------
+        folder : where to keep it. An earlier `save` there is replaced, unless its files have changed since.
+        overwrite : replaces the files whoever wrote them.
+
+        Examples
+        --------
+        >>> import forecast
+        >>> forecast.run(cycle=2028, as_of="2028-10-01", offices="senate", draws=2000).save("kept")
+        """
+        write_files(Path(folder), saved_files(self), writer="Forecast.save", overwrite=overwrite)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.assign(simulated=True) if self.simulated else table

@@ -57,6 +57,7 @@ def run(
 
 def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     import reports
+    from forecast.results.saved import saved_files
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
     if forecast.returns is not None:
@@ -69,7 +70,7 @@ def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any]) 
         money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of, hints=hints)
         files["fundraising.csv"] = money.nominees
     files["report.html"] = reports.forecast_report(forecast)
-    return files | (reports.figure_files(forecast, figures) if figures else {})
+    return files | saved_files(forecast) | (reports.figure_files(forecast, figures) if figures else {})
 
 
 def _draws(forecast: "Forecast") -> dict[str, Any]:

@@ -1,0 +1,93 @@
+"""The files of a saved forecast, as plain JSON. `docs/outputs.md` describes them.
+
+Everything is stored by name. A later release gives a column or a setting that it has added its default, so adding one
+needs no new format. Changing what one means does, along with a step that reads the old one.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from forecast.elections import tables
+from forecast.notes import as_note
+
+FORMAT = 1
+HEAD, FIT, INPUTS, FIGURES = (f"saved/{name}.json" for name in ("forecast", "fit", "inputs", "figures"))
+# The snapshot's tables, and the forecast's settings that JSON holds as they are.
+SCHEMAS = {
+    "races": tables.RACES,
+    "polls": tables.POLLS,
+    "replaced": tables.POLLS,
+    "covariates": tables.COVARIATES,
+    "ledger": tables.LEDGER,
+    "former_races": tables.FORMER_RACES,
+}
+SETTINGS = ("n_draws", "seed", "winners", "margins", "poll_shift")
+RACE_FIGURES = ["race_id", "office", "p_dem", "p_rep", "p_other", "margin_mean", "margin_p10", "margin_p90"]
+
+
+def release() -> str:
+    return version("election-forecast")
+
+
+def saved_files(forecast: Any) -> dict[str, str]:
+    """The text of each file that keeps a `Forecast`."""
+    snapshot, eve = forecast.snapshot, forecast.eve
+    inputs = {name: getattr(snapshot, name) for name in SCHEMAS}
+    if forecast.returns is not None:
+        inputs["returns"] = forecast.returns
+    figures = {"races": eve.races[RACE_FIGURES], "chambers": eve.chambers}
+    files = {FIT: forecast.fit.to_json(), INPUTS: _tables(inputs), FIGURES: _tables(figures)}
+    head = {
+        "format": FORMAT,
+        "release": release(),
+        "cycle": snapshot.cycle,
+        "date": snapshot.date.isoformat(),
+        "as_of": snapshot.as_of.isoformat(),
+        "president": snapshot.president,
+        "simulated": bool(snapshot.simulated),
+        "shown": forecast.offices,
+        **{name: getattr(forecast, name) for name in SETTINGS},
+        "read_as_of_day": forecast.reread is not None,
+        "offices": {name: asdict(office) for name, office in snapshot.offices.items()},
+        "holdovers": {office: seats._asdict() for office, seats in snapshot.holdovers.items()},
+        "undecided_holdovers": [seat._asdict() for seat in snapshot.undecided_holdovers],
+        "notes": [as_note(note).to_dict() for note in snapshot.notes],
+        "returns_notes": [note.to_dict() for note in forecast.returns_notes],
+        "checksums": {name: checksum(text) for name, text in files.items()},
+    }
+    return {**files, HEAD: json.dumps(head, indent=1, default=_plain) + "\n"}
+
+
+def checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _tables(named: Mapping[str, pd.DataFrame]) -> str:
+    stored = {
+        name: {"index": table.index.tolist(), "columns": {column: _column(table[column]) for column in table}}
+        for name, table in named.items()
+    }
+    return json.dumps(stored, separators=(",", ":"), default=_plain) + "\n"
+
+
+def _column(column: pd.Series) -> dict[str, Any]:
+    cells = column.dt.strftime("%Y-%m-%dT%H:%M:%S") if column.dtype.kind == "M" else column
+    return {"type": str(column.dtype), "values": cells.astype(object).where(column.notna(), None).tolist()}
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if hasattr(value, "item") else dict(value) if isinstance(value, Mapping) else str(value)
+
+
+def table_of(stored: Mapping[str, Any], schema: tables.Schema | None = None) -> pd.DataFrame:
+    """A stored table, with the defaults of any columns that the schema has gained since."""
+    table = pd.DataFrame({name: pd.Series(c["values"], dtype=c["type"]) for name, c in stored["columns"].items()})
+    if schema and set(schema) - set(table):
+        table = tables.conform(table, schema)
+    return table.set_axis(pd.Index(stored["index"], dtype="int64"))
