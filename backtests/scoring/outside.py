@@ -17,7 +17,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.readers.cells.hints import NO_HINTS, Hints
-from forecast.readers.results.returns import OTHER_YEAR
+from forecast.readers.results.seats import OTHER_YEAR
 
 
 class Outside(NamedTuple):
@@ -59,7 +59,7 @@ def read_outside(
             remedy="Score it with --simulated.",
             file=file,
         )
-    result_years = own_results.years_of(results) if results is not None else set()
+    result_years = own_results.years_of(results, hints) if results is not None else set()
     rows["cycle"] = matching.cycles(rows, history, cycle or (min(result_years) if len(result_years) == 1 else None))
     if rows["cycle"].isna().all():
         raise ForecastError(
@@ -145,9 +145,10 @@ def _one_election(
     if cycle not in history.cycles:
         election = own_results.as_forecast(election, rows)
     if own_outcomes:
-        election = own_results.with_own_columns(election, rows, tables[0].name)
+        election, notes = own_results.with_own_columns(election, rows, tables[0].name)
     if results is not None:
-        election, notes = own_results.with_results(election, results, set(ids.values()))
+        election, said = own_results.with_results(election, results, rows, tables[0].hints)
+        notes += said
     if cycle not in history.cycles:
         election = own_results.with_sure_losers_opposed(election)
 

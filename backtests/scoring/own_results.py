@@ -1,6 +1,6 @@
 """A user's own outcomes, from a results file or from the forecasts' own columns. They win over the history's."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from backtests.scoring.metrics import has_no_democrat
 from backtests.scoring.outcomes import winners
-from forecast.elections.counts import PARTIES, Candidate, Count, Round
+from forecast.elections.counts import PARTIES, WHOLE, Candidate, Count, Round
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.race_index import Race, RaceIndex
@@ -17,28 +17,30 @@ from forecast.elections.tally import ballot_and_tally
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source, read_tables
+from forecast.readers.cells.grid import Source
+from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.cells.values import year_in
-from forecast.readers.results import returns
+from forecast.readers.results import checks, layout
 from forecast.readers.results.national import computed_notes
 from forecast.readers.results.reading import read_results
 
 SAME_MARGIN = 0.051  # points: margins that were rounded to one decimal still agree
 
 
-def years_of(results: Source) -> set[int]:
+def years_of(results: Source, hints: Hints = NO_HINTS) -> set[int]:
     """The years that a results file names."""
     years = set()
-    for table in read_tables(results, returns.FIELDS):
-        years |= {year_in(name) for column in ("race_id", "office") for name in table.text(column).unique()}
+    for table in layout.result_tables(results, hints):
+        columns = ["office", "race_id"] + ["election_date"] * ("cycle" not in table.fields)
+        # A source's own id, such as 2014, is no year.
+        years |= {year_in(name) for column in columns for name in table.text(column).unique() if not name.isdigit()}
         years |= set(table.parse("cycle", values.whole))
     return {int(year) for year in years if not np.isnan(year)}
 
 
 def as_forecast(election: Election, rows: pd.DataFrame) -> Election:
     """An election that the history lacks, with what the forecasts show: its seats, the unopposed and independents."""
-    latest = rows.sort_values("days_out", kind="stable").drop_duplicates("race_id").set_index("race_id")
-    latest = latest.reindex(election.races["race_id"]).set_axis(election.races.index)
+    latest = _latest(rows).reindex(election.races["race_id"]).set_axis(election.races.index)
     no_margin = latest["margin_mean"].isna() & latest["margin_mean"].notna().any()
     unopposed = (latest["contested"] == 0) | (latest["contested"].isna() & no_margin)
     no_republican = (latest["p_rep"] == 0) & (latest["p_other"] > 0)
@@ -59,14 +61,14 @@ def with_sure_losers_opposed(election: Election) -> Election:
     )
 
 
-def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> Election:
+def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> tuple[Election, list[Note]]:
     """The election with the outcomes in the forecasts' `dem_won`, `actual_margin` and `winner`.
 
     `winner` counts only beside one of the others, since alone it may as well be a prediction.
     """
     given = rows.dropna(subset=["dem_won", "actual_margin"], how="all")
     if given.empty:
-        return election
+        return election, []
     for name in ("dem_won", "actual_margin"):
         distinct = given.dropna(subset=name).drop_duplicates(["race_id", name])
         if len(twice := distinct[distinct.duplicated("race_id")]):
@@ -83,12 +85,34 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> Elect
     own = given[["race_id", "dem_won", "actual_margin"]].assign(winner=given["winner"].replace("", None))
     known = election.results.set_index("race_id").to_dict("index")
     races = RaceIndex(election.races, election.cycle, election.offices).races
+    own = own.groupby("race_id").first()
+    margins = own["actual_margin"]
+    notes = checks.hold_margins(file, margins[margins.abs() < 100], election.races, _latest(rows))
     results = {
         race: _own_result(dem_won, margin, races[race], known.get(race, {}))
         | ({} if pd.isna(said) else {"winner": said})
-        for race, dem_won, margin, said in own.groupby("race_id").first().itertuples()
+        for race, dem_won, margin, said in own.itertuples()
     }
-    return _replaced(election, pd.DataFrame.from_dict(results, orient="index"))
+    called, settled = (
+        own[["dem_won", "winner"]].notna().any(axis=1),
+        set(winners(election).loc[lambda w: w != ""].index),
+    )
+    close = own.index[~called & called.any() & (margins.abs() <= checks.CLOSE)]
+    if uncalled := [RaceId(race) for race in close if race not in settled and results[race]["winner"]]:
+        results |= {race: results[race] | {"winner": "", "elected": ""} for race in uncalled}
+        notes.append(checks.left_undecided(file, uncalled, checks.UNCALLED))
+    trailing = own.index[(2 * own["dem_won"] - 1) * margins < 0].difference(list(settled))
+    if odd := [
+        RaceId(r) for r in trailing if not checks.has_later_round(races[r]) and races[r].get("dem_caucus") == "DEM"
+    ]:
+        template = "{file} has a dem_won that disagrees with the actual_margin, and both are used: {races:5}."
+        notes.append(Note("winner_against_margin", template, remedy="Check them.", file=file, races=odd))
+    return _replaced(election, pd.DataFrame.from_dict(results, orient="index")), notes
+
+
+def _latest(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each race's nearest forecast, by its id."""
+    return rows.sort_values("days_out", kind="stable").drop_duplicates("race_id").set_index("race_id")
 
 
 def _own_result(dem_won: float, margin: float, race: Race, known: Mapping[str, Any]) -> dict[str, Any]:
@@ -109,18 +133,26 @@ def _own_result(dem_won: float, margin: float, race: Race, known: Mapping[str, A
     return result | {"provisional": bool(known.get("provisional")) and not abs(margin - known_margin) > SAME_MARGIN}
 
 
-def with_results(election: Election, results: Source, wanted: Collection[str]) -> tuple[Election, list[Note]]:
-    """The election with a results file's outcomes. `wanted` has the ids that were forecast."""
-    table, ledger, notes, votes = read_results(results, election.races, cycle=election.cycle, offices=election.offices)
+def with_results(
+    election: Election, results: Source, rows: pd.DataFrame, hints: Hints = NO_HINTS
+) -> tuple[Election, list[Note]]:
+    """The election with a results file's outcomes. `rows` are its forecasts."""
+    table, ledger, notes, votes, *_ = read_results(
+        results, election.races, cycle=election.cycle, offices=election.offices, hints=hints, forecast=_latest(rows)
+    )
+    wanted = set(rows["race_id"])
     file, given = ledger["file"].iloc[0], set(ledger["race_id"]) - {""}
     known = set(election.results["race_id"])
-    computed = set(table["race_id"][~table["rough"]]) & set(wanted) - given - known
-    kept = [note for note in notes if note.kind == "results_left_out"]
+    computed = set(table["race_id"][~table["rough"]]) & wanted - given - known
+    kept = [note for note in notes if note.kind != "undecided_results"]
     kept += computed_notes({race: vote for race, vote in votes.items() if race in computed})
-    if filled := [RaceId(race) for race in sorted(known & set(wanted) - given)]:
+    if filled := [RaceId(race) for race in sorted(known & wanted - given)]:
         template = "{file} has no row for {races:5}, so the results on record are used there."
         kept.append(Note("results_on_record", template, file=file, races=filled))
-    return _replaced(election, table.set_index("race_id").reindex(sorted(given | computed))), kept
+    # The margin of a count that may yet turn is no outcome.
+    unfinished = (table["winner"] == "") & (table["reported"] < WHOLE)
+    table = table.assign(margin=table["margin"].mask(unfinished)).set_index("race_id")
+    return _replaced(election, table.reindex(sorted(given | computed))), kept
 
 
 def _replaced(election: Election, own: pd.DataFrame) -> Election:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 PARTIES = ("DEM", "REP")
 UNDECIDED = "undecided"
+NOT_DEM = "not DEM"  # all that a `dem_won` of 0 says of the winner
 WHOLE = 100.0  # percent reported
 
 
@@ -53,7 +54,8 @@ class Count:
     """A figure is NaN where the source does not give it. A margin that is given wins over the one that votes show.
 
     first: the first round of voting; `final` is the last under ranked choice, and `runoff` a later day's.
-    winner: a caucus (DEM, REP or OTHER), a candidate's name, or UNDECIDED. With none, the figures decide.
+    winner: a caucus (DEM, REP or OTHER), a name, NOT_DEM or UNDECIDED. With none, the figures decide.
+    winner_party: the party of a `winner` that is a name, if the source gives it.
     elected: the winner's name, where `winner` is a caucus.
     certain: the side, DEM or REP, that the source says was the only one to stand.
     reported: the percentage of the votes that are counted.
@@ -66,6 +68,7 @@ class Count:
     final: Round = Round()
     runoff: Round = Round()
     winner: str = ""
+    winner_party: str = ""
     elected: str = ""
     certain: str = ""
     margin: float = math.nan
@@ -78,8 +81,12 @@ class Count:
 
     @property
     def complete(self) -> bool:
-        """Only then do the figures show who won, or that nobody stood on a side."""
+        """Only then do the figures show that nobody stood on a side."""
         return self.reported >= WHOLE and not self.margin_sd > 0
+
+    def settles(self, lead: float) -> bool:
+        """Whether a lead, in points of the votes so far, is more than all the votes that are still out."""
+        return self.complete or (not self.margin_sd > 0 and lead * self.reported > WHOLE * (WHOLE - self.reported))
 
 
 def votes_of(candidates: Iterable[Candidate]) -> float:

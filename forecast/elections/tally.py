@@ -5,12 +5,13 @@ A `race` is a row of the races table, or any part of one. What it says of the no
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from forecast.elections import tables
-from forecast.elections.counts import PARTIES, UNDECIDED, Candidate, Count, Round, votes_of
+from forecast.elections.counts import NOT_DEM, PARTIES, UNDECIDED, Candidate, Count, Round, votes_of
 from forecast.elections.laws import caucus
-from forecast.elections.names import listed, same_person
+from forecast.elections.names import listed, may_be, same_person
 from forecast.elections.offices import GENERIC
 from forecast.errors import ForecastError
 
@@ -26,7 +27,8 @@ BALLOT = (
 # A write-in with a smaller share of the votes is not a race's third candidate.
 SERIOUS_WRITE_IN = 0.01
 _UNKNOWN = {"office": "", "state": ""} | {
-    column: tables.RACES[column][1] for column in (*BALLOT, "runoff", "ranked_choice", "open_ballot")
+    column: tables.RACES[column][1]
+    for column in (*BALLOT, "runoff", "ranked_choice", "open_ballot", "incumbent", "incumbent_name")
 }
 
 
@@ -172,19 +174,25 @@ def _winner(count: Count, race: Race, sides: Sides, figures: Mapping[str, float]
     if count.winner == UNDECIDED:
         return "", ""
     ahead = _side_ahead(count, sides, figures)
+    if count.winner == NOT_DEM:
+        leading = race[f"{ahead.lower()}_caucus"] if ahead else "DEM"
+        count = replace(count, winner=race["rep_caucus"] if leading == "DEM" else leading)
     if count.winner in SIDES:
         if count.complete:  # a race may be called for someone who trails in a partial count
             _check_call(count.winner, race, figures)
         fitting = [side for side in (ahead, *SIDES) if side and race[f"{side.lower()}_caucus"] == count.winner]
         return count.winner, count.elected or _name_on(fitting[0] if fitting else count.winner, count, race, sides)
 
-    if person := _named(count, race) if count.winner else _called(count) or _most_votes(count, race):
+    if person := _named(count, race, ahead) if count.winner else _called(count) or _most_votes(count, race):
         side = next((side for side in SIDES if _in_round(sides[side], Round((person,)))), person.party)
+        if count.winner and count.complete and side != ahead:
+            _check_call(side, race, figures)
         nominees = listed(race[f"{side.lower()}_candidate"])
         if not person.name or any(same_person(person.name, nominee) for nominee in nominees):
             return race[f"{side.lower()}_caucus"], person.name or race[f"{side.lower()}_candidate"]
         return caucus(race["state"], race["office"], person.name, person.party), person.name
-    if ahead and count.complete and not _shown_by_votes(count):
+    lead = abs(_first_known(figures["runoff_margin"], figures["margin"]))
+    if ahead and count.settles(min(lead, abs(figures["other_margin"]))) and not _shown_by_votes(count):
         return race[f"{ahead.lower()}_caucus"], _name_on(ahead, count, race, sides)
     return "", ""
 
@@ -202,12 +210,18 @@ def _name_on(side: str, count: Count, race: Race, sides: Sides) -> str:
     return (_leader(people).name if people else "") or race[f"{side.lower()}_candidate"]
 
 
-def _named(count: Count, race: Race) -> Candidate:
+def _named(count: Count, race: Race, ahead: str) -> Candidate:
+    """The candidate of that name. A stranger is of the party in their brackets, or else of the side that leads."""
     nominees = [Candidate(name, side) for side in SIDES for name in listed(race[f"{side.lower()}_candidate"])]
     people = [person._replace(name=name) for person in count.first.candidates for name in listed(person.name)]
-    for person in (*people, *nominees):
-        if same_person(person.name, count.winner):
-            return person
+    sitting = [Candidate(race["incumbent_name"], race["incumbent"])] if race["incumbent"] else []
+    for fits in (same_person, may_be):
+        for person in (*people, *nominees, *sitting):
+            if person.name and fits(person.name, count.winner):
+                return person
+    side = count.winner_party or (ahead if count.complete else "")
+    if side and not race[f"{side.lower()}_candidate"]:
+        return Candidate(count.winner, side)
     raise ForecastError("unknown_winner", "is none of the race's candidates.", remedy="Write DEM, REP or OTHER.")
 
 
@@ -219,14 +233,15 @@ def _called(count: Count) -> Candidate | None:
 
 
 def _most_votes(count: Count, race: Race) -> Candidate | None:
-    """Nobody has won a tie, or a round that needs a majority and gave none."""
-    if not (count.complete and _shown_by_votes(count)):
+    """Nobody has won a tie, a round that needs a majority and gave none, or a count that may yet turn."""
+    if not _shown_by_votes(count):
         return None
     votes = _deciding(count)
     first = _leader(votes.candidates)
-    tied = sum(candidate.votes == first.votes for candidate in votes.candidates) > 1
-    awaits_runoff = race["runoff"] and votes is not count.runoff and first.votes <= votes.votes / 2
-    return None if tied or awaits_runoff else first
+    rival = max((votes_of([candidate]) for candidate in votes.candidates if candidate is not first), default=0)
+    if race["runoff"] and votes is not count.runoff:
+        rival = votes.votes - first.votes
+    return first if first.votes > rival and count.settles(100 * (first.votes - rival) / votes.votes) else None
 
 
 def _check_call(winner: str, race: Race, figures: Mapping[str, float]) -> None:

@@ -70,7 +70,7 @@ def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Ope
     own = set(settings.offices) - set(OFFICES)
     returns = Returns([], pd.DataFrame(), [])
     if files.results:
-        returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own))
+        returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own), hints=files.hints)
     return Opened(files, settings, races, returns, listed)
 
 

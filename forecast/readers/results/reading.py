@@ -1,13 +1,15 @@
 """An election's results, with every row of the file accounted for."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.counts import Count
+from forecast.elections.counts import PARTIES, UNDECIDED, WHOLE, Count, Round
+from forecast.elections.names import listed
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.race_index import Race, RaceIndex
 from forecast.elections.tally import ballot_and_tally
@@ -15,13 +17,22 @@ from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells.grid import Source, refuse_problems
 from forecast.readers.results.national import Computed, national_votes
-from forecast.readers.results.returns import Entry, Returns, read_returns
+from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.readers.results import checks
+from forecast.readers.results.checks import UNCALLED
+from forecast.readers.results.layout import Entry
+from forecast.readers.results.returns import Returns, read_returns
+from forecast.readers.results.totals import IN_A_TOTAL
 
 NOT_UP = Note("no_such_race", "it is no race that was up, or that races.csv lists")
 NO_RESULT = Note("no_result", "it has no result, so its race is undecided")
 BESIDE_REGULAR = Note("beside_regular", "it is a special election beside the regular one")
 REPEATED = Note("repeated", "it repeats an earlier row")
-_TWO_RESULTS = Note("two_results", "is a race that an earlier row has another result for.", remedy="Delete one.")
+# Why a race with figures is undecided.
+BLANK_SIDE = Note("blank_side", "one side's votes are blank, and not 0")
+NO_MAJORITY = Note("no_majority", "it has no winner, and a sum of several candidates shows no majority")
+PARTLY_COUNTED = Note("partly_counted", "the votes that are still out could turn it")
+FEW_PROBLEMS = 3
 
 
 class Results(NamedTuple):
@@ -29,35 +40,59 @@ class Results(NamedTuple):
 
     `computed` has the national votes that the file has no row for. One that rests on a few races is `rough`.
     A race that is undecided has no row, or a blank winner. `ledger` has the fate of each row of the file.
+    `named` are the races whose winner the file itself gives, and `counted` those whose share reported it gives.
     """
 
     table: pd.DataFrame
     ledger: pd.DataFrame
     notes: tuple[Note, ...]
     computed: dict[str, Computed]
+    named: frozenset[str] = frozenset()
+    counted: frozenset[str] = frozenset()
 
 
 def read_results(
-    source: Source, races: pd.DataFrame, *, cycle: int, offices: Mapping[str, Office] = OFFICES
+    source: Source,
+    races: pd.DataFrame,
+    *,
+    cycle: int,
+    offices: Mapping[str, Office] = OFFICES,
+    hints: Hints = NO_HINTS,
+    forecast: pd.DataFrame | None = None,
 ) -> Results:
-    """The results of these races, which need only `race_id`, `office`, `state`, `district` and `special`."""
+    """The results of these races, which need only `race_id`, `office`, `state`, `district` and `special`.
+
+    They are held against the races' leans, and against any `forecast`: `margin_mean` and `margin_sd` by race id.
+    """
     only = races["office"].unique()
-    return results_of(read_returns(source, cycle, offices, only[0] if len(only) == 1 else ""), races, cycle, offices)
+    returns = read_returns(source, cycle, offices, only[0] if len(only) == 1 else "", hints=hints)
+    return results_of(returns, races, cycle, offices, forecast)
 
 
-def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mapping[str, Office]) -> Results:
+def results_of(
+    returns: Returns,
+    races: pd.DataFrame,
+    cycle: int,
+    offices: Mapping[str, Office],
+    forecast: pd.DataFrame | None = None,
+) -> Results:
     races = tables.conform(races if "lean" in races else races.assign(lean=np.nan), tables.RACES)
+    index, file = RaceIndex(races, cycle, offices), returns.rows["file"].iloc[0]
     found: dict[str, dict[str, Any]] = {}
-    counts: dict[str, Count] = {}
-    fates: dict[tuple[str, int], tuple[str, str, str]] = {}
-    for entry, race in placed(returns, RaceIndex(races, cycle, offices)):
-        fate, reason = _enter(entry, race, found) if race else ("left out", NOT_UP)
-        if race and fate == "used":
-            counts[race["race_id"]] = entry.result
-        fates |= {(entry.table.name, row): (fate, reason, race["race_id"] if race else "") for row in entry.rows}
+    used: dict[str, Entry] = {}
+    fates: list[tuple[Entry, str, str, str]] = []
+    entries = [(_as_meant(entry, race), race) for entry, race in placed(returns, index)]
+    # A whole column that is miswritten contradicts many winners, so it is the cause to name.
+    far = _held(file, [(entry.result, race) for entry, race in entries if race], races, forecast)
+    for entry, race in entries:
+        fate, reason = _enter(entry, race, found, used) if race else ("left out", NOT_UP)
+        fates.append((entry, fate, reason, race["race_id"] if race else ""))
     refuse_problems(list({id(entry.table): entry.table for entry in returns.counts}.values()))
+    counts = {race: entry.result for race, entry in used.items()}
+    named = frozenset(race for race, count in counts.items() if _is_called(count))
+    open_races = _leave_open(found, used, named, index.races)
+    open_races[BLANK_SIDE] = [RaceId(race) for _, _, why, race in fates if why == BLANK_SIDE and race not in found]
 
-    file = returns.rows["file"].iloc[0]
     if not (decided := races["race_id"].isin(list(found))).any():
         raise ForecastError(
             "no_results",
@@ -79,14 +114,16 @@ def results_of(returns: Returns, races: pd.DataFrame, cycle: int, offices: Mappi
     ]
     table = pd.concat([table[~table["race_id"].isin(list(computed))], pd.DataFrame(sums)])
 
-    rows = [(*place, *fates.get(tuple(place), ("left out", why, ""))) for *place, why in returns.rows.to_numpy()]
-    ledger = pd.DataFrame(rows, columns=["file", "row", "fate", "reason", "race_id"], dtype=object)
-    notes = [*returns.notes, *_left_out(ledger)]
+    ledger = _ledger(returns, fates)
+    notes = [*returns.notes, *_left_out(ledger), *far]
+    notes += checks.low_turnouts(file, [(index.races[race], result) for race, result in found.items()])
+    notes += [checks.left_undecided(file, ids, why) for why, ids in open_races.items() if ids]
     settled = {*computed, *(race for race, result in found.items() if result["winner"])}
     if undecided := [RaceId(race) for race in races["race_id"] if race not in settled]:
         notes.append(Note("undecided_results", "Undecided in {file}: {races:5}.", file=file, races=undecided))
     ledger = tables.conform(ledger, tables.LEDGER)[list(tables.LEDGER)]
-    return Results(tables.conform(table, tables.RESULTS), ledger, tuple(notes), computed)
+    counted = frozenset(race for race, entry in used.items() if entry.progress)
+    return Results(tables.conform(table, tables.RESULTS), ledger, tuple(notes), computed, named, counted)
 
 
 def placed(returns: Returns, index: RaceIndex) -> list[tuple[Entry, Race | None]]:
@@ -97,30 +134,110 @@ def placed(returns: Returns, index: RaceIndex) -> list[tuple[Entry, Race | None]
     ]
 
 
-def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]]) -> tuple[str, Note | str]:
+def _as_meant(entry: Entry, race: Race | None) -> Entry:
+    """One side's votes alone show no margin and no winner, unless the race is known to be unopposed."""
+    if not entry.blank_side or entry.result.certain or (race and race.get("certain")):
+        return entry
+    first = Round(tuple(candidate._replace(votes=np.nan) for candidate in entry.result.first.candidates))
+    return entry._replace(result=replace(entry.result, first=first))
+
+
+def _held(
+    file: str, counts: list[tuple[Count, Race]], races: pd.DataFrame, forecast: pd.DataFrame | None
+) -> list[Note]:
+    """The margins that the file gives, or else those of its votes, held against what was expected."""
+    typed = {race["race_id"]: count.margin for count, race in counts if abs(count.margin) < 100}
+    worked = {}
+    for count, race in counts:
+        dem, rep = count.first.party_votes("DEM"), count.first.party_votes("REP")
+        if dem and rep and race["race_id"] not in typed and count.complete:
+            worked[race["race_id"]] = 100 * (dem - rep) / count.first.votes
+    return [
+        note
+        for margins in filter(None, (typed, worked))
+        for note in checks.hold_margins(file, pd.Series(margins), races, forecast, typed=margins is typed)
+    ]
+
+
+def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]], used: dict[str, Entry]) -> tuple[str, str]:
     """Adds the entry's result to `found`, and gives the fate of its rows."""
+
+    def blame(*names: str) -> str:
+        return next(name for name in (*names, *entry.table.fields) if name in entry.table.fields)
+
     try:
+        checks.check_count(entry.result, race)
         stood, result = ballot_and_tally(entry.result, race)
     except ForecastError as contradiction:
-        entry.table.complain(entry.rows, "winner", contradiction.note)
+        column = "margin" if contradiction.note.kind == "margin_against_votes" else blame("winner", "dem_won")
+        marked = [row for row in entry.rows if entry.table.text(column)[row]]
+        entry.table.complain((marked or entry.rows)[:1], column, contradiction.note)
         return "left out", contradiction.note
     result["certain"] = stood["certain"]
     if np.isnan(result["margin"]) and not result["winner"]:
-        return "left out", NO_RESULT
+        return "left out", BLANK_SIDE if entry.blank_side else NO_RESULT
     if (earlier := found.setdefault(race["race_id"], result)) is result:
+        used[race["race_id"]] = entry
         return "used", ""
     if entry.special and not race["special"]:
         return "left out", BESIDE_REGULAR
     if not pd.Series(result).equals(pd.Series(earlier)):
-        column = next(name for name in ("state", "district", "office", "race_id") if name in entry.table.fields)
-        entry.table.complain(entry.rows[:1], column, _TWO_RESULTS)
+        template, row = "is a race that row {row} has another result for.", used[race["race_id"]].rows[0]
+        problem = Note("two_results", template, remedy="Delete one.", row=row)
+        if len(entry.table.problems) < FEW_PROBLEMS:  # each names another row, and so is a cause of its own
+            entry.table.complain(entry.rows[:1], blame("state", "district", "office", "race_id"), problem)
     return "merged", REPEATED
+
+
+def _is_called(count: Count) -> bool:
+    marked = any(person.won for votes in (count.first, count.final, count.runoff) for person in votes.candidates)
+    return marked or count.winner not in ("", UNDECIDED)
+
+
+def _leave_open(
+    found: Mapping[str, dict[str, Any]], used: Mapping[str, Entry], named: frozenset[str], races: Mapping[str, Race]
+) -> dict[Note, list[RaceId]]:
+    """Takes the winner from each close race that its file leaves uncalled. Gives the undecided races by their cause."""
+    calling = {id(used[race].table) for race in named}
+    causes: dict[Note, list[RaceId]] = {UNCALLED: [], NO_MAJORITY: [], PARTLY_COUNTED: []}
+    for race, result in found.items():
+        lead = result["margin"] if np.isnan(result["runoff_margin"]) else result["runoff_margin"]
+        uncalled = race not in named and id(used[race].table) in calling and not used[race].result.elected
+        if uncalled and result["winner"] and abs(lead) <= checks.CLOSE:
+            result |= {"winner": "", "elected": ""}
+            causes[UNCALLED].append(RaceId(race))
+        elif uncalled and result["winner"] and races[race].get("runoff") and _has_party_sums(used[race].result):
+            result |= {"winner": "", "elected": ""}
+            causes[NO_MAJORITY].append(RaceId(race))
+        elif not result["winner"] and result["reported"] < WHOLE:
+            causes[PARTLY_COUNTED].append(RaceId(race))
+    return causes
+
+
+def _has_party_sums(count: Count) -> bool:
+    parties = [person.party for person in count.first.candidates for _ in listed(person.name)]
+    return np.isnan(count.runoff_margin) and not count.first.counted and max(map(parties.count, PARTIES)) > 1
+
+
+def _ledger(returns: Returns, fates: list[tuple[Entry, str, str, str]]) -> pd.DataFrame:
+    rows = returns.rows
+    columns = {"fate": np.full(len(rows), "left out", object), "reason": rows["reason"].to_numpy(object, copy=True)}
+    columns["fate"][columns["reason"] == IN_A_TOTAL] = "merged"
+    columns["race_id"] = np.full(len(rows), "", object)
+    files = {file: pd.Series(own.index, own) for file, own in rows.groupby("file")["row"]}
+    for entry, *fate in fates:
+        places = files[entry.table.name]
+        own = places.to_numpy()[places.index.get_indexer(entry.rows)]
+        for column, value in zip(columns.values(), fate, strict=True):
+            column[own] = np.array([value], object)
+    return rows[["file", "row"]].join(pd.DataFrame(columns, dtype=object))
 
 
 def _left_out(ledger: pd.DataFrame) -> list[Note]:
     groups: dict[tuple[str, Note], list[int]] = {}
     for file, row, reason in ledger.loc[ledger["fate"] == "left out", ["file", "row", "reason"]].to_numpy():
-        groups.setdefault((file, reason), []).append(row)
+        if reason != BLANK_SIDE:  # which has a note of its own
+            groups.setdefault((file, reason), []).append(row)
     return [
         Note(
             "results_left_out",

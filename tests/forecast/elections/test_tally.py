@@ -71,7 +71,7 @@ def test_a_race_with_one_party_has_a_winner_and_no_margin():
     assert ballot(count, {})["certain"] == "REP" and math.isnan(result["margin"]) and result["elected"] == "Al Orr"
 
 
-@pytest.mark.parametrize("unfinished", [{"reported": 60}, {"margin_sd": 2.0}])
+@pytest.mark.parametrize("unfinished", [{"reported": 50}, {"margin_sd": 2.0}])
 def test_an_unfinished_count_elects_nobody_until_it_is_called(unfinished):
     count = Count(Round((ANN._replace(votes=0), BO)), **unfinished)
     assert (tally(count, {})["margin"], tally(count, {})["winner"], ballot(count, {})["certain"]) == (-100, "", "")

@@ -115,7 +115,7 @@ def test_brackets_give_a_candidates_party():
         ("race_id,margin\n2030-senate-PA,lots", "row 2, column 'margin'"),
         ("race_id,margin\n2030-senate-PA,2\n2030-senate-PA,3", "row 3.*another result"),
         ("race_id,margin,winner\n2030-senate-PA,2,REP", "row 2.*has lost by its margin"),
-        ("race_id,margin,winner\n2030-senate-PA,2,Somebody", "none of the race's candidates"),
+        ("race_id,margin,winner\n2030-senate-PA,,Somebody", "none of the race's candidates"),
         ("race_id,dem_votes,rep_votes\n2030-senate-PA,-5,3", "not a number of votes"),
         ("race_id,dem_votes\n2030-senate-PA,5", "no column for rep_votes"),
         ("race_id,margin,reported\n2030-senate-PA,2,140", "row 2.*not a percentage"),

@@ -1,0 +1,116 @@
+"""A table with a row for each race, or for each place in one."""
+
+import math
+
+import pandas as pd
+
+from forecast.elections.counts import NOT_DEM, PARTIES, Candidate, Count, Round, votes_of
+from forecast.errors import ForecastError
+from forecast.notes import Note
+from forecast.readers.cells import values
+from forecast.readers.cells.grid import Table
+from forecast.readers.cells.headers import header_key
+from forecast.readers.results import layout, totals
+from forecast.readers.results.layout import SEAT, Entry, codes
+from forecast.reasons import first_cause
+
+# Ten margins that all lie within a point of zero are fractions, whatever was expected.
+FEWEST_FRACTIONS = 10
+_SIDES = (*PARTIES, "OTHER")
+_CONTRADICTS = Note("two_winners", "contradicts the row's winner.", remedy="Make them agree.")
+
+
+def take_candidates_columns(table: Table) -> None:
+    """A canvass heads each column of votes with its candidate, as in `Ann Lee (D)`, or with their party."""
+    if {"dem_votes", "rep_votes", "votes"} & set(table.fields):
+        return
+    counts = [k for k in table.unread() if table.could_hold("votes", k)]
+    heads = {k: values.candidate(table.headers[k])[1] or values.side(table.headers[k]) for k in counts}
+    if all(list(heads.values()).count(side) == 1 for side in PARTIES) and "margin" not in table.fields:
+        for k, side in heads.items():
+            if side or header_key(table.headers[k]) in ("other", "others", "writein", "writeins", "scattering"):
+                table.fields[f"{side.lower()}_votes" if side in PARTIES else f"other_votes {k}"] = k
+
+
+def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
+    """The entries, and why any row's votes are in none."""
+    if len(sides := {"dem_votes", "rep_votes"} & set(table.fields)) == 1:
+        table.require(*({"dem_votes", "rep_votes"} - sides))
+    figures = {name: table.parse(name, values.margin) for name in ("margin", "other_margin", "runoff_margin")}
+    if (known := figures["margin"].dropna()).nunique() >= FEWEST_FRACTIONS and known.abs().max() <= 1:
+        remedy = "Give points, such as 5.2 for 0.052."
+        template = "Every margin in {file} is from -1 to 1, so they seem to be fractions."
+        raise ForecastError("fractions", template, remedy=remedy, file=table.name)
+    figures |= {
+        "margin_sd": table.parse("margin_sd", layout.spread),
+        "winner": _winners(table),
+        "elected": table.parse("elected", values.name, ""),
+        "certain": table.parse("certain", values.side, ""),
+    }
+    names = {side: table.parse(f"{side.lower()}_candidate", layout.people, ()) for side in _SIDES}
+    votes, said = _votes(table), pd.DataFrame(figures)
+    parts, reason = _parts(table, seats, votes)
+    said = said.where(said != "").groupby(parts).first().fillna(dict.fromkeys(("winner", "elected", "certain"), ""))
+    said.loc[parts[parts.duplicated()].unique(), ["margin", "other_margin"]] = math.nan  # a place's, and not the race's
+    said_of = said.astype(dict.fromkeys(said.columns[:4], float)).to_dict("index")
+    sums, rows = votes.groupby(parts).sum(min_count=1).to_dict("index"), parts.groupby(parts).groups
+    entries = []
+    for row, *seat in seats.loc[list(rows), SEAT].itertuples():
+        own, result = sums[row], said_of[row]
+        field = [person for side in _SIDES for person in _column(side, names[side][row], own[side])]
+        # A blank side is nobody's only if the row says so: by naming the other side's candidate alone, or its win.
+        stated = result["winner"] in PARTIES or result["certain"] or any(names[side][row] for side in PARTIES)
+        blank = any(math.isnan(own[side]) and (names[side][row] or not stated) for side in PARTIES)
+        result["winner"], result["winner_party"] = values.candidate(result["winner"])
+        count = Count(Round(tuple(field), own["total"]), **result)
+        entries.append(Entry(table, tuple(rows[row]), *layout.seat_of(*seat), count, blank and votes_of(field) > 0))
+    return entries, reason
+
+
+def _winners(table: Table) -> pd.Series:
+    winner, called = table.parse("winner", layout.winner, ""), table.parse("dem_won", values.flag).map(layout.called_by)
+    contradicts = winner.isin(_SIDES) & (called != "") & ((winner == "DEM") == (called == NOT_DEM))
+    table.complain(winner.index[contradicts], "dem_won", _CONTRADICTS)
+    return winner.mask(winner == "", called)
+
+
+def _votes(table: Table) -> pd.DataFrame:
+    """Each side's votes and the `total`, which must agree."""
+
+    def column(start: str) -> pd.Series:
+        cells = {name: table.parse(name, layout.votes) for name in table.fields if name.startswith(start)}
+        return pd.DataFrame(cells, table.cells.index, dtype=float).sum(axis=1, min_count=1)
+
+    votes = pd.DataFrame({side: column(f"{side.lower()}_votes") for side in _SIDES})
+    total, cast = column("total_votes"), votes.sum(axis=1)
+    table.complain(votes.index[cast > (1 + totals.SLACK) * total], "total_votes", totals.BELOW_PARTS)
+    unsaid = (table.text("winner") == "") & (table.text("margin") == "") & votes[list(PARTIES)].notna().all(axis=1)
+    missing = unsaid & (cast > 101) & (total - cast > votes.max(axis=1)) & layout.places_of(table).columns.empty
+    table.complain(votes.index[missing], "total_votes", totals.WINNER_MISSING)
+    return votes.assign(total=total)
+
+
+def _parts(table: Table, seats: pd.DataFrame, votes: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """For each row that counts, the first row of its entry; and why any does not. A seat's places are one entry."""
+    places, rows = layout.places_of(table), seats.index.to_series()
+    if places.columns.empty or "dem_votes" not in table.fields:
+        return rows, first_cause(seats.index, {})
+    contest = pd.Series(codes(*(seats[name] for name in (*SEAT, "runoff"))), seats.index)
+    lines = pd.concat(
+        pd.DataFrame(
+            {"contest": contest, "person": 2 * contest + k, "votes": votes[side], "named": True, "major": True}
+        )
+        for k, side in enumerate(PARTIES)
+    )
+    totals.check_repeats(table, lines[: len(seats)], places, "dem_votes")
+    merged = seats.index.isin(lines.index[totals.summed_elsewhere(table, lines, places, "dem_votes")])
+    return rows[~merged].groupby(contest).transform("first"), first_cause(seats.index, {totals.IN_A_TOTAL: merged})
+
+
+def _column(side: str, people: tuple[Candidate, ...], votes: float) -> list[Candidate]:
+    """A column's candidates. An independent in a party's column carries that side, unless they are a write-in."""
+    if side in PARTIES and len(people) > 1:  # their votes are the side's, and none of them is known to lead it
+        people = (Candidate("; ".join(person.name for person in people), ""),)
+    first, *rest = (person._replace(party=person.party or side) for person in people or (Candidate("", side),))
+    stands_in = side in PARTIES and first.party != side and not first.write_in
+    return [first._replace(votes=votes, side=side if stands_in else ""), *rest]

@@ -1,0 +1,194 @@
+"""The columns of a results file, and the parsers of their cells."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.elections.counts import NOT_DEM, PARTIES, UNDECIDED, WHOLE, Candidate, Count
+from forecast.elections.names import listed
+from forecast.errors import ForecastError
+from forecast.readers.cells import values
+from forecast.readers.cells.grid import Source, Table, read_tables
+from forecast.readers.cells.headers import fields, header_key
+from forecast.readers.cells.hints import Hints
+
+FIELDS = fields(
+    *("race_id", "district", "special", "cycle", "election_date", "stage", "round", "runoff", "level"),
+    *("dem_candidate", "rep_candidate", "other_candidate", "other_margin", "runoff_margin", "margin_sd", "write_in"),
+    *("elected", "unofficial", "place"),
+    office="office officetype officename chamber race contest contestname contesttitle racename officetitle",
+    state="statepo stateabbrev statecode statepostal state",
+    seat_name="officeseatname",
+    margin="margin actualmargin demmargin",
+    dem_votes="demvotes democratvotes democraticvotes dvotes votesdem",
+    rep_votes="repvotes republicanvotes gopvotes rvotes votesrep votesgop",
+    other_votes="othervotes othvotes votesother",
+    total_votes="totalvotes total votestotal",
+    winner="winner winningparty winnerparty won winnername calledfor iswinner",
+    dem_won="demwon demwin democratwon",
+    reported="reported pctreporting percentreporting %reporting reporting pctreported percentreported %reported eevp "
+    "pctin percentin %in pctcounted percentcounted %counted precinctsreportingpct precinctsreporting",
+    precincts="precinctstotal totalprecincts",
+    official="official certified",
+    certain="certain uncontested",
+    candidate="candidate candidatename name choice choicename ballotname",
+    first_name="first firstname candidatefirstname",
+    last_name="last lastname candidatelastname",
+    line_label="altresulttext",
+    party="ballotparty party partydetailed partysimplified candidateparty choiceparty partyname partycode",
+    percent="percent pct % votepct votepercent voteshare percentage percentofvotes",
+    votes="candidatevotes votes votecount votetotal",
+)
+# A word more makes another thing of these, and a file may well have that other thing.
+_EXACT = (
+    *("race_id", "level", "place", "runoff", "round", "elected", "official", "unofficial", "certain", "total_votes"),
+    *("first_name", "last_name", "line_label", "precincts", "election_date", "seat_name", "percent"),
+)
+SEAT = ["office", "state", "district", "special"]
+# The headers of the parts that a race's votes are counted in: places, and ways of voting.
+_PLACE = re.compile(
+    r".*(count(y|ies)|parish|borough|precinct|ward|town|city|municipal|locality|jurisdiction|village|island|region|"
+    r"reportingunit|pollingplace|location|division|fips|geoid|vtd|method|vote(type|group|category)|ballottype).*|"
+    r"(voting|vote)?mode|area|unit|split|batch|ed|ad|electiondistrict|assemblydistrict"
+)
+_OWN_PARTY = re.compile(r"(?i)\(?prefers |\bparty\b\)?")
+_STATE_PARTY = re.compile(r"(?i)democrat(ic)?\W+(farmer|npl|nonpartisan)")
+_NOT_CALLED = {"undecided", "uncalled", "tooclose", "tooclosetocall", "pending", "runoff", "recount", "tie", "tbd"}
+_NOT_CALLED |= {"notcalled", "nocall", "tooearly", "tooearlytocall"}
+_WRITE_IN = re.compile(r"(?i)\s*\(write.?in\)")
+
+
+class Entry(NamedTuple):
+    """What some rows of a file say of one seat. `special` is None where they do not say.
+
+    `blank_side`: one side's votes are blank beside the other's. `progress`: the rows say how much is counted.
+    """
+
+    table: Table
+    rows: tuple[int, ...]
+    office: str
+    state: str
+    district: int
+    special: bool | None
+    result: Count
+    blank_side: bool = False
+    progress: bool = False
+
+
+def seat_of(office: str, state: str, district: int, special: float) -> tuple[str, str, int, bool | None]:
+    return office, state, int(district), None if special < 0 else bool(special)
+
+
+def result_tables(source: Source, hints: Hints) -> list[Table]:
+    """The file's tables. Each column of places or of ways of voting is a field whose name starts with `place`."""
+    tables = read_tables(source, FIELDS, hints, exact=_EXACT)
+    for table in tables:
+        found = table.fields
+        if "elected" in found and "winner" not in found:
+            found["winner"] = found.pop("elected")
+        if {"party", "total_votes"} <= set(found) and not {"votes", "dem_votes", "margin"} & set(found):
+            found["votes"] = found.pop("total_votes")  # a candidate's total, over the ways of voting
+        for k in table.unread():
+            key = header_key(table.headers[k])
+            if _PLACE.fullmatch(key) and not re.search("votes|total|pct|percent|%|count$|precincts", key):
+                found[f"place {k}"] = k
+    return tables
+
+
+def places_of(table: Table) -> pd.DataFrame:
+    """Each row's places and way of voting, by field."""
+    return pd.DataFrame(
+        {name: table.text(name) for name in table.fields if name.startswith("place")}, table.cells.index, dtype=object
+    )
+
+
+def codes(*columns: pd.Series | np.ndarray) -> np.ndarray:
+    """A number from 0 for each distinct row of these columns."""
+    found = np.zeros(len(columns[0]), dtype=int)
+    for column in columns:
+        found = pd.factorize(found * (len(found) + 1) + pd.factorize(column)[0] + 1)[0]
+    return found
+
+
+def reported(table: Table) -> pd.Series:
+    """Each row's percentage counted, or NaN. A wire may give it as a fraction, or as a number of precincts."""
+    if "reported" not in table.fields:
+        return pd.Series(math.nan, table.cells.index)
+    header = table.headers[table.fields["reported"]]
+    share = table.parse("reported", lambda cell: values.amount(re.sub(r"^[<>~≥]|\+|(?i: in)$", "", cell))).astype(float)
+    marked = any("%" in cell for cell in table.text("reported").unique())
+    if header_key(header) == "precinctsreporting" and "precincts" in table.fields and not marked:
+        share = WHOLE * share / table.parse("precincts", votes).astype(float)
+    elif share.max() <= 1 and not marked:
+        if header_key(header) == "precinctsreportingpct":
+            share = WHOLE * share
+        elif share.between(0, 1, inclusive="neither").any():
+            template = "Every figure in the column {header!r} of {file} is from 0 to 1, so they may be fractions."
+            remedy = "Write each with a percent sign, such as 35% for 0.35."
+            raise ForecastError("reported_in_fractions", template, remedy=remedy, header=header, file=table.name)
+    problem = ForecastError("not_a_percentage", "is not a percentage from 0 to 100.").note
+    table.complain(share.index[(share < 0) | (share > WHOLE)], "reported", problem)
+    return share
+
+
+def votes(cell: str) -> float:
+    """A count, whose thousands may be set apart in any way. MIT gives an unopposed candidate -1."""
+    if cell.isascii() and cell.isdigit():
+        return float(cell)
+    number = values.amount(cell.replace(".", "") if re.fullmatch(r"\d{1,3}\.\d{3}", cell) else cell)
+    if number < -1:
+        raise ForecastError("not_votes", "is not a number of votes.")
+    return abs(number)
+
+
+def spread(cell: str) -> float:
+    if (points := values.number(cell)) < 0:
+        raise ForecastError("negative_sd", "is below zero.")
+    return points
+
+
+def people(cell: str) -> tuple[Candidate, ...]:
+    """From `Ann Lee (I); Bo Day`. The party is empty where no brackets give it."""
+    found = []
+    for entry in listed(cell):
+        name, label = values.candidate(_WRITE_IN.sub("", entry))
+        write_in = bool(_WRITE_IN.search(entry))
+        found.append(Candidate(name, "OTHER" if write_in else label, write_in=write_in))
+    return tuple(found)
+
+
+def party(cell: str) -> str:
+    """DEM, REP or OTHER, or nothing for a blank. A joint line, such as `DEM/WF`, is its first party's."""
+    if _STATE_PARTY.match(cell):
+        return "DEM"
+    return values.side(_OWN_PARTY.sub("", cell).partition("/")[0].strip()) or values.party(cell)
+
+
+def resembles(label: str) -> str:
+    """The major party whose code is one letter from this label. REF is the Reform Party's."""
+    key = header_key(label).upper()
+    close = (side for side in PARTIES if len(key) == 3 and sum(map(str.__eq__, key, side)) == 2 and key != "REF")
+    return next(close, "")
+
+
+def winner(cell: str) -> str:
+    """A caucus, UNDECIDED or a name."""
+    if header_key(cell) in _NOT_CALLED:
+        return UNDECIDED
+    if values.is_blank(cell):
+        return ""
+    if header_key(cell) in ("other", "oth", "ind", "i", "independent"):
+        return "OTHER"
+    if side := "" if values.candidate(cell)[1] else party(cell).replace("OTHER", ""):
+        return side
+    if re.fullmatch(r"(?i)[\W\d]+|true|false|yes|no|.", cell):
+        raise ForecastError("unknown_winner", "is no party or candidate.", remedy="Write DEM, REP, OTHER or a name.")
+    return cell
+
+
+def called_by(dem_won: float) -> str:
+    """The `winner` that a `dem_won` of 1, 0 or NaN stands for."""
+    return {1.0: "DEM", 0.0: NOT_DEM}.get(dem_won, "")
