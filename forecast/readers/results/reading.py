@@ -16,11 +16,11 @@ from forecast.elections.tally import ballot_and_tally
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.cells.grid import Source, refuse_problems
-from forecast.readers.results.national import Computed, national_votes
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.results import checks
 from forecast.readers.results.checks import UNCALLED
 from forecast.readers.results.layout import Entry
+from forecast.readers.results.national import Computed, national_votes
 from forecast.readers.results.returns import Returns, read_returns
 from forecast.readers.results.totals import IN_A_TOTAL
 
