@@ -1,6 +1,6 @@
 """One election's forecast, with the archive as the history, by a fit that has not seen it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -13,7 +13,7 @@ from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve, shipped_start
 from forecast.models.model import Model
 from forecast.readers import arguments
-from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.sheet import Sources
 from forecast.results.prediction import Forecast
 from historical_data.archive import archived_history
@@ -84,6 +84,9 @@ def races(
     president: str | None = None,
     history: HistorySource = None,
     archive: bool = True,
+    columns: Mapping[str, str] | None = None,
+    state: str | None = None,
+    date_order: str | None = None,
 ) -> pd.DataFrame:
     """Every seat that is up in any year. This is `forecast.races` with the archive as the history.
 
@@ -93,6 +96,8 @@ def races(
         As in `forecast.races`.
     history, archive
         Which elections, as in `historical_data.choose_history`.
+    columns, state, date_order
+        What the history's files leave unsaid, as in `forecast.run`.
 
     Examples
     --------
@@ -100,7 +105,10 @@ def races(
     34
     """
     shipped = _shipped_will_do(arguments.year(cycle), history, archive)
-    past = _own(history) if shipped else choose_history(history, archive)
+    offices = offices if isinstance(offices, str) else tuple(offices)
+    hints = Hints.of(columns, state, offices, date_order)
+    past = _own(history, hints) if shipped else choose_history(history, archive, hints=hints)
+    hints.check_used(past.hints_used if past else ())
     return running.races(cycle, offices=offices, president=president, history=past)
 
 
@@ -110,6 +118,6 @@ def _shipped_will_do(cycle: int, history: HistorySource, archive: bool) -> bool:
     return on_the_archive and vintage_before(cycle) is not None
 
 
-def _own(history: HistorySource, hints: Hints = NO_HINTS) -> History | None:
+def _own(history: HistorySource, hints: Hints) -> History | None:
     """A user's folder as `forecast.run` reads it."""
     return None if isinstance(history, History) else arguments.history_of(history, hints)

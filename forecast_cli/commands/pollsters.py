@@ -17,18 +17,24 @@ from forecast_cli import options
 @click.option("--through", type=int, help="The last election to learn from.  [default: the history's last]")
 @options.model
 @options.trust
+@options.unnamed_office
+@options.state
+@options.reading
 @options.history
 @options.simulated
 @options.output
 def pollsters(out: Path | None, form: str | None, history: Path | None, archive: bool, **settings: Any) -> None:
     """List house effects and weights, or who polled an election best."""
     import backtests
+    from forecast.readers.cells.hints import Hints
     from forecast_cli import output
     from forecast_cli.text import note
     from forecast_cli.views import pollsters as views
     from historical_data import choose_history
 
-    past = choose_history(history, archive, settings.pop("simulated"))
+    hints = Hints(*map(settings.pop, ("columns", "state", "office", "date_order")))
+    past = choose_history(history, archive, settings.pop("simulated"), hints)
+    hints.check_used(past.hints_used)
     table = backtests.pollsters(history=past, **settings)
     note(*[Note("simulated", "SIMULATED data: these pollsters are invented.")] * past.simulated, *past.notes)
     note(*table.attrs["notes"])

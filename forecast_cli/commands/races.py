@@ -14,6 +14,8 @@ from forecast_cli.text import note
 @click.option("--cycle", type=int, required=True, help="The election's year.")
 @options.office
 @president
+@options.state
+@options.reading
 @options.history
 @options.output
 def races(cycle: int, out: Path | None, form: str | None, **settings: Any) -> None:

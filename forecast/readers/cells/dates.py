@@ -112,8 +112,8 @@ def read(table: "Table", *columns: str, years: pd.Series | None = None) -> list[
     return [resolve(table, column, written, order, years)[1] for column, written in zip(columns, spans, strict=True)]
 
 
-def choose_order(table: "Table", spans: Iterable[Span], given: str | None = None) -> str:
-    return order_of(spans, given or table.hints.date_order, table.name)
+def choose_order(table: "Table", spans: Iterable[Span]) -> str:
+    return order_of(spans, table.hints.date_order, table.name)
 
 
 def order_of(spans: Iterable[Span], given: str | None, file: str) -> str:

@@ -91,9 +91,10 @@ def finish(opened: Opened, seats: Seats, roster: pd.DataFrame, rated: Iterable[s
     seats = replace(seats, races=_with_ballot(_with_specials(seats, opened), opened))
     sheet = None
     if files.polls:
-        # --state is for these polls only if the results needed it too: it may be meant for another file.
-        state = files.hints.state if ("--state", files.hints.state) in files.hints.used else None
-        office, hints = _only(opened._replace(earlier=None).offices), replace(files.hints, state=state)
+        # --state may be meant for another file, so these polls take it only in an election of one state.
+        states = {count.state for count in opened.returns.counts}
+        state = min(states) if len(states) == 1 and ("--state", files.hints.state) in files.hints.used else None
+        office, hints = _only(opened._replace(earlier=None).offices), replace(files.hints, state=None)
         sheet = read_polls(files.polls, office=office, state=state, cycle=cycle, offices=settings.offices, hints=hints)
     else:
         seats = replace(seats, races=seats.races[seats.races["office"].isin([*opened.offices, electors.OFFICE])])
