@@ -20,7 +20,6 @@ from forecast.models.fit import Fit
 from forecast.notes import Note
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
-from forecast.results.evidence import RETURNS
 from forecast.results.prediction import predict
 from historical_data.histories import HistorySource, choose_history
 
@@ -114,7 +113,7 @@ def _night(election: Election, fit: Fit, plan: plans.Plan) -> Iterator[pd.DataFr
         known = tonight["state"].isin(closed)
         margins = tonight.loc[known, "actual_margin"].dropna().rename("margin")
         if len(margins):
-            returns = margins.reset_index().reindex(columns=list(RETURNS)).assign(winner="")
+            returns = margins.reset_index()
             table = races(replace(eve, returns=returns), truth)
             left = table[table["race_id"].isin(tonight.index[~known])]
             yield scored(left).join(before, on="race_id").assign(closing=closing)

@@ -14,10 +14,13 @@ from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.readers.results.reading import read_results
 
-# `reported` is blank unless the margin is a count's, and `winner` unless the race is called.
+# `reported` is blank unless the margin is a count's, and `winner` unless the race is called. `to_runoff` is 1 where the
+# first round is known to have given nobody a majority.
 RETURNS = {"race_id": "str", "winner": "str"} | dict.fromkeys(
-    ("margin", "other_margin", "reported", "margin_sd"), float
+    ("margin", "other_margin", "reported", "margin_sd", "to_runoff"), float
 )
+# The reader's notes that the night says better.
+SUPERSEDED = ("undecided_results", "far_results")
 
 
 class Night(NamedTuple):
@@ -25,20 +28,30 @@ class Night(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def read_night(source: Source, snapshot: Snapshot, hints: Hints) -> Night:
-    """A results file as returns. Final figures call their race, unless a runoff may follow. A count never does."""
-    results = read_results(source, snapshot.races, cycle=snapshot.cycle, offices=snapshot.offices)
-    table = results.table[~results.table["race_id"].isin(list(results.computed))]
-    named = table["race_id"].isin(getattr(results, "named", table["race_id"][table["margin"].isna()]))
-    counted = table["race_id"].isin(getattr(results, "counted", ())) | (table["reported"] < WHOLE)
-    counted &= ~(named & (table["reported"] == WHOLE))
-    needs_majority = table["race_id"].isin(snapshot.races["race_id"][snapshot.races["runoff"]])
-    shown = ~needs_majority | table["votes"].notna() | table["runoff_margin"].notna()
-    returns = table.assign(
-        winner=table["winner"].where(named | (shown & ~counted), ""), reported=table["reported"].where(counted)
+def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints: Hints) -> Night:
+    """A results file as returns. Final figures call their race, unless a runoff may follow. A count never does.
+
+    `expected` is the forecast's table of races, against which a file that is reversed or in fractions is refused.
+    """
+    expected = expected.set_index("race_id")
+    results = read_results(
+        source, snapshot.races, cycle=snapshot.cycle, offices=snapshot.offices, hints=hints, forecast=expected
     )
-    notes = tuple(note for note in results.notes if note.kind != "undecided_results")
-    return Night(returns[list(RETURNS)].reset_index(drop=True), notes)
+    table = results.table[~results.table["race_id"].isin(list(results.computed))]
+    named, whole = table["race_id"].isin(results.named), table["reported"] == WHOLE
+    needs_majority = table["race_id"].isin(snapshot.races["race_id"][snapshot.races["runoff"]])
+    has_votes, undecided = table["votes"].notna(), table["winner"] == ""
+    # A result that is too close to call is a whole count.
+    counted = table["race_id"].isin(results.counted) | (undecided & ~needs_majority & table["margin_sd"].isna())
+    counted &= ~(named & whole)
+    decided = ~counted & (~needs_majority | has_votes | table["runoff_margin"].notna())
+    returns = table.assign(
+        winner=table["winner"].where(named | decided, ""),
+        reported=table["reported"].where(counted),
+        to_runoff=needs_majority & has_votes & whole & undecided,
+    )
+    notes = tuple(note for note in results.notes if note.kind not in SUPERSEDED)
+    return Night(returns[list(RETURNS)].astype(RETURNS).reset_index(drop=True), notes)
 
 
 def evidence(returns: pd.DataFrame | None, winners: Mapping[str, str], margins: Mapping[str, float]) -> pd.DataFrame:
@@ -46,7 +59,8 @@ def evidence(returns: pd.DataFrame | None, winners: Mapping[str, str], margins: 
 
     A what-if is `supposed`. It takes the place of all that was returned of its race but a count.
     """
-    known = (pd.DataFrame(columns=list(RETURNS)) if returns is None else returns).astype(RETURNS).set_index("race_id")
+    known = (pd.DataFrame() if returns is None else returns).reindex(columns=list(RETURNS))
+    known = known.astype(RETURNS).set_index("race_id")
     known = known.reindex(list(dict.fromkeys([*known.index, *winners, *margins])))
     is_count = known["reported"].notna() & known["margin_sd"].isna()
     supposed = known.index.isin([*winners, *margins])

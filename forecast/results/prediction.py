@@ -279,7 +279,7 @@ class Forecast:
         >>> eve.with_returns(count).night.query("status == 'counting'")["race_id"].tolist()
         ['2028-senate-NC']
         """
-        table, said = read_night(returns, self.snapshot, hints)
+        table, said = read_night(returns, self.snapshot, self.eve.all_races, hints)
         return self._knowing(returns=table, returns_notes=said)
 
     def shifted(self, points: float) -> "Forecast":

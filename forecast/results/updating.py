@@ -65,7 +65,9 @@ def updated(latent: Latent, odds: Odds, evidence: pd.DataFrame) -> Updated:
     seen = evidence.reindex(solved.known.ids).fillna({"winner": "", "own_sd": 0, "shared_sd": 0})
     margin, winner = seen["margin"].to_numpy(float), seen["winner"].to_numpy(object)
     final = np.where(seen["own_sd"] == 0, margin, np.nan)
-    odds = replace(odds, p_third=_third(odds.p_third, seen.iloc[: len(odds.mean)]))
+    sure = seen["to_runoff"].to_numpy() == 1
+    runoffs = {k: Rule(rule.sd, 1.0, 1.0) if sure[k] else rule for k, rule in odds.runoffs.items()}
+    odds = replace(odds, runoffs=runoffs, p_third=_third(odds.p_third, seen.iloc[: len(odds.mean)]))
 
     mixture, weight = _measured(latent, seen)
     at, steps = _calls(latent, odds, np.where(np.isnan(final), winner, ""))
@@ -164,13 +166,14 @@ def dem_side_wins(runoff: Rule | None, margin: Array) -> Array:
 def _quantiles(latent: Latent, errors: Conditional, final: Array, observed: Array) -> Array:
     quantiles = latent.margins(np.arange(len(final)), errors.quantiles)
     quantiles = np.where(np.isnan(final)[:, None], quantiles, final[:, None])
-    # A derived margin has the tails that it had before, and a sum's mean is that of its parts.
-    mean, sd = _moments(quantiles)
-    follows = np.setdiff1d(
-        latent.derived, np.flatnonzero(~np.isnan(final) | np.isin(np.arange(len(final)), errors.stepped))
-    )
-    sums = latent.sums[~observed[latent.sums]]
-    mean[sums] = latent.solved.known.weights[sums] @ np.nan_to_num(mean)
+    # A sum that has no return of its own is made up again from its parts, as they now are.
+    (mean, sd), mixture, sums = _moments(quantiles), errors.mixture, latent.sums[~observed[latent.sums]]
+    weights = latent.solved.known.weights[sums].toarray()
+    on_errors = weights * np.nan_to_num(sd / np.sqrt(mixture.variance))
+    mean[sums] = weights @ np.nan_to_num(mean)
+    sd[sums] = np.sqrt(np.maximum((on_errors @ mixture.covariance * on_errors).sum(axis=1), 0))
+    # A derived margin keeps the forecast's tails, unless a call has cut them.
+    follows = np.setdiff1d(latent.derived, errors.stepped)
     quantiles[follows] = mean[follows, None] + sd[follows, None] * latent.cubic(SCORES)
     return quantiles.clip(-100, 100)
 

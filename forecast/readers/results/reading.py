@@ -33,6 +33,8 @@ BLANK_SIDE = Note("blank_side", "one side's votes are blank, and not 0")
 NO_MAJORITY = Note("no_majority", "it has no winner, and a sum of several candidates shows no majority")
 PARTLY_COUNTED = Note("partly_counted", "the votes that are still out could turn it")
 FEW_PROBLEMS = 3
+# The percentage reported below which a margin may be far from the final one with no mistake.
+NEARLY_COUNTED = 80
 
 
 class Results(NamedTuple):
@@ -146,6 +148,7 @@ def _held(
     file: str, counts: list[tuple[Count, Race]], races: pd.DataFrame, forecast: pd.DataFrame | None
 ) -> list[Note]:
     """The margins that the file gives, or else those of its votes, held against what was expected."""
+    counts = [(count, race) for count, race in counts if count.reported >= NEARLY_COUNTED]
     typed = {race["race_id"]: count.margin for count, race in counts if abs(count.margin) < 100}
     worked = {}
     for count, race in counts:

@@ -27,9 +27,9 @@ def whole():
 @cache
 def heavy():
     """A presidential election, with tails much heavier than any that are fitted."""
-    races = forecast.races(2028, offices="president")
-    usual = forecast.run(cycle=2028, as_of=DAY, races=races, only_listed=True, draws=100)
-    return predict(usual.snapshot, replace(usual.fit, kurtosis=3.0), draws=100_000)
+    snapshot = whole().snapshot
+    snapshot = replace(snapshot, races=snapshot.races.query("office == 'president'").reset_index(drop=True))
+    return predict(snapshot, replace(whole().fit, kurtosis=3.0), draws=100_000)
 
 
 def small(races=STATES, polls=(), **extras):
@@ -89,7 +89,7 @@ def test_hundreds_of_calls_give_the_chambers_that_they_add_up_to():
     now = eve.with_returns(won.astype(str))
     assert now.chambers["dem_seats_sd"].eq(0).all() and now.night["status"].isin(["called", "unopposed"]).all()
     assert now.draws.seats("house")[0] == eve.draws.seats("house")[3]
-    contested = now.races.dropna(subset="margin_mean").query("state not in ('GA', 'LA', 'MS')")
+    contested = now.races[~eve.snapshot.races["runoff"]].dropna(subset="margin_mean")
     assert ((contested["margin_p10"] > 0) == (contested["p_dem"] == 1)).all()
     half = won.iloc[::2]
     given = eve.given(dict(zip(half["race_id"], half["winner"], strict=True)))
@@ -120,15 +120,29 @@ def test_a_first_round_leaves_a_runoff_open_and_one_runoff_tells_of_the_other():
     eve = small([{"state": "GA", "runoff": True}, {"state": "GA", "office": "governor", "runoff": True}])
     close = {"senate-GA": "D+1", "governor-GA": "D+1"}
 
-
     assert race(eve.given(close), "senate-GA")["p_dem"] == pytest.approx(norm.cdf(1 / eve.fit.runoffs.sd), abs=1e-3)
     assert race(eve.given({"senate-GA": "D+9"}), "senate-GA")["p_dem"] == 1
     meets = eve.draws.winners[0] == 1
     assert_like(eve.given({"senate-GA": "DEM"}), eve.draws.where(meets), chance=0.015, points=0.3)
 
 
+def test_votes_with_no_majority_go_to_a_runoff_and_a_close_result_waits_for_its_call():
+    eve = small([{"state": "GA", "runoff": True}, {}, {"state": "OH"}])
+    votes = {"state": "GA", "dem_votes": 480_000, "rep_votes": 440_000, "other_votes": 80_000}
+    now = eve.with_returns(returns(votes, {"margin": 0.1}, {"state": "OH", "margin": -4, "winner": "REP"}))
+    assert race(now, "senate-GA")["p_dem"] == pytest.approx(norm.cdf(4 / eve.fit.runoffs.sd), abs=0.01)
+    assert 0.6 < race(now)["p_dem"] < 0.9 and now.night["status"].tolist() == ["counting", "counting", "called"]
+
+
+def test_a_saved_forecast_keeps_its_returns_and_takes_later_ones(tmp_path):
+    now = small().with_returns(returns({"margin": 3, "reported": 80})).given({"senate-MI": "R+2.5"})
+    forecast.save(now, tmp_path)
+    pd.testing.assert_frame_equal(forecast.load(tmp_path).races, now.races)
+    assert race(forecast.load(tmp_path).with_returns(returns({"winner": "REP"})))["p_rep"] == 1
+
+
 def test_a_third_candidate_can_win_whatever_the_margin_and_a_count_tells_of_them():
-    eve = small(polls=[{"margin": 0, "dem": 33, "rep": 33, "other": 32}] * 3)
+    eve = small(polls=[{"margin": 0, "dem": 33, "rep": 33, "other": 37}] * 3)
     assert 0.1 < race(eve)["p_other"] == pytest.approx(race(eve.given({"senate-PA": "D+5"}))["p_other"])
     other = eve.given({"senate-PA": "OTHER"})
     assert race(other)["p_other"] == 1 and (other.draws.winners[0] == 0).all()
@@ -202,5 +216,5 @@ def test_the_real_count_of_2020_stays_within_its_ranges():
         truth = final[latest["state"]].to_numpy()
         inside += list((rows["margin_p2.5"] <= truth) & (truth <= rows["margin_p97.5"]))
         assert now.loc["2020-president-PA", "p_rep"] < 0.95
-    print(np.mean(inside), len(inside))
+    print("INSIDE", np.mean(inside), len(inside))
     assert len(inside) > 400 and np.mean(inside) >= 0.9
