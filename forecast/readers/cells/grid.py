@@ -193,7 +193,7 @@ class Table:
         That is one that looks like a missing field, or that tells apart rows which are to be summed or averaged: those
         with equal keys in `together`, which is indexed by row.
         """
-        self._refuse_lookalikes(unread := self.unread(quiet))
+        self._refuse_lookalikes(unread := self.unread(quiet), self.sought)
         if together is not None and (apart := self.telling_apart(together, quiet)):
             labels = [repr(cell[:30]) for cell in self.text(apart[0]).loc[together.index].unique()]
             template = "tells apart rows that would be counted together ({labels:3})"
@@ -202,8 +202,9 @@ class Table:
             template = "These columns of {file} are not used: {names:50}."
             self.notes.append(Note("unread_columns", template, file=self.name, names=names))
 
-    def _refuse_lookalikes(self, unread: list[int]) -> None:
-        for name, usual in self.sought.items():
+    def _refuse_lookalikes(self, unread: list[int], names: Iterable[str]) -> None:
+        for name in names:
+            usual = self.sought.get(name, ())
             alike = [k for k in unread if cores(self.headers[k]) & {*usual} or misspelt(self.headers[k], usual)]
             if name not in self.fields and (alike := [k for k in alike if self.could_hold(name, k)]):
                 raise self.may_be(alike, name)
@@ -240,10 +241,10 @@ class Table:
     def require(self, *fields: str) -> None:
         if missing := [name for name in fields if name not in self.fields]:
             options = " ".join(f"--column {name}=HEADER" for name in missing)
-            raise self.lacks(f"column for {', '.join(missing)}", f"Add one, or name it with {options}.")
+            raise self.lacks(f"column for {', '.join(missing)}", f"Add one, or name it with {options}.", *missing)
 
-    def lacks(self, what: str, remedy: str) -> ForecastError:
-        self._refuse_lookalikes(self.unread())  # the likelier cause
+    def lacks(self, what: str, remedy: str, *names: str) -> ForecastError:
+        self._refuse_lookalikes(self.unread(), names)  # the likelier cause
         template, headers = "{file} has no {what}. Its columns are: {headers}.", ", ".join(self.headers)[:300]
         return ForecastError("missing_columns", template, remedy=remedy, file=self.name, what=what, headers=headers)
 

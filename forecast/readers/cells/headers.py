@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from forecast.elections.names import plain
-from forecast.readers.cells import dates, values
+from forecast.readers.cells import date_text, values
 
 Fields: TypeAlias = Mapping[str, tuple[str, ...]]
 FOOTNOTE = re.compile(r"\[[^\]]{0,12}\]|[*†‡]+$")
@@ -53,11 +53,11 @@ def _words_only(cell: str) -> bool:
 
 # What the cells of a field look like, by the end of its name. All other fields hold numbers.
 _CELLS: dict[str, Callable[[str], Any]] = {
-    "date|dates|published|through": lambda cell: dates.span(cell) and not re.fullmatch(r"\d{1,4}\.\d+", cell),
+    "date|dates|published|through": lambda cell: date_text.span(cell) and not re.fullmatch(r"\d{1,4}\.\d+", cell),
     "state": values.state,
     "district": lambda cell: values.seat(cell)[1] >= 0,
     "office|race_id": lambda cell: len(cell) > 2 and values.race(cell).office,
-    "cycle|year": lambda cell: int(cell) in dates.YEARS,
+    "cycle|year": lambda cell: int(cell) in date_text.YEARS,
     "sample_size": lambda cell: values.sample(cell)[0] >= 100,
     "population": lambda cell: values.population(cell) in ("lv", "rv", "a"),
     "party|partisan|holder": lambda cell: values.side(cell) or re.match(r"(?i)ind|lib|gre|oth|non", cell),
@@ -89,6 +89,8 @@ def cores(header: str) -> frozenset[str]:
     """The header's keys without its first word, and without its last."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", FOOTNOTE.sub("", header[:100]))
     words = re.findall(r"[^\W_]+|[%#]", plain(spaced))
+    if words == ["election", "date"]:  # which is never the row's own
+        return frozenset()
     splits = [(words[0], words[1:]), (words[-1], words[:-1])] if len(words) > 1 else []
     kept = {"".join(rest) for extra, rest in splits if not _ANOTHER_THING.fullmatch(extra)}
     return frozenset(key for key in kept if len(key) > 2)

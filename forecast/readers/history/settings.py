@@ -11,7 +11,7 @@ from forecast.elections.election import Holdovers
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
-from forecast.readers.cells import dates, values
+from forecast.readers.cells import date_text, values
 from forecast.readers.cells.grid import Table
 from forecast.readers.history.layout import Files
 from forecast.readers.history.own_offices import named_in, namesakes, office_key, office_label
@@ -145,8 +145,10 @@ def _date(said: Mapping[str, Any], files: Files) -> dt.date:
     cycle, day = files.cycle, None
     written = str(said.get("date", election_day(cycle)))
     try:
-        if span := dates.span(written):
-            day = dates.days(span, dates.order_of([span], files.hints.date_order, f"date = {written!r}"), cycle)[1]
+        if span := date_text.span(written):
+            day = date_text.days(
+                span, date_text.order_of([span], files.hints.date_order, f"date = {written!r}"), cycle
+            )[1]
     except ForecastError as problem:
         if problem.note.kind == "ambiguous_dates":
             raise

@@ -150,7 +150,8 @@ def _wide(table: Table) -> list[pd.DataFrame]:
                 found[column], options[column] = part, f"{option.casefold()} {party}"
     table.refuse_repeats(options)
     if len(found) < 2:
-        raise table.lacks("two columns of shares", "Name them with --column dem=HEADER --column rep=HEADER.")
+        remedy = "Name them with --column dem=HEADER --column rep=HEADER, or one for every answer with percent=HEADER."
+        raise table.lacks("two columns of shares", remedy, "dem", "rep", "candidate", "percent")
     table.fields |= {f"shares {column}": column for column in found}
     # An identical copy of a column counts once.
     return list({options.get(column, column): part for column, part in found.items()}.values())

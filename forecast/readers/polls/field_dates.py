@@ -5,7 +5,7 @@ import pandas as pd
 
 from forecast.elections.calendar import election_day
 from forecast.notes import Note
-from forecast.readers.cells import dates, values
+from forecast.readers.cells import date_text, dates, values
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls.headers import FIELDS
 
@@ -22,8 +22,8 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None) -> pd.Da
     if not {*_LAST_DAY[:3]} & {*table.fields}:
         table.seek({"dates": FIELDS["dates"]})
     if not (column := next((name for name in _LAST_DAY if name in table.fields), "")):
-        raise table.lacks("column of dates", "Name one with --column end_date=HEADER.")
-    spans = {name: table.parse(name, dates.span, None) for name in (*_LAST_DAY, "election_date")}
+        raise table.lacks("column of dates", "Name one with --column end_date=HEADER.", *_LAST_DAY)
+    spans = {name: table.parse(name, date_text.span, None) for name in (*_LAST_DAY, "election_date")}
     ends, starts = spans[column], spans["start_date"]
     fieldwork = [((start or end)[0], end[1]) for start, end in set(zip(starts, ends, strict=True)) if end]
     order = dates.choose_order(table, [*fieldwork, *spans["published"].dropna()])
@@ -61,7 +61,7 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None) -> pd.Da
     return pd.DataFrame({"start_date": start, "end_date": end, **later, "cycle": named})
 
 
-def _has_year(span: dates.Span | None) -> bool:
+def _has_year(span: date_text.Span | None) -> bool:
     return bool(span and (span[0].year or span[1].year))
 
 

@@ -116,7 +116,7 @@ def _repeats_header(table: Table) -> pd.Series:
 def _stacked(table: Table) -> list[Table]:
     """The tables stacked in this one: each starts at a row that repeats the pollsters' header among other ones."""
     if "pollster" not in table.fields:
-        raise table.lacks("column of pollsters", "Name one with --column pollster=HEADER.")
+        raise table.lacks("column of pollsters", "Name one with --column pollster=HEADER.", "pollster")
     parts = [table]
     for row in table.cells.index[_repeats_header(table)]:
         if (headers := list(table.cells.loc[row])) != parts[-1].headers:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from forecast import ForecastError, check_polls, shipped_fit
 from forecast.elections.names import same_person
-from forecast.readers.cells import dates, files, values
+from forecast.readers.cells import date_text, files, values
 from forecast.readers.cells import grid as table
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.firms import ALIASES, match_pollsters
@@ -129,13 +129,13 @@ def test_an_ambiguous_date_names_the_option_that_settles_it():
     ],
 )
 def test_date_ranges(text, first, last):
-    assert tuple(map(str, dates.days(dates.span(text), "mdy", 2016))) == (first, last)
+    assert tuple(map(str, date_text.days(date_text.span(text), "mdy", 2016))) == (first, last)
 
 
 @given(st.text("0123456789/-–., :abceMmryDTLV%()<", min_size=1, max_size=16))
 def test_a_cell_is_read_or_refused_and_never_crashes(cell):
     for parser in (
-        dates.span,
+        date_text.span,
         values.sample,
         values.share,
         values.seat,
