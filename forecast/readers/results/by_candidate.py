@@ -36,13 +36,12 @@ def by_candidate(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Ser
     causes = {MIDDLE_ROUND: middle_rounds(lines, ["seat"]), IN_A_TOTAL: _finer_levels(table, lines)}
     reason = first_cause(lines.index, causes)
     totals.check_repeats(table, lines[reason == ""], places, "votes")
-    kept = lines[reason == ""]
-    reason.loc[kept.index[totals.summed_elsewhere(table, kept, places, "votes")]] = IN_A_TOTAL
+    twice = totals.summed_elsewhere(table, lines[reason == ""], places, "votes")
+    reason = because(reason, {why: lines.index.isin(rows) for why, rows in twice.items()})
 
-    counted = lines.assign(votes=lines["votes"].where((reason == "") & ~(statistic & ~no_vote)))
-    no_party = (lines["party"] == "") | (lines["label"] == lines["name"])
-    is_sum = totals.sums_of_candidates(counted.assign(votes=counted["votes"].mask(statistic)), no_party, no_vote)
     whole = reason == ""
+    no_party = (lines["party"] == "") | (lines["label"] == lines["name"])
+    is_sum = totals.sums_of_candidates(lines.assign(votes=lines["votes"].where(whole & ~statistic)), no_party, no_vote)
     reason = because(reason, {TOTAL: (statistic & ~no_vote) | is_sum, NO_VOTE: no_vote})
     valid = lines[reason == ""]
     _check_total_rows(table, lines[whole & statistic], valid, lines[whole & no_vote & ~statistic])

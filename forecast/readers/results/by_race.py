@@ -53,6 +53,7 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
     said = said.where(said != "").groupby(parts).first().fillna(dict.fromkeys(("winner", "elected", "certain"), ""))
     said.loc[parts[parts.duplicated()].unique(), ["margin", "other_margin"]] = math.nan  # a place's, and not the race's
     said_of = said.astype(dict.fromkeys(said.columns[:4], float)).to_dict("index")
+    parts = parts[reason == ""]
     sums, rows = votes.groupby(parts).sum(min_count=1).to_dict("index"), parts.groupby(parts).groups
     entries = []
     for row, *seat in seats.loc[list(rows), SEAT].itertuples():
@@ -91,7 +92,7 @@ def _votes(table: Table) -> pd.DataFrame:
 
 
 def _parts(table: Table, seats: pd.DataFrame, votes: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-    """For each row that counts, the first row of its entry; and why any does not. A seat's places are one entry."""
+    """For each row, the first row of its entry; and why any adds no votes. A seat's places are one entry."""
     places, rows = layout.places_of(table), seats.index.to_series()
     if places.columns.empty or "dem_votes" not in table.fields:
         return rows, first_cause(seats.index, {})
@@ -103,8 +104,9 @@ def _parts(table: Table, seats: pd.DataFrame, votes: pd.DataFrame) -> tuple[pd.S
         for k, side in enumerate(PARTIES)
     )
     totals.check_repeats(table, lines[: len(seats)], places, "dem_votes")
-    merged = seats.index.isin(lines.index[totals.summed_elsewhere(table, lines, places, "dem_votes")])
-    return rows[~merged].groupby(contest).transform("first"), first_cause(seats.index, {totals.IN_A_TOTAL: merged})
+    twice = totals.summed_elsewhere(table, lines, places, "dem_votes")
+    reason = first_cause(seats.index, {why: seats.index.isin(own) for why, own in twice.items()})
+    return contest.map(rows[reason == ""].groupby(contest).first()), reason
 
 
 def _column(side: str, people: tuple[Candidate, ...], votes: float) -> list[Candidate]:

@@ -47,7 +47,7 @@ def read_returns(
         if len(seats):
             found, why = (by_candidate if has_lines else by_race)(table, seats)
             reason.loc[why.index] = why
-            entries += _with_progress(table, found)
+            entries += _with_progress(table, seats, found)
         # Another spelling of a field that is read, such as a state's name beside its code, needs no word.
         spellings = {key for name in table.fields for key in layout.FIELDS.get(name, ())}
         table.account(quiet=[header for header in table.headers if header_key(header) in spellings])
@@ -56,10 +56,14 @@ def read_returns(
     return Returns(entries, pd.concat(ledgers, ignore_index=True), [note for table in tables for note in table.notes])
 
 
-def _with_progress(table: Table, entries: list[Entry]) -> list[Entry]:
+def _with_progress(table: Table, seats: pd.DataFrame, entries: list[Entry]) -> list[Entry]:
     """Each entry with its share counted. It is as official as the least of its rows."""
     unofficial = (table.parse("official", values.flag) == 0) | (table.parse("unofficial", values.flag) == 1)
-    reported = layout.reported(table).to_numpy()
+    said = layout.reported(table)
+    # It may be given once for a race, as on its total's row.
+    reported = said.fillna(
+        said.groupby(layout.codes(*(seats[name] for name in layout.SEAT))).transform("min")
+    ).to_numpy()
     if np.isnan(reported).all() and not unofficial.any():
         return entries
     columns = [name for name in ("votes", "dem_votes", "rep_votes") if name in table.fields]
@@ -74,7 +78,7 @@ def _with_progress(table: Table, entries: list[Entry]) -> list[Entry]:
 
 def _share(reported: np.ndarray, votes: np.ndarray) -> float:
     """The percentage counted of several rows together. One with nothing in yet is taken to be of the usual size."""
-    reported = np.nan_to_num(reported, nan=WHOLE if np.isnan(reported).all() else np.nanmax(reported))
+    reported = np.nan_to_num(reported, nan=WHOLE)
     if reported.min() == reported.max() or not votes[reported > 0].any():
         return float(reported.min())
     expected = votes[reported > 0] / reported[reported > 0]

@@ -28,6 +28,7 @@ _TITLES = {
     r"\(vote for.*|\b(of the )?united states( of america)?|\bu\.? ?s\b\.?|\b\d+th congress\b|\bstatewide\b": "",
     r"(\band|&|/|-) ?(for )?(vice|lieutenant|lt)\W+(president|governor|gov)\b\.?|\belectors?( (of|for))?\b": "",
     r"\b(member,? (of )?)?(house of representatives|(rep\.?|representatives?) (in|to) congress|congress)\b": "House",
+    r"^\W*rep\b\.?": "House",
     r"\bdist\b\.?|\bdistrict no\b\.?": "District",
     r"\W*\b(unexpired|partial) term\)?": " special",
     r"\W*\bfull term\)?": " regular",

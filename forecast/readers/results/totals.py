@@ -9,11 +9,13 @@ that arithmetic cannot: two equal rows, a handful of votes, or a total that disa
 
 import re
 from itertools import combinations
+from shlex import quote
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections.states import STATES
+from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
@@ -26,6 +28,7 @@ MOST_DIMENSIONS = 4
 SAYS_TOTAL = re.compile(
     r"(?i).*(\b(sub.?)?totals?\b|\b(state|county|district).?wide\b|\bcumulative\b).*|all( (counties|precincts|modes))?"
 )
+SUBTOTAL = Note("total_row", "it is a total of other rows")
 IN_A_TOTAL = Note("in_a_total", "another row has its votes in a total")
 WINNER_MISSING = Note(
     "winner_missing", "is a total with more unlisted votes than the leader has.", remedy="Look for a missing candidate."
@@ -37,8 +40,8 @@ BELOW_PARTS = Note(
 )
 
 
-def summed_elsewhere(table: Table, lines: pd.DataFrame, places: pd.DataFrame, blame: str) -> np.ndarray:
-    """Which lines are the parts of a total that the file also has. The total stands for them."""
+def summed_elsewhere(table: Table, lines: pd.DataFrame, places: pd.DataFrame, blame: str) -> dict[Note, pd.Index]:
+    """The rows whose votes other rows have: totals that equal their parts, and parts that fall short of their total."""
     dimensions = _dimensions(places.loc[lines.index])
     unit = codes(lines["contest"], *(labels for labels, _ in dimensions))
     votes, person = lines["votes"].fillna(0).to_numpy(), lines["person"].to_numpy()
@@ -46,6 +49,7 @@ def summed_elsewhere(table: Table, lines: pd.DataFrame, places: pd.DataFrame, bl
     dimensions = [(labels[first], said[labels[first]]) for labels, said in dimensions[:MOST_DIMENSIONS]]
     contest, dropped = lines["contest"].to_numpy()[first], np.zeros(len(lines), bool)
     short: list[int] = []
+    replaced = dropped.copy()
     # From the finest subtotals to the grand total, so that each is held against parts that no longer overlap.
     for size in range(1, len(dimensions) + 1):
         for over in combinations(range(len(dimensions)), size):
@@ -56,16 +60,18 @@ def summed_elsewhere(table: Table, lines: pd.DataFrame, places: pd.DataFrame, bl
                 continue
             cell, total = codes(group[unit], person), is_total[unit] & ~dropped
             stated, parts = (np.bincount(cell, live * side)[cell] for side in (total, ~total))
-            slack = SLACK * np.bincount(group[unit], live * total)[group[unit]]
+            slack = SLACK * stated
             table.complain(lines.index[total & (stated > 0) & (parts - stated > slack)].unique(), blame, BELOW_PARTS)
             short += list(lines.index[total & (parts > 0) & (stated - parts > slack)].unique())
-            dropped |= ~total & (stated > 0)
+            incomplete = stated - parts > slack
+            replaced |= ~total & ~dropped & incomplete
+            dropped |= replaced | (total & ~incomplete)
     if short:
         template = (
             "{file} has totals that are more than the sum of their parts, and the totals are used: rows {rows:5}."
         )
         table.notes.append(Note("above_its_parts", template, file=table.name, rows=short))
-    return dropped
+    return {IN_A_TOTAL: lines.index[replaced], SUBTOTAL: lines.index[dropped & ~replaced]}
 
 
 def _dimensions(places: pd.DataFrame) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -145,8 +151,7 @@ def check_repeats(table: Table, lines: pd.DataFrame, places: pd.DataFrame, blame
     same = lines.duplicated(["cell", "votes"])
     # In a long list of unnamed places, a candidate may well have the same votes in two.
     suspect = ((uneven & lines["major"] & (copies == 2)) | (same & (uneven | (copies == 2)))) & twice
-    if table.telling_apart(lines.loc[twice, "cell"]):
-        table.account(lines.loc[twice, "cell"])
+    _refuse_unknown_parts(table, lines[twice])
     later = lines[suspect & lines["cell"].duplicated()]
     earlier = lines.index.to_series().groupby(lines["cell"]).transform("first")
     earlier = earlier.mask(same, lines.index.to_series().groupby([lines["cell"], lines["votes"]]).transform("first"))
@@ -160,3 +165,25 @@ def check_repeats(table: Table, lines: pd.DataFrame, places: pd.DataFrame, blame
     elif len(rows := lines.index[twice]):
         template = "{file} has several rows for a candidate in one place, which are added up: rows {rows:5}."
         table.notes.append(Note("rows_added", template, file=table.name, rows=list(rows)))
+
+
+def _refuse_unknown_parts(table: Table, lines: pd.DataFrame) -> None:
+    """A column that tells a candidate's rows apart may be of places, or else of counts that must not be added.
+
+    One of figures does so only if rivals share them, as they do an update's number, and not an id or a percentage.
+    """
+    labels = table.telling_apart(lines["cell"])
+    for k in [*table.unread(), *(k for name, k in table.fields.items() if name == "election_date")]:
+        cells = lines[["unit", "cell"]].assign(text=table.text(k)).drop_duplicates()
+        shared = cells.duplicated(["unit", "text"], keep=False).all()
+        if cells["cell"].duplicated().any() and (shared or k in labels):
+            raise ForecastError(
+                "tells_rows_apart",
+                "{file}: the column {header!r} tells apart rows that would be added together ({labels:3}).",
+                remedy="If it names places or ways of voting, give --column {option}. If not, keep only the rows that "
+                "you mean.",
+                file=table.name,
+                header=table.headers[k],
+                labels=[repr(text[:30]) for text in cells["text"].unique()],
+                option=quote(f"place={table.headers[k]}"),
+            )

@@ -84,7 +84,8 @@ def test_no_vote_is_lost_or_counted_twice(layout):
 
 
 @pytest.mark.parametrize(
-    "title", ["US HOUSE OF REPRESENTATIVES DISTRICT 01", "Representative in Congress, 1st District", "U.S. Rep. Dist. 1"]
+    "title",
+    ["US HOUSE OF REPRESENTATIVES DISTRICT 01", "Representative in Congress, 1st District", "U.S. Rep. Dist. 1"],
 )
 def test_an_office_is_known_by_its_title_on_the_ballot(title):
     table, _ = read(f'contest,candidate,party,votes\n"{title}",Ann Lee,D,600\n"{title}",Bo Diaz,R,400', state="NC")
@@ -146,6 +147,17 @@ def test_a_partial_count_decides_once_its_lead_is_more_than_the_votes_still_out(
 def test_the_share_reported_of_counties_is_that_of_their_expected_votes():
     table, _ = read(places("county,reported", ("Elm,100", 450, 150), ("Oak,40", 150, 250)))
     assert table["reported"][NC] == pytest.approx(100 * 1000 / 1600)
+
+
+def test_a_total_row_may_give_the_call_and_the_share_reported():
+    rows = "Elm,450,150,,", "Oak,150,250,,", "Total,600,400,50,REP"
+    table, _ = read(lines("county,dem_votes,rep_votes,reported,winner", *rows))
+    assert table.loc[NC, ["votes", "reported", "winner"]].tolist() == [1000, 50, "REP"]
+
+
+def test_a_total_stands_for_parts_that_fall_short_of_it():
+    table, notes = read(places("county", COUNTIES[0], ("Total", 600, 400)))
+    assert table["margin"][NC] == 20 and notes["above_its_parts"].values["rows"] == [4, 5]
 
 
 def test_a_named_winner_takes_the_side_that_leads():
