@@ -161,7 +161,7 @@ def test_one_matchup_holds_for_the_whole_electoral_college():
     questions = [(300, other), (9, likely), (8, likely | {"Cy Dunn:IND": 6}), (7, likely, {"state": "Maine CD-2"})]
     day = dt.date(2028, 10, 1)
     election = built(surveys(*questions, day=day, office="president", state=""), day=day)
-    races = election.races.set_index("race_id")
+    races = election.races.query("office == 'president'").set_index("race_id")
     assert len(races) == 57 and set(races["dem_candidate"]) == {"Gavin Newsom"}
     assert races["home_state"].loc[lambda home: home != 0].to_dict() == {
         "2028-president-CA": 1,
@@ -173,7 +173,8 @@ def test_one_matchup_holds_for_the_whole_electoral_college():
 def test_a_races_file_edits_the_electoral_college_and_keeps_it_whole():
     day, pennsylvania = dt.date(2028, 10, 1), {"office": "president", "state": "PA", "dem_candidate": "Josh Shapiro"}
     election = built(races=[pennsylvania | {"lean": 5}], day=day)
-    assert election.races["seats"].sum() == 538 and set(election.races["dem_candidate"]) == {"Josh Shapiro"}
+    races = election.races.query("office == 'president'")
+    assert races["seats"].sum() == 538 and set(races["dem_candidate"]) == {"Josh Shapiro"}
     assert list(row(election, "president-PA")[["lean", "home_state"]]) == [5, 1]
     with pytest.raises(ForecastError, match=r"row 3.*another dem_candidate"):
         built(races=[pennsylvania, pennsylvania | {"state": "OH", "dem_candidate": "Di Ash"}], day=day)
