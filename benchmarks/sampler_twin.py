@@ -70,7 +70,7 @@ def model(solved: Solution) -> None:
         equation, place = getattr(solved.equations, table), known.places[table]
         beta = equation.coefficients(values)
         expected = equation.shifts @ beta + (equation.slopes @ beta) * theta[known.margins.leader[place]]
-        shared, sd = _effects(table, equation, values, solved.regression_doubt[place])
+        shared, sd = _effects(table, equation, values, solved.coefficient_variance[place])
         own = sd * numpyro.sample(f"{table}_own", dist.Normal().expand([len(place)]))
         theta = theta.at[place].set(expected + shared + own)
     for total, parts, shares in _sums(known.margins):
@@ -79,7 +79,7 @@ def model(solved: Solution) -> None:
 
     polls = solved.equations.polls
     beta = polls.coefficients(values)
-    shared, sd = _effects("polls", polls, values, solved.poll_doubt)
+    shared, sd = _effects("polls", polls, values, solved.extra_variance)
     expected = polls.shifts @ beta + (1 + polls.slopes @ beta) * theta[known.polls.race]
     numpyro.sample("polls", dist.Normal(expected + shared, sd), obs=known.polls.margin)
 

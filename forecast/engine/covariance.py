@@ -12,6 +12,7 @@ by Woodbury's identity, twice. The cost is linear in the rows. Races of similar 
 NumPy handles each stack in one call. An effect that touches one row only is counted with that row's noise.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,23 +91,29 @@ class Covariance:
         information[polled] -= shared[polled] @ self._s_inverse @ shared.T
         return information
 
-    def leverage(self, slope: Array, covariance: Array) -> Array:
-        """The diagonal of K⁻¹ H Σ H' K⁻¹, for the same H and a covariance Σ of the races."""
+    def precision_within(self, group: Array, slope: Array, covariance: Array) -> Iterator[tuple[Array, Array]]:
+        """The diagonal blocks of `K⁻¹ - K⁻¹ H Σ H' K⁻¹`, for the same H and a covariance Σ of the races.
+
+        Each `group` of rows lies within one race. Groups of one size come together, as their rows and their blocks.
+        """
         own, shared = self._projected(slope, len(covariance))
         polled, with_race = self.structure.races, np.zeros(shared.shape)
         through = shared[polled] @ self._s_inverse
         with_race[polled] = covariance[np.ix_(polled, polled)] @ through
-        together = through.T @ with_race[polled]
-        result = np.zeros(self.structure.n_rows + 1)
+        together = self._s_inverse + through.T @ with_race[polled]
         for block in self._blocks:
-            stack, u = block.stack, own[block.stack.rows]
-            cross = (block.shared @ with_race[stack.races[:, None], stack.shared][:, :, None])[:, :, 0]
-            result[stack.rows] = (
-                u**2 * covariance.diagonal()[stack.races][:, None]
-                - 2 * u * cross
-                + _sandwich(block.shared, together[stack.shared[:, :, None], stack.shared[:, None, :]])
-            )
-        return result[:-1] / self._own
+            stack, u = block.stack, own[block.stack.rows][:, :, None]
+            cross = block.shared @ with_race[stack.races[:, None], stack.shared][:, :, None]
+            of_shared = block.shared @ together[stack.shared[:, :, None], stack.shared[:, None, :]]
+            of_race = u * covariance.diagonal()[stack.races, None, None] - cross
+            # Within a race, the whitened matrix is I - left · right'.
+            real = stack.rows >= 0
+            left = np.concatenate([block.local @ block.a_inverse, of_shared, of_race, -u], axis=2)[real]
+            right = np.concatenate([block.local, block.shared, u, cross], axis=2)[real]
+            for members in _by_size(group[stack.rows[real]]):
+                rows = stack.rows[real][members]
+                white, whiten = np.eye(rows.shape[1]) - left[members] @ right[members].mT, self._whiten[rows]
+                yield rows, white * whiten[:, :, None] * whiten[:, None, :]
 
     def _projected(self, slope: Array, n_races: int) -> tuple[Array, Array]:
         """For the whitened H: each row's one entry of B⁻¹ H, and H' B⁻¹ G."""
@@ -135,6 +142,14 @@ class Covariance:
         precision, lone = (1 - leverage[:-1]) / self._own, self.structure.lone
         unexplained[lone.effect] = 1 - self._lone_variance * precision[lone.row]
         return precision, 1 - unexplained[:-1]
+
+
+def _by_size(group: Array) -> Iterator[Array]:
+    """For each size that a group has, a matrix with a row of positions for each such group."""
+    order = np.argsort(group, kind="stable")
+    size = np.bincount(group)[group[order]]
+    for n in np.unique(size):
+        yield order[size == n].reshape(-1, n)
 
 
 def _sandwich(x: Array, middle: Array) -> Array:

@@ -1,14 +1,22 @@
-"""Heavy tails for poll errors: a poll far from what everything else predicts is given more noise.
+"""Heavy tails for poll errors: a poll that is far from what the other evidence predicts is given more noise.
 
-With P the precision of the polls once θ is integrated out, and `α = P (y - E y)`, leaving poll i out predicts it with
-the error `α_i / P_ii` and the variance `V_i = 1 / P_ii`. Its weight w falls smoothly with the standardised error, and
-it gets the further variance `V (1/w - 1)`, which multiplies its pull on every margin by w. Given the weights, the
-posterior is still exact.
+Let P be the precision of the polls once θ is integrated out, and `α = P (y - E y)`. If a set s of polls is left out,
+the other polls and the prior predict it with
+
+    the errors    e = (P_ss)⁻¹ α_s
+    of variance   V = (P_ss)⁻¹
+
+Each poll is tested twice: left out alone, and left out with its whole series, which is its pollster's polls of its
+race. The first test finds a slip, and the second a pollster whose wild polls vouch for each other.
+
+A poll's weight w falls smoothly with its standardised error z. The extra variance `V (1/w - 1)` then multiplies its
+pull on every margin by w. Given the weights, the posterior is still exact.
 
 The weights come from a fixed sequence of smooth steps. Iterating them to a fixed point would make cliffs, where a
 group of polls props itself up until it all falls at once.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +29,24 @@ from forecast.engine.posterior import Posterior
 # A poll has its full weight up to this many standard deviations, under half at one more, and next to none at two more.
 FULL_WEIGHT = 2.75
 FALL = 1.25
-# That limit is up to this much lower for a poll that would fit with its two sides swapped, if little else can check it.
+LEAST_WEIGHT = 1e-4
+# The limit is up to this much lower for a poll that would fit with its two sides swapped, if little else can check it.
 SWAPPED = 1.25
 # No poll is expected to come closer than this, in points: even a steady tracker changes its methods.
 LEAST_SD = 3.5
-LEAST_WEIGHT = 1e-4
-CHUNK = 64
+# With no prior, nothing predicts a race's only series. This much precision keeps its variance finite.
+RIDGE = 1e-9
+
+
+class Weights(NamedTuple):
+    """Each poll's weight, which is 1 unless it is an outlier, and the extra variance that gives it that weight."""
+
+    weight: Array
+    extra_variance: Array
 
 
 class Errors(NamedTuple):
-    """Each poll less what the other polls and the prior predict, and the variance of that."""
+    """Each poll less what the evidence that is left in predicts for it, and the variance of that."""
 
     points: Array
     variance: Array
@@ -40,32 +56,42 @@ class Errors(NamedTuple):
         return np.abs(self.points) / np.sqrt(np.maximum(self.variance, LEAST_SD**2))
 
 
-def reweight(plain: Posterior, figures: Array, pollster: Array) -> tuple[Array, Array]:
-    """Each poll's weight and its further variance. `figures` are the polls as they were published."""
-    readings = plain.readings
-    alpha = readings.errors.solve(plain.residual)
-    # Nothing predicts a race's only poll where there is no prior.
-    own = np.maximum(readings.errors.diagonals()[0] - readings.errors.leverage(readings.slope, plain.covariance), 1e-9)
-    errors = Errors(alpha / own, 1 / own)
+class Test(NamedTuple):
+    """Polls with the same `group` are left out together. One whose `z` is beyond its `limit` is an outlier."""
 
-    fits_swapped = np.exp(-((errors.points - 2 * figures) ** 2) / errors.variance / 2)
-    unchecked = np.clip(1 - 2 * readings.errors.noise / errors.variance, 0, 1)
-    limit = FULL_WEIGHT - SWAPPED * fits_swapped * unchecked
-    weight, extra = np.ones(len(alpha)), np.zeros(len(alpha))
-    far = np.flatnonzero(errors.z > limit)
-    z = errors.z[far] * (1 - _support(errors.points, readings.race, pollster, far) ** 4)
-    far, z = far[z > limit[far]], z[z > limit[far]]
-    if not len(far):
-        return weight, extra
+    group: Array
+    z: Array
+    limit: Array
+    variance: Array
 
-    # A wild poll makes sound ones look far too. Judged again with all of these set aside, the wildest takes the blame.
-    among = _Among(_precision_among(plain, far), alpha[far])
-    alone = among.errors(errors.variance[far] * (1 / weight_at(z, limit[far]) - 1)).z
-    blame = expit((alone**2 - _worst_rival(alone, readings.race[far]) ** 2) / 4)
-    weight[far] = weight_at(np.minimum(z, alone + blame * (z - alone)), limit[far])
-    for _ in range(3):
-        extra[far] = among.errors(extra[far]).variance * (1 / weight[far] - 1)
-    return weight, extra
+    def weights(self) -> Weights:
+        """Outliers that share an error would average their extra variance away, so each takes it once for each."""
+        weight = weight_at(self.z, self.limit)
+        lost, n_sharing = 1 - weight, np.ones(len(weight))
+        for poll in np.flatnonzero(lost):
+            n_sharing[poll] = np.minimum(lost[self.group == self.group[poll]] / lost[poll], 1).sum()
+        return Weights(weight, n_sharing * self.variance * (1 / weight - 1))
+
+
+def reweight(plain: Posterior, solve: Callable[[Array], Posterior], published: Array, pollster: Array) -> Weights:
+    """The polls' weights, from their `plain` posterior, a way to `solve` it with extra variances, and their margins."""
+    race, firm = plain.readings.race, pd.factorize(pollster)[0]
+    series = pd.factorize(race * len(firm) + firm)[0]
+    groups = (np.arange(len(race)), series)
+    tests = [
+        Test(
+            group, errors.z * (1 - _support(errors, race, firm) ** 4), _limit(errors, plain, published), errors.variance
+        )
+        for group, errors in zip(groups, _left_out(plain, series, np.zeros(len(race))), strict=True)
+    ]
+    first = _strictest(tests)
+    if not first.extra_variance.any():
+        return first
+
+    # A wild poll makes sound ones look far too, so the outliers are judged again with all of them set aside.
+    again = _left_out(solve(first.extra_variance), series, first.extra_variance)
+    wildness = np.maximum(*(errors.z for errors in again))
+    return _strictest([_retried(test, errors, wildness, race) for test, errors in zip(tests, again, strict=True)])
 
 
 def weight_at(z: Array, limit: Array | float = FULL_WEIGHT) -> Array:
@@ -73,43 +99,48 @@ def weight_at(z: Array, limit: Array | float = FULL_WEIGHT) -> Array:
     return np.maximum(np.exp(-(np.maximum(z - limit, 0) ** 2) / FALL), LEAST_WEIGHT)
 
 
-def _support(points: Array, race: Array, pollster: Array, polls: Array) -> Array:
-    """For each of these polls, the share of its error that two other pollsters find in the same race too."""
-    firm, support = pd.factorize(pollster)[0], np.zeros(len(polls))
-    for k, poll in enumerate(polls):
+def _left_out(solved: Posterior, series: Array, extra_variance: Array) -> tuple[Errors, Errors]:
+    """The errors with each poll left out alone, and with its series. Its own extra variance is no part of V."""
+    readings = solved.readings
+    alpha = readings.errors.solve(solved.residual)
+    precision, points, variance = np.empty((3, len(alpha)))
+    for polls, block in readings.errors.precision_within(series, readings.slope, solved.covariance):
+        ridged = block + RIDGE * np.eye(polls.shape[1]) / (1 + extra_variance[polls, None])
+        covariance = np.linalg.inv(ridged)
+        precision[polls] = ridged.diagonal(axis1=1, axis2=2)
+        points[polls] = np.einsum("sij,sj->si", covariance, alpha[polls])
+        variance[polls] = covariance.diagonal(axis1=1, axis2=2)
+    return Errors(alpha / precision, 1 / precision - extra_variance), Errors(points, variance - extra_variance)
+
+
+def _limit(errors: Errors, solved: Posterior, published: Array) -> Array:
+    """The z up to which each poll has its full weight."""
+    fits_swapped = np.exp(-((errors.points - 2 * published) ** 2) / errors.variance / 2)
+    unchecked = np.clip(1 - 2 * solved.readings.errors.noise / errors.variance, 0, 1)
+    return FULL_WEIGHT - SWAPPED * fits_swapped * unchecked
+
+
+def _support(errors: Errors, race: Array, firm: Array) -> Array:
+    """The share of each poll's error that two other pollsters find in the same race too."""
+    support = np.zeros(len(race))
+    for poll in np.flatnonzero(errors.z > FULL_WEIGHT - SWAPPED):  # a nearer poll needs none
         others = np.flatnonzero((race == race[poll]) & (firm != firm[poll]))
         by_firm = np.zeros(firm.max() + 2)
-        np.maximum.at(by_firm, firm[others], points[others] / points[poll])
-        support[k] = min(np.partition(by_firm, -2)[-2], 1)
+        np.maximum.at(by_firm, firm[others], errors.points[others] / errors.points[poll])
+        support[poll] = min(np.partition(by_firm, -2)[-2], 1)
     return support
 
 
-def _worst_rival(z: Array, race: Array) -> Array:
-    """The largest z of another poll of the same race, or zero."""
-    rivals = (race[:, None] == race) & ~np.eye(len(z), dtype=bool)
-    return (rivals * z).max(axis=1)
+def _retried(test: Test, again: Errors, wildness: Array, race: Array) -> Test:
+    """The wildest group of each race takes the blame, and keeps its z. The others have the smaller of their two."""
+    z, second = test.z.copy(), again.z
+    for poll in np.flatnonzero(test.z > test.limit):
+        rival = wildness[(race == race[poll]) & (test.group != test.group[poll])].max(initial=0)
+        blame = expit((second[poll] ** 2 - rival**2) / 4)
+        z[poll] = blame * z[poll] + (1 - blame) * min(z[poll], second[poll])
+    return test._replace(z=z, variance=again.variance)
 
 
-class _Among(NamedTuple):
-    """P and α of a few polls, which is all that changing their variances needs."""
-
-    precision: Array
-    alpha: Array
-
-    def errors(self, extra: Array) -> Errors:
-        """With the further variances E, P becomes (I + P E)⁻¹ P, and α likewise. A poll's own E is no part of its V."""
-        shrink = np.linalg.inv(np.eye(len(extra)) + self.precision * extra)
-        own = np.einsum("ij,ji->i", shrink, self.precision)
-        return Errors(shrink @ self.alpha / own, 1 / own - extra)
-
-
-def _precision_among(solved: Posterior, polls: Array) -> Array:
-    """Those rows and columns of `P = K⁻¹ - K⁻¹ H Σ H' K⁻¹`."""
-    readings, among, on_margins = solved.readings, [], []
-    for start in range(0, len(polls), CHUNK):
-        unit = np.arange(len(readings.race))[:, None] == polls[start : start + CHUNK]
-        columns = readings.errors.solve(unit.astype(float))
-        among.append(columns[polls])
-        on_margins.append(readings.to_margins(columns, len(solved.mean)))
-    through = np.hstack(on_margins)
-    return np.hstack(among) - through.T @ solved.covariance @ through
+def _strictest(tests: list[Test]) -> Weights:
+    weights, extra_variances = zip(*(test.weights() for test in tests), strict=True)
+    return Weights(np.min(weights, axis=0), np.max(extra_variances, axis=0))

@@ -1,6 +1,11 @@
-"""A model's equations, handed to the engine as polls and a prior."""
+"""A model's equations, at their fitted values, as the polls and the prior that the engine solves.
 
-from collections.abc import Mapping
+    polls = slope · θ + shifts + error        `Readings`, with the shifts taken off
+    θ     = centre + mood · θ_leader + error  `Prior`, where a margin's leader is the national one that it follows
+
+Outlying polls are then given extra variance, and the posterior is solved again.
+"""
+
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +15,7 @@ from forecast.components.inputs import Inputs
 from forecast.components.terms import Array, Scale
 from forecast.engine.equation import Values
 from forecast.engine.posterior import Posterior, Prior, Readings, posterior
-from forecast.engine.reweighting import reweight
+from forecast.engine.reweighting import Weights, reweight
 from forecast.engine.threads import one_thread
 from forecast.models.model import Equations, Model
 
@@ -25,10 +30,10 @@ class Solution(Posterior):
     known: Inputs
     equations: Equations
     values: Values
-    trust: Array  # each poll's weight against one in good standing
-    poll_doubt: Array  # the further variance that this gives it
-    regression_doubt: Array  # the variance that doubt about its coefficients adds to each margin's prior
-    stretch: Array  # each prior's τ over its fitted value, which differs from 1 only where the weight is set
+    poll_weight: Array  # the factor on each poll's pull, which is 1 unless it is an outlier
+    extra_variance: Array  # what is added to each poll's variance to give it that weight
+    coefficient_variance: Array  # what the standard errors of its coefficients add to each margin's prior
+    prior_scale: Array  # each prior's τ over its fitted value, which is 1 unless the model sets `pseudo_poll_weight`
 
     @property
     def pseudo_poll_weight(self) -> Array:
@@ -38,91 +43,108 @@ class Solution(Posterior):
 
 @one_thread
 def solve(
-    model: Model, fitted: Values, known: Inputs, *, errors: Values | None = None, poll_doubt: Array | None = None
+    model: Model, fitted: Values, known: Inputs, *, errors: Values | None = None, extra_variance: Array | None = None
 ) -> Solution:
     """The posterior under the `fitted` values, whose standard `errors` widen what few elections can tell.
 
-    A parameter that the fit has never seen stays at its prior's centre. `poll_doubt` takes the place of reweighting.
+    A parameter that the fit has never seen stays at its prior's centre. If the polls' `extra_variance` is given, they
+    are not reweighted.
     """
+    polls, errors = known.polls, errors or {}
     equations = model.equations(known, separate=not model.joint)
-    values = _values(equations, {**model.fixed, **fitted}, errors or {})
-    doubt = _regression_doubt(equations, known, errors or {})
-    prior, stretch = _prior(model, equations, known, values, doubt)
+    values = _values(equations, {**model.fixed, **fitted}, errors)
+
+    coefficient_variance = _coefficient_variance(equations, known, errors)
+    fitted_prior = _prior(model, equations, known, values, coefficient_variance)
+    prior_scale = _prior_scale(model, fitted_prior, known)
+    prior = _scaled(fitted_prior, prior_scale)
+
     beta = equations.polls.coefficients(values)
     slope = 1 + equations.polls.slopes @ beta
-    adjusted = known.polls.margin - equations.polls.shifts @ beta
+    adjusted = polls.margin - equations.polls.shifts @ beta
 
-    def with_noise(extra: Array) -> Posterior:
-        readings = Readings(known.polls.race, slope, adjusted, equations.polls.covariance(values, extra))
+    def posterior_with(extra: Array) -> Posterior:
+        readings = Readings(polls.race, slope, adjusted, equations.polls.covariance(values, extra))
         return posterior(readings, prior if model.joint else _at_national_polls(readings, prior, known))
 
-    trust, extra = np.ones(len(slope)), np.zeros(len(slope)) if poll_doubt is None else poll_doubt
-    solved = with_noise(extra)
-    if model.reweight and poll_doubt is None and len(slope):
-        trust, extra = reweight(solved, known.polls.margin, known.polls.pollster)
-        if extra.any():
-            del solved  # two factorisations at once would double the memory
-            solved = with_noise(extra)
+    weights = Weights(np.ones(len(polls)), np.zeros(len(polls)) if extra_variance is None else extra_variance)
+    solved = posterior_with(weights.extra_variance)
+    if model.reweight and extra_variance is None and len(polls):
+        weights = reweight(solved, posterior_with, polls.margin, polls.pollster)
+        if weights.extra_variance.any():
+            solved = posterior_with(weights.extra_variance)
     return Solution(
         **vars(solved),
         known=known,
         equations=equations,
         values=values,
-        trust=trust,
-        poll_doubt=extra,
-        regression_doubt=doubt,
-        stretch=stretch,
+        poll_weight=weights.weight,
+        extra_variance=weights.extra_variance,
+        coefficient_variance=coefficient_variance,
+        prior_scale=prior_scale,
     )
 
 
 def _values(equations: Equations, fitted: Values, errors: Values) -> dict[str, float]:
-    """A national variance is its posterior mean, which under a log-normal posterior lies above the mode."""
+    """Each parameter's value. A national variance is its log-normal posterior's mean, which lies above the mode."""
     values = {}
     for name, parameter in equations.parameters.items():
-        value = values[name] = fitted.get(name, parameter.centre)
+        value = fitted.get(name, parameter.centre)
         if isinstance(parameter, Scale) and parameter.national and value > 0:
-            values[name] = value * np.exp((errors.get(name, 0) / value) ** 2)
+            value *= np.exp((errors.get(name, 0) / value) ** 2)
+        values[name] = value
     return values
 
 
-def _regression_doubt(equations: Equations, known: Inputs, errors: Mapping[str, float]) -> Array:
+def _coefficient_variance(equations: Equations, known: Inputs, errors: Values) -> Array:
     """Σ (x · se)² for the national margins. A race's coefficients rest on thousands of races, and need none."""
-    doubt = np.zeros(len(known.ids))
+    variance = np.zeros(len(known.ids))
     for table, equation in equations.priors.items():
         if table != "races":
-            doubt[known.places[table]] = equation.shifts**2 @ [errors.get(p.name, 0) ** 2 for p in equation.linear]
-    return doubt
+            standard_errors = np.array([errors.get(coefficient.name, 0) for coefficient in equation.linear])
+            variance[known.places[table]] = equation.shifts**2 @ standard_errors**2
+    return variance
 
 
-def _prior(model: Model, equations: Equations, known: Inputs, values: Values, doubt: Array) -> tuple[Prior, Array]:
+def _prior(model: Model, equations: Equations, known: Inputs, values: Values, coefficient_variance: Array) -> Prior:
+    """One prior from those of the races, the House vote and the popular vote, whose errors are independent."""
     n = len(known.ids)
-    centre, mood, variance, stretch = np.zeros(n), np.zeros(n), np.full(n, np.inf), np.ones(n)
-    precision = np.zeros((n, n))
+    centre, mood, variance, precision = np.zeros(n), np.zeros(n), np.full(n, np.inf), np.zeros((n, n))
     for table, equation in equations.priors.items():
         place, beta = known.places[table], equation.coefficients(values)
         centre[place] = equation.shifts @ beta
         mood[place] = 0 if table == "nation" else equation.slopes @ beta
-        variance[place] = equation.marginal_variance(values) + doubt[place]
-        errors = equation.covariance(values, doubt[place])
-        precision[place[:, None], place] = errors.information(np.ones(len(place)), len(place))
-        if table == "races" and model.pseudo_poll_weight is not None:
-            stretch[place] = np.sqrt(UNIT_VARIANCE / model.pseudo_poll_weight / variance[place])
-            precision /= np.outer(stretch, stretch)
-    return Prior(
-        centre, known.margins.leader, mood, variance * stretch**2, precision, _sums(model, equations, known)
-    ), stretch
+        variance[place] = equation.marginal_variance(values) + coefficient_variance[place]
+        covariance = equation.covariance(values, coefficient_variance[place])
+        precision[np.ix_(place, place)] = covariance.information(np.ones(len(place)), len(place))
+    return Prior(centre, known.margins.leader, mood, variance, precision, _sums(model, equations, known))
+
+
+def _prior_scale(model: Model, prior: Prior, known: Inputs) -> Array:
+    """The factor on each race's τ that makes its prior worth the model's `pseudo_poll_weight`, if it sets one."""
+    scale, races = np.ones(len(known.ids)), known.places["races"]
+    if model.pseudo_poll_weight is not None:
+        races = races[np.isfinite(prior.variance[races])]
+        scale[races] = np.sqrt(UNIT_VARIANCE / model.pseudo_poll_weight / prior.variance[races])
+    return scale
+
+
+def _scaled(prior: Prior, scale: Array) -> Prior:
+    return replace(prior, variance=prior.variance * scale**2, precision=prior.precision / np.outer(scale, scale))
 
 
 def _sums(model: Model, equations: Equations, known: Inputs) -> sparse.csr_array:
-    """With no prior, a poll of a sum cannot be shared among its parts, so each margin stands alone."""
+    """A, which gives each margin as a weighted sum of those that are no sums."""
     if "races" not in equations.priors:
+        # With no prior, a poll of a sum cannot be shared among its parts, so each margin stands alone.
         return sparse.eye_array(len(known.ids), format="csr")
     if model.joint:
         return known.joint_weights
     # One race at a time, national polls inform the national margin and no state directly.
     weights = known.weights.toarray()
     for total in np.flatnonzero(known.is_sum & known.margins.national):
-        weights[total] = np.arange(len(weights)) == known.margins.leader[total]
+        weights[total] = 0
+        weights[total, known.margins.leader[total]] = 1
     return sparse.csr_array(weights)
 
 

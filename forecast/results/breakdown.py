@@ -129,7 +129,7 @@ def _polls(solved: Solution, own: Array, adjusted: Array, weight: Array) -> pd.D
     shown = ("race_id", "poll_id", "pollster", "end_date", "sample_size", "population", "partisan", "margin")
     columns = {name: getattr(solved.known.polls, name)[own] for name in shown}
     figures = {"adjustment": adjusted - columns["margin"], "adjusted": adjusted, "weight": weight}
-    return pd.DataFrame({**columns, **figures, "contribution": weight * adjusted, "trust": solved.trust[own]})
+    return pd.DataFrame({**columns, **figures, "contribution": weight * adjusted, "trust": solved.poll_weight[own]})
 
 
 def _fundamentals(solved: Solution, races: Array) -> pd.DataFrame:
@@ -151,7 +151,7 @@ def _terms(equation: Equation, values: Values, rows: Array, theta: Array) -> pd.
 
 
 def _uncertainty(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataFrame:
-    on_errors = on_prior * solved.stretch[:, None]
+    on_errors = on_prior * solved.prior_scale[:, None]
     weighted = [(solved.equations.polls, on_polls)]
     weighted += [(equation, on_errors[solved.known.places[name]]) for name, equation in solved.equations.priors.items()]
     variances: dict[str, Array] = {}
@@ -159,7 +159,7 @@ def _uncertainty(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataF
         for source, variance in equation.variance_by_source(solved.values, weights):
             variances[source.component] = variances.get(source.component, 0) + variance
     doubts = {
-        "Doubted polls": solved.poll_doubt @ on_polls**2,
-        "Doubt about the national regression": solved.regression_doubt @ on_errors**2,
+        "Doubted polls": solved.extra_variance @ on_polls**2,
+        "Doubt about the national regression": solved.coefficient_variance @ on_errors**2,
     }
     return pd.DataFrame(variances | doubts)

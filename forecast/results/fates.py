@@ -10,7 +10,7 @@ from forecast.notes import Note
 from forecast.reasons import SUPERSEDED, settle
 
 
-def fates(snapshot: Snapshot, model: Model, known: Inputs, trust: Array) -> pd.DataFrame:
+def fates(snapshot: Snapshot, model: Model, known: Inputs, poll_weight: Array) -> pd.DataFrame:
     """The election's ledger, brought to the snapshot's date and to the polls that the model took.
 
     A used row's `weight` is 1, or less if the poll is far from the other evidence.
@@ -28,6 +28,6 @@ def fates(snapshot: Snapshot, model: Model, known: Inputs, trust: Array) -> pd.D
         (unused & current & ~in_contest, "left out", Note("no_margin", "its race has no margin to forecast")),
     ):
         settle(ledger, rows, fate, reason)
-    weight = pd.Series(trust).groupby(known.polls.poll_id).min()
+    weight = pd.Series(poll_weight).groupby(known.polls.poll_id).min()
     kind = ledger.pop("kind")
     return ledger.assign(weight=poll.map(weight).where(ledger["fate"] == "used"), kind=kind)

@@ -97,7 +97,7 @@ def _national(solved: Solution, places: Array) -> tuple[Array, list[Scale]]:
     columns = [readings.to_margins(readings.errors.solve(in_polls), n)]
     for table, equation in solved.equations.priors.items():
         place, (loadings, own_scales) = solved.known.places[table], equation.national_errors(solved.values)
-        columns.append(prior.reading.T @ (prior.precision[:, place] @ (solved.stretch[place, None] * loadings)))
+        columns.append(prior.reading.T @ (prior.precision[:, place] @ (solved.prior_scale[place, None] * loadings)))
         scales += own_scales
     return solved.covariance[places] @ np.hstack(columns), scales
 
@@ -113,11 +113,11 @@ def _one_at_a_time(fit: Fit, solved: Solution, places: Array) -> Array:
     """Races forecast one at a time still share errors: pass those through each race's own weights."""
     known, values, shared = solved.known, solved.values, fit.model.equations(solved.known)
     on_polls, on_prior = solved.weights(np.eye(len(solved.mean))[:, places])
-    covariance = (on_polls.T * solved.poll_doubt) @ on_polls
+    covariance = (on_polls.T * solved.extra_variance) @ on_polls
     weighted = [(shared.polls, on_polls)]
     if "races" in shared.priors:
         races = known.places["races"]
-        weighted.append((shared.races, (on_prior * solved.stretch[:, None])[races]))
+        weighted.append((shared.races, (on_prior * solved.prior_scale[:, None])[races]))
         mood = on_prior[races].T * (shared.races.slopes @ shared.races.coefficients(values))
         leaders = known.margins.leader[races]
         covariance += mood @ solved.covariance[np.ix_(leaders, leaders)] @ mood.T

@@ -126,31 +126,35 @@ class News:
     def _is_new(self) -> Array:
         return ~np.isin(self.forecast.posterior.known.polls.line, self._then.posterior.known.polls.line)
 
-    def _solve(self, known: Inputs, poll_doubt: Array) -> Solution:
+    def _solve(self, known: Inputs, extra_variance: Array) -> Solution:
         fit = self.forecast.fit
-        return solve(fit.model, fit.values, known, errors=fit.standard_errors, poll_doubt=poll_doubt)
+        return solve(fit.model, fit.values, known, errors=fit.standard_errors, extra_variance=extra_variance)
 
     @cached_property
     def _refreshed(self) -> Solution:
         then = self._then.posterior
-        return self._solve(replace(self.forecast.posterior.known, polls=then.known.polls), then.poll_doubt)
+        return self._solve(replace(self.forecast.posterior.known, polls=then.known.polls), then.extra_variance)
 
     @cached_property
-    def _old_doubt(self) -> Array:
+    def _old_extra_variance(self) -> Array:
         """Today's polls' further variances, with the old ones' as they were then."""
         now, then = self.forecast.posterior, self._then.posterior
-        earlier = pd.Series(then.poll_doubt, then.known.polls.line).reindex(now.known.polls.line)
-        return np.where(self._is_new, now.poll_doubt, earlier)
+        earlier = pd.Series(then.extra_variance, then.known.polls.line).reindex(now.known.polls.line)
+        return np.where(self._is_new, now.extra_variance, earlier)
 
     @cached_property
     def _older(self) -> Solution:
         known, old = self.forecast.posterior.known, np.flatnonzero(~self._is_new)
-        return self._solve(replace(known, polls=known.polls.take(old)), self._old_doubt[old])
+        return self._solve(replace(known, polls=known.polls.take(old)), self._old_extra_variance[old])
 
     @cached_property
     def _with_new(self) -> Solution:
         now = self.forecast.posterior
-        return now if np.array_equal(self._old_doubt, now.poll_doubt) else self._solve(now.known, self._old_doubt)
+        return (
+            now
+            if np.array_equal(self._old_extra_variance, now.extra_variance)
+            else self._solve(now.known, self._old_extra_variance)
+        )
 
     @cached_property
     def _surprise(self) -> Array:

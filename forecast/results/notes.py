@@ -19,7 +19,7 @@ MOST_NAMED = 8
 SIMULATED = Note("simulated", "SIMULATED data: this says nothing about any real election.", audience=Audience.READER)
 
 
-def notes(snapshot: Snapshot, fit: Fit, solved: Solution, trust: Array, offices: Collection[str]) -> list[Note]:
+def notes(snapshot: Snapshot, fit: Fit, solved: Solution, poll_weight: Array, offices: Collection[str]) -> list[Note]:
     simulated = snapshot.simulated or fit.simulated
     return [
         *([SIMULATED] if simulated else []),
@@ -27,7 +27,7 @@ def notes(snapshot: Snapshot, fit: Fit, solved: Solution, trust: Array, offices:
         *_other_days(snapshot, offices),
         *fit.model.notes,
         _polls(snapshot, solved),
-        *_doubted(solved.known.polls, trust),
+        *_doubted(solved.known.polls, poll_weight),
         *([] if simulated else _approval(snapshot, solved)),
         *map(as_note, snapshot.notes),
         *_gaps(snapshot, fit, solved, offices),
@@ -75,8 +75,8 @@ def _polls(snapshot: Snapshot, solved: Solution) -> Note:
     return Note("polls_used", template, audience=Audience.READER, n=len(polls), newest=newest, age=age)
 
 
-def _doubted(polls: Rows, trust: Array) -> Iterator[Note]:
-    doubted = np.argsort(trust, kind="stable")[: np.sum(trust < DOUBTED)]
+def _doubted(polls: Rows, poll_weight: Array) -> Iterator[Note]:
+    doubted = np.argsort(poll_weight, kind="stable")[: np.sum(poll_weight < DOUBTED)]
     named = [
         Note(
             "doubted_poll",
@@ -85,7 +85,7 @@ def _doubted(polls: Rows, trust: Array) -> Iterator[Note]:
             race=RaceId(polls.race_id[k]),
             day=polls.end_date[k].astype("datetime64[D]").item(),
             margin=Margin(polls.margin[k]),
-            weight=trust[k],
+            weight=poll_weight[k],
         )
         for k in doubted[:MOST_NAMED]
     ]

@@ -35,7 +35,7 @@ class Odds:
     p_runoff: Array
     p_side: Array  # the chance that the Democratic side beats the Republican one, after any runoff
     p_third: Array  # the chance that a third candidate beats both sides
-    trust: Array  # each poll's weight, in the margin or in a third candidate's, whichever is less
+    poll_weight: Array  # each poll's weight, in the margin or in a third candidate's, whichever is less
 
 
 def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
@@ -46,7 +46,7 @@ def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
     for k, rule in runoffs.items():
         p_runoff[k], change = _runoff(rule, mean[k], sd[k], fit.cubic)
         p_side[k] += change
-    p_third, third_trust = _third(snapshot, fit)
+    p_third, third_weight = _third(snapshot, fit)
     return Odds(
         mean=mean,
         sd=sd,
@@ -54,7 +54,7 @@ def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
         p_runoff=p_runoff,
         p_side=np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE),
         p_third=p_third.reindex(races.race_id, fill_value=0.0).to_numpy(),
-        trust=np.fmin(solved.trust, third_trust.reindex(solved.known.polls.line).to_numpy()),
+        poll_weight=np.fmin(solved.poll_weight, third_weight.reindex(solved.known.polls.line).to_numpy()),
     )
 
 
@@ -73,7 +73,9 @@ def _third(snapshot: Snapshot, fit: Fit) -> tuple[pd.Series, pd.Series]:
     contests = third_contests(snapshot, strength.index[strength > 0])
     solved = solve(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
     ahead = pd.Series(fit.cubic.cdf(solved.mean / solved.sd), solved.known.ids)
-    return (ahead * strength).dropna().clip(upper=1 - LEAST_CHANCE), pd.Series(solved.trust, solved.known.polls.line)
+    return (ahead * strength).dropna().clip(upper=1 - LEAST_CHANCE), pd.Series(
+        solved.poll_weight, solved.known.polls.line
+    )
 
 
 def margin_columns(mean: Array, sd: Array, cubic: Cubic) -> dict[str, Array]:

@@ -185,7 +185,7 @@ class Forecast:
     @cached_property
     def polls(self) -> pd.DataFrame:
         """Each input row, with its fate in this forecast, the reason, and its weight."""
-        return self._marked(fates(self.snapshot, self.fit.model, self.posterior.known, self.odds.trust))
+        return self._marked(fates(self.snapshot, self.fit.model, self.posterior.known, self.odds.poll_weight))
 
     @cached_property
     def nations(self) -> pd.DataFrame:
@@ -234,7 +234,7 @@ class Forecast:
     @property
     def notes(self) -> list[Note]:
         """What to know about this forecast. Each sentence is a `Note`, with a `kind`, an `audience` and `values`."""
-        said = list(notes(self.snapshot, self.fit, self.posterior, self.odds.trust, self.offices))
+        said = list(notes(self.snapshot, self.fit, self.posterior, self.odds.poll_weight, self.offices))
         if self.returns is not None:
             expected = pd.Series(self.posterior.mean, self.posterior.known.ids)
             said += self.returns_notes

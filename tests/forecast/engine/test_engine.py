@@ -35,7 +35,11 @@ def test_the_factorisation_equals_the_dense_matrix(seed, n, n_races, n_effects):
     assert np.allclose(factorised.solve(y), inverse @ y)
     assert np.allclose(factorised.information(slope, n_races), h.T @ inverse @ h)
     among = np.cov(random.normal(size=(n_races, 9))).reshape(n_races, n_races)
-    assert np.allclose(factorised.leverage(slope, among), np.diag(inverse @ h @ among @ h.T @ inverse))
+    group = 2 * factorised.structure.race + np.arange(len(slope)) % 2
+    dense, found = inverse - inverse @ h @ among @ h.T @ inverse, np.zeros(inverse.shape)
+    for rows, blocks in factorised.precision_within(group, slope, among):
+        found[rows[:, :, None], rows[:, None, :]] = blocks
+    assert np.allclose(found, dense * (group[:, None] == group))
     assert np.allclose(precision, inverse.diagonal())
     assert np.allclose(explained, effects * np.diag(z.T @ inverse @ z))
 
@@ -57,7 +61,7 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     house = v["house_effect.shared"] ** 2 + v["house_effect.race"] ** 2 * same(polls.race)
     noise = v["sampling.scale"] ** 2 * 100**2 / polls.sample_size + v["sampling.floor"] ** 2
     k = (
-        np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise) + solved.poll_doubt)
+        np.diag(noise * np.exp(2 * v["sampling.record"] * polls.past_noise) + solved.extra_variance)
         + house * same(polls.pollster) * np.exp(2 * v["house_effect.past_noise"] * polls.past_noise)
         + walk * (v["day_effect.national"] ** 2 + v["day_effect.race"] ** 2 * same(polls.race) * local)
         + v["day_effect.trend"] ** 2 * (covered * np.diff(knots**2) / 365**2) @ covered.T

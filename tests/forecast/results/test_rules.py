@@ -94,7 +94,7 @@ def test_a_slip_elsewhere_leaves_other_states_alone(slip):
 @given(st.sampled_from([15, -15, 25, -40]), st.integers(1, 6))
 def test_three_pollsters_who_agree_on_a_swing_are_believed(swing, copies):
     after = forecast([*TIED * copies, *[{"margin": swing, "sample_size": 800, "days_out": 3}] * 3])
-    assert after.posterior.trust[-3:].min() > 0.9 and mean(after) / swing > 0.35
+    assert after.posterior.poll_weight[-3:].min() > 0.9 and mean(after) / swing > 0.35
 
 
 @given(st.floats(20, 45), st.sampled_from([1, -1]))
@@ -102,7 +102,9 @@ def test_a_swapped_poll_of_an_unpolled_state_leaves_the_others_alone(lean, sign)
     races = [{}, {"state": "WI"}, {"state": "ND", "lean": 1.25 * sign * lean}]
     before = forecast(TIED, races=races)
     after = forecast([*TIED, {"race_id": "2028-senate-ND", "margin": -mean(before, 2)}], races=races)
-    assert np.abs(after.posterior.mean - before.posterior.mean)[:2].max() < 0.5 and after.posterior.trust[-1] < 0.2
+    assert (
+        np.abs(after.posterior.mean - before.posterior.mean)[:2].max() < 0.5 and after.posterior.poll_weight[-1] < 0.2
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def test_no_group_of_polls_gains_or_loses_its_weight_at_once(polls_at):
 
 
 def test_a_sound_poll_beside_a_wild_one_keeps_its_weight():
-    assert forecast([{"margin": 2}, {"margin": 45}]).posterior.trust.round(1).tolist() == [1, 0]
+    assert forecast([{"margin": 2}, {"margin": 45}]).posterior.poll_weight.round(1).tolist() == [1, 0]
 
 
 def test_one_three_way_poll_among_many_two_way_ones_does_not_take_over():
@@ -136,7 +138,7 @@ def test_a_polls_weight_is_the_factor_on_its_pull():
     given_polls = [*TIED, {"margin": 19, "days_out": 21}]
     fit, snapshot = shipped_fit(), election(given_polls).as_of(DAY)
     doubted, plain = (predict(snapshot, replace(fit, model=replace(fit.model, reweight=x))) for x in (True, False))
-    weight, without = doubted.posterior.trust[-1], mean(forecast(TIED))
+    weight, without = doubted.posterior.poll_weight[-1], mean(forecast(TIED))
     assert 0.1 < weight < 0.9
     assert mean(doubted) - without == pytest.approx(weight * (mean(plain) - without), rel=5e-3)
 
