@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.elections.calendar import election_day
 from forecast.elections.offices import Office
 from forecast.errors import ForecastError
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables
 from forecast.readers.cells.headers import fields
-from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.readers.cells.hints import NO_HINTS, ORDERS, Hints
 from forecast.readers.polls.contests import contests
 
 SIDES = ("dem", "rep", "other")
@@ -70,12 +72,22 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
         **({} if "p_dem" in table.fields else table.further(besides=FIELDS)),  # for a user's own components
     }
     if "date" in table.fields:
-        (cells["date"],) = dates.read(table, "date")
+        cells["date"] = _election_dates(table)
     if "incumbent" in table.fields:
         cells["incumbent"] = cells["incumbent"].fillna("")  # a blank under this header says that the seat is open
     for side in reversed(SIDES):
         cells |= _candidate(table, side, cells)
     return pd.DataFrame(cells, dtype=object).drop(columns="race_id", errors="ignore")
+
+
+def _election_dates(table: Table) -> pd.Series:
+    """A spreadsheet's `11/7/2028` could be in either order, but only one makes it the day of the general election."""
+    for order in () if table.hints.date_order else ORDERS:
+        trial = replace(table, hints=Hints(date_order=order), problems=[])
+        (days,) = dates.read(trial, "date")
+        if not trial.problems and any(day.date() == election_day(day.year) for day in days.dropna().unique()):
+            return days
+    return dates.read(table, "date")[0]
 
 
 def _candidate(table: Table, side: str, cells: dict[str, pd.Series]) -> dict[str, pd.Series]:

@@ -83,7 +83,7 @@ def read_filers(source: Source, hints: Hints = NO_HINTS) -> pd.DataFrame:
             "fec_id": ids,
             "name": table.text("name"),
             "office": ids.str[:1].map(FEDERAL_OFFICES),
-            "state": table.text("state"),
+            "state": table.parse("state", lambda cell: values.seat(cell, anywhere=True)[0], ""),
             "district": table.parse("district", values.whole).astype(float).fillna(0).astype(int),
             "party": table.parse("party", _party, "OTHER"),
             "no_party": table.parse("party", lambda cell: cell.upper() == "UNK" or values.is_blank(cell), True),
@@ -182,7 +182,8 @@ def _not_the_fecs(template: str, **facts: Any) -> ForecastError:
 
 
 def _dollars(cell: str) -> float:
-    """`1234.5`, `$1,234.50`, or `($1,234.50)` for a negative sum."""
+    """`1234.5`, `$1,234.50`, or `($1,234.50)` for a negative sum. Cents have two digits, so `2.000` is thousands."""
+    cell = re.sub(r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2", cell)
     return values.amount(f"-{cell[1:-1]}" if cell[0] + cell[-1] == "()" else cell)
 
 

@@ -134,9 +134,9 @@ def _notes(nominees: pd.DataFrame, covariates: pd.DataFrame, not_due: Note) -> t
         )
         remedy = "To choose another, name them with --races."
         notes.append(told("money_assumed", template, remedy=remedy, n=len(fates[ASSUMED]), ratio=OUTRAISED))
-    if ABSENT in fates:
+    if len(absent := nominees[(nominees["fate"] == ABSENT) & nominees["race_id"].isin(covariates["race_id"])]):
         template = "Not in the FEC's file, and so taken to have raised nothing: {nominees:8}."
-        notes.append(told("money_absent", template, nominees=_listed(fates[ABSENT])))
+        notes.append(told("money_absent", template, nominees=_listed(absent)))
     if UNKNOWN in fates:
         template = "Their money is unknown, so their races are forecast without it: {nominees:8}."
         notes.append(told("money_unknown", template, nominees=_listed(fates[UNKNOWN])))

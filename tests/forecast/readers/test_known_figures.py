@@ -101,11 +101,12 @@ def test_a_history_holds_its_leans_too(tmp_path):
             forecast.read_history(tmp_path, alone=alone)
 
 
-def test_a_races_file_takes_the_shared_options_and_dates():
-    table = pd.DataFrame({"Seat": [2], "Tilt": "D+4", "election_date": "7 Nov 2028", "holder": "Democart"})
+@pytest.mark.parametrize("day", ["7 Nov 2028", "11/7/2028", "7.11.2028"])
+def test_a_races_file_takes_the_shared_options_and_dates(day):
+    table = pd.DataFrame({"Seat": [2], "Tilt": "D+4", "election_date": day, "holder": "Democart"})
     result = run(races=table, offices="house", state="VA", columns={"district": "Seat", "lean": "Tilt"})
     race = result.snapshot.races.set_index("race_id").loc["2028-house-VA-2"]
-    assert race[["lean", "holder"]].tolist() == [4, "DEM"]
+    assert race[["lean", "holder"]].tolist() == [4, "DEM"] and result.snapshot.date == dt.date(2028, 11, 7)
 
 
 def test_polls_with_their_sides_swapped_are_refused_and_a_landslide_is_not():
@@ -126,6 +127,13 @@ def test_a_blank_total_is_unknown():
     result = run(races=CASES / "races_for_the_fec_cases.csv", fundraising=CASES / "fec_with_a_blank_total.csv")
     assert known(result, "rep_raised") == known(result, "dem_raised") == []
     assert "MADEUP, BEN (the campaign's total is blank)" in " ".join(result.notes)
+
+
+def test_a_filing_saved_by_a_european_spreadsheet():
+    assert money(GOOD_FEC.assign(Individual_Contribution=["24.000.000", "2.000"], Cand_Office_St="nc"))[0] == [
+        24e6,
+        2e3,
+    ]
 
 
 def test_sums_in_thousands_are_refused():
