@@ -9,6 +9,7 @@ import pandas as pd
 from backtests.plans import LONGEST_HORIZON
 from backtests.scoring import forecast_file, matching, own_results
 from backtests.scoring.forecast_file import CHANCES, MARGINS
+from backtests.scoring.miswritten import miswritten
 from backtests.scoring.outcomes import national_ids, national_outcomes, outcomes
 from forecast.elections.election import Election
 from forecast.elections.history import History
@@ -102,6 +103,7 @@ def read_outside(
         )
     names = dict.fromkeys([rows["model"][scorable].iloc[0], *rows["model"].unique()])
     by_name = {name: rows[rows["model"] == name].reset_index(drop=True) for name in names}
+    notes += dict.fromkeys(note for own in by_name.values() for note in miswritten(own, file))
     return Outside(by_name, national, elections, notes)
 
 

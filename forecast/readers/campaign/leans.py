@@ -18,7 +18,9 @@ SAME_MAP_SINCE = 1996  # before then, today's leans are no guide to a state's
 OFF_AVERAGE = 5.0  # new lines keep a state's voters, so only turnout can move its districts' mean lean
 MANY_STATES = 10
 FEWEST_IN_MAP = 5  # districts whose mean can refuse a file
-# One state's new map may well halve its leans, so this is suspected only of many states at once.
+# New lines also loosen a lean's tie to the old one, so halving is suspected only where many states' leans are `NARROW`
+# beside those on record.
+NARROW = 0.6
 HALVED = Writing("halved", "be half their size, as Cook's index is", scale=0.5)
 POLL_SPREAD = 12.0  # of a race's polls around its lean
 _REMEDY = "A lean is the Democrat's presidential margin less the nation's, in points, such as -12.5 or R+12.5."
@@ -61,7 +63,8 @@ def _refuse_miswritten(file: str, leans: pd.DataFrame, cycle: int) -> None:
     offices = [rows for _, rows in leans.groupby("office")]
     for rows in [leans, *offices] if len(offices) > 1 else offices:
         what = "leans" if len(rows) == len(leans) else f"{rows['office'].iloc[0]} leans"
-        mistakes = (*MISTAKES, HALVED) if rows["state"].nunique() >= MANY_STATES else MISTAKES
+        narrow = rows["state"].nunique() >= MANY_STATES and rows["lean"].std() < NARROW * rows["known"].std()
+        mistakes = (*MISTAKES, HALVED) if narrow else MISTAKES
         ids = rows.index
         held = hold(rows["lean"], expected[ids], spread[ids], swing=SWING, mistakes=mistakes, may_be_new=True)
         held.refuse(file, what, _REMEDY)

@@ -81,6 +81,11 @@ def test_a_new_map_passes_unless_it_misses_its_states_average():
         leans(VIRGINIA.assign(lean=-VIRGINIA["lean"]))
 
 
+def test_renumbered_districts_everywhere_are_no_mistake():
+    house = RACES[RACES["office"] == "house"]
+    assert leans(house.assign(lean=house.groupby("state")["lean"].transform(lambda own: own.to_numpy()[::-1])))[1] == []
+
+
 def test_one_far_lean_is_used_and_named_even_in_a_forecasts_own_table():
     table = run(offices="senate").races
     result = run(races=table.assign(lean=table["state"].map({"ID": 36})))
