@@ -43,7 +43,7 @@ _ANOTHER_THING = re.compile(
     r"\d+|ids?|fips|votes?|margin|error|moe|sd|rank|rating|grade|score|weight|change|swing|diff|net|not?|non|strongly|"
     r"somewhat|prev|previous|prior|last|old|next|expected|predicted|adjusted|sponsors?|endorsed|incumbent|home|url|link|"
     r"min|max|low|high|lo|hi|early|absentee|mail|provisional|registered|primary|runoff|dem|rep|other|winning|winner|"
-    r"lead|leading|advantage|gap|gain|turnout|favorable|unfavorable"
+    r"projected|forecast|likely|estimated|lead|leading|advantage|gap|gain|turnout|favorable|unfavorable"
 )
 
 
@@ -63,7 +63,7 @@ _CELLS: dict[str, Callable[[str], Any]] = {
     "party|partisan|holder": lambda cell: values.side(cell) or re.match(r"(?i)ind|lib|gre|oth|non", cell),
     "stage": lambda cell: re.search(r"(?i)gen|primary|runoff", cell),
     "special|won|official|write_in|simulated|contested|elected|runoff": lambda cell: values.flag(cell) >= 0,
-    "pollster|candidate|name|president|member|forecaster|model|winner|rating": _words_only,
+    "pollster|subpopulation|candidate|name|president|member|forecaster|model|winner|rating": _words_only,
     "margin|margin_mean|lean": lambda cell: values.margin(cell) <= 100,
     "dem|rep|percent|approve|disapprove": lambda cell: values.share(cell) >= 0,
 }

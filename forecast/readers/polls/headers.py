@@ -30,7 +30,7 @@ FIELDS |= {name: FIELDS[name][1:] for name in ("survey", "question", "topic")}
 # A candidate may be called Day, and a party the Other Party. So these are sought only where they are needed.
 EXACT = (
     *("month", "day", "subject", "topic", "survey", "question", "rated_name", "seat_name", "dates", "date"),
-    *("candidate", "party", "percent", "dem", "rep", "other"),
+    *("candidate", "party", "percent", "dem", "rep", "other", "round", "reallocated"),
 )
 
 # Columns that may hold numbers, and never a candidate's share.
