@@ -222,7 +222,8 @@ def _named(count: Count, race: Race, ahead: str) -> Candidate:
     side = count.winner_party or (ahead if count.complete else "")
     if side and not race[f"{side.lower()}_candidate"]:
         return Candidate(count.winner, side)
-    raise ForecastError("unknown_winner", "is none of the race's candidates.", remedy="Write DEM, REP or OTHER.")
+    remedy = "Write DEM, REP or OTHER, or add the party, as in Ann Lee (D)."
+    raise ForecastError("unknown_winner", "is none of the race's candidates.", remedy=remedy)
 
 
 def _called(count: Count) -> Candidate | None:

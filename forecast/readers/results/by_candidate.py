@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from forecast.elections.ballot_lines import chose_nobody, counts_of, middle_rounds
 from forecast.elections.counts import PARTIES, Count
-from forecast.elections.names import same_person
+from forecast.elections.names import may_be, same_person
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -22,7 +23,8 @@ NO_VOTE = Note("no_vote", "it counts ballots that chose nobody")
 MIDDLE_ROUND = Note("middle_round", "a later round replaces it")
 TOTAL = Note("total_row", "it is a total, and no candidate")
 SHARE_SLACK = 0.015  # percentages may be rounded to whole numbers
-_STATISTIC = r"(?i).*\b(totals?|cast|turnout|registered|registration|ballots|voters|counted)\b.*"
+_STATISTIC = r"\b(cast|turnout|registered|registration|ballots|voters|counted)\b"
+_TOTAL, _WRITE_IN = r"\b(sub)?totals?\b", r"write.?in|not assigned"
 _MARKS = {"winner": True, "won": True, "w": True, "elected": True, "✓": True, "✔": True}
 _MARKS |= dict.fromkeys(("lost", "loser", "l", "r", "runoff"), False)
 
@@ -30,8 +32,7 @@ _MARKS |= dict.fromkeys(("lost", "loser", "l", "r", "runoff"), False)
 def by_candidate(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
     """The entries, and why any row's votes are in none."""
     lines, places = _lines(table, seats), layout.places_of(table)
-    no_vote, major = chose_nobody(lines), lines["major"]
-    statistic = ~major & lines["name"].isin([name for name in lines["name"].unique() if re.fullmatch(_STATISTIC, name)])
+    no_vote, statistic = chose_nobody(lines), _statistics(lines)
     lines["named"] &= ~(no_vote | statistic)
     causes = {MIDDLE_ROUND: middle_rounds(lines, ["seat"]), IN_A_TOTAL: _finer_levels(table, lines)}
     reason = first_cause(lines.index, causes)
@@ -40,7 +41,7 @@ def by_candidate(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Ser
     reason = because(reason, {why: lines.index.isin(rows) for why, rows in twice.items()})
 
     whole = reason == ""
-    no_party = (lines["party"] == "") | (lines["label"] == lines["name"])
+    no_party = (lines["party"] == "") | _has(lines["label"], "^other$|^non") | (lines["label"] == lines["name"])
     is_sum = totals.sums_of_candidates(lines.assign(votes=lines["votes"].where(whole & ~statistic)), no_party, no_vote)
     reason = because(reason, {TOTAL: (statistic & ~no_vote) | is_sum, NO_VOTE: no_vote})
     valid = lines[reason == ""]
@@ -50,7 +51,9 @@ def by_candidate(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Ser
     _check_percentages(table, valid, places)
     people = _people(valid, won=lines.groupby("person")["won"].any())
     _check_parties(table, people)
-    people = _without_empty_lines(table, people, valid)
+    people = _under_one_name(_without_empty_lines(table, people, valid), valid, places)
+    people["in_shares"] = layout.in_shares(table)
+    _note_blank_cells(table, valid, people)
     rows = valid.groupby("seat").groups
     blank = people[people["major"] & people["votes"].isna() & (people["cast"] > 0)]
     entries = []
@@ -99,6 +102,17 @@ def _lines(table: Table, seats: pd.DataFrame) -> pd.DataFrame:
         major=parties.isin(PARTIES) & ~lines["write_in"],
         named=((names != "") | (not any(everyone))) & ~lines["write_in"],
     )
+
+
+def _has(texts: pd.Series, pattern: str) -> pd.Series:
+    return texts.isin([text for text in texts.unique() if re.search(pattern, text, re.IGNORECASE)])
+
+
+def _statistics(lines: pd.DataFrame) -> pd.Series:
+    """The lines that say they are no candidate's. A total of write-ins is all there is of them, unless it has parts."""
+    total, write_in = _has(lines["name"], _TOTAL), _has(lines["name"], _WRITE_IN)
+    total &= ~write_in | lines["contest"].isin(lines["contest"][(write_in | lines["write_in"]) & ~total])
+    return total | _has(lines["label"], _TOTAL) | (~lines["major"] & _has(lines["name"], _STATISTIC))
 
 
 def _finer_levels(table: Table, lines: pd.DataFrame) -> pd.Series:
@@ -179,6 +193,30 @@ def _people(lines: pd.DataFrame, won: pd.Series) -> pd.DataFrame:
     votes = people["person"].map(lines.groupby("person")["votes"].sum(min_count=1))
     cast = votes.groupby(people["contest"]).transform("sum")
     return people.assign(votes=votes, cast=cast, won=people["person"].map(won))
+
+
+def _under_one_name(people: pd.DataFrame, lines: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    """Each county spells a nominee in its own way. Two spellings that share a unit are two people."""
+    nominees = people[people["major"] & people["named"]]
+    nominees = nominees[nominees.duplicated(["contest", "party"], keep=False)]
+    if nominees.empty or places.columns.empty:
+        return people
+    lines = lines[lines["person"].isin(nominees["person"])]
+    unit = pd.Series(codes(*(places.loc[lines.index, name] for name in places)))
+    units, names = unit.groupby(lines["person"].to_numpy()).agg(set), people["name"].copy()
+    for _, party in nominees.sort_values("votes", ascending=False).groupby(["contest", "party"]):
+        heads = party["name"].str.replace(r"(?i)\s*(/|&| and ).*", "", regex=True)  # of a ticket
+        for a, b in combinations(party.index, 2):
+            if may_be(heads[a], heads[b]) and units[party["person"][a]].isdisjoint(units[party["person"][b]]):
+                names[b] = names[a]
+    return people.assign(name=names)
+
+
+def _note_blank_cells(table: Table, lines: pd.DataFrame, people: pd.DataFrame) -> None:
+    blank = lines["major"] & lines["votes"].isna() & lines["person"].isin(people["person"][people["votes"] > 0])
+    if blank.any():
+        template = "{file} has blank votes for a nominee in some places, which count as 0: rows {rows:5}."
+        table.notes.append(Note("blank_votes", template, file=table.name, rows=list(lines.index[blank])))
 
 
 def _check_parties(table: Table, people: pd.DataFrame) -> None:

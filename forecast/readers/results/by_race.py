@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from forecast.elections.counts import NOT_DEM, PARTIES, Candidate, Count, Round, votes_of
+from forecast.elections.counts import NOT_DEM, PARTIES, WHOLE, Candidate, Count, Round, votes_of
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -55,7 +55,7 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
     said_of = said.astype(dict.fromkeys(said.columns[:4], float)).to_dict("index")
     parts = parts[reason == ""]
     sums, rows = votes.groupby(parts).sum(min_count=1).to_dict("index"), parts.groupby(parts).groups
-    entries = []
+    entries, shares = [], layout.in_shares(table)
     for row, *seat in seats.loc[list(rows), SEAT].itertuples():
         own, result = sums[row], said_of[row]
         field = [person for side in _SIDES for person in _column(side, names[side][row], own[side])]
@@ -63,7 +63,7 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
         stated = result["winner"] in PARTIES or result["certain"] or any(names[side][row] for side in PARTIES)
         blank = any(math.isnan(own[side]) and (names[side][row] or not stated) for side in PARTIES)
         result["winner"], result["winner_party"] = values.candidate(result["winner"])
-        count = Count(Round(tuple(field), own["total"]), **result)
+        count = Count(Round(tuple(field), WHOLE if shares else own["total"]), in_shares=shares, **result)
         entries.append(Entry(table, tuple(rows[row]), *layout.seat_of(*seat), count, blank and votes_of(field) > 0))
     return entries, reason
 

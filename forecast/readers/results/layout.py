@@ -16,7 +16,7 @@ from forecast.readers.cells.headers import fields, header_key
 from forecast.readers.cells.hints import Hints
 
 FIELDS = fields(
-    *("race_id", "district", "special", "cycle", "election_date", "stage", "round", "runoff", "level"),
+    *("race_id", "district", "special", "cycle", "stage", "round", "runoff", "level"),
     *("dem_candidate", "rep_candidate", "other_candidate", "other_margin", "runoff_margin", "margin_sd", "write_in"),
     *("elected", "unofficial", "place"),
     office="office officetype officename chamber race contest contestname contesttitle racename officetitle",
@@ -41,7 +41,7 @@ FIELDS = fields(
     party="ballotparty party partydetailed partysimplified candidateparty choiceparty partyname partycode",
     percent="percent pct % votepct votepercent voteshare percentage percentofvotes",
     votes="candidatevotes votes votecount votetotal",
-)
+) | {"election_date": ("electiondate",)}  # `election_day` is a way of voting here
 # A word more makes another thing of these, and a file may well have that other thing.
 _EXACT = (
     *("race_id", "level", "place", "runoff", "round", "elected", "official", "unofficial", "certain", "total_votes"),
@@ -91,11 +91,19 @@ def result_tables(source: Source, hints: Hints) -> list[Table]:
             found["winner"] = found.pop("elected")
         if {"party", "total_votes"} <= set(found) and not {"votes", "dem_votes", "margin"} & set(found):
             found["votes"] = found.pop("total_votes")  # a candidate's total, over the ways of voting
+        if "percent" in found and "party" in found and not {"votes", "dem_votes", "margin"} & set(found):
+            found["votes"] = found.pop("percent")
         for k in table.unread():
             key = header_key(table.headers[k])
             if _PLACE.fullmatch(key) and not re.search("votes|total|pct|percent|%|count$|precincts", key):
                 found[f"place {k}"] = k
     return tables
+
+
+def in_shares(table: Table) -> bool:
+    """Whether the votes are percentages, by their header."""
+    headers = [table.headers[table.fields[name]] for name in ("votes", "dem_votes") if name in table.fields]
+    return any(re.search("(?i)%|pct|percent|share", header) for header in headers)
 
 
 def places_of(table: Table) -> pd.DataFrame:

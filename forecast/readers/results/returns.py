@@ -42,6 +42,8 @@ def read_returns(
         if not (has_lines or {"margin", "winner", "dem_won", "dem_votes", "rep_votes"} & set(table.fields)):
             remedy = "Give margin, or dem_votes and rep_votes, or a row for each candidate with party and votes."
             raise table.lacks("column of results", remedy + " Name an unusual header with --column NAME=HEADER.")
+        if layout.in_shares(table):
+            _check_shares(table)
         seats, reason = read_seats(table, cycle, offices, office)
         refuse_problems([table])
         if len(seats):
@@ -54,6 +56,13 @@ def read_returns(
         ledgers.append(pd.DataFrame({"file": table.name, "row": reason.index, "reason": reason}))
     refuse_problems(tables)
     return Returns(entries, pd.concat(ledgers, ignore_index=True), [note for table in tables for note in table.notes])
+
+
+def _check_shares(table: Table) -> None:
+    """Percentages are of all votes, so they can be neither fractions nor those of several places."""
+    shares = table.parse("votes" if "votes" in table.fields else "dem_votes", layout.votes)
+    if shares.max() <= 1 or shares.max() > WHOLE or layout.places_of(table).nunique().max() > 1:
+        raise table.lacks("column of votes", "Give votes, or else percentages from 0 to 100 for each whole race.")
 
 
 def _with_progress(table: Table, seats: pd.DataFrame, entries: list[Entry]) -> list[Entry]:

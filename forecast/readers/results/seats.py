@@ -14,6 +14,7 @@ from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls.contests import contests
 from forecast.readers.results import layout
+from forecast.readers.results.totals import SAYS_TOTAL
 from forecast.reasons import because, first_cause
 
 OTHER_YEAR = Note("other_year", "it is of another year")
@@ -63,6 +64,9 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
     for name in ("state", "district", "office"):
         total = table.parse(name, lambda cell: bool(re.fullmatch(r"(?i)(\w+ )?totals?:?", cell)), False)
         causes[OF_RACES] = causes.get(OF_RACES, False) | total.astype(bool)
+    if "office" in table.fields:
+        said = table.parse("candidate", lambda cell: bool(SAYS_TOTAL.fullmatch(cell)), False).astype(bool)
+        causes[OF_RACES] |= said & (table.text("office") == "")
     reason = _without(table, first_cause(table.cells.index, causes))
     if table.fields.get("office") not in (None, table.fields.get("race_id")):
         reason = _without(table, because(reason, _other_offices(table, offices)))
@@ -100,9 +104,13 @@ def _other_offices(table: Table, offices: Mapping[str, Office]) -> dict[Note, pd
     other += _legislatures(table, {title: name for title, name in plain.items() if name}, offices)
     if len(other) == len(plain):
         return {}  # each is then refused, with the offices that are known
+    local = _in_districts(table, {title: name for title, name in plain.items() if name}, offices)
     if renamed := {title: name for title, name in plain.items() if name not in (None, title)}:
         table.cells[table.fields["office"]] = titles.map({title: renamed.get(title, title) for title in plain})
-    return {Note("other_office", "it is of another office ({offices:3})", offices=other): titles.isin(other)}
+    other_titles = list(dict.fromkeys([*other, *(f"{title} by district" for title in titles[local].unique())]))
+    return {
+        Note("other_office", "it is of another office ({offices:3})", offices=other_titles): titles.isin(other) | local
+    }
 
 
 def _plain(title: str, offices: Mapping[str, Office]) -> str | None:
@@ -135,6 +143,26 @@ def _legislatures(table: Table, plain: Mapping[str, str], offices: Mapping[str, 
     beside = set(rows.merge(sure[["state", "kind"]].drop_duplicates())["office"])
     alike = set(rows.merge(sure[["state", "kind", "candidate"]])["office"])
     return sorted(title for title in doubtful if title in beside - alike)
+
+
+def _in_districts(table: Table, plain: Mapping[str, str], offices: Mapping[str, Office]) -> pd.Series:
+    """The rows of a bare `Senate` whose numbered districts each have their own candidates: a legislature's."""
+    kinds = {title: offices.get(values.race(name, offices).office) for title, name in plain.items()}
+    whole = [t for t, kind in kinds.items() if kind and not (kind.districts or kind.electoral_college)]
+    whole = [
+        t
+        for t in whole
+        if not (re.search(_FEDERAL, t) or values.is_own(values.race(plain[t], offices).office, offices))
+    ]
+    rows = pd.DataFrame({name: table.text(name) for name in ("office", "state", "district", "candidate", "party")})
+    rows = rows[rows["office"].isin(whole)]
+    people = rows.drop_duplicates()
+    people = people[people["party"].map(layout.party).isin(["DEM", "REP"]) & (people["candidate"] != "")]
+    several = people.groupby(["office", "state"])["district"].transform("nunique") > 1
+    alone = people.groupby(["office", "state", "candidate"])["district"].transform("nunique") == 1
+    numbered = people["district"].map(lambda cell: bool(re.search("[1-9]", cell))).astype(bool)
+    local = people.loc[several & alone & numbered, ["office", "state", "district"]].drop_duplicates()
+    return pd.Series(table.cells.index.isin(rows.reset_index(names="row").merge(local)["row"]), table.cells.index)
 
 
 def _contests(table: Table, offices: Mapping[str, Office], office: str) -> pd.DataFrame:

@@ -41,7 +41,7 @@ def test_each_case_gives_its_right_result(name, carolina, georgia, note):
 
 
 def test_a_row_twice_is_refused_with_both_rows():
-    with pytest.raises(ForecastError, match="row 4.*row 3"):
+    with pytest.raises(ForecastError, match=r"row 4.*row 3"):
         scored(CASES / "forecast.csv", CASES / "results_with_a_row_twice.csv")
 
 

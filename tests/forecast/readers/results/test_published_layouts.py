@@ -60,6 +60,18 @@ LAYOUTS = {
         "level,reportingunitname", ("state,", 600, 400), ("county,Elm", 450, 150), ("township,Ash", 450, 150)
     ),
     "unnamed places": places("percent", ("", 450, 150), ("", 150, 250)),
+    "a total of a candidate's lines": lines(
+        BALLOT[0], "Ann Lee,D,500", "Ann Lee,WF,100", "Ann Lee,Total,600", BALLOT[2]
+    ),
+    "a party's total": lines(*BALLOT, "Total Democratic,D,600"),
+    "a total marked OTHER": lines(*BALLOT, "Sum of votes,OTHER,1000"),
+    "a total of the write-ins": lines(BALLOT[0], "Ann Lee,D,550", "Bo Diaz,R,350", "Write-In Totals,,100"),
+    "several spellings": lines(
+        "county,candidate,party,votes",
+        *("Elm,Ann Lee,D,300", "Elm,Bo Diaz,R,200", 'Oak,"LEE, ANN M.",D,300', "Oak,Bo Diaz,R,200"),
+    ),
+    "votes on election day": lines(BALLOT[0] + ",election_day", "Ann Lee,D,600,2020", "Bo Diaz,R,400,100"),
+    "a senate with districts": lines("district," + BALLOT[0], ",Ann Lee,D,600", ",Bo Diaz,R,400", "7,Cy Poe,R,900"),
     "fusion": lines(BALLOT[0], "Ann Lee,D,300", "Ann Lee,WF,300", "Bo Diaz,R,400"),
     "a misspelt party": lines(BALLOT[0], "Ann Lee,Demcrat,600", "Bo Diaz,Prefers Republican Party,400"),
     "parties in brackets": lines("candidate,votes,winner", "Ann Lee (D),600,✓", "Bo Diaz (R),400,"),
@@ -67,7 +79,8 @@ LAYOUTS = {
     "NC,Senate,Oak,150,250,400\nNC,Senate,Total,600,400,1000",
     "a column for each candidate": "State,Office,County,Ann Lee (D),Bo Diaz (R),Cy Poe (L)\nNC,Senate,Elm,450,100,50\n"
     "NC,Senate,Oak,100,250,50",
-    "a state's canvass": "State,County,Election Date,Precinct,Contest Name,Choice,Choice Party,Election Day,Total Votes\n"
+    "a state's canvass": "State,County,Election Date,Precinct,Contest Name,Choice,Choice Party,"
+    "Election Day,Total Votes\n"
     "NC,ELM,11/05/2030,1,US SENATE,Ann Lee,DEM,100,600\nNC,ELM,11/05/2030,1,US SENATE,Bo Diaz,REP,100,400\n"
     "NC,ELM,11/05/2030,1,NC STATE SENATE DISTRICT 01,Cy Poe,REP,9,900\n"
     "NC,ELM,11/05/2030,1,NC HOUSE OF REPRESENTATIVES DISTRICT 001,Di Orr,REP,9,900",
@@ -120,6 +133,13 @@ def test_figures_that_contradict_each_other_are_refused(text, message):
         read(text)
 
 
+@pytest.mark.parametrize(
+    "text", [lines("Dem %,Rep %", "58,38"), lines("candidate,party,percent", "Ann Lee,D,58", "Bo Diaz,R,38")]
+)
+def test_percentages_are_of_all_votes(text):
+    assert read(text)[0]["margin"][NC] == 20
+
+
 def test_an_unusual_column_of_places_can_be_named():
     assert read(places("canton", *COUNTIES), columns={"place": "canton"})[0]["votes"][NC] == 1000
 
@@ -131,6 +151,7 @@ def test_a_line_with_no_candidate_counts_for_nobody():
 
 def test_an_independent_with_half_of_the_votes_is_no_total():
     assert read(lines(*BALLOT, "Cy Poe,IND,1000"))[0]["elected"][NC] == "Cy Poe"
+    assert read(lines(BALLOT[0], "Ann Lee,D,50000", "Bo Diaz,R,45000", "Cy Poe,L,5000"))[0]["margin"][NC] == 5
 
 
 def test_a_lost_digit_shows_against_the_percentages():
