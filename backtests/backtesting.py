@@ -57,7 +57,7 @@ def backtest(
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
-        Whether a parameter file may run the Python that it names.
+        Whether a model file or a parameter file may run the Python that it names.
     draws, seed
         How many elections to simulate for the seat totals, and from which seed.
     jobs

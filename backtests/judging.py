@@ -19,6 +19,9 @@ from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.readers.history.own_offices import office_key
+from forecast.results import saved
+from forecast.results.loading import is_saved
+from forecast.results.log import figures, logged_days, read_log
 from forecast.results.prediction import DRAWS
 from historical_data.histories import HistorySource, choose_history
 
@@ -45,7 +48,8 @@ def score(
     ----------
     forecasts
         A file or table with `p_dem` and `race_id`, or `office` and `state`. It may have `days_out` or
-        `forecast_date`, `forecaster` or `model`, and the other columns of a run's `races.csv`.
+        `forecast_date`, `forecaster` or `model`, and the other columns of a run's `races.csv`. It may also be
+        a saved forecast's folder, or a log.
     results
         A file or table of results. These win over the forecasts' own `dem_won` and `actual_margin`, which win over
         the history's.
@@ -72,10 +76,11 @@ def score(
     chosen = tuple(_office(name, past) for name in named)
     hints = Hints.of(columns, state, chosen, date_order)
     year = None if cycle is None else int(cycle)
+    forecasts, chambers = _tables(forecasts)
     outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, hints=hints)
     hints.check_used(past.hints_used)
     (name, own), *others = outside.predictions.items()
-    totals, notes = _seat_totals(forecasts, own, outside)
+    totals, notes = _seat_totals(chambers, own, outside)
     marks = {"simulated": True} if past.simulated else {}
     return Evaluation(
         name,
@@ -97,13 +102,26 @@ def _office(name: str, history: History) -> str:
         return office_key(name)
 
 
-def _seat_totals(source: Source, own: pd.DataFrame, outside: Outside) -> tuple[pd.DataFrame, list[Note]]:
-    """A run leaves its seat ranges beside its races, in `chambers.csv`."""
+def _tables(source: Source) -> tuple[Source, Source | None]:
+    """The forecasts of races, and any of chambers. A run leaves those beside its races, in `chambers.csv`."""
+    if isinstance(source, pd.DataFrame):
+        return source, None
+    if not (path := Path(source)).is_dir():
+        return source, beside if (beside := path.with_name("chambers.csv")).is_file() else None
+    is_one = is_saved(path) and not logged_days(path)
+    found = [figures([path], name) for name in (saved.RACES, saved.CHAMBERS)] if is_one else read_log(path)
+    races, chambers = (table.rename(columns={"date": "forecast_date"}) for table in found)
+    races.attrs["name"] = chambers.attrs["name"] = path.resolve().name
+    return races, chambers if len(chambers) else None
+
+
+def _seat_totals(chambers: Source | None, own: pd.DataFrame, outside: Outside) -> tuple[pd.DataFrame, list[Note]]:
     totals = seat_totals(own, outside.elections)
-    if isinstance(source, pd.DataFrame) or not (beside := Path(source).with_name("chambers.csv")).is_file():
+    if chambers is None:
         return totals, []
+    beside = chambers.attrs["name"] if isinstance(chambers, pd.DataFrame) else chambers
     try:
-        totals = with_ranges(totals, beside)
+        totals = with_ranges(totals, chambers)
     except ForecastError:
         template = "{file} cannot be read as a run's, so the seat totals have no ranges."
         return totals, [Note("no_seat_ranges", template, file=beside)]

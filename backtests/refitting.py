@@ -73,7 +73,7 @@ def fit(
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
-        Whether a parameter file may run the Python that it names.
+        Whether a model file or a parameter file may run the Python that it names.
 
     Examples
     --------

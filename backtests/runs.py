@@ -45,7 +45,7 @@ def run(
     history, archive, simulated
         Which elections, as in `historical_data.choose_history`.
     trust
-        Whether a parameter file may run the Python that it names.
+        Whether a model file or a parameter file may run the Python that it names.
     **options
         `as_of`, `offices`, `races`, `only_listed`, `holdovers`, `president`, `covariates`, `fundraising`, `approval`,
         `state`, `columns`, `date_order`, `prior_weight`, `returns`, `draws` and `seed`, as in `forecast.run`.

@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -26,19 +28,28 @@ def processes(count: int) -> Iterator[Executor]:
 
     # A fork has the libraries loaded already, and shares their memory. Only on Linux is it safe.
     context = multiprocessing.get_context("fork") if sys.platform == "linux" else None
-    pool = ProcessPoolExecutor(count, context=context, initializer=_start)
+    pool = ProcessPoolExecutor(count, context=context, initializer=_start, initargs=(os.getpid(),))
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _start() -> None:
+def _start(parent: int) -> None:
+    if os.name == "posix":  # where an orphan gets a new parent
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     # A fork inherits a stderr that its caller captures, and loky's worker dies of one that is no real file.
     sys.stderr = sys.__stderr__
     # Every job waits for the chain of fits in the parent, so that goes first.
     if hasattr(os, "nice"):
         os.nice(10)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so each watches for being orphaned."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 @contextmanager

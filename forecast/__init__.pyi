@@ -29,6 +29,8 @@ from .readers.polls.checking import check_polls as check_polls
 from .results.explanation import Explanation as Explanation
 from .results.explanation import explain as explain
 from .results.loading import load as load
+from .results.log import add_to_log as add_to_log
+from .results.log import read_log as read_log
 from .results.news import what_moved as what_moved
 from .results.prediction import Forecast as Forecast
 from .results.prediction import predict as predict

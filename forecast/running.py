@@ -7,25 +7,23 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecast.elections.election import Election, as_date
+from forecast.elections.election import as_date
 from forecast.elections.history import History
-from forecast.elections.offices import OFFICES, generic_id
+from forecast.elections.offices import OFFICES
 from forecast.elections.seats import doubts
 from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, fit_for, resolve
 from forecast.models.shipped import first_unseen
 from forecast.notes import Note
 from forecast.readers import arguments
-from forecast.readers.campaign import signals
-from forecast.readers.campaign.building import build_election
-from forecast.readers.campaign.holdovers import GivenHoldovers, read_holdovers
+from forecast.readers.campaign.holdovers import GivenHoldovers
 from forecast.readers.campaign.races_file import races_table, read_races
 from forecast.readers.campaign.slate import offices_shown
+from forecast.readers.campaign.sources import Campaign
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.sheet import Sources, read_polls
-from forecast.reasons import NOT_FORECAST, settle
 from forecast.results.prediction import DRAWS, Forecast, predict
 
 
@@ -93,7 +91,7 @@ def run(
     prior_weight
         The fundamentals' weight, in polls of 600 voters. By default it is fitted.
     trust
-        Whether a parameter file may run the Python that it names.
+        Whether a model file or a parameter file may run the Python that it names.
     draws, seed
         How many elections to simulate, and their seed.
 
@@ -124,15 +122,24 @@ def run(
         fit = replace(fit, model=replace(fit.model, pseudo_poll_weight=float(prior_weight)))
     finished = past.election(cycle) if past and cycle in past.cycles else None
     today = given_day or dt.date.today()
-    if finished and sheet is None and listed is None and not president:
-        election, shown = finished, wanted
-    else:
-        seats = seats_for(cycle, past, president or "", before=unseen)
-        election = build_election(
-            sheet, seats, as_of=today, races=listed, only_listed=only_listed, offices=wanted, rated=fit.pollsters.index
-        )
-        election = _with_record(election, finished, its_polls=sheet is None) if finished else election
-        shown = wanted or offices_shown(seats, sheet, listed)
+    as_recorded = finished and sheet is None and listed is None and not president
+    campaign = Campaign(
+        seats=None if as_recorded else seats_for(cycle, past, president or "", before=unseen),
+        finished=finished,
+        sheet=sheet,
+        listed=listed,
+        only_listed=only_listed,
+        offices=wanted,
+        approval=approval,
+        fundraising=fundraising,
+        covariates=covariates,
+        holdovers=holdovers,
+        fit=fit,
+        hints=hints,
+        simulated=bool(past and past.simulated),
+    )
+    election = campaign.election(today)
+    shown = wanted or (offices_shown(campaign.seats, sheet, listed) if campaign.seats else ())
     if shown and not election.races["office"].isin(shown).any():
         raise ForecastError(
             "no_races",
@@ -152,20 +159,11 @@ def run(
             day=day,
             date=election.date,
         )
-    if approval is not None or (not finished and election.races["office"].isin(list(OFFICES)).any()):
-        election = signals.with_approval(election, approval, day, hints)
-    if fundraising is not None:
-        election = signals.with_fundraising(election, fundraising, day, hints)
-    if covariates is not None:
-        election = signals.with_covariates(election, covariates, fit.model, hints)
-    if holdovers is not None:
-        given = read_holdovers(holdovers, election)
-        undecided = tuple(seat for seat in election.undecided_holdovers if seat.office not in given)
-        election = replace(election, holdovers={**election.holdovers, **given}, undecided_holdovers=undecided)
+    snapshot = campaign.snapshot(election, day)
     if past:
-        simulated = election.simulated or past.simulated
-        election = replace(election, notes=(*past.notes, *fit_notes, *election.notes), simulated=simulated)
-    forecast = predict(election.as_of(day), fit, offices=shown, draws=int(draws), seed=int(seed))
+        snapshot = replace(snapshot, notes=(*past.notes, *fit_notes, *snapshot.notes))
+    reread = None if campaign.is_recorded else campaign.reread
+    forecast = predict(snapshot, fit, offices=shown, draws=int(draws), seed=int(seed), reread=reread)
     if returns is not None:
         forecast = forecast.with_returns(returns, hints=hints)
     hints.check_used(past.hints_used if past else ())
@@ -208,16 +206,3 @@ def races(
     own = seats.notes or (Note("as_run", "These are the races of {cycle} as they were run.", cycle=cycle),)
     table.attrs["note"] = " ".join((*(past.notes if past else ()), *own, *doubts(up)))
     return table
-
-
-def _with_record(election: Election, finished: Election, *, its_polls: bool) -> Election:
-    """A user's version of a finished election, with the history's covariates of its races, and perhaps its polls."""
-    ids = [*election.races["race_id"], generic_id(election.cycle)]
-    covariates = finished.covariates[finished.covariates["race_id"].isin(ids)]
-    election = replace(election, covariates=covariates)
-    if not its_polls:
-        return election
-    ledger = finished.ledger.copy()
-    cut = (ledger["fate"] != "left out") & ~ledger["race_id"].isin(ids)
-    settle(ledger, cut, "left out", NOT_FORECAST)
-    return replace(election, polls=finished.polls[finished.polls["race_id"].isin(ids)], ledger=ledger)

@@ -90,7 +90,7 @@ history = together(
 past_covariates = click.option(
     "--covariates", type=FILE, metavar="FILE", help="Your own dated values for past races: race_id, name, date, value."
 )
-trust = click.option("--trust", is_flag=True, help="Let a parameter file run the Python that it names.")
+trust = click.option("--trust", is_flag=True, help="Let a model file or a fit run the Python that it names.")
 output = together(
     click.option(
         "--out",

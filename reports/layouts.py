@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ import pandas as pd
 
 from forecast.components.terms import Array
 from forecast.elections.states import STATES
+from forecast.results import saved
 from forecast.results.chambers import Chamber
+from forecast.results.log import figures, logged_days
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline, over_time
 
@@ -33,7 +36,8 @@ GRADES = (0.6, 0.75, 0.95)
 CLASS_KEY = "Solid is a chance of {2:.0%} or more, likely {1:.0%} and lean {0:.0%}.".format(*GRADES)
 
 # The days before the forecast's date on which the campaign is shown. Each is a forecast of its own, so they are few.
-DAYS_BACK = (7, 16, 30, 50, 80, 120)
+DAYS_BACK = (7, 25, 60, 120)  # each costs a run
+MOST_RACE_DAYS = 12
 # The standardised margins at which a race's distribution is drawn.
 CURVE = np.linspace(-3.5, 3.5, 57)
 
@@ -105,16 +109,23 @@ def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:
     return SeatGrid(rows, math.ceil(n_races / rows), majority if 0 < majority <= n_races else 0)
 
 
-def campaign(forecast: Forecast, days_back: Iterable[int] = DAYS_BACK) -> Timeline:
-    """Some earlier days' forecasts, then today's. The day on which a covariate was first supplied makes no jump."""
-    today, published = pd.Timestamp(forecast.snapshot.as_of), forecast.snapshot.polls["published"]
-    # Where the polls stopped long ago, the days to show are those before they did.
-    quiet = max((today - published.max()).days - 7, 0) if len(published) else 0
-    earlier = over_time(forecast, [quiet + back for back in days_back], hold_covariates=True)
-    now = forecast.eve
+def campaign(forecast: Forecast, days_back: Iterable[int] = DAYS_BACK, *, log: str | Path | None = None) -> Timeline:
+    """Earlier days' forecasts, then today's. They are the log's if it has any, and otherwise a few runs as of then.
+
+    A log gives the chambers of all its days, and the races of a few.
+    """
+    as_of, now = forecast.snapshot.as_of, forecast.eve
+    today, published = pd.Timestamp(as_of), forecast.snapshot.polls["published"]
+    if days := [folder for day, folder in logged_days(Path(log)).items() if day < as_of] if log else []:
+        spaced = np.unique(np.linspace(0, len(days) - 1, MOST_RACE_DAYS).round().astype(int))
+        earlier = Timeline(figures([days[k] for k in spaced], saved.RACES), figures(days, saved.CHAMBERS))
+    else:
+        # Where the polls stopped long ago, the days to show are those before they did.
+        quiet = max((today - published.max()).days - 7, 0) if len(published) else 0
+        earlier = over_time(forecast, [quiet + back for back in days_back])
+    pairs = zip(earlier, (now.races, now.chambers), strict=True)
     return Timeline(
-        pd.concat([earlier.races, now.races.assign(date=today)], ignore_index=True),
-        pd.concat([earlier.chambers, now.chambers.assign(date=today)], ignore_index=True),
+        *(pd.concat([then[then["date"] < today], table.assign(date=today)], ignore_index=True) for then, table in pairs)
     )
 
 
@@ -122,5 +133,5 @@ def odds_by_date(timeline: Timeline, office: str) -> pd.DataFrame:
     """The chances of control, `DEM` and `REP`, on each of the timeline's dates."""
     columns = {"p_dem_control": "DEM", "p_rep_control": "REP"}
     rows = timeline.chambers[timeline.chambers["office"] == office]
-    odds = rows.set_index("date")[list(columns)].reindex(timeline.races["date"].unique())
+    odds = rows.set_index("date")[list(columns)].reindex(sorted({*timeline.races["date"].unique(), *rows["date"]}))
     return odds.rename(columns=columns)

@@ -4,6 +4,7 @@ import io
 import re
 import textwrap
 import warnings
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -27,7 +28,9 @@ DOTS_PER_INCH = 300
 TITLE_POINTS, NOTE_POINTS = 12, 8
 
 
-def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> dict[str, bytes]:
+def figure_files(
+    subject: Forecast | Evaluation | Trend, form: str = "svg", *, log: str | Path | None = None
+) -> dict[str, bytes]:
     """Every chart of a report as a file's name and contents, with its title, date and source.
 
     Parameters
@@ -36,6 +39,8 @@ def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> d
         What the charts show.
     form : {"svg", "png", "pdf"}
         The files' format. A PNG has 300 dots to the inch; the others keep their text as text.
+    log : path, optional
+        A forecast's log, whose earlier days give the odds over time.
 
     Examples
     --------
@@ -52,7 +57,7 @@ def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> d
             form=form,
             choices=list(FORMATS),
         )
-    charts, source = _charts_and_source(subject)
+    charts, source = _charts_and_source(subject, log)
     files: dict[str, bytes] = {}
     for name, chart in charts.items():
         # A name may hold a user's words, which must not become a path or collide with another's.
@@ -63,13 +68,13 @@ def figure_files(subject: Forecast | Evaluation | Trend, form: str = "svg") -> d
     return files
 
 
-def _charts_and_source(subject: Forecast | Evaluation | Trend) -> tuple[dict[str, Chart], str]:
+def _charts_and_source(subject: Forecast | Evaluation | Trend, log: str | Path | None) -> tuple[dict[str, Chart], str]:
     if isinstance(subject, Forecast):
         snapshot = subject.snapshot
         what_ifs = [note.text for note in plain_notes(subject.notes, snapshot.offices) if note.kind == WHAT_IF]
         source = f"Source: election-forecast, {subject.fit.model.name} model of polls and fundamentals."
         dated = f"Forecast of the {snapshot.cycle} election, as of {day(snapshot.as_of)}."
-        return forecast_charts(subject), " ".join([*what_ifs, dated, source])
+        return forecast_charts(subject, log), " ".join([*what_ifs, dated, source])
     if isinstance(subject, Evaluation):
         cycles = subject.rows[subject.name]["cycle"]
         years = " to ".join(map(str, sorted({cycles.min(), cycles.max()})))

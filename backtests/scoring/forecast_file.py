@@ -6,7 +6,7 @@ import pandas as pd
 
 from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
-from forecast.notes import Note
+from forecast.notes import Audience, Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Table, refuse_problems
 from forecast.readers.cells.headers import fields
@@ -22,7 +22,7 @@ CHANCES = ("p_dem", "p_rep", "p_other")
 MARGINS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis")
 FIELDS = fields(
     *("state", "district", "special", "cycle", "seats", "days_out", "model", "forecaster", "p_other", *MARGINS),
-    *("dem_won", "winner", "actual_margin", "contested", "simulated"),
+    *("dem_won", "winner", "actual_margin", "contested", "simulated", "what_if"),
     race_id="raceid race contest",
     office="office",
     p_dem="demprob probdem demprobability demwinprob demchance",
@@ -53,6 +53,9 @@ def read_rows(table: Table) -> pd.DataFrame:
         copy=False,
     )
     _check(table, rows)
+    if supposed := sorted(set(table.text("what_if")) - {""}):
+        template = "These figures are a what-if, and were not the forecast: {supposed:3}."
+        table.notes.append(Note("what_if", template, audience=Audience.READER, supposed=supposed))
     made = _dates(table, rows)
     # The other columns of our own tables are there for people to read.
     ours = {"n_polls", "margin_p10", "p_dem"} <= {*table.headers}

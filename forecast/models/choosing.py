@@ -31,13 +31,13 @@ _ALONE = Note(
 
 
 def resolve(source: ModelSource, trust: bool = False) -> Model | Fit:
-    """A model by name or TOML file, or a fit by its JSON parameter file, which runs no Python without `trust`."""
+    """A model by name or TOML file, or a fit by its JSON parameter file. Neither runs Python without `trust`."""
     if isinstance(source, Fit):
         return source
     if isinstance(source, Model) or source in MODELS or not Path(source).is_file():
         return load_model(source)
     is_json = Path(source).read_bytes().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-    return load_fit(source, trust=trust) if is_json else load_model(source)
+    return load_fit(source, trust=trust) if is_json else load_model(source, trust=trust)
 
 
 def fit_for(cycle: int, model: Model | Fit, history: History | None) -> tuple[Fit, list[Note]]:

@@ -12,10 +12,11 @@ from forecast.components.inputs import inputs
 from forecast.elections.election import Snapshot
 from forecast.errors import ForecastError
 from forecast.models.model import Model
-from forecast.models.model_files import describe
+from forecast.models.model_files import code_digests, describe
 from forecast.models.runoffs import Runoffs
 from forecast.models.solution import Solution, solve
 from forecast.models.tails import Cubic, fleishman
+from forecast.notes import Note
 
 FORMAT = 2
 # The tables of a parameter file, and what each one's rows are.
@@ -48,6 +49,15 @@ class Fit:
     runoffs: Runoffs = field(default_factory=Runoffs)
     simulated: bool = False
     correlations: pd.DataFrame | None = None
+    code: dict[str, str] = field(default_factory=dict)  # from a parameter file: its `code_digests` when it was fitted
+
+    @property
+    def notes(self) -> list[Note]:
+        """Which of the user's Python it ran, and whether that is still the code that was fitted."""
+        now = code_digests(self.model)
+        changed = [place for place, digest in self.code.items() if now.get(place, digest) != digest]
+        template = "The code in {place} has changed since the fit, so its parameters may no longer suit it."
+        return [*self.model.notes, *(Note("code_changed", template, remedy="Fit again.", place=p) for p in changed)]
 
     @cached_property
     def values(self) -> dict[str, float]:
@@ -97,6 +107,8 @@ class Fit:
             "open_runoff_sd": self.runoffs.open_sd,
             "open_runoff_rate": self.runoffs.open_rate,
         }
+        if code := self.code or code_digests(self.model):
+            head["code"] = code
         parts = [f' "{key}": {json.dumps(value)}' for key, value in head.items()]
         for name in TABLES:
             rows = getattr(self, name).to_dict("index").items()

@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import json
 import runpy
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -21,14 +22,13 @@ MODELS = ("average", "textbook", "standard", "ratings")
 OPTIONS = tuple(f.name for f in fields(Model) if f.name not in ("name", "components", "without", "fixed"))
 
 
-def load_model(source: str | Path | Model) -> Model:
+def load_model(source: str | Path | Model, *, trust: bool = False) -> Model:
     """A built-in model by name, or the one that a TOML file describes.
-
-    A model file that names your own component runs its Python file, and `Model.notes` then says which.
 
     Parameters
     ----------
     source : `average`, `textbook`, `standard` or `ratings`, or the path of a model file.
+    trust : lets the file run the Python of the components that it names. Without it, such a file is refused.
 
     Examples
     --------
@@ -49,10 +49,21 @@ def load_model(source: str | Path | Model) -> Model:
         )
     try:
         description = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return from_description({"name": path.stem, **description}, folder=path.parent)
+        named = description.get("components")
+        code = [key for key in named if ":" in key] if isinstance(named, dict) else []
+        if trust or not code:
+            return from_description({"name": path.stem, **description}, folder=path.parent)
     except ValueError as problem:
         cause = note_of(problem, "bad_model_file")
         raise ForecastError(cause.kind, "{path}: {problem}", path=path, problem=cause) from None
+    raise untrusted(path, code)
+
+
+def untrusted(path: Path, code: list[str]) -> ForecastError:
+    remedy = "If you trust that code, add --trust (trust=True)."
+    return ForecastError(
+        "untrusted_code", "{path} would run the Python in {code}.", remedy=remedy, path=path, code=code
+    )
 
 
 def from_description(description: Mapping[str, Any], *, folder: Path) -> Model:
@@ -120,6 +131,18 @@ def fingerprint(model: Model) -> str | None:
                 return None
             digest.update(type(model.components[key]).__dict__["source_digest"])
     return digest.hexdigest()
+
+
+def code_digests(model: Model) -> dict[str, str]:
+    """A hash of each file or module that a user's own component was read from."""
+    kinds = {key.rpartition(":")[0]: type(one) for key, one in model.components.items() if key not in COMPONENTS}
+    digests = {}
+    for place, kind in kinds.items():
+        if "source_digest" in vars(kind):
+            digests[place] = vars(kind)["source_digest"].hex()
+        elif (file := getattr(sys.modules.get(place), "__file__", None)) and Path(file).is_file():
+            digests[place] = hashlib.sha256(Path(file).read_bytes()).hexdigest()
+    return digests
 
 
 def _component(key: str, options: Any, folder: Path) -> tuple[str, Component]:

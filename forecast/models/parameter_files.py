@@ -19,7 +19,7 @@ from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError
 from forecast.models.fit import FORMAT, TABLES, Fit
 from forecast.models.model import Model
-from forecast.models.model_files import from_description
+from forecast.models.model_files import from_description, untrusted
 from forecast.models.pollster_records import RECORD
 from forecast.models.runoffs import Runoffs
 from forecast.models.tails import fleishman
@@ -73,13 +73,7 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
             path=path,
             cause=cause,
         ) from None
-    raise ForecastError(
-        "untrusted_code",
-        "{path} would run the Python in {code}.",
-        remedy="If you trust that code, add --trust (trust=True).",
-        path=path,
-        code=list(code),
-    )
+    raise untrusted(path, code)
 
 
 def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
@@ -131,6 +125,7 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
         kurtosis=kurtosis,
         runoffs=runoffs,
         simulated=bool(stored["simulated"]),
+        code=dict(stored.get("code", {})),
         **tables,
     )
 

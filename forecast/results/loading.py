@@ -82,6 +82,13 @@ def opened(folder: Path) -> Iterator[dict[str, Any]]:
     )
 
 
+def published(folder: Path, name: str) -> tuple[str, dict[str, list[Any]]]:
+    """A saved forecast's day, and the columns of one of the tables that it published."""
+    with opened(folder) as head:
+        columns = json.loads(checked_text(folder, name, head))["columns"]
+        return head["as_of"], {column: stored["values"] for column, stored in columns.items()}
+
+
 def checked_text(folder: Path, name: str, head: dict[str, Any]) -> str:
     text = (folder / name).read_text(encoding="utf-8")
     if saved.checksum(text) != head["checksums"][name]:

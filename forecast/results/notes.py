@@ -25,7 +25,7 @@ def notes(snapshot: Snapshot, fit: Fit, solved: Solution, poll_weight: Array, of
         *([SIMULATED] if simulated else []),
         _settings(snapshot, fit),
         *_other_days(snapshot, offices),
-        *fit.model.notes,
+        *fit.notes,
         _polls(snapshot, solved),
         *_doubted(solved.known.polls, poll_weight),
         *([] if simulated else _approval(snapshot, solved)),

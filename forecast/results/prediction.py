@@ -37,6 +37,8 @@ from forecast.results.updating import Update, Updated, updated
 
 DRAWS = 40_000
 MOST_DRAWS = 1_000_000
+# Where a snapshot was read from files as of its day: what they give as of another, or None if that is not known.
+Reread = Callable[[dt.date], Snapshot | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,8 +65,7 @@ class Forecast:
     margins: Mapping[str, float] = field(default_factory=dict)
     returns: pd.DataFrame | None = None
     returns_notes: tuple[Note, ...] = ()
-    # Where the snapshot was read from files as of its day: what they give as of another, or None if that is not known.
-    reread: Callable[[dt.date], Snapshot | None] | None = None
+    reread: Reread | None = None
 
     @property
     def conditional(self) -> bool:
@@ -313,8 +314,14 @@ class Forecast:
         """
         write_files(Path(folder), saved_files(self), writer="Forecast.save", overwrite=overwrite)
 
+    @property
+    def marks(self) -> dict[str, Any]:
+        """The columns by which each of its tables says that it is `simulated`, or a `what_if`."""
+        marks = {"simulated": self.simulated, "what_if": what_if.label(self.poll_shift, self.winners, self.margins)}
+        return {name: mark for name, mark in marks.items() if mark}
+
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(simulated=True) if self.simulated else table
+        return table.assign(**self.marks)
 
     def __repr__(self) -> str:
         return "\n".join([*self.notes, self.chambers.to_string(index=False, float_format="{:.3f}".format)])
@@ -326,7 +333,13 @@ class Forecast:
 
 
 def predict(
-    snapshot: Snapshot, fit: Fit, *, offices: Iterable[str] | str = (), draws: int = DRAWS, seed: int = 0
+    snapshot: Snapshot,
+    fit: Fit,
+    *,
+    offices: Iterable[str] | str = (),
+    draws: int = DRAWS,
+    seed: int = 0,
+    reread: Reread | None = None,
 ) -> Forecast:
     """The forecast of an election from what was public on one day, by a fit on earlier elections.
 
@@ -336,6 +349,7 @@ def predict(
     fit : from `fit_model`, `load_fit` or `shipped_fit`.
     offices : the offices to show; by default all.
     draws, seed : how many elections to simulate, and the seed that makes them repeatable.
+    reread : gives the snapshot of an earlier day, where that is not simply `snapshot.earlier(day)`.
 
     Examples
     --------
@@ -373,6 +387,6 @@ def predict(
             through=fit.through,
             seen_until=fit.seen_until,
         )
-    forecast = Forecast(snapshot, fit, chosen, int(draws), int(seed))
+    forecast = Forecast(snapshot, fit, chosen, int(draws), int(seed), reread=reread)
     _ = forecast.posterior  # so that a fit which cannot be used is refused here
     return forecast

@@ -17,7 +17,9 @@ from forecast.elections import tables
 from forecast.notes import as_note
 
 FORMAT = 1
-HEAD, FIT, INPUTS, FIGURES = (f"saved/{name}.json" for name in ("forecast", "fit", "inputs", "figures"))
+HEAD, FIT, INPUTS = "saved/forecast.json", "saved/fit.json", "saved/inputs.json"
+# The figures as they were published, which a log reads without running the model.
+RACES, CHAMBERS = "saved/races.json", "saved/chambers.json"
 # The snapshot's tables, and the forecast's settings that JSON holds as they are.
 SCHEMAS = {
     "races": tables.RACES,
@@ -28,7 +30,6 @@ SCHEMAS = {
     "former_races": tables.FORMER_RACES,
 }
 SETTINGS = ("n_draws", "seed", "winners", "margins", "poll_shift")
-RACE_FIGURES = ["race_id", "office", "p_dem", "p_rep", "p_other", "margin_mean", "margin_p10", "margin_p90"]
 
 
 def release() -> str:
@@ -37,12 +38,18 @@ def release() -> str:
 
 def saved_files(forecast: Any) -> dict[str, str]:
     """The text of each file that keeps a `Forecast`."""
-    snapshot, eve = forecast.snapshot, forecast.eve
+    snapshot = forecast.snapshot
     inputs = {name: getattr(snapshot, name) for name in SCHEMAS}
     if forecast.returns is not None:
         inputs["returns"] = forecast.returns
-    figures = {"races": eve.races[RACE_FIGURES], "chambers": eve.chambers}
-    files = {FIT: forecast.fit.to_json(), INPUTS: _tables(inputs), FIGURES: _tables(figures)}
+    # What the count has shown is no forecast, and must not be scored as one.
+    shown = forecast if forecast.returns is None else forecast.eve
+    files = {
+        FIT: forecast.fit.to_json(),
+        INPUTS: _compact({name: _table(table) for name, table in inputs.items()}),
+        RACES: _compact(_table(shown.races)),
+        CHAMBERS: _compact(_table(shown.chambers)),
+    }
     head = {
         "format": FORMAT,
         "release": release(),
@@ -68,12 +75,12 @@ def checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _tables(named: Mapping[str, pd.DataFrame]) -> str:
-    stored = {
-        name: {"index": table.index.tolist(), "columns": {column: _column(table[column]) for column in table}}
-        for name, table in named.items()
-    }
+def _compact(stored: dict[str, Any]) -> str:
     return json.dumps(stored, separators=(",", ":"), default=_plain) + "\n"
+
+
+def _table(table: pd.DataFrame) -> dict[str, Any]:
+    return {"index": table.index.tolist(), "columns": {name: _column(table[name]) for name in table}}
 
 
 def _column(column: pd.Series) -> dict[str, Any]:

@@ -81,6 +81,17 @@ def shifted(snapshot: Snapshot, points: float) -> Snapshot:
     return replace(snapshot, polls=move(snapshot.polls), replaced=move(snapshot.replaced))
 
 
+def label(poll_shift: float, winners: Mapping[str, str], margins: Mapping[str, float]) -> str:
+    """The what-ifs for a table's cell, such as `polls shifted R+2; 2028-senate-NC=DEM`."""
+    shift = [f"polls shifted {_lead(poll_shift)}"] if poll_shift else []
+    given = {**winners, **{race: _lead(points) for race, points in margins.items()}}
+    return "; ".join([*shift, *(f"{race}={result}" for race, result in given.items())])
+
+
+def _lead(points: float) -> str:
+    return f"{'DR'[points < 0]}+{abs(points):g}"
+
+
 def notes(
     poll_shift: float, winners: Mapping[str, str], margins: Mapping[str, float], races: pd.DataFrame
 ) -> Iterator[Note]:
@@ -94,7 +105,7 @@ def notes(
         for race, caucus in winners.items()
     }
     ended = [
-        Note("given_margin", "{race} ends at {margin}", race=RaceId(race), margin=f"{'DR'[points < 0]}+{abs(points):g}")
+        Note("given_margin", "{race} ends at {margin}", race=RaceId(race), margin=_lead(points))
         for race, points in margins.items()
     ]
     if won or ended:

@@ -80,12 +80,13 @@ def check(history: Path, no_archive: bool, out: Path | None, form: str | None, *
 @click.option("--cycle", "cycles", type=int, multiple=True, help="A year of the archive. Repeatable.")
 @click.option("--legislature", is_flag=True, help="Six invented elections to a 99-seat assembly.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, metavar="DIR", help="Where.")
-def export(cycles: tuple[int, ...], legislature: bool, out: Path) -> None:
+@click.option("--overwrite", is_flag=True, help="Replace the files of a year that is there already.")
+def export(cycles: tuple[int, ...], legislature: bool, out: Path, overwrite: bool) -> None:
     """Write elections as a history folder, to edit or to imitate."""
     from historical_data import load, simulated_legislature, write_history
 
     if bool(cycles) == legislature:
         raise click.UsageError("Give either --cycle or --legislature.")
     elections = simulated_legislature() if legislature else [load(cycle) for cycle in sorted(set(cycles))]
-    write_history(elections, out)
+    write_history(elections, out, overwrite=overwrite)
     note(f"Wrote {', '.join(str(election.cycle) for election in elections)} in {out}")

@@ -42,7 +42,7 @@ def fit(
     past = with_covariates(choose_history(**source, hints=hints), covariates, [chosen], hints)
     hints.check_used(past.hints_used)
     fitted = backtests.fit(chosen, through=through, history=past)
-    note(*fitted.model.notes, *past.notes)
+    note(*fitted.notes, *past.notes)
     note(f"{repr(fitted)[1:-1]}. Excess kurtosis {fitted.kurtosis:.2f}; runoff error {fitted.runoffs.sd:.1f} points.")
     if out:
         output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model, covariates])

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     help="What if this side won this race, or it ended at this margin? Repeatable.",
 )
 @click.option("--returns", type=options.FILE, metavar="FILE", help="Election night's calls, counts and results.")
+@click.option("--log", type=options.FILE, metavar="DIR", help="Add the run to this log, and chart its earlier days.")
 @click.option("--draws", type=int, default=40_000, help="How many elections to simulate.")
 @click.option("--export-draws", is_flag=True, help="Also write each draw's winners and margins to --out.")
 @options.figures
@@ -33,6 +34,7 @@ def run(
     polls: tuple[Path, ...],
     shift_polls: float,
     given: dict[str, str],
+    log: Path | None,
     export_draws: bool,
     figures: str | None,
     out: Path | None,
@@ -42,6 +44,8 @@ def run(
     """Forecast one election, from your POLLS files, the archive or the fundamentals alone."""
     import backtests
     from forecast.readers.polls import summarise
+    from forecast.results.log import add_to_log, check_fits
+    from forecast.results.saved import saved_files
     from forecast_cli import output
     from forecast_cli.views import races
 
@@ -49,15 +53,21 @@ def run(
         raise click.UsageError("--export-draws needs --out, to say where.")
     forecast = backtests.run(polls, **settings).shifted(shift_polls).given(given)
     note(*forecast.notes, *([summarise(forecast.polls)] if len(forecast.polls) else []))
-    if out:
-        files = _files(forecast, figures, settings) | (_draws(forecast) if export_draws else {})
-        output.write(out, files, inputs=[*input_files(polls, settings), settings["returns"]])
+    if log:
+        check_fits(forecast, log)
+    if out or log:
+        tables = _files(forecast, figures, settings["fundraising"], log) | (_draws(forecast) if export_draws else {})
+        files = output.rendered(tables)
+        if out:
+            read = [*input_files(polls, settings), settings["returns"]]
+            output.write(out, files | saved_files(forecast), inputs=read)
+        if log:
+            note(f"Logged {add_to_log(forecast, log, files)}")
     races.forecast(forecast, form)
 
 
 def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     import reports
-    from forecast.results.saved import saved_files
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
     if forecast.returns is not None:
@@ -69,15 +79,14 @@ def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any]) 
         known, hints = forecast.snapshot, Hints(settings["columns"])
         money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of, hints=hints)
         files["fundraising.csv"] = money.nominees
-    files["report.html"] = reports.forecast_report(forecast)
-    return files | saved_files(forecast) | (reports.figure_files(forecast, figures) if figures else {})
+    files["report.html"] = reports.forecast_report(forecast, log=log)
+    return files | (reports.figure_files(forecast, figures, log=log) if figures else {})
 
 
 def _draws(forecast: "Forecast") -> dict[str, Any]:
-    marks = {"simulated": True} if forecast.simulated else {}
     shown = list(forecast.races["race_id"])
     tables = {"draws_winners.csv": forecast.draws.winner_table(), "draws_margins.csv": forecast.draws.margin_table()}
-    files = {name: table.filter(items=shown).reset_index().assign(**marks) for name, table in tables.items()}
+    files = {name: table.filter(items=shown).reset_index().assign(**forecast.marks) for name, table in tables.items()}
     if not (find_spec("xarray") and find_spec("h5netcdf")):
         note("To get the draws as draws.nc too, which ArviZ opens, install the package's `arviz` extra.")
         return files

@@ -24,7 +24,8 @@ def score(file: Path, out: Path | None, form: str | None, figures: str | None, *
     """Score anyone's forecasts, and hold a post-mortem.
 
     FILE has p_dem, and race_id or else office and state. It may also have days_out or forecast_date, forecaster or
-    model, and the margins that a run's races.csv has.
+    model, and the margins that a run's races.csv has. FILE may also be a run's folder, or a log, whose days are
+    all scored.
     """
     import backtests
 

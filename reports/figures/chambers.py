@@ -80,7 +80,7 @@ def odds_over_time(
     >>> ax = reports.odds_over_time(result, "house", timeline=forecast.over_time(result, [0, 30]))
     """
     ax = axes(ax, 2.5)
-    odds = layouts.odds_by_date(timeline or layouts.campaign(forecast, range(1, 120)), office)
+    odds = layouts.odds_by_date(timeline or layouts.campaign(forecast), office)
     for caucus, name, colour, dashes in (("DEM", "Democrats", DEM, "-"), ("REP", "Republicans", REP, "--")):
         label = f"{name}, now {probability(odds[caucus].iloc[-1])}"
         ax.plot(odds[caucus], dashes, color=colour, linewidth=2, label=label, clip_on=False)

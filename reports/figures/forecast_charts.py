@@ -1,5 +1,7 @@
 """Which figures a forecast has, and the words above each."""
 
+from pathlib import Path
+
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
 from reports import layouts
@@ -9,11 +11,11 @@ from reports.figures import maps
 from reports.figures.style import Chart
 
 
-def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
+def forecast_charts(forecast: Forecast, log: str | Path | None = None) -> dict[str, Chart]:
     """Those of the page, but for the charts of single races."""
     charts, totals = {}, forecast.chambers.set_index("office")
     n_contested = totals["p_dem_control"].count()
-    timeline = layouts.campaign(forecast, range(5, 121, 5)) if n_contested else None
+    timeline = layouts.campaign(forecast, log=log) if n_contested else None
     for key, chamber in chambers(forecast.snapshot).items():
         office, races = forecast.snapshot.offices[key], layouts.mapped_races(forecast, key).dropna(subset="p_dem")
         if races.empty:

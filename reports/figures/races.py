@@ -39,7 +39,7 @@ def race_polls(forecast: Forecast, race_id: str, *, timeline: Timeline | None = 
     >>> ax = reports.race_polls(result, "2028-senate-PA", timeline=forecast.over_time(result, [0, 30]))
     """
     ax, parts = axes(ax), explain(forecast, race_id)
-    days = (timeline or campaign(forecast, range(1, 120))).races
+    days = (timeline or campaign(forecast)).races
     days = days[days["race_id"] == parts.race_id]
     polls = parts.polls[parts.polls["end_date"] >= days["date"].min()]
     ax.fill_between(days["date"], days["margin_p10"], days["margin_p90"], color=FAINT)

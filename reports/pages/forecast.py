@@ -1,6 +1,7 @@
 """The forecast report."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,13 +28,15 @@ MOST_BYTES = 2_950_000
 DRAWS_GO_HERE = "<!--draws-->"
 
 
-def forecast_report(forecast: Forecast) -> str:
+def forecast_report(forecast: Forecast, *, log: str | Path | None = None) -> str:
     """One offline HTML page: the chambers, every race with its explanation, and what-ifs that a reader can play with.
 
     Parameters
     ----------
     forecast : Forecast
         What to show. The page holds as many of its draws as keep it under 3 MB.
+    log : path, optional
+        A log, whose earlier days give the odds over time.
 
     Examples
     --------
@@ -45,7 +48,7 @@ def forecast_report(forecast: Forecast) -> str:
     snapshot = forecast.snapshot
     notes = plain_notes(forecast.notes, snapshot.offices)
     ungiven = forecast.eve
-    timeline = layouts.campaign(ungiven)
+    timeline = layouts.campaign(ungiven, log=log)
     races, explained = race_details(forecast), explanations(ungiven, timeline)
     offices = office_details(forecast, timeline, races)
     contested = [office["key"] for office in offices if office["needed"]]

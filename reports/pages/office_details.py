@@ -23,6 +23,11 @@ def office_details(forecast: Forecast, timeline: Timeline, races: list[dict[str,
     ]
 
 
+def _history(timeline: Timeline, office: str) -> dict[str, list[Any]]:
+    odds = layouts.odds_by_date(timeline, office)
+    return {"dates": list(odds.index.strftime("%Y-%m-%d")), **odds.round(4).to_dict("list")}
+
+
 def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: list[dict[str, Any]]) -> dict[str, Any]:
     key, office = chamber.office, forecast.snapshot.offices[chamber.office]
     mapped = layouts.mapped_races(forecast, key)
@@ -46,7 +51,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         "counted": counted,
         "needed": chamber.needed if counted and chamber.needed else None,
         "figures": figures,
-        "history": layouts.odds_by_date(timeline, key).round(4).to_dict("list") if counted else None,
+        "history": _history(timeline, key) if counted else None,
         "popular_vote": vote and vote["id"],
         "vote": vote,
         "tiles": layouts.tiles(mapped) if layouts.fits_the_map(mapped) else None,

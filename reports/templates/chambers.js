@@ -32,6 +32,7 @@ function drawSeats(holder, office, view) {
 }
 
 function drawOdds(holder, office) {
+  const days = office.history.dates.map(Date.parse);
   const [x, y] = [scale(days[0], days.at(-1), LEFT, RIGHT - 52), scale(0, 1, BOTTOM, TOP - 10)];
   const now = (caucus) => office.history[caucus].at(-1);
   const lines = ["DEM", "REP"].flatMap((caucus) => {

@@ -38,9 +38,11 @@ def list_files(folder: Path, known: Collection[int] = ()) -> tuple[list[Files], 
         if not _is_year(entry):
             unused += [entry] * (entry.stem.lower() != "readme")
             continue
+        _check_inside(folder, entry)
         results, races, covariates = (_only(entry, name, _TABLES) for name in ("results", "races", "covariates"))
         polls = tuple(file for file in _entries(entry) if file.name.lower().startswith("polls") and file.is_file())
         settings = _only(entry, "election", (".toml",))
+        _check_inside(folder, results, *polls, races, covariates, settings)
         if results or (int(entry.name) in known and (polls or races or covariates)):
             found.append(Files(int(entry.name), results, polls, races, covariates, settings))
             unused += [file for file in _entries(entry) if file not in (results, *polls, races, covariates, settings)]
@@ -70,6 +72,14 @@ def folder_digest(folder: Path, known: Collection[int] = ()) -> str:
             if isinstance(path, Path):
                 digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
+
+
+def _check_inside(folder: Path, *paths: Path | None) -> None:
+    """A folder that someone sends must not make the product read, and quote, the user's other files."""
+    for path in paths:
+        if path and not path.resolve().is_relative_to(folder.resolve()):
+            problem = "{path} is a link to a place outside {folder}, which is not followed."
+            raise ForecastError("link_outside", problem, remedy="Put a copy there instead.", path=path, folder=folder)
 
 
 def _is_year(entry: Path) -> bool:

@@ -11,6 +11,7 @@ from forecast.elections.counts import WHOLE
 from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.errors import ForecastError
+from forecast.folders import write_files
 
 _SEAT = ["office", "state", "district", "special"]
 # What the reader works out again, from the other columns or from the earlier elections.
@@ -18,7 +19,7 @@ _DERIVED = ("race_id", "poll_id", "superseded", "fresh", "margin", "member", "se
             "open_nomination", "dem_rivals", "rep_rivals")  # fmt: skip
 
 
-def write_history(elections: Election | Iterable[Election], folder: str | Path) -> Path:
+def write_history(elections: Election | Iterable[Election], folder: str | Path, *, overwrite: bool = False) -> Path:
     """Writes finished elections as a folder that `history=` and `--history` read, and gives its path.
 
     A change of nominee is not written: the folder has the last nominees and their polls.
@@ -28,7 +29,9 @@ def write_history(elections: Election | Iterable[Election], folder: str | Path) 
     elections
         One election or several, with their results.
     folder
-        Where to put a subfolder for each year. A year that is there already is refused, never overwritten.
+        Where to put a subfolder for each year. A year that is there already is refused.
+    overwrite
+        Whether to replace the files of such a year instead.
 
     Examples
     --------
@@ -42,22 +45,26 @@ def write_history(elections: Election | Iterable[Election], folder: str | Path) 
     listed = [elections] if isinstance(elections, Election) else list(elections)
     years = [Path(folder, str(election.cycle)) for election in listed]
     for year in years:
-        if year.exists() and any(year.iterdir()):
+        if not overwrite and year.exists() and any(year.iterdir()):
             raise ForecastError(
                 "out_not_empty",
                 "{year} is not empty, and would be overwritten.",
-                remedy="Choose another folder.",
+                remedy="Choose another folder, or add --overwrite (overwrite=True).",
                 year=year,
             )
-    for election, year in zip(listed, years, strict=True):
-        year.mkdir(parents=True, exist_ok=True)
-        (year / "election.toml").write_text(_settings(election), encoding="utf-8")
-        files = {"races": _races(election), "polls": _polls(election), "covariates": election.covariates}
+    files = {}
+    for election in listed:
+        files[f"{election.cycle}/election.toml"] = _settings(election)
+        tables = {"races": _races(election), "polls": _polls(election), "covariates": election.covariates}
         # The results go last, since a year without them is not read.
-        for name, table in {**files, "results": _results(election)}.items():
+        for name, table in {**tables, "results": _results(election)}.items():
             if len(table):
                 guarded = table.replace(r"^(?=[=+\-@])", "'", regex=True)  # a spreadsheet would run these
-                guarded.to_csv(year / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")
+                text = guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+                files[f"{election.cycle}/{name}.csv"] = text
+    # With its years in the writer's name, adding a year does not make the others stale.
+    writer = f"write_history {' '.join(year.name for year in years)}"
+    write_files(Path(folder), files, writer=writer, overwrite=overwrite)
     return Path(folder)
 
 

@@ -35,15 +35,21 @@ def test_a_model_file_may_still_leave_out_attention(tmp_path):
 def test_a_parameter_file_runs_no_python_without_trust(tmp_path):
     (tmp_path / "mine.py").write_text(COMPONENT)
     (tmp_path / "mine.toml").write_text('extends = "average"\n[components]\n"mine.py:Mine" = {}')
-    model = load_model(tmp_path / "mine.toml")
+    with pytest.raises(ForecastError, match=r"mine\.py.*--trust"):
+        load_model(tmp_path / "mine.toml")
+    assert not (tmp_path / "mine.ran").exists()
+    model = load_model(tmp_path / "mine.toml", trust=True)
     assert str(tmp_path / "mine.py") in model.notes[0]
     fit_model(model, small_history()[:1]).save(tmp_path / "fit.json")
     (tmp_path / "mine.ran").unlink()
     with pytest.raises(ForecastError, match=r"mine\.py.*--trust"):
         load_fit(tmp_path / "fit.json")
     assert not (tmp_path / "mine.ran").exists()
-    load_fit(tmp_path / "fit.json", trust=True)
+    assert [note.kind for note in load_fit(tmp_path / "fit.json", trust=True).notes] == ["ran_python"]
     assert (tmp_path / "mine.ran").exists()
+    (tmp_path / "mine.py").write_text(COMPONENT + "\nEDITED = True\n")
+    load_fit(tmp_path / "fit.json", trust=True).save(tmp_path / "again.json")
+    assert load_fit(tmp_path / "again.json", trust=True).notes[-1].kind == "code_changed"
 
 
 @pytest.mark.parametrize(("code", "message"), [("class Mine(:", "syntax error in line 1"), ("1 / 0", "ZeroDivision")])
@@ -51,7 +57,7 @@ def test_a_broken_component_gets_a_message(tmp_path, code, message):
     (tmp_path / "mine.py").write_text(code)
     (tmp_path / "mine.toml").write_text('[components]\n"mine.py:Mine" = {}')
     with pytest.raises(ForecastError, match=message):
-        load_model(tmp_path / "mine.toml")
+        load_model(tmp_path / "mine.toml", trust=True)
 
 
 @pytest.mark.parametrize("value", [float("nan"), 0, -1.5, float("inf"), "2"])
