@@ -110,7 +110,7 @@ def _tables(source: Source) -> tuple[Source, Source | None]:
         return source, beside if (beside := path.with_name("chambers.csv")).is_file() else None
     is_one = is_saved(path) and not logged_days(path)
     found = [figures([path], name) for name in (saved.RACES, saved.CHAMBERS)] if is_one else read_log(path)
-    races, chambers = (table.rename(columns={"date": "forecast_date"}) for table in found)
+    races, chambers = (table.drop(columns="date") for table in found)
     races.attrs["name"] = chambers.attrs["name"] = path.resolve().name
     return races, chambers if len(chambers) else None
 

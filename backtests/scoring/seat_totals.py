@@ -1,7 +1,6 @@
 """The seat totals that a file of race forecasts implies, beside those that were won."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from backtests.scoring.metrics import scored_chambers
 from backtests.scoring.outcomes import seat_outcomes, winners
 from forecast.elections.election import Election
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import header_key, read_tables, refuse_problems
+from forecast.readers.cells.grid import Source, header_key, read_tables, refuse_problems
 from forecast.results.chambers import chambers
 
 # What only a forecast's joint draws can tell, and so what a run's chambers.csv adds to its races.csv.
@@ -70,9 +69,9 @@ def _totals(rows: pd.DataFrame, election: Election) -> pd.DataFrame:
     )
 
 
-def with_ranges(totals: pd.DataFrame, path: Path) -> pd.DataFrame:
+def with_ranges(totals: pd.DataFrame, source: Source) -> pd.DataFrame:
     """The totals with the ranges and chances of control in a run's `chambers.csv`, where it is of the same forecast."""
-    table, *_ = read_tables(path, {name: (header_key(name),) for name in ("office", *_FIGURES)})
+    table, *_ = read_tables(source, {name: (header_key(name),) for name in ("office", *_FIGURES)})
     figures = pd.DataFrame({name: table.parse(name, values.number).astype(float) for name in _FIGURES})
     refuse_problems([table])
     theirs = figures.assign(office=table.text("office").astype("str")).drop_duplicates(GROUP, keep=False)

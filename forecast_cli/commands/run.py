@@ -56,7 +56,7 @@ def run(
     if log:
         check_fits(forecast, log)
     if out or log:
-        tables = _files(forecast, figures, settings["fundraising"], log) | (_draws(forecast) if export_draws else {})
+        tables = _files(forecast, figures, settings, log) | (_draws(forecast) if export_draws else {})
         files = output.rendered(tables)
         if out:
             read = [*input_files(polls, settings), settings["returns"]]
@@ -66,10 +66,11 @@ def run(
     races.forecast(forecast, form)
 
 
-def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any]) -> dict[str, Any]:
+def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any], log: Path | None) -> dict[str, Any]:
     import reports
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
+    files["national.csv"] = forecast.nations
     if forecast.returns is not None:
         files["night.csv"] = forecast.night
     if fundraising := settings["fundraising"]:

@@ -29,14 +29,14 @@ def model(tmp_path):
 
 def test_a_components_data_file_is_part_of_the_key(model, tmp_path, monkeypatch):
     def record():
-        return backtests.compare(model, cycles=2000, horizons=0, simulated=True).predictions
+        return backtests.compare(model, cycles=2000, horizons=0, simulated=True, trust=True).predictions
 
-    first, value = record(), backtests.fit(model, through=1998, simulated=True).values["boost"]
+    first, value = record(), backtests.fit(model, through=1998, simulated=True, trust=True).values["boost"]
     with monkeypatch.context() as patch:
         patch.setattr(refitting, "chain", None)
         pd.testing.assert_frame_equal(record(), first, check_exact=True)
     (tmp_path / "state.txt").write_text("OH")
-    assert backtests.fit(model, through=1998, simulated=True).values["boost"] != value
+    assert backtests.fit(model, through=1998, simulated=True, trust=True).values["boost"] != value
     assert not record()["margin_mean"].equals(first["margin_mean"])
 
 

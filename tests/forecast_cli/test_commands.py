@@ -152,7 +152,8 @@ def test_a_parameter_file_runs_its_python_only_when_trusted(tmp_path):
     code = "from forecast import Component\nopen('ran', 'w').close()\nclass Idle(Component): pass"
     (tmp_path / "idle.py").write_text(code)
     (tmp_path / "idle.toml").write_text('extends = "textbook"\n[components]\n"idle.py:Idle" = {}')
-    forecast("fit --model idle.toml --through 1998 --simulated --out fitted")
+    assert "--trust" in forecast(f"{RUN} --model idle.toml", code=1).stderr and not (tmp_path / "ran").exists()
+    forecast("fit --model idle.toml --through 1998 --simulated --out fitted --trust")
     (tmp_path / "ran").unlink()
     for command in ("fit --through 1998 --model", "backtest --cycles 2000 --model", "compare --cycles 2000"):
         assert "--trust" in forecast(f"{command} fitted/parameters.json --simulated", code=1).stderr

@@ -7,6 +7,9 @@ from pandas.testing import assert_frame_equal
 
 import forecast
 from forecast import ForecastError
+from forecast.elections import tables
+from forecast.results import saved
+from forecast.results.log import figures
 
 POLLS = pd.DataFrame(
     {"office": "senate", "state": ["PA", "NC", "NC"], "pollster": ["Acme", "Acme", "Bolt"], "end_date": "2028-10-16"}
@@ -46,3 +49,29 @@ def test_a_newer_or_damaged_forecast_is_refused(plain, tmp_path, name, damage, k
     with pytest.raises(ForecastError) as refusal:
         forecast.load(tmp_path)
     assert refusal.value.note.kind == kind
+
+
+def test_format_1_opens_even_once_its_tables_have_gained_a_column(monkeypatch):
+    """The stored folder is never written again: it stands for what users have kept."""
+    monkeypatch.setitem(tables.RACES, "added_later", ("float64", 1.5))
+    loaded = forecast.load(FORMAT_1)
+    published = figures([FORMAT_1], saved.RACES)
+    assert loaded.races["p_dem"].tolist() == pytest.approx(published["p_dem"].tolist(), abs=0.02)
+    assert (loaded.seed, loaded.simulated, loaded.snapshot.notes[0].values) == (7, True, {"n": 2})
+    assert loaded.snapshot.races["added_later"].tolist() == [1.5, 1.5]
+
+
+def test_each_earlier_day_is_a_run_as_of_then_or_is_left_out(tmp_path):
+    polls = pd.DataFrame(
+        {"end_date": ["2028-03-01", "2028-03-05", "2028-09-01", "2028-09-20"], "dem": [55, 56, 42, 41], "rep": 43}
+    ).assign(office="senate", state="NC", pollster=["Acme", "Bolt"] * 2, rep_candidate="Ray Roe")
+    polls["dem_candidate"] = ["Ann Early"] * 2 + ["Bea Late"] * 2
+    now, then = (
+        forecast.run(polls, cycle=2028, as_of=day, draws=200).shifted(1) for day in ("2028-10-01", "2028-04-01")
+    )
+    assert "Ann Early" in then.races["dem_candidate"].tolist()
+    days = forecast.over_time(now, [183], draws=200)
+    assert_frame_equal(days.races.drop(columns="date"), then.races)
+    assert_frame_equal(days.chambers.drop(columns="date"), then.chambers)
+    now.save(tmp_path)
+    assert set(forecast.over_time(forecast.load(tmp_path), [0, 183]).races["date"]) == {pd.Timestamp("2028-10-01")}
