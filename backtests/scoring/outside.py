@@ -20,6 +20,9 @@ from forecast.readers.cells.grid import Source, Table, read_tables, refuse_probl
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.results.seats import OTHER_YEAR
 
+# In a file of forecasts, `modal winner` is one more forecast.
+_OUTCOMES = ("winner", "dem_won", "actual_margin", "contested", "simulated", "seats")
+
 
 class Outside(NamedTuple):
     """Each forecaster's predictions by name, their forecasts of national votes, and the elections with outcomes."""
@@ -49,7 +52,7 @@ def read_outside(
     own_outcomes: bool = True,
 ) -> Outside:
     """A file's forecasts with their outcomes: those in `results`, or else its own, or else the history's."""
-    tables = read_tables(source, forecast_file.FIELDS, hints)
+    tables = read_tables(source, forecast_file.FIELDS, hints, exact=_OUTCOMES)
     file = tables[0].name
     sheets = (forecast_file.read_rows(table).assign(sheet=k) for k, table in enumerate(tables))
     rows = pd.concat(sheets, ignore_index=True)

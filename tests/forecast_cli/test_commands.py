@@ -67,7 +67,7 @@ def test_generic_ballot_and_district_polls_need_no_archive():
         ("backtest --cycles 1991", "1991"),
         ("backtest --horizons soon", "whole days"),
         ("compare --without nothing --simulated", "no 'nothing'"),
-        ("score polls.csv", "no column for race_id"),
+        ("score polls.csv", "no column for p_dem"),
         ("fit --through 1990", "1998"),
     ],
 )

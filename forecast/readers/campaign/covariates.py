@@ -60,6 +60,8 @@ def read_covariates(
         if (index := indexes.get(int(cycle if pd.isna(named) else named))) is None:
             if other_years and name[:4].isdecimal():
                 return name
+            if pd.notna(named):
+                raise ForecastError("no_such_race", "is of another year.", remedy="Keep only this election's rows.")
         elif found := match_race(name, index).race_id:
             return found
         example = RaceId(elections[0].races["race_id"].iloc[0])

@@ -146,14 +146,6 @@ def _turnout(cell: str) -> float:
     return votes
 
 
-def _day(cell: str) -> pd.Timestamp:
-    """As `edits_cell` writes it."""
-    try:
-        return pd.to_datetime(cell, format="ISO8601")
-    except ValueError:
-        raise ForecastError("not_a_date", "is not a date.", remedy="Write it as 2028-11-07.") from None
-
-
 _EXPERIENCE = _one_of(range(3), "is not 0 (none), 1 (has won a House seat) or 2 (a Senate seat or a governorship).")
 _SIGN = _one_of(range(-1, 2), "is not 1 (the Democrats'), -1 (the Republicans') or 0.")
 _PARSERS: dict[str, Callable[[str], Any]] = {
@@ -165,7 +157,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "seats": _one_of(range(10_000), "is not a number of seats."),
     "turnout": _turnout,
 }
-_BY_TYPE = {"str": values.name, "bool": _flag, "int64": values.whole, "float64": values.number, tables.DATE: _day}
+_BY_TYPE = {"str": values.name, "bool": _flag, "int64": values.whole, "float64": values.number}
 
 
 def _parser(name: str) -> Callable[[str], Any]:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from forecast.errors import ForecastError
 from forecast.notes import Note
-from forecast.readers.cells import dates, values
+from forecast.readers.cells import date_text, dates, values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
 from forecast.readers.cells.hints import NO_HINTS, Hints
 
@@ -70,7 +70,7 @@ def read_filers(source: Source, hints: Hints = NO_HINTS) -> pd.DataFrame:
     ids = table.text("fec_id")
     problem = Note("not_a_filer", "is not a candidate's id, such as H8NY15148.")
     table.complain(ids.index[~ids.str.fullmatch(_ID)], "fec_id", problem)
-    spans = table.parse("through", dates.span, None)
+    spans = table.parse("through", date_text.span, None)
     # The FEC writes the month first, whatever --date-order says of the user's own files.
     order = dates.choose_order(replace(table, hints=NO_HINTS), spans.dropna())
     through = dates.resolve(table, "through", spans, order, pd.Series(np.nan, spans.index))[1]
