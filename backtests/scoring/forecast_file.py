@@ -7,7 +7,7 @@ import pandas as pd
 from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note
-from forecast.readers.cells import dates, values
+from forecast.readers.cells import date_text, dates, values
 from forecast.readers.cells.grid import Table, refuse_problems
 from forecast.readers.cells.headers import fields
 from forecast.readers.cells.race_names import race_names
@@ -92,7 +92,7 @@ def _limit(file: str, n: int, most: int, what: str) -> None:
 def _check(table: Table, rows: pd.DataFrame) -> None:
     for name, bad, problem in (
         ("days_out", rows["days_out"] > LONGEST_HORIZON, "is beyond the limit of {most:,} days."),
-        ("cycle", ~rows["cycle"].fillna(dates.YEARS[0]).isin(dates.YEARS), "is not a year. Write it in full."),
+        ("cycle", ~rows["cycle"].fillna(date_text.YEARS[0]).isin(date_text.YEARS), "is not a year. Write it in full."),
         ("seats", ~rows["seats"].fillna(0).between(0, 1000), "is not a number of seats from 0 to 1,000."),
         ("kurtosis", ~rows["kurtosis"].fillna(0).between(0, 43), "is not an excess kurtosis from 0 to 43."),
         ("margin_sd", rows["margin_sd"] <= 0, "is not above zero."),

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from forecast.readers.cells.date_text import YEARS as YEARS
 from forecast.readers.cells.date_text import Span, days, order_of, span
 from forecast.readers.cells.grid import Table
 
