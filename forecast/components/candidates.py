@@ -41,9 +41,9 @@ class Candidates(Component):
         yield Shift(
             FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was * races.incumbent_runs)
         )
-        dem = (races.dem_experience > 0) & (races.incumbent != "DEM")
-        rep = (races.rep_experience > 0) & (races.incumbent != "REP")
-        challenger = (1.0 * dem - rep) * ~races.electoral_college
+        dem = (races.dem_experience > 0) * (1 - (races.incumbent == "DEM") * races.incumbent_runs)
+        rep = (races.rep_experience > 0) * (1 - (races.incumbent == "REP") * races.incumbent_runs)
+        challenger = (dem - rep) * ~races.electoral_college
         for in_districts, coefficient in EXPERIENCE.items():
             yield Shift(coefficient, (races.districts == in_districts) * challenger)
         yield Effect(INCUMBENCY, loading=incumbent)

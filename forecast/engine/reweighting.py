@@ -7,7 +7,10 @@ the other polls and the prior predict it with
     of variance   V = (P_ss)⁻¹
 
 Each poll is tested twice: left out alone, and left out with its whole series, which is its pollster's polls of its
-race. The first test finds a slip, and the second a pollster whose wild polls vouch for each other.
+race. The first test finds a slip, and the second a pollster whose wild polls vouch for each other. Last, each
+pollster of several races is tested for a shift in all of its polls, which are those where u is 1:
+
+    e = u'α / u'Pu,   V = 1 / u'Pu
 
 A poll's weight w falls smoothly with its standardised error z. The extra variance `V (1/w - 1)` then multiplies its
 pull on every margin by w. Given the weights, the posterior is still exact.
@@ -36,6 +39,10 @@ SWAPPED = 1.25
 LEAST_SD = 3.5
 # With no prior, nothing predicts a race's only series. This much precision keeps its variance finite.
 RIDGE = 1e-9
+CHUNK = 64  # pollsters whose shifts are solved for at once, which bounds the memory
+
+
+Solve = Callable[[Array], Posterior]
 
 
 class Weights(NamedTuple):
@@ -73,15 +80,28 @@ class Test(NamedTuple):
         return Weights(weight, n_sharing * self.variance * (1 / weight - 1))
 
 
-def reweight(plain: Posterior, solve: Callable[[Array], Posterior], published: Array, pollster: Array) -> Weights:
-    """The polls' weights, from their `plain` posterior, a way to `solve` it with extra variances, and their margins."""
-    race, firm = plain.readings.race, pd.factorize(pollster)[0]
+def reweight(solve: Solve, published: Array, pollster: Array) -> tuple[Posterior, Weights]:
+    """The posterior with the outliers reweighted. `solve` gives it for any extra variances of the polls."""
+    firm = pd.factorize(pollster)[0]
+    solved = solve(np.zeros(len(firm)))
+    in_race = _within_races(solved, solve, published, firm)
+    if in_race.extra_variance.any():
+        solved = solve(in_race.extra_variance)
+    shifts = _shifts(solved, firm)
+    across = Test(
+        firm, _unsupported(shifts, solved.readings.race, firm), np.full(len(firm), FULL_WEIGHT), shifts.variance
+    ).weights()
+    weights = Weights(in_race.weight * across.weight, in_race.extra_variance + across.extra_variance)
+    return solve(weights.extra_variance) if across.extra_variance.any() else solved, weights
+
+
+def _within_races(plain: Posterior, solve: Solve, published: Array, firm: Array) -> Weights:
+    """The weights from leaving out each poll, and each series."""
+    race = plain.readings.race
     series = pd.factorize(race * len(firm) + firm)[0]
     groups = (np.arange(len(race)), series)
     tests = [
-        Test(
-            group, errors.z * (1 - _support(errors, race, firm) ** 4), _limit(errors, plain, published), errors.variance
-        )
+        Test(group, _unsupported(errors, race, firm), _limit(errors, plain, published), errors.variance)
         for group, errors in zip(groups, _left_out(plain, series, np.zeros(len(race))), strict=True)
     ]
     first = _strictest(tests)
@@ -113,6 +133,23 @@ def _left_out(solved: Posterior, series: Array, extra_variance: Array) -> tuple[
     return Errors(alpha / precision, 1 / precision - extra_variance), Errors(points, variance - extra_variance)
 
 
+def _shifts(solved: Posterior, firm: Array) -> Errors:
+    """For each poll, the shift of its pollster. It is zero for one of a single race, or whose polls fit on average."""
+    readings = solved.readings
+    by_firm = pd.DataFrame({"race": readings.race, "residual": solved.residual}).groupby(firm)
+    tested = np.flatnonzero((by_firm["race"].nunique() > 1) & (by_firm["residual"].mean().abs() > LEAST_SD))
+    points, variance = np.zeros((2, by_firm.ngroups))
+    for start in range(0, len(tested), CHUNK):
+        firms = tested[start : start + CHUNK]
+        u = (firm[:, None] == firms).astype(float)
+        k_inverse_u = readings.errors.solve(u)
+        on_margins = readings.to_margins(k_inverse_u, len(solved.mean))
+        precision = (u * k_inverse_u).sum(axis=0) - (on_margins * (solved.covariance @ on_margins)).sum(axis=0)
+        variance[firms] = 1 / (precision + RIDGE)
+        points[firms] = solved.residual @ k_inverse_u * variance[firms]
+    return Errors(points[firm], variance[firm])
+
+
 def _limit(errors: Errors, solved: Posterior, published: Array) -> Array:
     """The z up to which each poll has its full weight."""
     fits_swapped = np.exp(-((errors.points - 2 * published) ** 2) / errors.variance / 2)
@@ -120,15 +157,15 @@ def _limit(errors: Errors, solved: Posterior, published: Array) -> Array:
     return FULL_WEIGHT - SWAPPED * fits_swapped * unchecked
 
 
-def _support(errors: Errors, race: Array, firm: Array) -> Array:
-    """The share of each poll's error that two other pollsters find in the same race too."""
+def _unsupported(errors: Errors, race: Array, firm: Array) -> Array:
+    """Each z, times `1 - s⁴` if two other pollsters each find a share s of the same error in the same race."""
     support = np.zeros(len(race))
     for poll in np.flatnonzero(errors.z > FULL_WEIGHT - SWAPPED):  # a nearer poll needs none
         others = np.flatnonzero((race == race[poll]) & (firm != firm[poll]))
         by_firm = np.zeros(firm.max() + 2)
         np.maximum.at(by_firm, firm[others], errors.points[others] / errors.points[poll])
         support[poll] = min(np.partition(by_firm, -2)[-2], 1)
-    return support
+    return errors.z * (1 - support**4)
 
 
 def _retried(test: Test, again: Errors, wildness: Array, race: Array) -> Test:

@@ -67,12 +67,11 @@ def solve(
         readings = Readings(polls.race, slope, adjusted, equations.polls.covariance(values, extra))
         return posterior(readings, prior if model.joint else _at_national_polls(readings, prior, known))
 
-    weights = Weights(np.ones(len(polls)), np.zeros(len(polls)) if extra_variance is None else extra_variance)
-    solved = posterior_with(weights.extra_variance)
     if model.reweight and extra_variance is None and len(polls):
-        weights = reweight(solved, posterior_with, polls.margin, polls.pollster)
-        if weights.extra_variance.any():
-            solved = posterior_with(weights.extra_variance)
+        solved, weights = reweight(posterior_with, polls.margin, polls.pollster)
+    else:
+        weights = Weights(np.ones(len(polls)), np.zeros(len(polls)) if extra_variance is None else extra_variance)
+        solved = posterior_with(weights.extra_variance)
     return Solution(
         **vars(solved),
         known=known,

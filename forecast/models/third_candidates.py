@@ -11,6 +11,7 @@ from forecast.components.rows import Rows
 from forecast.components.sampling import Sampling
 from forecast.components.terms import Array, Coefficient, Component, Effect, Noise, Scale, Shift, Term
 from forecast.elections.election import Snapshot
+from forecast.elections.states import NATION
 from forecast.models.model import Model
 
 # A third candidate's chance is phased in between these recent shares in the polls, in percent. Below them, a margin
@@ -18,6 +19,10 @@ from forecast.models.model import Model
 FRINGE, CONTENDER = 5.0, 15.0
 OMITTED = 0.5  # a poll that leaves the candidate out counts as this much of one that finds no support
 HALF_LIFE = 30  # days, of a poll's weight in the recent share
+# A third candidate for president with this recent share may carry the states where it holds. If they have this part of
+# the electors, the election turns on where that vote lies, which no past election in the fit can tell.
+MAJOR, MANY_ELECTORS = 25.0, 0.25
+STATE_SD = 8.0  # of a state's margin for a third candidate, about what the nation's implies: a judgement
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,25 @@ THIRD = Model(
 
 def standing(snapshot: Snapshot) -> pd.Series:
     """By race id: from 0 for a third candidate on the fringe of the recent polls, smoothly to 1 for a contender."""
+    x = ((_recent_share(snapshot) - FRINGE) / (CONTENDER - FRINGE)).clip(0, 1)
+    return x**2 * (3 - 2 * x)
+
+
+def three_cornered(snapshot: Snapshot, office: str) -> bool:
+    """Whether a third candidate is so strong in this Electoral College that the model cannot say who wins it.
+
+    A state has the nation's share where that is greater than its own.
+    """
+    if (share := _recent_share(snapshot)).empty or share.max() < MAJOR:
+        return False
+    races = snapshot.races[snapshot.races["office"] == office]
+    major = share.reindex(races["race_id"]).to_numpy() >= MAJOR
+    nationwide = major[races["state"] == NATION].any()
+    return bool(nationwide or races["seats"][major].sum() >= MANY_ELECTORS * races["seats"].sum())
+
+
+def _recent_share(snapshot: Snapshot) -> pd.Series:
+    """By race id, the third candidate's percentage."""
     polls = snapshot.polls
     if not _three_way(snapshot).any():
         return pd.Series(dtype=float)
@@ -56,9 +80,7 @@ def standing(snapshot: Snapshot) -> pd.Series:
     age = (np.datetime64(snapshot.as_of) - polls["end_date"].to_numpy()) / np.timedelta64(1, "D")
     weight = 0.5 ** (age / HALF_LIFE) * np.where(_three_way(snapshot), 1, OMITTED * polls["dem"].notna().to_numpy())
     found = np.bincount(race, weight * np.nan_to_num(polls["other"].to_numpy()))
-    share = found / np.maximum(np.bincount(race, weight), 1e-300)
-    x = np.clip((share - FRINGE) / (CONTENDER - FRINGE), 0, 1)
-    return pd.Series(x**2 * (3 - 2 * x), ids)
+    return pd.Series(found / np.maximum(np.bincount(race, weight), 1e-300), ids)
 
 
 def third_contests(snapshot: Snapshot, race_ids: pd.Index) -> Snapshot:

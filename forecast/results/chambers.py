@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from forecast.components.terms import Array
 from forecast.elections.election import Holdovers, Snapshot
 from forecast.elections.undecided import UndecidedSeat
+from forecast.models.third_candidates import three_cornered
 from forecast.results.draws import Draws
 from forecast.results.simulation import CODES, UNKNOWN
 
@@ -22,7 +23,8 @@ class Chamber:
     """The seats that are counted for one office.
 
     Where every seat is accounted for, they include the holdovers, and `needed` gives the number with which
-    each caucus is sure of control. Otherwise only the forecast races count, and `needed` is empty.
+    each caucus is sure of control. Otherwise only the forecast races count, and `needed` is empty,
+    as it is for an Electoral College with three strong candidates.
     `holdovers` has those whose holders are known, and each of the `undecided` ones is drawn.
     """
 
@@ -64,7 +66,8 @@ def chambers(snapshot: Snapshot) -> dict[str, Chamber]:
         up, holdovers = int(seats[offices == name].sum()), snapshot.holdovers.get(name, Holdovers(0, 0))
         accounted = up + sum(holdovers)
         undecided = tuple(s for s in snapshot.undecided_holdovers if s.office == name and accounted != office.size)
-        if up and office.size and accounted + sum(seat.seats for seat in undecided) == office.size:
+        whole = up and office.size and accounted + sum(seat.seats for seat in undecided) == office.size
+        if whole and not (office.electoral_college and three_cornered(snapshot, name)):
             ties = office.vice_president_breaks_ties
             needed = {party: office.size // 2 + 1 - (ties and party == vice_president) for party in PARTIES}
             found[name] = Chamber(name, office.size, holdovers, needed, ties and not vice_president, undecided)
@@ -83,11 +86,15 @@ class Count(NamedTuple):
     winners: Array
 
 
-def _electors_choice(snapshot: Snapshot, totals: Totals) -> tuple[str, Array] | None:
-    """The Electoral College's office, and the party, as CODES, that has a majority in it. None if it is not counted."""
+def _electors_choice(snapshot: Snapshot, totals: Totals) -> tuple[str, Array, Array] | None:
+    """The Electoral College's office, the party with a majority in it as CODES, and whether nobody has one.
+
+    It is None if the college is not counted.
+    """
     for name, chamber in chambers(snapshot).items():
         if snapshot.offices[name].electoral_college and chamber.needed and name in totals:
-            return name, chamber.winner(*totals[name])
+            elected, third = chamber.winner(*totals[name]), chamber.seats - np.add(*totals[name])
+            return name, elected, (elected == 0) & (2 * third <= chamber.seats)
     return None
 
 
@@ -121,7 +128,8 @@ def vice_president(snapshot: Snapshot, count: Count, toss: ArrayLike = 0) -> Arr
     """
     if (college := _electors_choice(snapshot, count.totals)) is None:
         return np.asarray(toss)
-    return np.where(college[1] == 0, _senators_choice(snapshot, count.totals, toss), college[1])
+    _, elected, hung = college
+    return np.where(hung, _senators_choice(snapshot, count.totals, toss), elected)
 
 
 def control(snapshot: Snapshot, count: Count, toss: ArrayLike = 0) -> dict[str, Array]:
@@ -134,7 +142,7 @@ def control(snapshot: Snapshot, count: Count, toss: ArrayLike = 0) -> dict[str, 
     whole = {name: chamber for name, chamber in chambers(snapshot).items() if chamber.needed and name in totals}
     found = {name: chamber.winner(*totals[name], deciding) for name, chamber in whole.items()}
     if college := _electors_choice(snapshot, totals):
-        name, hung = college[0], college[1] == 0
+        name, _, hung = college
         chosen = delegations_choice(snapshot, count.winners[:, hung])
         found[name][hung] = np.select([chosen == UNKNOWN, chosen == 0], [0, deciding[hung]], chosen)
     return found

@@ -11,6 +11,7 @@ from forecast.elections.offices import generic_id
 from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
+from forecast.models.third_candidates import three_cornered
 from forecast.notes import Audience, Margin, Note, RaceId, as_note
 from forecast.results.chambers import Chamber, chambers
 
@@ -154,7 +155,14 @@ def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[st
 
 def _no_control(snapshot: Snapshot, name: str, chamber: Chamber) -> Iterator[Note]:
     office = snapshot.offices[name]
-    if office.staggered and name not in snapshot.holdovers:
+    if office.electoral_college and three_cornered(snapshot, name):
+        yield Note(
+            "three_cornered",
+            "No odds of the presidency are stated. A third candidate is too strong for the model to say who would win "
+            "it, and the chances in each state are rough.",
+            audience=Audience.READER,
+        )
+    elif office.staggered and name not in snapshot.holdovers:
         yield Note(
             "unknown_holdovers",
             "Control of the {chamber} is not stated, since who holds the seats that are not up is unknown.",

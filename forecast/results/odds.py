@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from forecast.components.inputs import inputs
+from forecast.components.rows import Rows
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.elections.race_days import race_days
@@ -14,7 +15,7 @@ from forecast.models.fit import Fit
 from forecast.models.runoffs import Rule, rules
 from forecast.models.solution import Solution, solve
 from forecast.models.tails import Cubic
-from forecast.models.third_candidates import THIRD, standing, third_contests
+from forecast.models.third_candidates import STATE_SD, THIRD, standing, third_contests
 
 # Candidates die and votes are annulled, so no contested race is given shorter odds than these.
 LEAST_CHANCE = 1e-4
@@ -46,14 +47,14 @@ def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
     for k, rule in runoffs.items():
         p_runoff[k], change = _runoff(rule, mean[k], sd[k], fit.cubic)
         p_side[k] += change
-    p_third, third_weight = _third(snapshot, fit)
+    p_third, third_weight = _third(snapshot, fit, races, mean)
     return Odds(
         mean=mean,
         sd=sd,
         runoffs=runoffs,
         p_runoff=p_runoff,
         p_side=np.clip(p_side, LEAST_CHANCE, 1 - LEAST_CHANCE),
-        p_third=p_third.reindex(races.race_id, fill_value=0.0).to_numpy(),
+        p_third=p_third,
         poll_weight=np.fmin(solved.poll_weight, third_weight.reindex(solved.known.polls.line).to_numpy()),
     )
 
@@ -65,17 +66,26 @@ def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, fl
     return held.sum(), held @ (ndtr(margin / rule.sd) - (margin > 0))
 
 
-def _third(snapshot: Snapshot, fit: Fit) -> tuple[pd.Series, pd.Series]:
-    """Third candidates' chances by race id, and the weights of their polls by line."""
+def _third(snapshot: Snapshot, fit: Fit, races: Rows, margin: Array) -> tuple[Array, pd.Series]:
+    """Third candidates' chances in these races, whose sides have that `margin`, and their polls' weights by line."""
     strength = standing(snapshot)
     if not (strength > 0).any():
-        return pd.Series(dtype=float), pd.Series(dtype=float)
+        return np.zeros(len(races)), pd.Series(dtype=float)
     contests = third_contests(snapshot, strength.index[strength > 0])
     solved = solve(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
-    ahead = pd.Series(fit.cubic.cdf(solved.mean / solved.sd), solved.known.ids)
-    return (ahead * strength).dropna().clip(upper=1 - LEAST_CHANCE), pd.Series(
-        solved.poll_weight, solved.known.polls.line
-    )
+    own = pd.DataFrame({"lead": solved.mean, "sd": solved.sd, "strength": strength.reindex(solved.known.ids)})
+    lead, sd, standings = own.reindex(races.race_id).to_numpy().T
+    chance = np.nan_to_num(standings * fit.cubic.cdf(lead / sd))
+
+    for nation in np.flatnonzero(races.national & races.electoral_college & (standings > 0)):
+        states = (races.office == races.office[nation]) & ~races.national
+        # With the same share everywhere, each point of the stronger side's margin costs them half a point.
+        implied = lead[nation] - (np.abs(margin) - abs(margin[nation])) / 2
+        of_nation, of_own = 1 / (sd[nation] ** 2 + STATE_SD**2), np.nan_to_num(standings / sd**2)
+        pooled = (of_nation * implied + of_own * np.nan_to_num(lead)) / (of_nation + of_own)
+        with_nation = np.nan_to_num(fit.cubic.cdf(pooled * np.sqrt(of_nation + of_own)))
+        chance[states] += standings[nation] * (with_nation - chance)[states]
+    return chance.clip(max=1 - LEAST_CHANCE), pd.Series(solved.poll_weight, solved.known.polls.line)
 
 
 def margin_columns(mean: Array, sd: Array, cubic: Cubic) -> dict[str, Array]:

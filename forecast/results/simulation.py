@@ -8,6 +8,7 @@ The two signs make a mirrored pair, which halves the cost and centres the draws 
 error, so the Democratic side wins where the error passes a threshold. Only sums and runoffs need their margins.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
+from forecast.elections.states import NATION
 from forecast.results.latent import Latent
 from forecast.results.odds import LEAST_CHANCE, Odds
 from forecast.results.updating import EXACT, Update
@@ -40,6 +42,16 @@ class Simulation:
     def contested(self) -> Array:
         return np.flatnonzero(self.races["certain"].to_numpy() == "")
 
+    @cached_property
+    def _third_candidates(self) -> list[list[int]]:
+        """The contested races of each third candidate with a chance. One for president rises or falls in all states."""
+        races, found = self.races.iloc[self.contested], defaultdict(list)
+        nationwide = set(races["office"][races["state"] == NATION])
+        for k in np.flatnonzero(self.odds.p_third):
+            office = races["office"].iloc[k]
+            found[office if office in nationwide else k].append(k)
+        return list(found.values())
+
     def margins(self, batch: int, wanted: Array) -> Array:
         """November's margins in some of the contested races."""
         reach = self._position[self._parts(wanted)].max(initial=0) + 1
@@ -57,8 +69,10 @@ class Simulation:
 
         dem, rep, other = self._sides
         won = rep + (dem - rep) * dem_side
-        for k in np.flatnonzero(self.odds.p_third):
-            won[k, random.random(BATCH) < self.odds.p_third[k]] = other[k]
+        for theirs in self._third_candidates:
+            luck = random.random(BATCH)
+            for k in theirs:
+                won[k, luck < self.odds.p_third[k]] = other[k]
         won[np.isnan(self.odds.mean)] = UNKNOWN
         won[self._called] = _codes(self.update.winner[self._called])
         winners = np.repeat(_codes(self.races["certain"]), BATCH, axis=1)

@@ -15,14 +15,15 @@ from forecast.elections.seats import Seats, doubts, former_on
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.evidence import asked
-from forecast.readers.campaign.incumbents import open_seat_notes, with_careers
+from forecast.readers.campaign.incumbents import open_seat_notes, with_careers, with_fading
 from forecast.readers.campaign.leans import refuse_swapped_polls
-from forecast.readers.campaign.nominees import matchup_notes, with_nominees
+from forecast.readers.campaign.nominees import matchup_notes, one_party_notes, with_nominees
 from forecast.readers.campaign.race_edits import edited_races
 from forecast.readers.campaign.slate import slate
 from forecast.readers.cells.grid import Table
-from forecast.readers.polls import Sheet, screen
+from forecast.readers.polls import Sheet
 from forecast.readers.polls.ledger import by_kind
+from forecast.readers.polls.screening import placed, screen_placed
 
 MOST_NAMED = 5  # races in a note
 _REMEDIES = {
@@ -68,17 +69,21 @@ def build_election(
     rows = [_as_it_stood(race, then.get(race["race_id"], {})) for race in rows]
     evidence = {}
     if sheet:
-        evidence = asked(sheet, RaceIndex(_table(rows), cycle, seats.offices), as_of=as_of, day=day)
-    rows = with_careers(with_nominees(rows, evidence, seats, as_of), seats)
+        questions = placed(sheet, RaceIndex(_table(rows), cycle, seats.offices), as_of=as_of, day=day)
+        evidence = asked(sheet, questions)
+    named = with_nominees(rows, evidence, seats, as_of)
+    rows = with_careers(named, seats)
 
     table = _table(rows)
     notes = [*seats.notes, *doubts(table), *_notes(rows, seats, races), *_already_voted(table, as_of)]
     polls = ledger = None
     if sheet:
-        polls, ledger = screen(sheet, table, cycle=cycle, as_of=as_of, day=day, offices=seats.offices, rated=rated)
+        polls, ledger = screen_placed(sheet, questions, RaceIndex(table, cycle, seats.offices), rated)
         _refuse_unplaced(ledger)
         refuse_swapped_polls(polls, ledger, table)
-        notes += sheet.notes
+        notes += [*one_party_notes(rows, evidence, seats), *sheet.notes]
+        # Only now, or the polls of a member who is back in the running would all return on one day.
+        table = _table(with_fading(rows, named, seats))
     former = None
     if sheet is None and len(seats.former_races):
         as_run = [race["race_id"] for race in rows if not race["given"]]
@@ -130,7 +135,7 @@ def _as_it_stood(race: Race, former: dict[str, Any]) -> Race:
 
 
 def _table(races: list[Race]) -> pd.DataFrame:
-    table = pd.DataFrame(races).drop(columns="given")
+    table = pd.DataFrame(races).drop(columns=["given", "matchup_age", "dem_faded", "rep_faded"], errors="ignore")
     return tables.conform(table.fillna({"edits": ""}), tables.RACES)
 
 

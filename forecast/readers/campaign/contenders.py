@@ -2,6 +2,7 @@
 
 A candidate's weight is the number of surveys that put them in a matchup, where a survey's count halves every 60 days.
 The matchup is the polled one whose two candidates weigh most, and a nomination is open while a rival comes close.
+A matchup that is no longer polled keeps its names, but fades.
 """
 
 import datetime as dt
@@ -25,8 +26,8 @@ SITTING, LONE, DROPPED = 1.5, 0.5, 0.001
 LATER_SURVEYS, LATER_DAYS = 3, 14
 # A rival with this part of the leader's weight keeps the nomination open.
 PLAUSIBLE = 1 / 3
-# After so many days with no newer one, a matchup is only a guess that someone once made.
-STALE = 300
+# A matchup that no poll has asked for so many days begins to fade, and after so many is only a guess once made.
+FADING, FADED = 180, 420
 # A party's nominee under this share is no real candidate if an independent has twice that.
 TOKEN = 10
 
@@ -42,20 +43,27 @@ class Field(NamedTuple):
     """A race's likeliest matchup, and each side's other plausible nominees.
 
     `member_runs` is the chance that the sitting member is nominated, if they are one of several plausible nominees.
+    `age` is the days since any matchup was polled.
     """
 
     matchup: Matchup
     dem_rivals: list[str]
     rep_rivals: list[str]
     member_runs: float
+    age: int
 
 
 def weight(day: dt.date, newest: dt.date) -> float:
     return 0.5 ** (max((newest - day).days, 0) / HALF_LIFE)
 
 
-def matchup_of(question: Question, *, open_ballot: bool, top_two: bool) -> Matchup | None:
-    """The two sides of a question, if it could be asked of a general election."""
+def faded(age: int) -> float:
+    """How far a matchup of this age in days has faded, from 0 to 1."""
+    return min(max((age - FADING) / (FADED - FADING), 0.0), 1.0)
+
+
+def matchup_of(question: Question, *, open_ballot: bool) -> Matchup | None:
+    """The two sides of a question, if it could be asked of a general election. Two of one party may be a primary."""
     independent = max((share for answer, share in question.candidates if answer.party == "OTHER"), default=0)
     field = [answer for answer, share in question.candidates if share >= TOKEN or independent < 2 * TOKEN]
     dem, rep, other = ([answer for answer in field if answer.party == party] for party in ("DEM", "REP", "OTHER"))
@@ -64,21 +72,16 @@ def matchup_of(question: Question, *, open_ballot: bool, top_two: bool) -> Match
     unnamed_side = any(a.kind in ("generic", "side") and a.party != "OTHER" for a, _ in question.shares)
     if len(dem + rep) == 1 and other and not unnamed_side:
         return Matchup(dem[0], other[0]) if dem else Matchup(other[0], rep[0])
-    if top_two and len(field) == len(dem + rep) == 2:
-        return Matchup(*sorted(field))
     return None
 
 
 def likeliest(
     polled: Mapping[Matchup, list[Question]], primaries: list[Question], *, member: str, as_of: dt.date
 ) -> Field | None:
-    """The field, from the questions that ask each matchup; or None if none was asked lately."""
-    last_asked = {matchup: max(q.survey.end for q in questions) for matchup, questions in polled.items()}
-    if not polled or (as_of - (newest := max(last_asked.values()))).days > STALE:
+    """The field, from the questions that ask each matchup; or None if there are none."""
+    if not polled:
         return None
-    # Two of one party may be a primary, so they count only where no poll of late has one of each.
-    if any(m.dem.party != m.rep.party and (newest - day).days <= 2 * HALF_LIFE for m, day in last_asked.items()):
-        polled = {m: questions for m, questions in polled.items() if m.dem.party != m.rep.party}
+    newest = max(question.survey.end for questions in polled.values() for question in questions)
     dem, rep = (_weights(polled, side, primaries, member) for side in Matchup._fields)
 
     def merit(matchup: Matchup) -> tuple[float, float, Matchup]:
@@ -88,7 +91,7 @@ def likeliest(
     best = max(polled, key=merit)
     dem_rivals, rep_rivals = _rivals(best.dem, dem, best), _rivals(best.rep, rep, best)
     runs = _runs(member, [best.dem.option, *dem_rivals], dem) * _runs(member, [best.rep.option, *rep_rivals], rep)
-    return Field(best, dem_rivals, rep_rivals, runs)
+    return Field(best, dem_rivals, rep_rivals, runs, (as_of - newest).days)
 
 
 def _runs(member: str, plausible: list[str], weights: Mapping[Answer, float]) -> float:

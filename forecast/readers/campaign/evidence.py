@@ -3,19 +3,16 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
 
 from forecast.elections.laws import caucus
-from forecast.elections.names import listed, misspelt, parse_name, same_person
-from forecast.elections.race_index import Race, RaceIndex
+from forecast.elections.names import listed, may_be, misspelt, parse_name, same_person
+from forecast.elections.race_index import Race
 from forecast.errors import ForecastError
 from forecast.readers.polls.matchups import Answer
-from forecast.readers.polls.screening import placed
 from forecast.readers.polls.sheet import Sheet
-from forecast.reasons import PRIMARY, kinds
 
 MOST_NAMES = 500  # each is compared with all the others
 
@@ -38,13 +35,9 @@ class Question(NamedTuple):
         return sorted((pair for pair in self.shares if pair[0].kind == "named"), key=lambda pair: (-pair[1], pair[0]))
 
 
-def asked(sheet: Sheet, index: RaceIndex, *, as_of: dt.date, day: dt.date) -> dict[str, list[Question]]:
-    """By race, the general and primary questions that name a candidate and were public on `as_of`."""
-    primary = kinds(sheet.questions["reason"]) == PRIMARY.kind
-    as_general = sheet.questions.copy()
-    as_general.loc[primary, ["reason", "election_date"]] = "", pd.NaT
-    questions = placed(replace(sheet, questions=as_general), index, as_of=as_of, day=day)
-    questions = questions.assign(primary=primary, end=questions["end_date"].dt.date)
+def asked(sheet: Sheet, placed: pd.DataFrame) -> dict[str, list[Question]]:
+    """By race, the general and primary questions that name a candidate, of those that are `placed` in time."""
+    questions = placed.assign(end=placed["end_date"].dt.date)
     usable = questions[(questions["reason"] == "") & (questions["race_id"] != "")]
 
     percents = defaultdict(list)
@@ -62,6 +55,7 @@ def standardised(questions: list[Question], race: Race) -> list[Question]:
     """The questions with each candidate's commonest full name and commonest party.
 
     Files sometimes mislabel an independent, or give no party at all: then it is the one that the race gives them.
+    What the user says of a nominee wins over any label.
     """
     if not questions:
         return []
@@ -71,6 +65,11 @@ def standardised(questions: list[Question], race: Race) -> list[Question]:
     labels = Counter((spelling[a.option], a.party) for q in questions for a, _ in q.candidates if a.party)
     party = {name: side for name in spelling.values() for other, side in known.items() if same_person(name, other)}
     party |= dict(sorted(labels, key=lambda label: (labels[label], label)))
+    for side in ("dem", "rep"):
+        if named_by_user(race, side):
+            for nominee in listed(race[f"{side}_candidate"]):
+                theirs = (name for name in spelling.values() if may_be(name, nominee))
+                party |= dict.fromkeys(theirs, named_party(race, side, nominee))
     party |= {name: "OTHER" for name in party if caucus(race["state"], race["office"], name, party[name]) == "OTHER"}
 
     def standard(answer: Answer) -> Answer:
@@ -79,6 +78,18 @@ def standardised(questions: list[Question], race: Race) -> list[Question]:
         return Answer(spelling[answer.option], party.get(spelling[answer.option], ""), answer.kind)
 
     return [q._replace(shares=tuple((standard(answer), share) for answer, share in q.shares)) for q in questions]
+
+
+def named_by_user(race: Race, side: str) -> bool:
+    """A forecast's own races file also has the names that it inferred, but not among its `edits`."""
+    return f'"{side}_candidate"' in race.get("edits", "")
+
+
+def named_party(race: Race, side: str, name: str) -> str:
+    """The party of a side's named candidate: the side's own, unless the race or the table of caucuses has another."""
+    party = race[f"{side}_caucus"] if f"{side}_caucus" in race["given"] else side.upper()
+    independent = race[f"{side}_independent"] or caucus(race["state"], race["office"], name, party) == "OTHER"
+    return "OTHER" if independent else party
 
 
 def _spellings(questions: Iterable[Question]) -> dict[str, str]:

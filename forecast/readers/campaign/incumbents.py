@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from forecast.elections.incumbency import SIDES, experience, incumbency, nominees, sitting
+from forecast.elections.names import listed, same_full_name
 from forecast.elections.race_index import Race
 from forecast.elections.seats import NO_RECORD, Seats
 from forecast.elections.tickets import home_of
@@ -38,6 +39,45 @@ def with_careers(races: list[Race], seats: Seats) -> list[Race]:
         kept = race["given"] - {"incumbent_name"} if renamed and not changes["incumbent"] else race["given"]
         found.append(race | {name: value for name, value in changes.items() if name not in kept})
     return found
+
+
+def with_fading(races: list[Race], before: list[Race], seats: Seats) -> list[Race]:
+    """The races with each member's chance of running brought back, as far as the matchup that cut it has faded.
+
+    That matchup either leaves the member out of their own race, or has them in another. `before` has the races as
+    they were before `with_careers`.
+    """
+    in_doubt: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    for race in races:
+        for side in SIDES:
+            if (faded := race.get(f"{side.lower()}_faded")) and not seats.offices[race["office"]].electoral_college:
+                in_doubt[race["state"]] += [(name, faded) for name in nominees(race, side)]
+
+    found = []
+    for race, earlier in zip(races, before, strict=True):
+        side = earlier["incumbent"]
+        if side and race["incumbent"] in (side, "") and not seats.offices[race["office"]].electoral_college:
+            race = _with_member_back(race, earlier, in_doubt[race["state"]])
+        if max(race.get("dem_faded", 0), race.get("rep_faded", 0)) > 0.5:
+            race = race | {"open_nomination": True}
+        found.append(race)
+    return found
+
+
+def _with_member_back(race: Race, earlier: Race, in_doubt: list[tuple[str, float]]) -> Race:
+    side, member = earlier["incumbent"].lower(), race["member"]
+    runs = race["incumbent_runs"] if race["incumbent"] else 0.0
+    if nominees(race, side):
+        faded = race.get(f"{side}_faded", 0)
+    else:
+        faded = min((faded for name, faded in in_doubt if same_full_name(member, name)), default=0)
+    if not faded or runs == 1 or "incumbent" in race["given"]:
+        return race
+    if not race["incumbent"]:
+        race = race | {name: earlier[name] for name in ("incumbent", "holder", *NO_RECORD)} | {"incumbent_name": member}
+        if nominees(race, side):
+            race[f"{side}_rivals"] = "; ".join(filter(None, [*listed(race[f"{side}_rivals"]), member]))
+    return race | {"incumbent_runs": runs + faded * (1 - runs), "open_nomination": True}
 
 
 def open_seat_notes(races: list[Race]) -> list[Note]:

@@ -10,8 +10,8 @@ from forecast.elections.names import listed, may_be, same_person
 from forecast.elections.race_index import Race
 from forecast.elections.seats import Seats
 from forecast.notes import Audience, Note, RaceId
-from forecast.readers.campaign.contenders import Field, likeliest, matchup_of, weight
-from forecast.readers.campaign.evidence import Question, standardised
+from forecast.readers.campaign.contenders import Field, faded, likeliest, matchup_of, weight
+from forecast.readers.campaign.evidence import Question, named_by_user, named_party, standardised
 from forecast.readers.polls.matchups import Answer
 
 SIDES = ("dem", "rep")
@@ -45,13 +45,29 @@ def matchup_notes(races: list[Race], seats: Seats) -> list[Note]:
             title = RaceId(f"{seats.cycle}-{race['office']}" if nationwide else race["race_id"])
             lines[title] = _matchup(title, race, with_third=bool(race["other_candidate"]) and not nationwide)
         elif race["open_nomination"]:
-            title, template = RaceId(race["race_id"]), "{race}: still open, since no poll of late names a matchup"
+            title, template = (
+                RaceId(race["race_id"]),
+                "{race}: still open, since no poll has your candidate in a matchup",
+            )
             lines[title] = Note("open_matchup", template, audience=Audience.READER, race=title)
     if not lines:
         return []
     template = "The matchups, by the weight of each race's recent polls:{matchups:lines}"
     remedy = "To choose others, give --races."
     return [Note("matchups", template, audience=Audience.READER, remedy=remedy, matchups=list(lines.values()))]
+
+
+def one_party_notes(races: list[Race], asked: Mapping[str, list[Question]], seats: Seats) -> list[Note]:
+    """A note on the top-two races whose newest poll has two of one party. Polls cannot show that both went through."""
+    found = []
+    for race in races:
+        general = [question for question in asked.get(race["race_id"], []) if not question.primary]
+        if general and not race["certain"] and law(seats.cycle, race["office"], race["state"]).top_two:
+            if [answer.party for answer, _ in max(general).candidates] in (["DEM"] * 2, ["REP"] * 2):
+                found.append(RaceId(race["race_id"]))
+    template = "The newest poll of {races} has two candidates of one party. Both parties are still taken to run."
+    remedy = "If those two are the nominees, name them with their party in --races."
+    return [Note("one_party_polled", template, audience=Audience.READER, remedy=remedy, races=found)] if found else []
 
 
 def _matchup(title: RaceId, race: Race, *, with_third: bool) -> Note:
@@ -63,6 +79,9 @@ def _matchup(title: RaceId, race: Race, *, with_third: bool) -> Note:
     if rivals := [name for side in SIDES for name in listed(race[f"{side}_rivals"])]:
         template += "; still open, so polls of {rivals} count too"
         facts["rivals"] = rivals
+    if any(race.get(f"{side}_faded") for side in SIDES):
+        template += "; not polled for {age} days, so in doubt"
+        facts["age"] = race["matchup_age"]
     return Note("matchup", template, audience=Audience.READER, race=title, **facts)
 
 
@@ -76,31 +95,30 @@ def _nominees(race: Race, questions: list[Question], seats: Seats, as_of: dt.dat
         if not said and (not general or race["certain"] or any(_fits(race, question) for question in general)):
             return {}, True
     changes = {"inferred": False, "open_nomination": False}
+    # A forecast's own races file marks the names that it inferred, and they stay open to the same doubt.
+    chosen = {side: name for side, name in said.items() if named_by_user(race, side)}
     for side, name in said.items():
         labelled = (answer for question in general for answer, _ in question.candidates if may_be(answer.option, name))
-        independent = next(labelled, Answer(name, "", "named")).party == "OTHER"
-        changes |= _side(race, side, Answer(name, "OTHER" if independent else side.upper(), "named"))
+        party = next(labelled, Answer(name, named_party(race, side, name), "named")).party
+        changes |= _side(race, side, Answer(name, "OTHER" if party == "OTHER" else side.upper(), "named"))
 
-    # A forecast's own races file marks the names that it inferred, and they stay open to the same doubt.
-    chosen = {side: name for side, name in said.items() if f'"{side}_candidate"' in race.get("edits", "")}
-    if race["inferred"] and (field := _field(race, questions, chosen, seats, as_of)):
+    if race["inferred"] and (field := _field(race, questions, chosen, as_of)):
         inferred = changes | _inferred(race, field, general, chosen)
         if all(inferred[f"{side}_candidate"] == name for side, name in said.items()):
             return inferred, False
     if len(said) == len(SIDES) or race["certain"]:
         return changes, False
-    if field := _field(race, questions, said, seats, as_of):
+    if field := _field(race, questions, said, as_of):
         return changes | _inferred(race, field, general, said), False
-    guessed_once = any(matchup_of(question, open_ballot=False, top_two=False) for question in general)
+    guessed_once = any(matchup_of(question, open_ballot=False) for question in general)
     return changes | {"open_nomination": guessed_once and not seats.as_run}, False
 
 
-def _field(race: Race, questions: list[Question], said: dict[str, str], seats: Seats, as_of: dt.date) -> Field | None:
+def _field(race: Race, questions: list[Question], said: dict[str, str], as_of: dt.date) -> Field | None:
     """The likeliest of the polled matchups that have the candidates whom the user named."""
-    top_two = law(seats.cycle, race["office"], race["state"]).top_two
     polled = defaultdict(list)
     for question in questions:
-        matchup = None if question.primary else matchup_of(question, open_ballot=race["open_ballot"], top_two=top_two)
+        matchup = None if question.primary else matchup_of(question, open_ballot=race["open_ballot"])
         if matchup and all(_among(getattr(matchup, side), name) for side, name in said.items()):
             polled[matchup].append(question)
     primaries = [question for question in questions if question.primary]
@@ -109,11 +127,14 @@ def _field(race: Race, questions: list[Question], said: dict[str, str], seats: S
 
 def _inferred(race: Race, field: Field, general: list[Question], said: dict[str, str]) -> dict[str, Any]:
     dem, rep = field.matchup
-    changes = {"inferred": True, "certain": dem.party if dem.party == rep.party else ""}
+    changes: dict[str, Any] = {"inferred": True, "certain": "", "matchup_age": field.age}
     for side, nominee, rivals in (("dem", dem, field.dem_rivals), ("rep", rep, field.rep_rivals)):
         if side not in said:
-            changes |= _side(race, side, nominee) | {f"{side}_rivals": "; ".join(rivals)}
-            if race["open_ballot"] and not race["ranked_choice"] and not changes["certain"]:
+            changes |= _side(race, side, nominee) | {
+                f"{side}_rivals": "; ".join(rivals),
+                f"{side}_faded": faded(field.age),
+            }
+            if race["open_ballot"] and not race["ranked_choice"]:
                 changes |= {f"{side}_candidate": _slate(nominee, general), f"{side}_rivals": ""}
     is_open = any(changes.get(f"{side}_rivals") for side in SIDES)
     in_doubt = changes.get(f"{race['holder'].lower()}_rivals") and not race["given"] & {"incumbent", "incumbent_runs"}

@@ -3,6 +3,8 @@
 import datetime as dt
 from collections.abc import Collection
 
+import pandas as pd
+
 from forecast.elections.offices import GENERIC, OFFICES
 from forecast.elections.race_index import Race
 from forecast.elections.seats import Seats
@@ -67,8 +69,14 @@ def _unscheduled(seats: Seats, sheet: Sheet, kept: Collection[str], as_of: dt.da
     """The statewide races that are polled but not on the schedule, unless the user has cut their office's list."""
     scheduled = seats.races
     cut = set(scheduled["office"][~scheduled["race_id"].isin(kept)])
-    questions = dated(sheet.questions, cycle=seats.cycle, as_of=as_of, day=seats.date)
-    public = questions[(questions["reason"] == "") & ~questions["office"].isin(cut)]
+    # Only a place with no race on the schedule, or a poll marked as special, can add one.
+    places = pd.MultiIndex.from_frame(sheet.questions[["office", "state"]])
+    new = ~places.isin(pd.MultiIndex.from_frame(scheduled[["office", "state"]])) | (sheet.questions["special"] == 1)
+    questions = sheet.questions[new.fillna(False) & ~sheet.questions["office"].isin([*cut, GENERIC])]
+    if questions.empty:
+        return []
+    questions = dated(questions, cycle=seats.cycle, as_of=as_of, day=seats.date)
+    public = questions[questions["reason"] == ""]
     polled = (public["special"] == 1).groupby([public["office"], public["state"]]).any().to_dict()
     has_special = scheduled.groupby(["office", "state"])["special"].any().to_dict()
 

@@ -19,7 +19,7 @@ from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.matchups import Reading, ballots, find, read_ballot
 from forecast.readers.polls.sheet import Sheet
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE, deduplicate
-from forecast.reasons import RUNOFF, because, kinds
+from forecast.reasons import PRIMARY, RUNOFF, because, kinds
 
 # A candidate who is not in the race and draws this many percent makes the question one about another race.
 SPOILER = 15
@@ -75,13 +75,18 @@ def _rounds(questions: pd.DataFrame, day: dt.date) -> tuple[pd.Series, pd.Series
 
 
 def placed(sheet: Sheet, index: RaceIndex, *, as_of: dt.date | None, day: dt.date | None) -> pd.DataFrame:
-    """The sheet's questions, `dated`, each with its `ballot` and with its `race_id` where it has a race."""
+    """The sheet's questions, `dated`, each with its `ballot` and with its `race_id` where it has a race.
+
+    Those of a `primary` tell who may be nominated, so they are placed like the rest.
+    """
     codes, distinct = ballots(sheet)
     found = (find(ballot, index) for ballot in distinct)
     races = [{} if isinstance(race, str) else race for race in found]
     ids = pd.Series([race.get("race_id", "") for race in races], dtype=object)
     questions = sheet.questions.assign(ballot=pd.Series(distinct, dtype=object).array[codes], race_id=ids.array[codes])
     questions["race_date"] = pd.Series([race.get("date") for race in races], dtype=tables.DATE).to_numpy()[codes]
+    questions["primary"] = kinds(questions["reason"]) == PRIMARY.kind
+    questions.loc[questions["primary"], ["reason", "election_date"]] = "", pd.NaT
     return dated(questions, cycle=index.cycle, as_of=as_of, day=day)
 
 
@@ -95,15 +100,20 @@ def screen(
     offices: Mapping[str, Office] = OFFICES,
     rated: Iterable[str] = (),
 ) -> Screened:
-    """The polls of these races, and the ledger of the sheet's rows.
+    """The polls of these races, and the ledger of the sheet's rows."""
+    races = tables.conform(races, tables.RACES)
+    index = RaceIndex(races, cycle, offices)
+    return screen_placed(sheet, placed(sheet, index, as_of=as_of, day=day), index, rated)
+
+
+def screen_placed(sheet: Sheet, questions: pd.DataFrame, index: RaceIndex, rated: Iterable[str]) -> Screened:
+    """The same, from questions that are already `placed`.
 
     Of one survey's questions it takes likely voters, else registered voters, else adults; then the likelier
     nominees; then the last round under ranked choice, and elsewhere the fullest ballot.
     """
     rated = set(rated)
-    races = tables.conform(races, tables.RACES)
-    index = RaceIndex(races, cycle, offices)
-    questions = placed(sheet, index, as_of=as_of, day=day)
+    questions = questions.assign(reason=sheet.questions["reason"].where(questions["primary"], questions["reason"]))
     read = {ballot: read_ballot(ballot, index) for ballot in set(questions["ballot"])}
     readings = pd.DataFrame([read[ballot] for ballot in questions["ballot"]], questions.index, Reading._fields, object)
     readings = readings.astype({"race_id": "str", "n_rivals": int})
@@ -126,7 +136,7 @@ def screen(
     }
     questions["reason"] = because(questions["reason"], causes)
     questions["firm"] = questions["pollster"].map(firms(questions["pollster"], rated))
-    ranked = questions["race_id"].isin(races["race_id"][races["ranked_choice"]])
+    ranked = questions["race_id"].isin([key for key, race in index.races.items() if race.get("ranked_choice")])
     preference = (questions["round"] - 10 * n_candidates) * np.where(ranked, -1, 1) + RIVAL * readings["n_rivals"]
     usable = questions.assign(
         contest=questions["race_id"], first=shares["dem"], second=shares["rep"], preference=preference
