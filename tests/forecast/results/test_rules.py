@@ -82,6 +82,32 @@ def test_one_mistyped_poll_cannot_take_over_and_is_named(size, sign, days_out):
     assert parts.uncertainty["variance"].sum() == pytest.approx(parts.sd**2)
 
 
+def series(margin, n, **about):
+    return [{"margin": margin, "pollster": "Wild", "days_out": 1 + k, **about} for k in range(n)]
+
+
+@given(st.floats(30, 90), st.sampled_from([1, -1]), st.integers(2, 30), st.booleans(), st.booleans())
+def test_one_pollsters_series_cannot_take_over_and_is_named(size, sign, n, generic, once_sound):
+    about = {"race_id": "2028-generic"} if generic else {}
+    sound = [poll | about for poll in TIED] + [{"margin": 0, "pollster": "Wild", "days_out": 50, **about}] * once_sound
+    before, after = forecast(sound), forecast(sound + series(sign * size, n, **about))
+    assert np.abs(after.posterior.mean - before.posterior.mean).max() < 1.5
+    assert "Wild" in " ".join(after.notes) and after.posterior.poll_weight[: len(TIED)].min() > 0.9
+
+
+@pytest.mark.parametrize("n_states", [3, 30])
+def test_a_pollster_that_is_wild_in_many_races_cannot_take_over(n_states):
+    races = [{"state": state} for state in ["PA", *sorted(set(STATES) - {"PA"})[:n_states]]]
+    wild = [{"race_id": f"2028-senate-{seat['state']}", "margin": 40, "pollster": "Wild"} for seat in races[1:]]
+    before, after = forecast(TIED, races=races), forecast(TIED + wild, races=races)
+    assert np.abs(after.posterior.mean - before.posterior.mean).max() < 1.5
+
+
+def test_three_pollsters_whose_series_agree_are_believed():
+    after = forecast(TIED + [poll | {"pollster": firm} for firm in "XYZ" for poll in series(25, 4)])
+    assert after.posterior.poll_weight[len(TIED) :].min() > 0.9 and mean(after) > 12
+
+
 @pytest.mark.parametrize(
     "slip", [{"race_id": "2028-senate-ND", "margin": 40}, {"race_id": "2028-generic", "margin": 44}]
 )
@@ -114,8 +140,9 @@ def test_a_swapped_poll_of_an_unpolled_state_leaves_the_others_alone(lean, sign)
         lambda x: [*TIED, *[{"margin": x, "days_out": 3}] * 2],
         lambda x: [{"margin": -20}, {"margin": x}],
         lambda x: [{"margin": 0}, {"margin": x}],
+        lambda x: [*TIED, *series(x, 12)],
     ],
-    ids=["three agree", "two agree", "two contradict", "one is sound"],
+    ids=["three agree", "two agree", "two contradict", "one is sound", "a series"],
 )
 def test_no_group_of_polls_gains_or_loses_its_weight_at_once(polls_at):
     path = [mean(forecast(polls_at(x))) for x in range(10, 46, 2)]
