@@ -74,16 +74,18 @@ def test_an_open_nomination_uses_each_survey_once():
     assert margins(built(polls, [{"office": "senate", "state": "GA", "rep_candidate": "Ruskin"}])) == [6, 6]
 
 
-def test_a_year_old_hypothetical_unseats_nobody():
-    election = built(surveys((370, USUAL)))
-    assert list(row(election)[["dem_candidate", "incumbent", "open_nomination"]]) == ["", "DEM", True]
+def test_an_old_hypothetical_gives_the_seat_back_to_its_member():
+    def standing(age):
+        return list(row(built(surveys((age, USUAL))))[["incumbent", "incumbent_runs", "open_nomination"]])
+
+    assert standing(300) == ["DEM", 0.5, True] and standing(450) == ["DEM", 1, True]
     assert row(built(surveys((20, USUAL))))["incumbent"] == ""
 
 
-def test_a_year_old_hypothetical_does_not_outweigh_a_same_party_contest():
+def test_polls_of_two_of_one_party_make_no_seat_certain():
     both = {"Ann Vale:DEM": 40, "Di Ash:DEM": 38}
     election = built(surveys((370, USUAL), (9, both), (4, both), office="governor", state="CA"))
-    assert row(election, "governor-CA")["certain"] == "DEM"
+    assert row(election, "governor-CA")["certain"] == ""
 
 
 @pytest.mark.parametrize(
