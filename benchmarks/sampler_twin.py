@@ -62,6 +62,20 @@ def _sums(margins: Rows) -> Iterator[tuple[int, Array, Array]]:
         yield total, parts, margins.turnout[parts] / margins.turnout[parts].sum()
 
 
+def _with_one_popular_vote(solved: Solution, theta: Array, expected: Array) -> Array:
+    """The races given that the states add up to the vote that they follow, by Matheron's rule."""
+    margins, place, equation = solved.known.margins, solved.known.places["races"], solved.equations.races
+    for total, parts, shares in _sums(margins):
+        if margins.national[total]:
+            weights, vote = np.bincount(parts, shares, len(margins))[place], theta[margins.leader[total]]
+            noise, effects = equation.variances(solved.values)
+            with_sum = noise.sum(axis=0) * weights + equation.z @ (effects * (equation.z.T @ weights))
+            variance = weights @ with_sum
+            numpyro.sample("one_vote", dist.Normal(expected @ weights - vote, variance**0.5), obs=0.0)
+            theta = theta.at[place].add(with_sum * (vote - theta[place] @ weights) / variance)
+    return theta
+
+
 def model(solved: Solution) -> None:
     """Non-centred throughout, which suits effects that the data inform only weakly."""
     known, values = solved.known, solved.values
@@ -73,6 +87,8 @@ def model(solved: Solution) -> None:
         shared, sd = _effects(table, equation, values, solved.coefficient_variance[place])
         own = sd * numpyro.sample(f"{table}_own", dist.Normal().expand([len(place)]))
         theta = theta.at[place].set(expected + shared + own)
+        if table == "races":
+            theta = _with_one_popular_vote(solved, theta, expected)
     for total, parts, shares in _sums(known.margins):
         theta = theta.at[total].set(theta[parts] @ shares)
     numpyro.deterministic("theta", theta)
