@@ -10,6 +10,7 @@ import pandas as pd
 from forecast.elections.ballot_lines import chose_nobody, counts_of, middle_rounds
 from forecast.elections.counts import PARTIES, Count
 from forecast.elections.names import may_be, same_person
+from forecast.elections.succession import SIGN
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -22,6 +23,8 @@ from forecast.reasons import because, first_cause
 NO_VOTE = Note("no_vote", "it counts ballots that chose nobody")
 MIDDLE_ROUND = Note("middle_round", "a later round replaces it")
 TOTAL = Note("total_row", "it is a total, and no candidate")
+MOST_LOPSIDED = 9  # a blank may hide this many times the other votes of its unit
+STRANGER = 0.05  # of the votes: a smaller namesake of a party may be a local write-in
 SHARE_SLACK = 0.015  # percentages may be rounded to whole numbers
 _STATISTIC = r"\b(cast|turnout|registered|registration|ballots|voters|counted)\b"
 _TOTAL, _WRITE_IN = r"\b(sub)?totals?\b", r"write.?in|not assigned"
@@ -51,15 +54,14 @@ def by_candidate(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Ser
     _check_percentages(table, valid, places)
     people = _people(valid, won=lines.groupby("person")["won"].any())
     _check_parties(table, people)
-    people = _under_one_name(_without_empty_lines(table, people, valid), valid, places)
+    people = _under_one_name(table, _without_empty_lines(table, people, valid), valid, places)
     people["in_shares"] = layout.in_shares(table)
-    _note_blank_cells(table, valid, people)
     rows = valid.groupby("seat").groups
-    blank = people[people["major"] & people["votes"].isna() & (people["cast"] > 0)]
+    blank = _blank_sides(table, valid, people, places)
     entries = []
     for (number, *seat), count in counts_of(people.replace({"party": {"": "OTHER"}}), ["seat", *SEAT]).items():
         count = _with_unlisted(count, unlisted.get(number, 0))
-        entries.append(Entry(table, tuple(rows[number]), *layout.seat_of(*seat), count, number in blank["seat"].values))
+        entries.append(Entry(table, tuple(rows[number]), *layout.seat_of(*seat), count, number in blank))
     return entries, reason
 
 
@@ -195,7 +197,7 @@ def _people(lines: pd.DataFrame, won: pd.Series) -> pd.DataFrame:
     return people.assign(votes=votes, cast=cast, won=people["person"].map(won))
 
 
-def _under_one_name(people: pd.DataFrame, lines: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+def _under_one_name(table: Table, people: pd.DataFrame, lines: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
     """Each county spells a nominee in its own way. Two spellings that share a unit are two people."""
     nominees = people[people["major"] & people["named"]]
     nominees = nominees[nominees.duplicated(["contest", "party"], keep=False)]
@@ -207,16 +209,32 @@ def _under_one_name(people: pd.DataFrame, lines: pd.DataFrame, places: pd.DataFr
     for _, party in nominees.sort_values("votes", ascending=False).groupby(["contest", "party"]):
         heads = party["name"].str.replace(r"(?i)\s*(/|&| and ).*", "", regex=True)  # of a ticket
         for a, b in combinations(party.index, 2):
-            if may_be(heads[a], heads[b]) and units[party["person"][a]].isdisjoint(units[party["person"][b]]):
+            if units[party["person"][a]].isdisjoint(units[party["person"][b]]) and may_be(heads[a], heads[b]):
                 names[b] = names[a]
+        first = party.index[0]
+        apart = np.array([units[person].isdisjoint(units[party["person"][first]]) for person in party["person"]])
+        strangers = (names[party.index] != names[first]) & (party["votes"] > STRANGER * party["cast"]) & apart
+        template = "is of {name}'s party, but never on the same ballot."
+        remedy = "Spell one nominee in one way, and give two races their districts."
+        problem = Note("two_nominees", template, remedy=remedy, name=names[first])
+        table.complain(party.index[strangers], "candidate" if "candidate" in table.fields else "votes", problem)
     return people.assign(name=names)
 
 
-def _note_blank_cells(table: Table, lines: pd.DataFrame, people: pd.DataFrame) -> None:
-    blank = lines["major"] & lines["votes"].isna() & lines["person"].isin(people["person"][people["votes"] > 0])
-    if blank.any():
+def _blank_sides(table: Table, lines: pd.DataFrame, people: pd.DataFrame, places: pd.DataFrame) -> set[int]:
+    """The seats where a nominee's votes are blank in units large enough to turn the race. Other blanks count as 0."""
+    if not (blank := lines["major"] & lines["votes"].isna()).any():
+        return set()
+    unit = codes(lines["contest"], *(places.loc[lines.index, name] for name in places))
+    # A nominee's second line, as under fusion, may well be blank.
+    blank &= lines["votes"].groupby([unit, lines["name"]]).transform("count") == 0
+    unseen = lines["votes"].groupby(unit).transform("sum")[blank].groupby(lines["seat"]).sum()
+    lead = (people["votes"] * people["party"].map(SIGN)).groupby(people["seat"]).sum().abs()
+    seats = set(unseen.index[(unseen > 0) & (MOST_LOPSIDED * unseen >= lead[unseen.index])])
+    if len(rows := lines.index[blank & lines["seat"].isin(set(unseen.index[unseen > 0]) - seats)]):
         template = "{file} has blank votes for a nominee in some places, which count as 0: rows {rows:5}."
-        table.notes.append(Note("blank_votes", template, file=table.name, rows=list(lines.index[blank])))
+        table.notes.append(Note("blank_votes", template, file=table.name, rows=list(rows)))
+    return seats
 
 
 def _check_parties(table: Table, people: pd.DataFrame) -> None:

@@ -32,6 +32,7 @@ REPEATED = Note("repeated", "it repeats an earlier row")
 BLANK_SIDE = Note("blank_side", "one side's votes are blank, and not 0")
 NO_MAJORITY = Note("no_majority", "it has no winner, and a sum of several candidates shows no majority")
 PARTLY_COUNTED = Note("partly_counted", "the votes that are still out could turn it")
+_NO_DISTRICT = Note("no_district", "does not say which district.", remedy="Give its number.")
 FEW_PROBLEMS = 3
 # The percentage reported below which a margin may be far from the final one with no mistake.
 NEARLY_COUNTED = 80
@@ -87,6 +88,8 @@ def results_of(
     # A whole column that is miswritten contradicts many winners, so it is the cause to name.
     far = _held(file, [(entry.result, race) for entry, race in entries if race], races, forecast)
     for entry, race in entries:
+        if not race and index.find(entry.office, entry.state, entry.district).lacks == "district":
+            entry.table.complain(entry.rows, _column(entry, "district", "office", "state"), _NO_DISTRICT)
         fate, reason = _enter(entry, race, found, used) if race else ("left out", NOT_UP)
         fates.append((entry, fate, reason, race["race_id"] if race else ""))
     refuse_problems(list({id(entry.table): entry.table for entry in returns.counts}.values()))
@@ -164,15 +167,11 @@ def _held(
 
 def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]], used: dict[str, Entry]) -> tuple[str, str]:
     """Adds the entry's result to `found`, and gives the fate of its rows."""
-
-    def blame(*names: str) -> str:
-        return next(name for name in (*names, *entry.table.fields) if name in entry.table.fields)
-
     try:
         checks.check_count(entry.result, race)
         stood, result = ballot_and_tally(entry.result, race)
     except ForecastError as contradiction:
-        column = "margin" if contradiction.note.kind == "margin_against_votes" else blame("winner", "dem_won")
+        column = "margin" if contradiction.note.kind == "margin_against_votes" else _column(entry, "winner", "dem_won")
         marked = [row for row in entry.rows if entry.table.text(column)[row]]
         entry.table.complain((marked or entry.rows)[:1], column, contradiction.note)
         return "left out", contradiction.note
@@ -188,8 +187,13 @@ def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]], used: dic
         template, row = "is a race that row {row} has another result for.", used[race["race_id"]].rows[0]
         problem = Note("two_results", template, remedy="Delete one.", row=row)
         if len(entry.table.problems) < FEW_PROBLEMS:  # each names another row, and so is a cause of its own
-            entry.table.complain(entry.rows[:1], blame("state", "district", "office", "race_id"), problem)
+            entry.table.complain(entry.rows[:1], _column(entry, "state", "district", "office", "race_id"), problem)
     return "merged", REPEATED
+
+
+def _column(entry: Entry, *names: str) -> str:
+    """The field to blame: the first of these that the entry's table has."""
+    return next(name for name in (*names, *entry.table.fields) if name in entry.table.fields)
 
 
 def _is_called(count: Count) -> bool:

@@ -14,7 +14,6 @@ from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
 from forecast.readers.polls.contests import contests
 from forecast.readers.results import layout
-from forecast.readers.results.totals import SAYS_TOTAL
 from forecast.reasons import because, first_cause
 
 OTHER_YEAR = Note("other_year", "it is of another year")
@@ -41,6 +40,7 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
 
     The table keeps only the rows with a seat. The others are not read further, since MIT's files span decades.
     """
+    reason = _without(table, first_cause(table.cells.index, {OF_RACES: _totals_of_races(table)}))
     stage = table.parse("stage", str.lower, "")
     runoff = stage.isin([s for s in stage.unique() if re.search("run.?off", s)])
     runoff |= table.parse("runoff", values.flag) == 1
@@ -61,13 +61,7 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
     by_id = "race_id" in table.fields and not {"state", "district"} & set(table.fields)
     if by_id and ("office" not in table.fields or table.could_hold("race_id", table.fields["race_id"])):
         table.fields["office"] = table.fields["race_id"]
-    for name in ("state", "district", "office"):
-        total = table.parse(name, lambda cell: bool(re.fullmatch(r"(?i)(\w+ )?totals?:?", cell)), False)
-        causes[OF_RACES] = causes.get(OF_RACES, False) | total.astype(bool)
-    if "office" in table.fields:
-        said = table.parse("candidate", lambda cell: bool(SAYS_TOTAL.fullmatch(cell)), False).astype(bool)
-        causes[OF_RACES] |= said & (table.text("office") == "")
-    reason = _without(table, first_cause(table.cells.index, causes))
+    reason = _without(table, because(reason, causes))
     if table.fields.get("office") not in (None, table.fields.get("race_id")):
         reason = _without(table, because(reason, _other_offices(table, offices)))
     if table.cells.empty:
@@ -79,14 +73,26 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
     numbered = seats["office"].isin(
         [name for name, kind in offices.items() if kind.districts and not values.is_own(name, offices)]
     )
-    district = seats["district"].astype(float).fillna(0)
+    district = seats["district"].astype(float)
     seats = seats.assign(
         state=seats["state"].mask(seats["office"] == GENERIC, ""),
-        district=district.mask(numbered & (district == 0), 1).astype(int),  # MIT numbers an at-large seat 0
+        district=district.mask(numbered & (district == 0), 1).fillna(0).astype(int),  # MIT numbers an at-large seat 0
         special=seats["special"].fillna(-1),
         runoff=runoff,
     )
     return seats.loc[table.cells.index, [*layout.SEAT, "runoff"]], reason
+
+
+def _totals_of_races(table: Table) -> pd.Series:
+    """The rows that say `Total` in place of their race."""
+
+    def says(name: str) -> pd.Series:
+        return table.parse(name, lambda cell: bool(re.fullmatch(r"(?i)(\w+ )?totals?:?", cell)), False).astype(bool)
+
+    found = says("candidate") & (table.text("office") == "") & ("office" in table.fields)
+    for name in {"race_id", "cycle", "state", "district", "office"} & set(table.fields):
+        found |= says(name)
+    return found
 
 
 def _without(table: Table, reason: pd.Series) -> pd.Series:

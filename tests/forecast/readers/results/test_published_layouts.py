@@ -72,6 +72,7 @@ LAYOUTS = {
     ),
     "votes on election day": lines(BALLOT[0] + ",election_day", "Ann Lee,D,600,2020", "Bo Diaz,R,400,100"),
     "a senate with districts": lines("district," + BALLOT[0], ",Ann Lee,D,600", ",Bo Diaz,R,400", "7,Cy Poe,R,900"),
+    "a last row of totals": "year,state,office,dem_votes,rep_votes\n2030,NC,Senate,600,400\nTotal,,,600,400",
     "fusion": lines(BALLOT[0], "Ann Lee,D,300", "Ann Lee,WF,300", "Bo Diaz,R,400"),
     "a misspelt party": lines(BALLOT[0], "Ann Lee,Demcrat,600", "Bo Diaz,Prefers Republican Party,400"),
     "parties in brackets": lines("candidate,votes,winner", "Ann Lee (D),600,✓", "Bo Diaz (R),400,"),
@@ -113,6 +114,7 @@ def test_an_office_is_known_by_its_title_on_the_ballot(title):
         (places("snapshot", ("9 pm", 450, 150), ("midnight", 600, 400)), "'snapshot'.*--column"),
         (places("update", ("1", 450, 150), ("2", 600, 400)), "'update'.*--column"),
         (places("election_date", ("2030-03-05", 450, 150), ("2030-11-05", 600, 400)), "'election_date'"),
+        (places("county", *COUNTIES).replace("Oak,Ann Lee", "Oak,Cy Poe"), "row 4.*never on the same ballot"),
         (lines(*BALLOT, "Bo Diaz,R,410"), "row 4.*row 3"),
         (lines(*BALLOT, "Total Votes,,900"), "row 4.*less than the sum"),
         (lines(*BALLOT, "Total Votes,,2000"), "missing candidate"),
@@ -189,6 +191,18 @@ def test_a_named_winner_takes_the_side_that_leads():
 def test_a_named_candidate_with_blank_votes_leaves_the_race_undecided():
     table, notes = read(lines(BALLOT[0], "Ann Lee,D,", "Bo Diaz,R,400") + "\nNC,House,Di Orr,R,500")
     assert NC not in table.index and "left_undecided" in notes and table["certain"][HOUSE] == "REP"
+
+
+def test_a_blank_place_leaves_a_race_undecided_only_if_it_could_turn_it():
+    house = "\nNC,House,Elm,Di Orr,R,500"
+    assert NC not in read(places("county", ("Elm", "", 150), COUNTIES[1]) + house)[0].index
+    table, notes = read(places("county", *COUNTIES, ("Ash", "", 2)))
+    assert table["winner"][NC] == "DEM" and notes["blank_votes"].values["rows"] == [6]
+
+
+def test_a_house_race_needs_its_district_where_the_state_has_several():
+    with pytest.raises(ForecastError, match="which district"):
+        read("state,office,margin\nCA,House,5", chamber(np.random.default_rng(0))[0])
 
 
 def chamber(rng):
