@@ -1,6 +1,8 @@
 from .backtesting import backtest as backtest
 from .judging import score as score
 from .nights import backtest_nights as backtest_nights
+from .past_results import candidates as candidates
+from .past_results import years as years
 from .pollster_ratings import pollsters as pollsters
 from .refitting import fit as fit
 from .runs import races as races

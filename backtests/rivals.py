@@ -15,6 +15,7 @@ from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.models.fit import Fit
 from forecast.models.model_files import load_model
+from forecast.models.borrowing import hindsight
 from forecast.notes import Audience, Note
 from historical_data.archive import fivethirtyeight
 
@@ -71,7 +72,7 @@ def caveats(predictions: pd.DataFrame, plan: Plan, history: History) -> list[Not
     ]
     if thin := [cycle for cycle in plan.cycles if sum(year < cycle for year in history.main_years) < FEW_ELECTIONS]:
         template = (
-            "Fewer than {n} elections come before {cycles}, so those forecasts rest mostly on the model's weak priors."
+            "Fewer than {n} elections come before {cycles}, so those forecasts rest mostly on the model's priors."
         )
         notes.append(Note("few_elections", template, audience=Audience.READER, n=FEW_ELECTIONS, cycles=thin))
-    return notes
+    return notes + hindsight(history.offices, plan.cycles)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from forecast.errors import ForecastError
-from forecast_cli.commands import backtest, check, compare, data, explain, fit, pollsters, races, run, score, trend
+from forecast_cli.commands import backtest, check, compare, data, explain, fit, past_results, pollsters, races, run, score, trend
 from forecast_cli.text import printable, shown
 
 
@@ -30,6 +30,7 @@ class Commands(click.Group):
     commands=[
         *(run.run, explain.explain, check.check, races.races),
         *(backtest.backtest, score.score, compare.compare, fit.fit, pollsters.pollsters),
+        *(past_results.candidates, past_results.years),
         trend.trend,
         data.data,
     ],

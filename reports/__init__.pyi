@@ -22,6 +22,7 @@ from .figures.races import margin_distribution as margin_distribution
 from .figures.races import race_polls as race_polls
 from .figures.trends import house_effects as house_effects
 from .figures.trends import trend_ribbons as trend_ribbons
+from .figures.years import by_year as by_year
 from .pages.calibration import calibration_report as calibration_report
 from .pages.forecast import forecast_report as forecast_report
 from .pages.trend import trend_report as trend_report

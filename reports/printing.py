@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import pandas as pd
 from matplotlib.figure import Figure
 
 from backtests.scoring.evaluation import Evaluation
@@ -18,6 +19,7 @@ from forecast.trends.result import Trend
 from reports.figures.calibration_charts import calibration_charts
 from reports.figures.forecast_charts import forecast_charts
 from reports.figures.style import GREY, STYLE, Chart
+from reports.figures.years import year_charts
 from reports.formats import day
 from reports.pages import trend
 from reports.pages.plain_notes import plain_notes
@@ -29,13 +31,13 @@ TITLE_POINTS, NOTE_POINTS = 12, 8
 
 
 def figure_files(
-    subject: Forecast | Evaluation | Trend, form: str = "svg", *, log: str | Path | None = None
+    subject: Forecast | Evaluation | Trend | pd.DataFrame, form: str = "svg", *, log: str | Path | None = None
 ) -> dict[str, bytes]:
     """Every chart of a report as a file's name and contents, with its title, date and source.
 
     Parameters
     ----------
-    subject : Forecast, Evaluation or Trend
+    subject : Forecast, Evaluation, Trend, or a table from `backtests.years`
         What the charts show.
     form : {"svg", "png", "pdf"}
         The files' format. A PNG has 300 dots to the inch; the others keep their text as text.
@@ -68,7 +70,9 @@ def figure_files(
     return files
 
 
-def _charts_and_source(subject: Forecast | Evaluation | Trend, log: str | Path | None) -> tuple[dict[str, Chart], str]:
+def _charts_and_source(
+    subject: Forecast | Evaluation | Trend | pd.DataFrame, log: str | Path | None
+) -> tuple[dict[str, Chart], str]:
     if isinstance(subject, Forecast):
         snapshot = subject.snapshot
         what_ifs = [note.text for note in plain_notes(subject.notes, snapshot.offices) if note.kind == WHAT_IF]
@@ -84,6 +88,8 @@ def _charts_and_source(subject: Forecast | Evaluation | Trend, log: str | Path |
         polls = subject.field.polls
         source = f"Polls to {day(polls['end_date'].max())}. Source: election-forecast, from {len(polls):,} polls."
         return trend.trend_charts(subject), source
+    if isinstance(subject, pd.DataFrame) and "question" in subject.attrs:
+        return year_charts(subject), "Source: election-forecast, from the results of the contested races."
     raise ForecastError(
         "no_charts",
         "A {subject} has no charts.",

@@ -18,11 +18,11 @@ from forecast.components.terms import (
     last_result,
 )
 
-FADING = Coefficient("candidates.fading", "Incumbency", doubt=5)
+FADING = Coefficient("candidates.fading", "Incumbency: the part that decays over the years", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
 EXPERIENCE = {
-    True: Coefficient("candidates.experience.house", "A challenger who has won office before", 3, doubt=4),
-    False: Coefficient("candidates.experience.statewide", "A challenger who has won office before", 3, doubt=4),
+    True: Coefficient("candidates.experience.house", "Challenger's experience, in a district", 3, doubt=4),
+    False: Coefficient("candidates.experience.statewide", "Challenger's experience, statewide", 3, doubt=4),
 }
 INCUMBENCY = Scale("candidates.incumbency", "Change in incumbency's worth in one election", 1.5)
 RECORD = Scale("candidates.record", "Change in the weight of the last result in one election", 0.1)

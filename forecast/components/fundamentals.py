@@ -54,7 +54,7 @@ class Fundamentals(Component):
                 yield Noise(Scale(f"{name}.sd", "Error of one race", 3), here)
                 continue
             yield Shift(Coefficient(f"{name}.lean", "Partisan lean", 0.8, doubt=0.3), here * races.lean)
-            yield Shift(Coefficient(f"{name}.incumbent", "Incumbency", 8, doubt=8), here * incumbent)
+            yield Shift(Coefficient(f"{name}.incumbent", "Incumbency: the constant part", 8, doubt=8), here * incumbent)
             yield Shift(Coefficient(f"{name}.record", "Incumbent's last result", 0.3, doubt=0.3), here * record)
             # The national vote is the sum of the districts', so on average they must move with it point for point.
             centre, doubt = (1.0, 0.1) if office.districts else (0.8, 0.3)

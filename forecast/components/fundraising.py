@@ -20,11 +20,10 @@ from forecast.components.terms import (
     or_zero,
 )
 
-KNOWN = "What the money already shows"
 RATIO = Coefficient("fundraising.ratio", "Fundraising", 1.5, doubt=1.5)
-LEAN = Coefficient("fundraising.lean", KNOWN, doubt=0.2)
-INCUMBENT = Coefficient("fundraising.incumbent", KNOWN, doubt=4)
-RECORD = Coefficient("fundraising.record", KNOWN, doubt=0.2)
+LEAN = Coefficient("fundraising.lean", "Interaction of known fundraising with the lean", doubt=0.2)
+INCUMBENT = Coefficient("fundraising.incumbent", "Interaction of known fundraising with incumbency", doubt=4)
+RECORD = Coefficient("fundraising.record", "Interaction of known fundraising with the last result", doubt=0.2)
 UNKNOWN = Scale("fundraising.unknown", "Further error where the money is unknown", 2.5)
 
 # Each side is credited with this share of a typical race's money, so that token sums do not count.

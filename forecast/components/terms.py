@@ -224,5 +224,5 @@ def last_result(rows: Rows) -> Array:
 
 
 def fading(rows: Rows) -> Array:
-    """What is left of the age of the personal vote: 2 up to 1998, 1 in 2010, and half as much every twelve years."""
+    """An exponential decay over the years: 2 up to 1998, 1 in 2010, and half as much every twelve years."""
     return np.minimum(0.5 ** ((rows.cycle - 2010) / 12), 2)

@@ -1,7 +1,7 @@
 """The posterior mode of the parameters, by Newton's method."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,11 +47,12 @@ def maximise(
     start: Values,
     earlier: Estimates | None = None,
     earlier_weights: Values | None = None,
+    priors: Mapping[str, Parameter] | None = None,
 ) -> Estimates:
     """The posterior mode from weighted equations.
 
     `earlier` stands for data that are not on hand: they gave those estimates, and now have `earlier_weights`, by
-    parameter.
+    parameter. `priors` take the place of the parameters' own, by name.
     """
     parameters = list(dict.fromkeys(p for observed, _ in data for p in observed.equation.parameters))
     names = pd.Index([p.name for p in parameters], name="parameter", dtype="str")
@@ -67,6 +68,7 @@ def maximise(
     is_scale = np.array([isinstance(p, Scale) for p in parameters], dtype=bool)
     in_logs = names.isin([p.name for observed, _ in data for p in observed.equation.variance_parameters])
     free = ~names.isin(list(fixed))
+    parameters = [(priors or {}).get(p.name, p) for p in parameters]
     prior = _prior(parameters, earlier, earlier_weights or {})
 
     def natural(point: Array) -> Array:

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.inputs import Inputs, inputs
-from forecast.components.terms import Array
+from forecast.components.terms import Array, Parameter
 from forecast.elections.election import Election, Snapshot
+from forecast.elections.offices import Office
 from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed
 from forecast.engine.optimiser import Estimates, maximise
 from forecast.errors import ForecastError
 from forecast.models import pollster_records
+from forecast.models.borrowing import borrowed_priors, offices_of
 from forecast.models.fit import Fit
 from forecast.models.model import Model
 from forecast.models.runoffs import fit_runoffs, past_runoffs
@@ -69,7 +71,9 @@ def fits(
         third.resume(Estimates(start.third_parameters), start.through)
         readings.append(pollster_records.readings_behind(start.pollsters, start.through))
     seen_races, third_contests_fitted = False, -1
+    offices: dict[str, Office] = {}
     for election in sorted(elections, key=lambda e: e.date):
+        offices |= offices_of(election)
         results = election.results.set_index("race_id")
         truth, record = results["margin"], last.pollsters if last else None
         final = _thinned(election.as_of(election.date))
@@ -96,7 +100,7 @@ def fits(
         if election.cycle in off_years:
             continue
 
-        parameters, correlations = main.maximise()
+        parameters, correlations = main.maximise(borrowed_priors(model, offices, alone=not start))
         if len(third.equations) > third_contests_fitted:
             third_parameters, third_contests_fitted = third.maximise().table, len(third.equations)
         readings += [_readings(model, *unread, main.values) for unread in waiting]
@@ -160,7 +164,7 @@ class _Evidence:
             half_life = half_lives.get(table, model.national_half_life)
             self.equations += [(version, view.cycle, half_life, share / len(versions)) for version in versions]
 
-    def maximise(self) -> Estimates:
+    def maximise(self, priors: dict[str, Parameter] | None = None) -> Estimates:
         if self.earlier is not None and not self.equations:
             return self.earlier
         newest = max(self.equations[-1][1], self.earlier_through)
@@ -171,7 +175,7 @@ class _Evidence:
             for parameter in observed.equation.parameters
         }
         found = maximise(
-            weighted, fixed=self.model.fixed, start=self.values, earlier=self.earlier, earlier_weights=fading
+            weighted, fixed=self.model.fixed, start=self.values, earlier=self.earlier, earlier_weights=fading, priors=priors
         )
         if self.earlier:  # the parameters of which the new elections say nothing stay as they were
             untouched = self.earlier.table.drop(index=found.table.index, errors="ignore")

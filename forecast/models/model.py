@@ -150,6 +150,10 @@ class Model:
         """Every parameter that it has for these offices, by name."""
         return self.equations(_no_data(offices)).parameters
 
+    def race_parameters(self, offices: Mapping[str, Office] = OFFICES) -> dict[str, Parameter]:
+        """Those of the races' fundamentals alone."""
+        return {p.name: p for p in self.prior_equation("races", _no_data(offices)).parameters}
+
     def covariates(self) -> set[str]:
         """The names of the dated covariates that its components read."""
         self.equations(known := _no_data(OFFICES))

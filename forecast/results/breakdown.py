@@ -81,28 +81,28 @@ def break_down(forecast: Forecast, races: Array) -> Breakdown:
         "sd": solved.sd[races],
         "prior_mean": solved.prior_mean[races],
         "pseudo_poll_weight": solved.pseudo_poll_weight[races],
-        "polls_margin": _ratio(points, polled * weight),
+        "polls_margin": ratio(points, polled * weight),
         "polls_weight": weight,
         "polls_points": points,
         "fundamentals_weight": 1 - weight,
         "fundamentals_points": fundamentals,
         "borrowed_points": lent.sum(axis=0),
-        "flip": _ratio(-mean, by_race(pull)),
-        "flip_everywhere": _ratio(-mean, _response_to_all_polls(forecast, races, on_polls)),
+        "flip": ratio(-mean, by_race(pull)),
+        "flip_everywhere": ratio(-mean, response_to_all_polls(forecast, races, on_polls)),
         **_chances(forecast, races, points + fundamentals),
     }
     adjusted = readings.adjusted[own] / readings.slope[own]
     return Breakdown(
         summary=pd.DataFrame(summary, index),
-        polls=_polls(solved, own, adjusted, pull * readings.slope[own]),
-        adjustments=-_terms(solved.equations.polls, solved.values, own, adjusted) + 0.0,
+        polls=polls_table(solved, own, adjusted, pull * readings.slope[own]),
+        adjustments=-labelled_terms(solved.equations.polls, solved.values, own, adjusted) + 0.0,
         fundamentals=_fundamentals(solved, races).set_axis(index),
         borrowed=borrowed,
-        uncertainty=_uncertainty(solved, on_polls, on_prior).set_axis(index),
+        uncertainty=variances(solved, on_polls, on_prior).set_axis(index),
     )
 
 
-def _ratio(a: Array, b: Array) -> Array:
+def ratio(a: Array, b: Array) -> Array:
     return a / np.where(b == 0, np.nan, b)
 
 
@@ -118,14 +118,14 @@ def _chances(forecast: Forecast, races: Array, without_borrowing: Array) -> dict
     return chances | {name: x[races] for name, x in final.items()}
 
 
-def _response_to_all_polls(forecast: Forecast, races: Array, on_polls: Array) -> Array:
+def response_to_all_polls(forecast: Forecast, races: Array, on_polls: Array) -> Array:
     """One race at a time, national polls act through the prior's centre and not through a weight."""
     if forecast.fit.model.joint:
         return on_polls.sum(axis=0)
     return (forecast.shifted(1).posterior.mean - forecast.posterior.mean)[races]
 
 
-def _polls(solved: Solution, own: Array, adjusted: Array, weight: Array) -> pd.DataFrame:
+def polls_table(solved: Solution, own: Array, adjusted: Array, weight: Array) -> pd.DataFrame:
     shown = ("race_id", "poll_id", "pollster", "end_date", "sample_size", "population", "partisan", "margin")
     columns = {name: getattr(solved.known.polls, name)[own] for name in shown}
     figures = {"adjustment": adjusted - columns["margin"], "adjusted": adjusted, "weight": weight}
@@ -136,11 +136,11 @@ def _fundamentals(solved: Solution, races: Array) -> pd.DataFrame:
     """A sum's terms are the weighted sums of its parts'."""
     parts = solved.known.places["races"]
     mood = np.nan_to_num(solved.mean[solved.prior.leader[parts]])
-    terms = _terms(solved.equations.races, solved.values, np.arange(len(parts)), mood)
+    terms = labelled_terms(solved.equations.races, solved.values, np.arange(len(parts)), mood)
     return pd.DataFrame(solved.prior.sums[races][:, parts] @ terms.to_numpy(float), columns=terms.columns)
 
 
-def _terms(equation: Equation, values: Values, rows: Array, theta: Array) -> pd.DataFrame:
+def labelled_terms(equation: Equation, values: Values, rows: Array, theta: Array) -> pd.DataFrame:
     """The points that each labelled term adds to the mean of some rows, without the terms that add none."""
     points = (equation.shifts[rows] + equation.slopes[rows] * theta[:, None]) * equation.coefficients(values)
     columns: dict[str, Array] = {}
@@ -150,16 +150,16 @@ def _terms(equation: Equation, values: Values, rows: Array, theta: Array) -> pd.
     return pd.DataFrame(columns, index=range(len(rows)))
 
 
-def _uncertainty(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataFrame:
+def variances(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataFrame:
     on_errors = on_prior * solved.prior_scale[:, None]
     weighted = [(solved.equations.polls, on_polls)]
     weighted += [(equation, on_errors[solved.known.places[name]]) for name, equation in solved.equations.priors.items()]
-    variances: dict[str, Array] = {}
+    found: dict[str, Array] = {}
     for equation, weights in weighted:
         for source, variance in equation.variance_by_source(solved.values, weights):
-            variances[source.component] = variances.get(source.component, 0) + variance
+            found[source.component] = found.get(source.component, 0) + variance
     doubts = {
         "Doubted polls": solved.extra_variance @ on_polls**2,
         "Doubt about the national regression": solved.coefficient_variance @ on_errors**2,
     }
-    return pd.DataFrame(variances | doubts)
+    return pd.DataFrame(found | doubts)

@@ -6,10 +6,12 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from forecast.elections.offices import GENERIC, generic_id
 from forecast.errors import ForecastError
 from forecast.notes import RaceId
 from forecast.results.breakdown import break_down
 from forecast.results.lookup import find_race
+from forecast.results.national_vote import break_down_vote, steps
 from forecast.results.prediction import Forecast
 
 
@@ -18,6 +20,7 @@ class Explanation:
     """One race's forecast, taken apart. Contributions are in points of margin.
 
     parts: its own polls, its fundamentals and what it borrowed. The contributions sum to `mean`.
+    steps: from the plain average of its polls to `mean`, with each step's `change` and the `margin` so far.
     odds: the Democratic side's `chance` after each `step`: those parts, then any runoff and third candidate.
     polls: each of its polls, adjusted, with a weight. These weights and the fundamentals' sum to 1.
     adjustments: what was added to each of those polls, one column for each reason.
@@ -43,6 +46,7 @@ class Explanation:
     p_runoff: float
     flip: float
     flip_everywhere: float
+    steps: pd.DataFrame
 
     @property
     def contributions(self) -> pd.DataFrame:
@@ -80,7 +84,9 @@ def flip_sentence(mean: float, flip: float, flip_everywhere: float) -> str:
 
 def position(forecast: Forecast, race_id: str) -> int:
     """The race's place in the posterior. Raises ForecastError if it has no margin to explain."""
-    race_id, ids = find_race(forecast.snapshot, race_id), forecast.posterior.known.ids
+    snapshot, ids = forecast.snapshot, forecast.posterior.known.ids
+    generic = race_id.strip().lower().removeprefix(f"{snapshot.cycle}-").removesuffix(" ballot") == GENERIC
+    race_id = generic_id(snapshot.cycle) if generic else find_race(snapshot, race_id)
     if forecast.conditional:
         raise ForecastError(
             "explains_what_if",
@@ -104,12 +110,12 @@ def position(forecast: Forecast, race_id: str) -> int:
 
 
 def explain(forecast: Forecast, race_id: str) -> Explanation:
-    """Takes one race's forecast apart.
+    """Takes the forecast of one race or national vote apart.
 
     Parameters
     ----------
     forecast : a forecast with no given winners.
-    race_id : such as `2028-senate-PA`, or `PA Senate`.
+    race_id : such as `2028-senate-PA`, `PA Senate`, `2028-generic` or `popular vote`.
 
     Examples
     --------
@@ -118,7 +124,9 @@ def explain(forecast: Forecast, race_id: str) -> Explanation:
     >>> bool(abs(parts.contributions["contribution"].sum() - parts.mean) < 1e-9)
     True
     """
-    whole = break_down(forecast, np.array([position(forecast, race_id)]))
+    place = position(forecast, race_id)
+    national = forecast.posterior.known.margins.national[place]
+    whole = break_down_vote(forecast, place) if national else break_down(forecast, np.array([place]))
     race, terms, lenders, variances = (
         table.iloc[0] for table in (whole.summary, whole.fundamentals, whole.borrowed, whole.uncertainty)
     )
@@ -135,6 +143,7 @@ def explain(forecast: Forecast, race_id: str) -> Explanation:
         race_id=str(race.name),
         parts=pd.DataFrame(parts),
         odds=_odds(race),
+        steps=steps(whole),
         polls=whole.polls.drop(columns="race_id"),
         adjustments=whole.adjustments,
         fundamentals=pd.DataFrame({"term": terms.index, "contribution": terms.to_numpy()}),
@@ -148,14 +157,14 @@ def explain(forecast: Forecast, race_id: str) -> Explanation:
 
 
 def _odds(race: pd.Series) -> pd.DataFrame:
-    steps = {
+    chances = {
         "The fundamentals alone": race["chance_fundamentals"],
         "With its own polls": race["chance_polls"],
         "With what it borrows": race["chance_november"],
     }
     if race["p_runoff"] > 0:
-        steps[f"With a runoff, which has a {race['p_runoff']:.0%} chance"] = race["chance_runoff"]
+        chances[f"With a runoff, which has a {race['p_runoff']:.0%} chance"] = race["chance_runoff"]
     if race["chance"] < race["chance_runoff"]:
-        steps["With the third candidate"] = race["chance"]
-    table = pd.DataFrame({"step": list(steps), "chance": list(steps.values())}).dropna()
+        chances["With the third candidate"] = race["chance"]
+    table = pd.DataFrame({"step": list(chances), "chance": list(chances.values())}).dropna()
     return table.assign(change=table["chance"].diff()).reset_index(drop=True)

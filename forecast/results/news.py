@@ -13,7 +13,7 @@ from forecast.errors import ForecastError
 from forecast.models.solution import Solution, solve
 from forecast.notes import RaceId
 from forecast.results.explanation import position
-from forecast.results.lookup import find_chamber, find_race
+from forecast.results.lookup import find_chamber
 from forecast.results.prediction import Forecast
 from forecast.results.tipping import ranking
 
@@ -90,7 +90,7 @@ class News:
 
     def race_chance(self, race_id: str) -> tuple[float, float]:
         """The Democratic side's chance in one race, then and now."""
-        race_id = find_race(self.forecast.snapshot, race_id)
+        race_id = self.forecast.posterior.known.ids[position(self.forecast, race_id)]
         chances = []
         for one in (self._start if race_id in self._start.posterior.known.ids else self._then, self.forecast):
             place = one.posterior.known.ids.get_loc(race_id)

@@ -60,12 +60,17 @@ def _percentage_points(chance: float) -> str:
 
 
 def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
-    race = result.all_races.set_index("race_id").loc[parts.race_id]
+    chance = parts.odds["chance"].iloc[-1]
+    vote = {"p_dem": chance, "p_rep": 1 - chance, "p_other": 0}
+    race = result.all_races.set_index("race_id").to_dict("index").get(parts.race_id, vote)
     chances = f"Democrats {probability(race['p_dem'])}, Republicans {probability(race['p_rep'])}"
     chances += f", others {probability(race['p_other'])}" * bool(race["p_other"] > 0.001)
     click.echo(
         printable(f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}.")
     )
+    if parts.race_id in set(result.nations["race_id"]):
+        start = "the polls' average" if len(parts.polls) else "the fundamentals"
+        table(parts.steps, {"step": "", "change": signed, "margin": margin}, title=f"From {start} to the forecast")
     total = pd.DataFrame({"part": ["Forecast"], "contribution": [parts.mean]})
     figures: Formats = {"weight": ".1%", "contribution": signed}
     table(
