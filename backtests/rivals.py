@@ -13,9 +13,9 @@ from backtests.trials import Trial, run_trials
 from backtests.walk_forward import forecasts
 from forecast.elections.election import Election
 from forecast.elections.history import History
+from forecast.models.borrowing import hindsight
 from forecast.models.fit import Fit
 from forecast.models.model_files import load_model
-from forecast.models.borrowing import hindsight
 from forecast.notes import Audience, Note
 from historical_data.archive import fivethirtyeight
 

@@ -6,7 +6,20 @@ from typing import Any
 import click
 
 from forecast.errors import ForecastError
-from forecast_cli.commands import backtest, check, compare, data, explain, fit, past_results, pollsters, races, run, score, trend
+from forecast_cli.commands import (
+    backtest,
+    check,
+    compare,
+    data,
+    explain,
+    fit,
+    past_results,
+    pollsters,
+    races,
+    run,
+    score,
+    trend,
+)
 from forecast_cli.text import printable, shown
 
 

@@ -20,7 +20,9 @@ VOTE_INCUMBENT = Coefficient(f"{VOTE}.incumbent", "The president runs again", 2,
 VOTE_GROWTH = Coefficient(f"{VOTE}.growth", "Economic growth", 0.7, doubt=0.7)
 VOTE_HOUSE = Coefficient(f"{VOTE}.house", "The national House vote", 0.6, doubt=0.3)
 # With no ticket-splitting the two national votes would move point for point, and so the two centres add up to 1.
-VOTE_STRAIGHT = Coefficient(f"{VOTE}.house.straight_tickets", "The House vote, as ticket-splitting fades", 0.4, doubt=0.3)
+VOTE_STRAIGHT = Coefficient(
+    f"{VOTE}.house.straight_tickets", "The House vote, as ticket-splitting fades", 0.4, doubt=0.3
+)
 VOTE_FADING = Coefficient(f"{VOTE}.fading", "Widening in earlier years", doubt=0.4)
 VOTE_SD = Scale(f"{VOTE}.sd", "Error of the popular vote before any poll", 5, doubt=0.4, national=True)
 

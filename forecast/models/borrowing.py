@@ -29,7 +29,7 @@ def offices_of(election: Election) -> dict[str, Office]:
 def borrowed_priors(model: Model, offices: Mapping[str, Office], *, alone: bool) -> dict[str, Parameter]:
     """New priors, by name, for a fit on the races of these offices.
 
-    Each own office's parameters are centred on the House's if it has districts, and otherwise on the statewide offices'.
+    An own office's parameters are centred on the House's if it has districts, or else on the statewide offices'.
     If the fit stands `alone`, with no built-in office to learn from, those that all races share are centred too.
     """
     own = {key: office for key, office in offices.items() if key not in OFFICES}

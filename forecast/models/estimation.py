@@ -175,7 +175,12 @@ class _Evidence:
             for parameter in observed.equation.parameters
         }
         found = maximise(
-            weighted, fixed=self.model.fixed, start=self.values, earlier=self.earlier, earlier_weights=fading, priors=priors
+            weighted,
+            fixed=self.model.fixed,
+            start=self.values,
+            earlier=self.earlier,
+            earlier_weights=fading,
+            priors=priors,
         )
         if self.earlier:  # the parameters of which the new elections say nothing stay as they were
             untouched = self.earlier.table.drop(index=found.table.index, errors="ignore")
