@@ -22,8 +22,9 @@ _LENDERS = {key: office for key, office in OFFICES.items() if not office.elector
 
 
 def offices_of(election: Election) -> dict[str, Office]:
-    """The offices that have races in it."""
-    return {key: election.offices[key] for key in election.races["office"].unique()}
+    """The offices that have races in it. One has districts if those races are numbered."""
+    numbered = (election.races["district"] > 0).groupby(election.races["office"]).any()
+    return {key: replace(election.offices[key], districts=bool(has)) for key, has in numbered.items()}
 
 
 def borrowed_priors(model: Model, offices: Mapping[str, Office], *, alone: bool) -> dict[str, Parameter]:
@@ -60,8 +61,16 @@ def hindsight(offices: Mapping[str, Office], cycles: Iterable[int]) -> list[Note
         "The priors for {offices:and} are centred on what Congress and the governors showed through {through}. "
         "For {cycles:and}, that is hindsight."
     )
-    values = {"offices": own, "through": shipped_fit().through, "cycles": seen}
-    return [Note("borrowed_priors", template, audience=Audience.READER, **values)]
+    return [
+        Note(
+            "borrowed_priors",
+            template,
+            audience=Audience.READER,
+            offices=own,
+            through=shipped_fit().through,
+            cycles=seen,
+        )
+    ]
 
 
 def _lender(model: Model) -> Fit:

@@ -72,7 +72,7 @@ def _fundamentals(solved: Solution, vote: int, expected: Array) -> pd.DataFrame:
     table = "popular_vote" if margins.is_race[vote] else "nation"
     house_vote = expected[solved.known.places["nation"]]
     terms = labelled_terms(getattr(solved.equations, table), solved.values, np.array([0]), house_vote)
-    # Where only some states are forecast, their sum need not be the vote that they follow.
+    # The states' priors pull too, as far as their sum misses the vote that they follow.
     rest = expected[vote] - terms.to_numpy().sum()
     return terms.assign(**{"The states' own fundamentals": rest}) if abs(rest) > 1e-6 else terms
 

@@ -94,7 +94,11 @@ class News:
         chances = []
         for one in (self._start if race_id in self._start.posterior.known.ids else self._then, self.forecast):
             place = one.posterior.known.ids.get_loc(race_id)
-            chances.append(float(one.odds.p_side[place] * (1 - one.odds.p_third[place])))
+            solved = one.posterior
+            if solved.known.margins.is_race[place]:
+                chances.append(float(one.odds.p_side[place] * (1 - one.odds.p_third[place])))
+            else:
+                chances.append(float(one.fit.cubic.cdf(solved.mean[place] / solved.sd[place])))
         return chances[0], chances[1]
 
     @cached_property

@@ -33,7 +33,7 @@ def explain(
 ) -> None:
     """Show where a forecast comes from, and why it moved.
 
-    RACE_ID is a race, such as 2022-senate-PA, or a chamber, such as 2022-senate. In place of POLLS, give a
+    RACE_ID is a race, such as 2022-senate-PA, a national vote, such as 2022-generic, or a chamber, such as 2022-senate. In place of POLLS, give a
     folder that `run --out` wrote, or a day of a log.
     """
     year = re.match(r"\d{4}", race_id)

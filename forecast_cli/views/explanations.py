@@ -68,9 +68,10 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
     click.echo(
         printable(f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}.")
     )
-    if parts.race_id in set(result.nations["race_id"]):
+    if national := parts.race_id in set(result.nations["race_id"]):
         start = "the polls' average" if len(parts.polls) else "the fundamentals"
-        table(parts.steps, {"step": "", "change": signed, "margin": margin}, title=f"From {start} to the forecast")
+        steps = parts.steps[(parts.steps["change"].abs() >= 0.005) | (parts.steps.index == 0)]
+        table(steps, {"step": "", "change": signed, "margin": margin}, title=f"From {start} to the forecast")
     total = pd.DataFrame({"part": ["Forecast"], "contribution": [parts.mean]})
     figures: Formats = {"weight": ".1%", "contribution": signed}
     table(
@@ -100,7 +101,8 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
             click.echo("A poll with a negative weight mainly shows how its pollster leans, or how opinion has moved.")
     if len(parts.fundamentals):
         worth = f": a pseudo-poll worth {parts.pseudo_poll_weight:.2f} polls of 600 voters"
-        title = "Fundamentals" + (", summed over its parts" if math.isnan(parts.pseudo_poll_weight) else worth)
+        summed = "" if national else ", summed over its parts"
+        title = "Fundamentals" + (summed if math.isnan(parts.pseudo_poll_weight) else worth)
         table(parts.fundamentals, {"term": "", "contribution": signed}, title=title)
     if len(parts.borrowed):
         table(

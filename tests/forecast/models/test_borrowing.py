@@ -32,12 +32,16 @@ def test_nothing_is_borrowed_about_polls_or_the_nation_nor_by_a_built_in_office(
     assert all(name.split(".")[1] in OWN for name in borrowed_priors(model, OFFICES | OWN, alone=True))
 
 
-def test_a_fit_starts_from_the_house_and_its_own_election_overrules_that():
-    election = simulated_legislature()[0]
+def with_half_the_lean(election):
     lean = election.results["race_id"].map(election.races.set_index("race_id")["lean"]).fillna(0)
-    margin = 0.5 * lean + np.random.default_rng(0).normal(0, 2, len(lean))
-    flat = replace(election, polls=None, results=election.results.assign(margin=margin))
-    values = fit_model(load_model("standard"), [flat]).values
+    margin = 0.5 * lean + np.random.default_rng(election.cycle).normal(0, 2, len(lean))
+    return replace(election, polls=None, results=election.results.assign(margin=margin))
+
+
+def test_a_fit_starts_from_the_house_and_its_own_elections_overrule_that():
+    # In one election alone, a flatter slope could be that year's swing among the seats that lean one way.
+    elections = [with_half_the_lean(election) for election in simulated_legislature()[:4]]
+    values = fit_model(replace(load_model("standard"), tails=False), elections).values
     assert values["fundamentals.assembly.lean"] == pytest.approx(0.5, abs=0.08)
     # No race has money, so this one has only its prior.
     assert values["fundraising.ratio"] == pytest.approx(shipped_fit().values["fundraising.ratio"], abs=0.02)

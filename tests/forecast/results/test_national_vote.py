@@ -1,9 +1,12 @@
 """The national votes, explained."""
 
+import datetime as dt
+
 import pandas as pd
 import pytest
 
 import forecast
+from forecast.results.news import News
 
 POLLS = pd.DataFrame(
     [
@@ -30,3 +33,9 @@ def test_the_steps_lead_from_the_average_to_the_forecast(model):
             assert parts.uncertainty["variance"].sum() == pytest.approx(parts.sd**2)
             assert parts.fundamentals["contribution"].sum() == pytest.approx(before.mean)
         assert after.steps["margin"].iloc[0] == pytest.approx(4)
+    moved = forecast.explain(polled, "generic").mean - forecast.explain(bare, "generic").mean
+    news = News(polled, dt.date(2028, 8, 1))
+    assert news.of_race("2028-generic")["change"].sum() == pytest.approx(moved, abs=0.2)
+    assert news.race_chance("2028-generic")[1] == pytest.approx(
+        forecast.explain(polled, "generic").odds["chance"].iloc[-1]
+    )
