@@ -14,9 +14,9 @@ run: $(VENV)/installed
 		echo "The archive could not be had, so the backtest uses SIMULATED data; '$(BIN)/forecast data fetch' says why."; \
 	fi; \
 	mkdir -p $(OUT) && echo "Backtesting the midterms, and forecasting 2028..." && \
-	$(BIN)/forecast backtest --cycles midterms $$data --out $(OUT)/backtest >$(OUT)/backtest.txt 2>$(OUT)/notes.txt && \
+	$(BIN)/forecast backtest --cycles midterms $$data --out $(OUT)/backtest --overwrite >$(OUT)/backtest.txt 2>$(OUT)/notes.txt && \
 	head -n 2 $(OUT)/notes.txt && \
-	$(BIN)/forecast run --cycle 2028 --out $(OUT)/forecast >$(OUT)/forecast.txt 2>>$(OUT)/notes.txt || \
+	$(BIN)/forecast run --cycle 2028 --out $(OUT)/forecast --overwrite >$(OUT)/forecast.txt 2>>$(OUT)/notes.txt || \
 	{ cat $(OUT)/notes.txt; exit 1; }
 	@printf '\nThe 2028 forecast, from the fundamentals alone. '; sed -n '/^Seats/,/^$$/p' $(OUT)/forecast.txt
 	@printf 'Calibration report: %s\nForecast report:    %s\n' $(OUT)/backtest/report.html $(OUT)/forecast/report.html

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -78,16 +79,17 @@ def test_a_mistake_gets_a_short_message(line, message):
 
 def test_a_failed_run_leaves_earlier_outputs_whole(tmp_path, monkeypatch):
     forecast(f"{RUN} --out out")
-    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    before = {path: path.is_dir() or path.read_bytes() for path in (tmp_path / "out").rglob("*")}
+    write = Path.write_bytes
 
-    def full_disk(table):
-        if "fate" in table:
+    def full_disk(path, content):
+        if content.startswith(b"<!doctype"):
             raise OSError(28, "No space left on device")
-        return "partial"
+        return write(path, content)
 
-    monkeypatch.setattr("forecast_cli.output.csv", full_disk)
-    assert "No space left" in forecast(f"{RUN} --out out", code=1).stderr
-    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+    monkeypatch.setattr(Path, "write_bytes", full_disk)
+    assert "No space left" in forecast(f"{RUN} --out out --seed 1", code=1).stderr
+    assert {path: path.is_dir() or path.read_bytes() for path in (tmp_path / "out").rglob("*")} == before
 
 
 def test_names_stay_text_in_spreadsheets_and_terminals():
@@ -136,7 +138,7 @@ def test_a_fitted_file_is_a_model_for_later_cycles_only():
 )
 def test_each_command_writes_its_files(tmp_path, line, files):
     forecast(f"{line} --out out")
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == files.split()
+    assert sorted(path.name for path in (tmp_path / "out").glob("[!.]*")) == files.split()
     assert json.loads(forecast(f"{line} --format json").stdout) and forecast(f"{line} --format table").stdout
 
 

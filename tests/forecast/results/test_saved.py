@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -75,3 +76,16 @@ def test_each_earlier_day_is_a_run_as_of_then_or_is_left_out(tmp_path):
     assert_frame_equal(days.chambers.drop(columns="date"), then.chambers)
     now.save(tmp_path)
     assert set(forecast.over_time(forecast.load(tmp_path), [0, 183]).races["date"]) == {pd.Timestamp("2028-10-01")}
+
+
+def test_loading_runs_no_python_without_trust(plain, tmp_path):
+    ran = tmp_path / "ran"
+    code = f"from forecast import Component\nopen({str(ran)!r}, 'w').close()\nclass Idle(Component): pass"
+    (tmp_path / "idle.py").write_text(code)
+    (tmp_path / "idle.toml").write_text('extends = "standard"\n[components]\n"idle.py:Idle" = {}')
+    replace(plain, fit=replace(plain.fit, model=forecast.load_model(tmp_path / "idle.toml", trust=True))).save(tmp_path)
+    ran.unlink()
+    with pytest.raises(ForecastError, match="--trust"):
+        forecast.load(tmp_path)
+    assert not ran.exists()
+    assert len(forecast.load(tmp_path, trust=True).races) == 34 and ran.exists()
