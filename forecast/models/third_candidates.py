@@ -13,6 +13,7 @@ from forecast.components.terms import Array, Coefficient, Component, Effect, Noi
 from forecast.elections.election import Snapshot
 from forecast.elections.states import NATION
 from forecast.models.model import Model
+from forecast.notes import Audience, Note
 
 # A third candidate's chance is phased in between these recent shares in the polls, in percent. Below them, a margin
 # that drifts as a contender's does would give an also-ran a chance.
@@ -23,6 +24,12 @@ HALF_LIFE = 30  # days, of a poll's weight in the recent share
 # the electors, the election turns on where that vote lies, which no past election in the fit can tell.
 MAJOR, MANY_ELECTORS = 25.0, 0.25
 STATE_SD = 8.0  # of a state's margin for a third candidate, about what the nation's implies: a judgement
+THREE_CORNERED = Note(
+    "three_cornered",
+    "No odds of the presidency are stated. A third candidate is too strong for the model to say who would win it, and "
+    "the chances in each state are rough.",
+    audience=Audience.READER,
+)
 
 
 @dataclass(frozen=True)
@@ -59,11 +66,8 @@ def standing(snapshot: Snapshot) -> pd.Series:
 
 
 def three_cornered(snapshot: Snapshot, office: str) -> bool:
-    """Whether a third candidate is so strong in this Electoral College that the model cannot say who wins it.
-
-    A state has the nation's share where that is greater than its own.
-    """
-    if (share := _recent_share(snapshot)).empty or share.max() < MAJOR:
+    """Whether this is an Electoral College with a third candidate too strong for the model to say who wins it."""
+    if not snapshot.offices[office].electoral_college or not ((share := _recent_share(snapshot)) >= MAJOR).any():
         return False
     races = snapshot.races[snapshot.races["office"] == office]
     major = share.reindex(races["race_id"]).to_numpy() >= MAJOR

@@ -11,7 +11,7 @@ from forecast.elections.offices import generic_id
 from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
-from forecast.models.third_candidates import three_cornered
+from forecast.models.third_candidates import THREE_CORNERED, three_cornered
 from forecast.notes import Audience, Margin, Note, RaceId, as_note
 from forecast.results.chambers import Chamber, chambers
 
@@ -155,13 +155,8 @@ def _gaps(snapshot: Snapshot, fit: Fit, solved: Solution, offices: Collection[st
 
 def _no_control(snapshot: Snapshot, name: str, chamber: Chamber) -> Iterator[Note]:
     office = snapshot.offices[name]
-    if office.electoral_college and three_cornered(snapshot, name):
-        yield Note(
-            "three_cornered",
-            "No odds of the presidency are stated. A third candidate is too strong for the model to say who would win "
-            "it, and the chances in each state are rough.",
-            audience=Audience.READER,
-        )
+    if three_cornered(snapshot, name):
+        yield THREE_CORNERED
     elif office.staggered and name not in snapshot.holdovers:
         yield Note(
             "unknown_holdovers",

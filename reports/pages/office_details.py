@@ -3,6 +3,7 @@
 from typing import Any
 
 from forecast.elections.offices import OFFICES
+from forecast.models.third_candidates import THREE_CORNERED, three_cornered
 from forecast.results.chambers import Chamber, chambers
 from forecast.results.prediction import Forecast
 from forecast.results.simulation import CODES
@@ -49,6 +50,7 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         "holdovers": {"DEM": chamber.holdovers.dem, "REP": chamber.holdovers.rep},
         "undecided": chamber.undecided_seats,
         "counted": counted,
+        "no_odds": str(THREE_CORNERED) if three_cornered(forecast.snapshot, key) else "",
         "needed": chamber.needed if counted and chamber.needed else None,
         "figures": figures,
         "history": _history(timeline, key) if counted else None,

@@ -9,6 +9,7 @@ from forecast.elections.laws import caucus, law
 from forecast.elections.names import listed, may_be, same_person
 from forecast.elections.race_index import Race
 from forecast.elections.seats import Seats
+from forecast.elections.states import NATION
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.contenders import Field, faded, likeliest, matchup_of, weight
 from forecast.readers.campaign.evidence import Question, named_by_user, named_party, standardised
@@ -30,9 +31,12 @@ def with_nominees(races: list[Race], asked: Mapping[str, list[Question]], seats:
         questions = [question for race in group for question in asked.get(race["race_id"], [])]
         nationwide = max(group, key=lambda race: race["turnout"])
         changes, on_record = _nominees(nationwide, questions, seats, as_of)
+        # A state whose own polls have no third candidate has the nation's.
+        in_nation = (asked.get(race["race_id"], []) for race in group if race["state"] == NATION)
+        usual = _third(nationwide | changes, next(in_nation, []), on_record, "").get("other_candidate", "")
         for race in group:
             race = race | changes
-            found[race["race_id"]] = race | _third(race, asked.get(race["race_id"], []), on_record)
+            found[race["race_id"]] = race | _third(race, asked.get(race["race_id"], []), on_record, usual)
     return [found[race["race_id"]] for race in races]
 
 
@@ -62,9 +66,9 @@ def one_party_notes(races: list[Race], asked: Mapping[str, list[Question]], seat
     found = []
     for race in races:
         general = [question for question in asked.get(race["race_id"], []) if not question.primary]
-        if general and not race["certain"] and law(seats.cycle, race["office"], race["state"]).top_two:
-            if [answer.party for answer, _ in max(general).candidates] in (["DEM"] * 2, ["REP"] * 2):
-                found.append(RaceId(race["race_id"]))
+        newest = [answer.party for answer, _ in max(general).candidates] if general and not race["certain"] else []
+        if newest in (["DEM"] * 2, ["REP"] * 2) and law(seats.cycle, race["office"], race["state"]).top_two:
+            found.append(RaceId(race["race_id"]))
     template = "The newest poll of {races} has two candidates of one party. Both parties are still taken to run."
     remedy = "If those two are the nominees, name them with their party in --races."
     return [Note("one_party_polled", template, audience=Audience.READER, remedy=remedy, races=found)] if found else []
@@ -171,7 +175,7 @@ def _fits(race: Race, question: Question) -> bool:
     return all(any(_stands_for(race, side, answer) for answer, _ in question.shares) for side in SIDES)
 
 
-def _third(race: Race, questions: list[Question], on_record: bool) -> dict[str, str]:
+def _third(race: Race, questions: list[Question], on_record: bool, default: str) -> dict[str, str]:
     """The other candidate with the most support in recent polls of the two sides, however little that is."""
     third = race["other_candidate"]
     took_a_side = any(same_person(third, race[f"{side}_candidate"]) for side in SIDES)
@@ -184,7 +188,7 @@ def _third(race: Race, questions: list[Question], on_record: bool) -> dict[str, 
         for answer, share in question.candidates:
             if answer.party not in ("DEM", "REP") and not any(_stands_for(race, side, answer) for side in SIDES):
                 support[answer.option] += share * weight(question.survey.end, newest)
-    return {"other_candidate": max(sorted(support), key=support.__getitem__, default="")}
+    return {"other_candidate": max(sorted(support), key=support.__getitem__, default=default)}
 
 
 def _shown(race: Race, side: str) -> str:

@@ -72,6 +72,7 @@ def test_an_independent_who_leads_the_nation_leads_in_states_and_no_odds_are_sta
     assert swing > 0.6 > 0.3 > safe and note(result, "three_cornered").audience == Audience.READER
     assert result.chambers[["p_dem_control", "p_rep_control"]].isna().all(axis=None)
     assert "president" not in result.control and result.popular_vote is None
+    assert row(result, "president-PA")["other_candidate"] == "Cy Third"
 
 
 def test_an_ordinary_third_candidate_leaves_the_odds_much_as_they_were():
