@@ -66,8 +66,8 @@ def chambers(snapshot: Snapshot) -> dict[str, Chamber]:
         up, holdovers = int(seats[offices == name].sum()), snapshot.holdovers.get(name, Holdovers(0, 0))
         accounted = up + sum(holdovers)
         undecided = tuple(s for s in snapshot.undecided_holdovers if s.office == name and accounted != office.size)
-        whole = up and office.size and accounted + sum(seat.seats for seat in undecided) == office.size
-        if whole and not three_cornered(snapshot, name):
+        whole = accounted + sum(seat.seats for seat in undecided) == office.size
+        if up and office.size and whole and not three_cornered(snapshot, name):
             ties = office.vice_president_breaks_ties
             needed = {party: office.size // 2 + 1 - (ties and party == vice_president) for party in PARTIES}
             found[name] = Chamber(name, office.size, holdovers, needed, ties and not vice_president, undecided)

@@ -47,7 +47,7 @@ class Simulation:
         """The contested races of each third candidate with a chance. One for president rises or falls in all states."""
         races, found = self.races.iloc[self.contested], defaultdict(list)
         nationwide = set(races["office"][races["state"] == NATION])
-        for k in np.flatnonzero(self.odds.p_third):
+        for k in np.flatnonzero(self.odds.p_third).tolist():
             office = races["office"].iloc[k]
             found[office if office in nationwide else k].append(k)
         return list(found.values())
