@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from forecast.notes import Note
 from forecast_cli import options
 from forecast_cli.commands.election_inputs import input_files, inputs, polls_argument
 from forecast_cli.text import note
@@ -57,6 +58,8 @@ def explain(
     if since:
         # A user's polls may have implied other nominees on that day.
         news = News(forecast, run(since) if polls and not is_saved and since <= forecast.snapshot.as_of else since)
+        if is_saved and forecast.reread:
+            note(Note("matchups_kept", "A saved forecast's matchups stand for {since} too.", since=since))
     whole = form == "table"
     if office := find_chamber(forecast.snapshot, race_id):
         table = news.of_chamber(office) if news else tipping_points(forecast, office)
