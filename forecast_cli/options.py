@@ -115,7 +115,7 @@ output = together(
 )
 figures = click.option(
     "--figures",
-    type=click.Choice(["svg", "png", "pdf"], case_sensitive=False),
+    type=click.Choice(["svg", "png", "pdf", "html"], case_sensitive=False),
     callback=_figures,
     help="Also write each of the report's charts to --out, as a file of this kind.",
 )

@@ -4,6 +4,7 @@ import io
 import re
 import textwrap
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,14 @@ from forecast.results.what_if import WHAT_IF
 from forecast.trends.result import Trend
 from reports.figures.calibration_charts import calibration_charts
 from reports.figures.forecast_charts import forecast_charts
-from reports.figures.style import GREY, STYLE, Chart
+from reports.figures.plots import draw
+from reports.figures.style import GREY, STYLE, Chart, marked
 from reports.figures.years import year_charts
 from reports.formats import day
 from reports.pages import trend
+from reports.pages.embeds import embed
 from reports.pages.plain_notes import plain_notes
+from reports.plots import Plot
 
 # Each format's metadata, without the time of writing, so that the same inputs give the same bytes.
 FORMATS: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
@@ -39,8 +43,8 @@ def figure_files(
     ----------
     subject : Forecast, Evaluation, Trend, or a table from `backtests.years`
         What the charts show.
-    form : {"svg", "png", "pdf"}
-        The files' format. A PNG has 300 dots to the inch; the others keep their text as text.
+    form : {"svg", "png", "pdf", "html"}
+        The files' format. A PNG has 300 dots to the inch. HTML is an interactive page to embed in a story.
     log : path, optional
         A forecast's log, whose earlier days give the odds over time.
 
@@ -51,28 +55,38 @@ def figure_files(
     >>> sorted(reports.figure_files(result, "pdf"))
     ['governor-map.pdf', 'governor-seats.pdf']
     """
-    if (form := form.lower().lstrip(".")) not in FORMATS:
+    if (form := form.lower().lstrip(".")) not in (*FORMATS, "html"):
         raise ForecastError(
             "unknown_format",
             "Figures cannot be written as {form!r}.",
             remedy="Choose from: {choices}.",
             form=form,
-            choices=list(FORMATS),
+            choices=[*FORMATS, "html"],
         )
     charts, source = _charts_and_source(subject, log)
+    simulated = getattr(subject, "simulated", False)
     files: dict[str, bytes] = {}
     for name, chart in charts.items():
         # A name may hold a user's words, which must not become a path or collide with another's.
         stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:80]
         if f"{stem}.{form}" in files:
             stem += f"-{len(files) + 1}"
-        files[f"{stem}.{form}"] = _printed(chart, source, form)
+        if form == "html":
+            files[f"{stem}.{form}"] = embed(chart, source, simulated=simulated).encode()
+        else:
+            files[f"{stem}.{form}"] = _printed(_drawn(chart, simulated), source, form)
     return files
+
+
+def _drawn(chart: Chart | Plot, simulated: bool) -> Chart:
+    if isinstance(chart, Chart):
+        return chart
+    return Chart(marked(draw(chart), simulated), chart.title, chart.caption)
 
 
 def _charts_and_source(
     subject: Forecast | Evaluation | Trend | pd.DataFrame, log: str | Path | None
-) -> tuple[dict[str, Chart], str]:
+) -> tuple[Mapping[str, Chart | Plot], str]:
     if isinstance(subject, Forecast):
         snapshot = subject.snapshot
         what_ifs = [note.text for note in plain_notes(subject.notes, snapshot.offices) if note.kind == WHAT_IF]

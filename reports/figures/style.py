@@ -50,12 +50,15 @@ def figure(draw: Callable[P, Axes]) -> Callable[P, Axes]:
     @wraps(draw)
     def styled(*args: P.args, **kwargs: P.kwargs) -> Axes:
         with mpl.rc_context(STYLE):
-            ax = draw(*args, **kwargs)
-            if args and getattr(args[0], "simulated", False):
-                ax.set_title("SIMULATED DATA", loc="right", fontsize=8, color=REP)
-            return ax
+            return marked(draw(*args, **kwargs), bool(args) and getattr(args[0], "simulated", False))
 
     return styled
+
+
+def marked(ax: Axes, simulated: bool) -> Axes:
+    if simulated:
+        ax.set_title("SIMULATED DATA", loc="right", fontsize=8, color=REP)
+    return ax
 
 
 def axes(ax: Axes | None, height: float = 3.0) -> Axes:

@@ -38,4 +38,5 @@ def render(template: str, **context: Any) -> str:
     pages.filters["number"] = _number
     pages.filters["component"] = lambda key: key.rpartition(":")[2].replace("_", " ")
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return pages.get_template(template).render(svg=_svg, verbatim=_verbatim, **context)
+    pages.globals |= {"svg": _svg, "verbatim": _verbatim}
+    return pages.get_template(template).render(**context)

@@ -6,16 +6,16 @@ let place = "";
 
 function readAddress() {
   const parts = [...new URLSearchParams(location.hash.slice(1))];
-  const known = (id) => (races.has(id) ? id : data.races.find((race) => race.id.toLowerCase() === id.toLowerCase())?.id ?? id);
-  const asked = parts.filter(([, winner]) => winner).map(([id, winner]) => [known(id), winner.toUpperCase()]);
+  const spelled = (id) => (races.has(id) ? id : data.races.find((race) => race.id.toLowerCase() === id.toLowerCase())?.id ?? id);
+  const asked = parts.filter(([, winner]) => winner).map(([id, winner]) => [spelled(id), winner.toUpperCase()]);
   const possible = asked.filter(([id, winner]) => races.get(id)?.choices.includes(winner));
-  return { at: known(parts.find(([, winner]) => !winner)?.[0] ?? ""), picks: new Map(possible), ignored: asked.length - possible.length };
+  return { at: spelled(parts.find(([, winner]) => !winner)?.[0] ?? ""), picks: new Map(possible), ignored: asked.length - possible.length };
 }
 
-const address = (at, picks) => `#${[encodeURIComponent(at), ...[...picks].map(([id, winner]) => `${encodeURIComponent(id)}=${winner}`)].filter(Boolean).join("&")}`;
+const addressOf = (at, picks) => `#${[encodeURIComponent(at), ...[...picks].map(([id, winner]) => `${encodeURIComponent(id)}=${winner}`)].filter(Boolean).join("&")}`;
 
 function go(at, picks) {
-  if (address(at, picks) !== (location.hash || "#")) history.pushState({}, "", address(at, picks));
+  if (addressOf(at, picks) !== (location.hash || "#")) history.pushState({}, "", addressOf(at, picks));
   follow();
 }
 
@@ -45,14 +45,14 @@ function drawTray(ignored) {
 function follow() {
   const { at, picks, ignored } = readAddress();
   place = at;
-  if (!view || address("", picks) !== address("", view.picks)) drawCharts((view = outlook(picks)));
+  if (!view || addressOf("", picks) !== addressOf("", view.picks)) drawCharts((view = outlook(picks)));
   document.body.classList.toggle("what-if", picks.size > 0);
   openRace(at);
   spanColumns(false);
   writeChances(view);
   drawTray(ignored);
   for (const button of all("[data-pick]")) button.setAttribute("aria-pressed", picks.get(button.dataset.race ?? button.closest("tr").id) === button.dataset.pick);
-  for (const anchor of all("a[data-to]")) anchor.setAttribute("href", address(anchor.dataset.to, picks));
+  for (const anchor of all("a[data-to]")) anchor.setAttribute("href", addressOf(anchor.dataset.to, picks));
   document.title = opened ? `${races.get(at).name}: ${pageTitle}` : pageTitle;
 }
 
