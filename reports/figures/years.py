@@ -11,7 +11,7 @@ WORDS = {
     "polls": ("How far the polls missed", "The last three weeks' polls less the result"),
 }
 # Neither red nor blue, which mean the parties.
-COLOURS, MARKERS = (INK, "#c77700", "#00876c", "#8a4fbf"), "osD^v"
+COLOURS, MARKERS = ("#8a4fbf", "#00876c", "#c77700", INK), "osD^v"
 
 
 def by_year(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -34,12 +34,13 @@ def by_year(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 def _draw(ax: Axes | None, table: pd.DataFrame) -> Axes:
     ax, offices = axes(ax, 3.4), table.groupby("office")
     for k, (office, rows) in enumerate(offices):
+        look = list(table.attrs["labels"]).index(office)  # so that an office looks the same in every chart
         ax.errorbar(
             rows["cycle"] + 0.35 * (k - (len(offices) - 1) / 2),
             rows["estimate"],
             [rows["estimate"] - rows["low"], rows["high"] - rows["estimate"]],
-            fmt=MARKERS[k % len(MARKERS)],
-            color=COLOURS[k % len(COLOURS)],
+            fmt=MARKERS[look % len(MARKERS)],
+            color=COLOURS[look % len(COLOURS)],
             markersize=3,
             elinewidth=0.7,
             label=table.attrs["labels"][office],
