@@ -154,7 +154,9 @@ def test_a_sums_explanation_adds_up(result, seat):
     parts = explain(result, f"2028-president-{seat}")
     assert parts.contributions["contribution"].sum() == pytest.approx(parts.mean)
     assert parts.uncertainty["variance"].sum() == pytest.approx(parts.sd**2)
-    assert parts.fundamentals["contribution"].sum() == pytest.approx(race(result, f"president-{seat}")["prior_mean"])
+    # A state's fundamentals are at the forecast's national vote, and that vote's own are those before any poll.
+    source, column = (forecast([]), "margin_mean") if seat == "US" else (result, "prior_mean")
+    assert parts.fundamentals["contribution"].sum() == pytest.approx(race(source, f"president-{seat}")[column])
 
 
 def nudged(result, line, points):
