@@ -1,4 +1,4 @@
-"""Returns and what-ifs, against rejection sampling from the forecast's own draws, and against values worked on paper."""
+"""Returns and what-ifs, against rejection sampling from the forecast's draws, and against values worked on paper."""
 
 from dataclasses import replace
 from functools import cache
@@ -111,7 +111,8 @@ def test_a_sum_follows_its_parts_and_a_part_its_sum():
     first, second = (turnout[f"2028-president-ME-{k}"] for k in (1, 2))
     eve = replace(heavy(), n_draws=1000)
     maine = race(eve.given({"president-ME-1": 20, "president-ME-2": -8}), "president-ME")
-    assert maine["margin_mean"] == pytest.approx(whole_state := (20 * first - 8 * second) / (first + second))
+    whole_state = (20 * first - 8 * second) / (first + second)
+    assert maine["margin_mean"] == pytest.approx(whole_state)
     rest = race(eve.given({"president-ME-1": 20, "president-ME": whole_state}), "president-ME-2")
     assert rest["margin_mean"] == pytest.approx(-8, abs=0.4) and rest["margin_sd"] < 1.5
 
@@ -136,7 +137,7 @@ def test_votes_with_no_majority_go_to_a_runoff_and_a_close_result_waits_for_its_
 
 def test_a_saved_forecast_keeps_its_returns_and_takes_later_ones(tmp_path):
     now = small().with_returns(returns({"margin": 3, "reported": 80})).given({"senate-MI": "R+2.5"})
-    forecast.save(now, tmp_path)
+    now.save(tmp_path)
     pd.testing.assert_frame_equal(forecast.load(tmp_path).races, now.races)
     assert race(forecast.load(tmp_path).with_returns(returns({"winner": "REP"})))["p_rep"] == 1
 
