@@ -17,7 +17,7 @@ from forecast.elections.race_days import main_day, race_days
 from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
-from forecast.notes import Note
+from forecast.notes import Note, as_note
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.results.prediction import predict
@@ -98,7 +98,9 @@ def backtest_nights(
     means = by_closing[[f"{when}{name}" for name in COMPARED for when in ("eve_", "")]].mean()
     scores = pd.concat([by_closing.size().rename("n_races"), means], axis=1)
     scores = scores.loc[[closing for closing in CLOSINGS if closing in scores.index]].reset_index()
-    return Nights(scores.assign(**marks), predictions.assign(**marks), [*model_of(chosen).notes, *past.notes])
+    return Nights(
+        scores.assign(**marks), predictions.assign(**marks), [*map(as_note, (*model_of(chosen).notes, *past.notes))]
+    )
 
 
 def _night(election: Election, fit: Fit, plan: plans.Plan) -> Iterator[pd.DataFrame]:

@@ -48,9 +48,9 @@ def _csv(forecast: "Forecast", table: Callable[["Draws"], "pd.DataFrame"]) -> by
     from forecast.results.simulation import BATCH
     from forecast_cli import output
 
-    marks, shown, file = {"simulated": True} if forecast.simulated else {}, list(forecast.races["race_id"]), BytesIO()
+    shown, file = list(forecast.races["race_id"]), BytesIO()
     for start in range(0, forecast.n_draws, BATCH):
         rows = table(forecast.draws.where(slice(start, start + BATCH))).filter(items=shown)
-        text = output.csv(rows.copy().reset_index().assign(**marks))
+        text = output.csv(rows.copy().reset_index().assign(**forecast.marks))
         file.write((text.partition("\n")[2] if start else text).encode())
     return file.getvalue()

@@ -1,6 +1,5 @@
 """`forecast run`"""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +7,7 @@ import click
 
 from forecast_cli import options
 from forecast_cli.commands.election_inputs import input_files, inputs, polls_argument
+from forecast_cli.commands.exported_draws import check_size, exported_draws
 from forecast_cli.text import note
 
 if TYPE_CHECKING:
@@ -52,11 +52,13 @@ def run(
     if export_draws and not out:
         raise click.UsageError("--export-draws needs --out, to say where.")
     forecast = backtests.run(polls, **settings).shifted(shift_polls).given(given)
+    if export_draws:
+        check_size(forecast)
     note(*forecast.notes, *([summarise(forecast.polls)] if len(forecast.polls) else []))
     if log:
         check_fits(forecast, log)
     if out or log:
-        tables = _files(forecast, figures, settings, log) | (_draws(forecast) if export_draws else {})
+        tables = _files(forecast, figures, settings, log) | (exported_draws(forecast) if export_draws else {})
         files = output.rendered(tables)
         if out:
             read = [*input_files(polls, settings), settings["returns"]]
@@ -82,15 +84,3 @@ def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any], 
         files["fundraising.csv"] = money.nominees
     files["report.html"] = reports.forecast_report(forecast, log=log)
     return files | (reports.figure_files(forecast, figures, log=log) if figures else {})
-
-
-def _draws(forecast: "Forecast") -> dict[str, Any]:
-    shown = list(forecast.races["race_id"])
-    tables = {"draws_winners.csv": forecast.draws.winner_table(), "draws_margins.csv": forecast.draws.margin_table()}
-    files = {name: table.filter(items=shown).reset_index().assign(**forecast.marks) for name, table in tables.items()}
-    if not (find_spec("xarray") and find_spec("h5netcdf")):
-        note("To get the draws as draws.nc too, which ArviZ opens, install the package's `arviz` extra.")
-        return files
-    from forecast.results.dataset import netcdf
-
-    return files | {"draws.nc": netcdf(forecast.to_xarray())}
