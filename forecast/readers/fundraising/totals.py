@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
+from forecast.elections.names import listed
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.readers.cells.grid import Source
@@ -56,7 +57,7 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     No figure is dated before the file's usual report was due. Until then nobody could know that a campaign would
     file nothing more.
     """
-    rows = []
+    races, rows = _without_members_as_rivals(races), []
     for nominee, (fate, reason, filer) in match_nominees(races, filers):
         if filer and filer.doubt:
             fate, reason, filer = UNKNOWN, filer.doubt, filer._replace(raised=None)
@@ -70,6 +71,13 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     table["raised"] = table["raised"].mask(absent, 0.0)
     table["public"] = table["public"].fillna(earliest).clip(lower=earliest)
     return _without_doubtful(table, filers, races).fillna({"fec_id": "", "filer": ""})
+
+
+def _without_members_as_rivals(races: pd.DataFrame) -> pd.DataFrame:
+    """A member who is only a rival for the nomination says nothing of the named nominee's money."""
+    cells = races.reindex(columns=["incumbent_name", "dem_rivals", "rep_rivals"], fill_value="").to_numpy()
+    is_rival = [member in listed(f"{dem};{rep}") for member, dem, rep in cells]
+    return races.assign(incumbent=races["incumbent"].mask(pd.Series(is_rival, races.index, bool), ""))
 
 
 def _without_doubtful(table: pd.DataFrame, filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
