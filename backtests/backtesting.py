@@ -1,6 +1,7 @@
 """A model's record on past elections."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from backtests import plans, rivals
 from backtests.keys import Keys
@@ -35,7 +36,7 @@ def backtest(
 ) -> Evaluation:
     """Refits the model before each cycle, and forecasts that cycle from what was public at each horizon.
 
-    The record is set against the poll average, FiveThirtyEight, and the forecasts in `against`, if any.
+    The record is set against the poll average, the archive's other forecasters, and those in `against`, if any.
 
     Parameters
     ----------
@@ -45,7 +46,7 @@ def backtest(
         Years, or text such as `2006-2020`, `2018,2022` or `midterms`. `all` leaves out the history's first third,
         and at most four elections, for the first fit to learn from.
     horizons
-        Days before the election.
+        Days before the election. With the usual ones, a rival whose forecasts end on another day is met on that day.
     offices
         Only these offices.
     against
@@ -80,8 +81,10 @@ def backtest(
     trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
     outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs)
     walk = outcomes.pop(name)
-    others = {rival: theirs.predictions for rival, theirs in outcomes.items()} | rivals.published(plan, past)
+    published = rivals.published(plan, past, last_days=plan.horizons == plans.DEFAULT_HORIZONS)
+    others = {rival: theirs.predictions for rival, theirs in outcomes.items()} | published
     others |= {f"{rival} (given)" if rival in (name, *others) else rival: table for rival, table in outside.items()}
     fits = dict(zip(plan.cycles, fits_in_turn(chosen, plan.cycles, keys), strict=True))
     notes = [*model_of(chosen).notes, *past.notes, *rivals.caveats(walk.predictions, plan, past), *on_outside]
-    return Evaluation.of({name: walk}, past, rivals=others, fits=fits, notes=notes)
+    record = Evaluation.of({name: walk}, past, rivals=others, fits=fits, notes=notes)
+    return replace(record, on_rivals_days=rivals.on_their_days(chosen, published.values(), plan, keys))

@@ -1,6 +1,7 @@
 """The record of anyone's forecasts, and the post-mortem of one election."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.metrics import scored_nations
 from backtests.scoring.outcomes import outcomes
 from backtests.scoring.outside import Outside, read_outside
+from backtests.scoring.provenance import LABEL
 from backtests.scoring.seat_totals import seat_totals, with_ranges
 from forecast.elections.history import History
 from forecast.errors import ForecastError
@@ -42,7 +44,7 @@ def score(
     archive: bool = True,
     simulated: bool = False,
 ) -> Evaluation:
-    """The record of anyone's forecasts, set against the poll average, FiveThirtyEight and any others in the table.
+    """The record of anyone's forecasts, set against the poll average, the archive's forecasters and the table's others.
 
     Parameters
     ----------
@@ -79,6 +81,12 @@ def score(
     forecasts, chambers = _tables(forecasts)
     outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, hints=hints)
     hints.check_used(past.hints_used)
+    record = alone(outside, chambers, past)
+    return replace(record, rivals=_baselines(record.name, record.predictions, outside, past) | dict(record.rivals))
+
+
+def alone(outside: Outside, chambers: Source | None, past: History) -> Evaluation:
+    """The record of a file's first forecaster, with no rivals but the others in that file."""
     (name, own), *others = outside.predictions.items()
     totals, notes = _seat_totals(chambers, own, outside)
     marks = {"simulated": True} if past.simulated else {}
@@ -86,7 +94,7 @@ def score(
         name,
         own.assign(**marks),
         past,
-        rivals=_baselines(name, own, outside, past) | dict(others),
+        rivals=dict(others),
         peers=tuple(peer for peer, _ in others),
         chambers=totals.assign(model=name, **marks),
         national=scored_nations(outside.national).assign(**marks),
@@ -108,6 +116,8 @@ def _tables(source: Source) -> tuple[Source, Source | None]:
         return source, None
     if not (path := Path(source)).is_dir():
         return source, beside if (beside := path.with_name("chambers.csv")).is_file() else None
+    if (path / LABEL).is_file():
+        return _tables(path / "races.csv")
     is_one = is_saved(path) and not logged_days(path)
     found = [figures([path], name) for name in (saved.RACES, saved.CHAMBERS)] if is_one else read_log(path)
     races, chambers = (table.drop(columns="date") for table in found)

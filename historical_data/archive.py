@@ -1,7 +1,7 @@
 """The real elections. The first use downloads and parses the sources; later ones read the cache."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -115,14 +115,27 @@ def winners(before: int) -> pd.DataFrame:
     return _part("winners")[last] if last in PINNED else _finished(last).winners
 
 
-def fivethirtyeight() -> pd.DataFrame:
+def fivethirtyeight(cycles: Collection[int] | None = None, offices: Collection[str] | None = None) -> pd.DataFrame:
     """FiveThirtyEight's forecasts that the archive holds: `race_id, model, days_out, p_dem, margin_mean`.
+
+    Parameters
+    ----------
+    cycles, offices
+        Only these. Each file is downloaded and parsed when it is first needed.
 
     Examples
     --------
-    >>> fivethirtyeight().query("days_out == 0")  # doctest: +SKIP
+    >>> fivethirtyeight([2018], ["senate"]).query("days_out == 0")  # doctest: +SKIP
     """
-    return _part("published").copy()
+    from historical_data import published
+
+    def parsed(file: published.File) -> pd.DataFrame:
+        with _collecting_seldom():
+            return published.read(file, pd.concat(load(year).races.assign(cycle=year) for year in file.cycles))
+
+    files = published.files_of(cycles, offices)
+    tables = [cache.cached(_folder(), file.source, partial(parsed, file)) for file in files]
+    return published.joined(tables, cycles, offices)
 
 
 def fundraising_matches() -> pd.DataFrame:
@@ -136,7 +149,7 @@ def fundraising_matches() -> pd.DataFrame:
 
 
 def is_parsed() -> bool:
-    return (cache.cache_folder() / _folder() / "published").is_file()
+    return (cache.cache_folder() / _folder() / "nominees").is_file()
 
 
 def _folder() -> str:

@@ -18,7 +18,6 @@ from historical_data.polls.upshot import read_upshot
 from historical_data.polls.whole_campaigns import FIRST_CYCLE, read_campaigns
 from historical_data.president import with_president
 from historical_data.president.growth import read_growth
-from historical_data.published import read_published
 from historical_data.record import Record, read_record
 from historical_data.years import EARLY
 
@@ -26,8 +25,8 @@ from historical_data.years import EARLY
 def assemble(cycles: Sequence[int]) -> dict[str, Any]:
     """Each cycle's `Election` under its year, the early ones too, and the tables that belong to no one year.
 
-    Those are the ledger's `unplaced` rows, the `rosters` and `winners` after each year, the `nominees` with their
-    money, and `published` forecasts.
+    Those are the ledger's `unplaced` rows, the `rosters` and `winners` after each year, and the `nominees` with
+    their money.
     """
     years = (*EARLY, *cycles)
     record = read_record(cycles)
@@ -61,7 +60,6 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
         "rosters": record.rosters,
         "winners": record.winners,
         "nominees": nominees,
-        "published": read_published(record.races),
     }
 
 

@@ -23,6 +23,7 @@ from .figures.races import race_polls as race_polls
 from .figures.trends import house_effects as house_effects
 from .figures.trends import trend_ribbons as trend_ribbons
 from .figures.years import by_year as by_year
+from .frozen import frozen_records as frozen_records
 from .pages.calibration import calibration_report as calibration_report
 from .pages.forecast import forecast_report as forecast_report
 from .pages.trend import trend_report as trend_report

@@ -7,10 +7,10 @@ from html import escape
 
 import pandas as pd
 
-from backtests.scoring import calibration, post_mortem, verdict
+from backtests.scoring import calibration, hindsight, post_mortem, verdict
 from backtests.scoring.groups import GROUP, is_midterm
 from backtests.scoring.metrics import scored
-from backtests.scoring.scores import differences, shared, summarise
+from backtests.scoring.scores import differences, shared, side_by_side, summarise
 from backtests.scoring.walks import Walk
 from backtests.scoring.wholes import whole_differences, whole_summary, wholes
 from forecast.elections.history import History
@@ -18,6 +18,7 @@ from forecast.elections.offices import Office
 from forecast.elections.provisional import provisional_results
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
+from forecast.notes import Note
 
 _NO_ROWS = pd.DataFrame(columns=["model"])
 
@@ -50,6 +51,8 @@ class Evaluation:
         Sentences that a reader must know. One is added for each election whose results are provisional.
     tournament
         Whether all are scored only on the races that all of them forecast, and each rival is compared with the first.
+    on_rivals_days
+        More rows like `predictions`, made for the days on which a rival's forecasts end. Only comparisons use them.
 
     Examples
     --------
@@ -70,6 +73,7 @@ class Evaluation:
     fits: Mapping[int, Fit] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     tournament: bool = False
+    on_rivals_days: tuple[pd.DataFrame, ...] = ()
 
     def __post_init__(self) -> None:
         marks = provisional_results(self.predictions) if "provisional" in self.predictions else []
@@ -159,6 +163,17 @@ class Evaluation:
         return self._marked(pd.concat(tables | none, names=["model", "baseline"]).reset_index(level=[0, 1]))
 
     @cached_property
+    def versus(self) -> pd.DataFrame:
+        """Brier scores and margin errors beside each rival's, by horizon and office, with what each rests on."""
+        return self._marked(side_by_side(self.comparisons))
+
+    @property
+    def hindsight(self) -> tuple[Note, ...]:
+        """What a backtest of real elections knew that a forecaster of the time did not."""
+        ours = bool(self.fits) or self.tournament
+        return hindsight.of_backtest(self.history, self.predictions["cycle"].unique()) if ours else ()
+
+    @cached_property
     def coverage(self) -> pd.DataFrame:
         """How often the ranges held the result, by office, horizon and level, beside what chance allows."""
         return self._marked(calibration.coverage_table(self.rows[self.name]))
@@ -187,12 +202,11 @@ class Evaluation:
         return self._marked(post_mortem.error_split(self.final).assign(days_out=self.days_out))
 
     @property
-    def verdict(self) -> list[str]:
+    def verdict(self) -> list[Note]:
         """The findings in plain sentences."""
-        warning = ["SIMULATED data: this shows the method at work, not its accuracy."] * self.simulated
-        return [*warning, *self.findings(scores=True)]
+        return [*[verdict.SIMULATED] * self.simulated, *self.findings(scores=True)]
 
-    def findings(self, *, scores: bool = False) -> list[str]:
+    def findings(self, *, scores: bool = False) -> list[Note]:
         """The verdict's sentences, which quote Brier scores only if asked to."""
         one_election = self.final["cycle"].nunique() == 1
         headlines = verdict.headline_rows(self.comparisons, tournament=self.tournament)
@@ -202,6 +216,7 @@ class Evaluation:
             *verdict.on_elections(self.final),
             *(verdict.on_error_split(self.error_split, self.days_out) if one_election else []),
             *verdict.on_rivals(self.rivals, headlines, scores=scores),
+            *([] if self.tournament else verdict.on_horizons(self.versus, self.offices)),
         ]
 
     def own(self, table: pd.DataFrame, *, nearest: bool = False) -> pd.DataFrame:
@@ -210,7 +225,8 @@ class Evaluation:
         return rows[rows["days_out"] == self.days_out] if nearest and len(rows) else rows
 
     def _differences(self, model: str, baseline: str) -> pd.DataFrame:
-        by_race = differences(self.rows[model], self.rows[baseline])
+        rows = pd.concat([self.rows[model], *map(scored, self.on_rivals_days)], ignore_index=True)
+        by_race = differences(rows, self.rows[baseline])
         ours, theirs = self._wholes(model), self._wholes(baseline)
         return pd.concat([by_race, whole_differences(ours, theirs)]) if len(ours) and len(theirs) else by_race
 

@@ -11,6 +11,7 @@ from backtests.scoring import forecast_file, matching, own_results
 from backtests.scoring.forecast_file import CHANCES, MARGINS
 from backtests.scoring.miswritten import miswritten
 from backtests.scoring.outcomes import national_ids, national_outcomes, outcomes
+from backtests.scoring.provenance import provenance
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.race_days import days_of
@@ -95,7 +96,7 @@ def read_outside(
     rows = rows.drop(columns="cycle").join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
     rows = rows[rows["office"].isin(offices)] if offices else rows
     notes += own_results.precedence(elections, history, always=results is not None)
-    notes += _unscored(unknown, rows, file)
+    notes = [*provenance(source), *notes, *_unscored(unknown, rows, file)]
     if not (scorable := rows["contested"] & _has_score(rows)).any():
         raise ForecastError(
             "nothing_to_score",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.groups import Groups
+from backtests.scoring.groups import ALL, Groups
 from backtests.scoring.metrics import LOSSES, METRICS, with_metrics
 
 FORECAST = ["race_id", "days_out"]
@@ -42,7 +42,8 @@ def shared(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
 def differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     """For each group and loss, our score less theirs on the forecasts that both made: negative is better.
 
-    `se`, `low` and `high` come from the spread over cycles, and are blank below five cycles.
+    `se`, `low` and `high` come from the spread over cycles, and are blank below five `effective_cycles`.
+    `n_transcribed` counts the forecasts of theirs that a language model copied out.
     """
     ours, theirs = shared([ours, theirs])
     return paired(Groups(ours), ours, theirs, LOSSES)
@@ -50,7 +51,7 @@ def differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 
 def paired(groups: Groups, ours: pd.DataFrame, theirs: pd.DataFrame, losses: Iterable[str]) -> pd.DataFrame:
     """The differences between two tables whose rows are the same forecasts in the same order."""
-    tables = []
+    tables, transcribed = [], theirs.get("transcribed", False)
     for loss in losses:
         gap = ours[loss] - theirs[loss]
         both, band = gap.notna(), groups.band(gap)
@@ -64,6 +65,31 @@ def paired(groups: Groups, ours: pd.DataFrame, theirs: pd.DataFrame, losses: Ite
             se=band.se,
             low=band.low,
             high=band.high,
+            effective_cycles=band.cycles,
+            n_transcribed=groups.n(both & transcribed),
         )
         tables.append(table[table["n_forecasts"] > 0])
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
+
+
+def side_by_side(comparisons: pd.DataFrame) -> pd.DataFrame:
+    """The comparisons over all cycles, with a row for each pair, horizon and office: chances, and then margins."""
+    keys = ["model", "baseline", "days_out", "office"]
+    rows = comparisons[(comparisons["cycle"] == ALL) & (comparisons["days_out"] != ALL)].astype({"days_out": int})
+    chances, margins = (
+        rows[rows["metric"] == metric].rename(
+            columns={"n_forecasts": n, "score": metric, "baseline_score": f"baseline_{metric}"}
+        )
+        for metric, n in (("brier", "n_races"), ("abs_error", "n_margins"))
+    )
+    chances = chances.assign(ratio=chances["brier"] / chances["baseline_brier"])
+    basis = ["n_races", "n_cycles", "effective_cycles", "n_transcribed"]
+    table = (
+        rows[keys]
+        .drop_duplicates()
+        .merge(chances[[*keys, *basis, "brier", "baseline_brier", "ratio", "low", "high"]], how="left")
+        .merge(margins[[*keys, "n_margins", "abs_error", "baseline_abs_error"]], how="left")
+    )
+    order = np.lexsort([table["days_out"], table.groupby(keys[:2], sort=False).ngroup()])
+    counts = dict.fromkeys(("n_races", "n_cycles", "n_transcribed", "n_margins"), 0)
+    return table.take(order).fillna(counts).astype(dict.fromkeys(counts, int)).reset_index(drop=True)

@@ -11,6 +11,7 @@ from backtests.scoring.calibration import CHANCES, beyond_chance, coverage_shown
 from backtests.scoring.groups import ALL
 from backtests.scoring.metrics import chances
 from forecast.elections.offices import Office
+from forecast.notes import Audience, Note
 from forecast.wording import count
 
 # A scored file is known by its name, which for a run's is races.csv.
@@ -20,6 +21,13 @@ MOST_RIVALS = 4
 COMPARABLE = 0.1
 
 
+def finding(kind: str, template: str, **values: Any) -> Note:
+    return Note(kind, template, audience=Audience.READER, **values)
+
+
+SIMULATED = finding("simulated", "SIMULATED data: this shows the method at work, not its accuracy.")
+
+
 def when(days_out: int | str) -> str:
     """`on election day`, `7 days out` or `over all horizons`."""
     if days_out == ALL:
@@ -27,19 +35,25 @@ def when(days_out: int | str) -> str:
     return f"{count(int(days_out), 'day')} out" if int(days_out) else "on election day"
 
 
-def on_favourites(name: str, final: pd.DataFrame) -> list[str]:
+def on_favourites(name: str, final: pd.DataFrame) -> list[Note]:
     """`final` has the scored rows of one horizon."""
     if (final := final.dropna(subset="brier")).empty:
         return []
-    expected = chances(final).max(axis=1).mean()
-    return [
-        f"{when(final['days_out'].iloc[0]).capitalize()}, the favourite won {final['favourite_won'].mean():.1%} of "
-        f"{count(len(final), 'contested race')} in {count(final['cycle'].nunique(), 'election')}; "
-        f"{NAMES.get(name, name)} expected {expected:.1%}."
-    ]
+    note = finding(
+        "favourites_won",
+        "{when}, the favourite won {won:.1%} of {n:#contested race} in {elections:#election}; "
+        "{forecaster} expected {expected:.1%}.",
+        when=when(final["days_out"].iloc[0]).capitalize(),
+        won=final["favourite_won"].mean(),
+        n=len(final),
+        elections=final["cycle"].nunique(),
+        forecaster=NAMES.get(name, name),
+        expected=chances(final).max(axis=1).mean(),
+    )
+    return [note]
 
 
-def on_elections(final: pd.DataFrame) -> list[str]:
+def on_elections(final: pd.DataFrame) -> list[Note]:
     """The best and the worst election, by Brier score."""
     final = final.dropna(subset="brier")
     by_cycle = final.groupby("cycle")["brier"]
@@ -47,16 +61,15 @@ def on_elections(final: pd.DataFrame) -> list[str]:
     if brier.nunique() < 2:
         return []
     best, worst = (
-        f"{cycle}, when {(own['favourite_won'] == 0).sum():,} of {count(len(own), 'favourite')} lost"
+        finding("upsets", "{cycle}, when {lost:,} of {n:#favourite} lost", cycle=cycle, lost=lost.sum(), n=len(lost))
         for cycle in (brier.idxmin(), brier.idxmax())
-        for own in [final[final["cycle"] == cycle]]
+        for lost in [final["favourite_won"][final["cycle"] == cycle] == 0]
     )
-    return [
-        f"Judged by its chances {when(final['days_out'].iloc[0])}, its best election was {best}; its worst, {worst}."
-    ]
+    template = "Judged by its chances {when}, its best election was {best}; its worst, {worst}."
+    return [finding("best_and_worst", template, when=when(final["days_out"].iloc[0]), best=best, worst=worst)]
 
 
-def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[str]:
+def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[Note]:
     """The test of the 80% ranges at the nearest horizon, and where else that same test finds them off."""
     if (table := coverage_shown(coverage, 80)).empty:
         return []
@@ -64,22 +77,25 @@ def on_ranges(coverage: pd.DataFrame, offices: Mapping[str, Office]) -> list[str
     width = (table["covered"] < 0.8).map({True: "narrow", False: "wide"})
     k = table["days_out"][table["office"] == ALL].idxmin()
     if np.isnan(table["expected_low"][k]):
-        judgement = f"fewer than {FEWEST_CYCLES} elections cannot show whether the gap is chance"
+        judged = finding("too_few", "fewer than {n} elections cannot show whether the gap is chance", n=FEWEST_CYCLES)
+    elif off[k]:
+        judged = finding("beyond_chance", "the ranges were too {width}", width=width[k])
     else:
-        judgement = f"the ranges were too {width[k]}" if off[k] else "that is within chance of 80%"
-    line = (
-        f"{when(table['days_out'][k]).capitalize()}, the result fell inside its 80% range in "
-        f"{table['covered'][k]:.1%} of races: {judgement}."
-    )
+        judged = finding("within_chance", "that is within chance of 80%")
+    template = "{when}, the result fell inside its 80% range in {covered:.1%} of races: {judgement}."
+    horizon = when(table["days_out"][k]).capitalize()
+    notes = [finding("ranges_held", template, when=horizon, covered=table["covered"][k], judgement=judged)]
     for kind, others in table.drop(k)[off.drop(k)].groupby(width):
-        places = [
-            f"{'all offices' if office == ALL else offices[office].label} {when(days_out)}"
-            for office, days_out in others[["office", "days_out"]][:3].to_numpy()
-        ]
-        line += (
-            f" The ranges were too {kind} for {', '.join(places)}{f' and {len(others) - 3} more' * (len(others) > 3)}."
-        )
-    return [line]
+        places = _places(others, offices)
+        notes.append(finding("ranges_off", "The ranges were too {width} for {places:3}.", width=kind, places=places))
+    return notes
+
+
+def _places(rows: pd.DataFrame, offices: Mapping[str, Office]) -> list[str]:
+    return [
+        f"{'all offices' if office == ALL else offices[office].label} {when(days_out)}"
+        for office, days_out in rows[["office", "days_out"]].to_numpy()
+    ]
 
 
 def headline_rows(comparisons: pd.DataFrame, *, tournament: bool) -> pd.DataFrame:
@@ -90,67 +106,114 @@ def headline_rows(comparisons: pd.DataFrame, *, tournament: bool) -> pd.DataFram
     return rows[rows["days_out"] == rows.groupby("rival")["days_out"].transform("first")]
 
 
-def on_rivals(rivals: Iterable[str], headlines: pd.DataFrame, *, scores: bool) -> list[str]:
-    """A sentence for each of the first few rivals. `scores` adds the figures."""
+def on_rivals(rivals: Iterable[str], headlines: pd.DataFrame, *, scores: bool) -> list[Note]:
+    """A sentence for each rival, or among many for those of the most elections. `scores` adds the figures."""
     brier = headlines[headlines["metric"] == "brier"]
-    lines = [_comparison(row, scores) for row in brier.to_dict("records")]
     absent = [NAMES.get(rival, rival) for rival in rivals if rival not in set(brier["rival"])]
-    if len(lines) > MOST_RIVALS + 1:
-        lines[MOST_RIVALS:] = [f"It is also compared with {len(lines) - MOST_RIVALS} more."]
+    told = brier
+    if len(brier) > MOST_RIVALS + 1:
+        several = brier[brier["n_cycles"] > 1]
+        told = (several if len(several) else brier)[:MOST_RIVALS]
+    notes = [_comparison(row, scores) for row in told.to_dict("records")]
+    if more := len(brier) - len(told):
+        notes.append(finding("more_rivals", "It is also compared with {n} more.", n=more))
     if absent:
-        lines.append(f"There are no odds to compare with, for these races and horizons, from {', '.join(absent)}.")
-    return lines
+        template = "There are no odds to compare with, for these races and horizons, from {rivals}."
+        notes.append(finding("no_odds", template, rivals=absent))
+    return notes
 
 
-def _comparison(row: Any, scores: bool) -> str:
+def _comparison(row: Any, scores: bool) -> Note:
     direction = "better than" if row["difference"] < 0 else "worse than"
     if row["score"] == row["baseline_score"]:
         direction, judgement = "as good as", ""
     elif np.isnan(row["se"]):
-        few = count(row["n_cycles"], "election") + " of such uneven sizes" * (row["n_cycles"] >= FEWEST_CYCLES)
-        judgement = f", though {few} cannot rule out chance"
+        judgement = ", though {elections:#election} cannot rule out chance"
     else:
         judgement = ", but within chance" if row["low"] <= 0 <= row["high"] else ", by more than chance"
-    model, baseline = (NAMES.get(row[side], row[side]) for side in ("model", "baseline"))
-    figures = f" (Brier score {row['score']:.4f} against {row['baseline_score']:.4f})" * scores
-    return (
-        f"On the {count(row['n_forecasts'], 'forecast')} that both made {when(row['days_out'])}, the odds of {model} "
-        f"were {direction} those of {baseline}{judgement}{figures}."
+    uneven = round(row["effective_cycles"]) < row["n_cycles"]
+    return finding(
+        "comparison",
+        "On the {n:#forecast} that both made {when}, the odds of {model} were {direction} those of {baseline}"
+        + judgement
+        + " (Brier score {score:.4f} against {baseline_score:.4f})" * scores
+        + "."
+        + " Being of uneven sizes, the {elections} elections count as {effective:.1f}." * uneven
+        + " Of the rival's chances, {transcribed:,} are model-transcribed." * bool(row["n_transcribed"]),
+        n=row["n_forecasts"],
+        when=when(row["days_out"]),
+        direction=direction,
+        **{side: NAMES.get(row[side], row[side]) for side in ("model", "baseline")},
+        **{name: row[name] for name in ("score", "baseline_score")},
+        elections=row["n_cycles"],
+        effective=row["effective_cycles"],
+        transcribed=row["n_transcribed"],
     )
 
 
-def on_error_split(split: pd.DataFrame, days_out: int) -> list[str]:
+def on_horizons(versus: pd.DataFrame, offices: Mapping[str, Office]) -> list[Note]:
+    """Where a lead over a rival of several elections, at the nearest horizon, does not hold."""
+    notes = []
+    for rival, rows in versus.dropna(subset="ratio").groupby("baseline", sort=False):
+        nearest, behind = rows.iloc[0], rows[(rows["ratio"] >= 1) & (rows["office"] != ALL)]
+        if nearest["ratio"] < 1 and nearest["n_cycles"] > 1 and len(behind):
+            template = "There is no such lead over {rival} for {places:6}."
+            notes.append(finding("lead_lost", template, rival=NAMES.get(rival, rival), places=_places(behind, offices)))
+    return notes
+
+
+def on_error_split(split: pd.DataFrame, days_out: int) -> list[Note]:
     """`split` is of one election."""
     if split.empty or split["share"].isna().any():
         return []
     national = split["points"].iloc[0]
-    side = "Democrats" if national > 0 else "Republicans"
-    lean = f"overrated the {side} by {abs(national):.1f} points" if abs(national) >= 0.05 else "leant to neither side"
-    shares = ", ".join(f"{share:.0%} {part}" for part, share in split[["part", "share"]].to_numpy())
-    return [f"{when(days_out).capitalize()}, its margins {lean} on average. Its error was {shares}."]
+    lean = "overrated the {side} by {points:.1f} points" if abs(national) >= 0.05 else "leant to neither side"
+    note = finding(
+        "error_split",
+        "{when}, its margins " + lean + " on average. Its error was {shares}.",
+        when=when(days_out).capitalize(),
+        side="Democrats" if national > 0 else "Republicans",
+        points=abs(national),
+        shares=[
+            finding("error_share", "{share:.0%} {part}", share=share, part=part)
+            for part, share in split[["part", "share"]].to_numpy()
+        ],
+    )
+    return [note]
 
 
-def on_chances(favourites: pd.DataFrame) -> list[str]:
+def on_chances(favourites: pd.DataFrame) -> list[Note]:
     """How often favourites near 60%, 70%, 80% and 90% won, and how many groups strayed further than chance allows."""
-    about = {chance: f"{start + 0.05:.0%}" for chance, start in list(CHANCES.items())[1:-1]}
-    middling, lines = favourites[favourites["chance"].isin(list(about))], []
+    about = {chance: start + 0.05 for chance, start in list(CHANCES.items())[1:-1]}
+    middling, notes = favourites[favourites["chance"].isin(list(about))], []
     for cycles, rows in middling[middling["party"] == ALL].groupby("cycle"):
-        rates = [f"given about {about[row.chance]} won {row.won:.0%}" for row in rows.itertuples()]
+        first, later = (
+            "given about {given:.0%} won {won:.0%} of the time",
+            "those given about {given:.0%} won {won:.0%}",
+        )
+        rates = [
+            finding("rate", later if k else first, given=about[row.chance], won=row.won)
+            for k, row in enumerate(rows.itertuples())
+        ]
         opening = when(rows["days_out"].iloc[0]).capitalize() if cycles == ALL else "In midterms alone"
-        lines.append(f"{opening}, favourites {'; those '.join([f'{rates[0]} of the time', *rates[1:]])}.")
+        notes.append(finding("favourites_by_chance", "{opening}, favourites {rates:;}.", opening=opening, rates=rates))
     for party, name in (("DEM", "Democratic"), ("REP", "Republican")):
         if len(rows := middling[(middling["cycle"] == ALL) & (middling["party"] == party)]):
-            won, expected = (rows[column] @ rows["n_races"] for column in ("won", "expected"))
-            lines.append(
-                f"Of {count(rows['n_races'].sum(), f'{name} favourite')} given 55% to 95%, {won:,.0f} won, "
-                f"against {expected:,.0f} expected."
+            sums = {column: rows[column] @ rows["n_races"] for column in ("won", "expected")}
+            template = (
+                "Of {n:#" + name + " favourite} given 55% to 95%, {won:,.0f} won, against {expected:,.0f} expected."
             )
+            notes.append(finding("favourites_by_party", template, party=party, n=rows["n_races"].sum(), **sums))
     if tested := int(favourites["expected_low"].count()):
         off = int(beyond_chance(favourites, "won").sum())
-        return [
-            *lines,
-            f"Of the {tested} figures below that rest on enough elections, {off or 'none'} "
-            f"{'is' if off < 2 else 'are'} further from the forecast than chance allows, and so starred. "
-            "Even with the right odds, about one in twenty would be.",
-        ]
-    return [*lines, f"Fewer than {FEWEST_CYCLES} elections cannot show whether a gap is chance."]
+        template = (
+            "Of the {tested} figures below that rest on enough elections, "
+            + ("none is" if not off else "{off} is" if off == 1 else "{off} are")
+            + " further from the forecast than chance allows, and so starred. "
+            "Even with the right odds, about one in twenty would be."
+        )
+        return [*notes, finding("favourites_tested", template, tested=tested, off=off)]
+    return [
+        *notes,
+        finding("too_few", "Fewer than {n} elections cannot show whether a gap is chance.", n=FEWEST_CYCLES),
+    ]

@@ -20,13 +20,19 @@ def deliver(
     """Writes the evaluation's tables that are named, with its report and figures, and prints the first of them."""
     from forecast_cli import output
     from forecast_cli.views import evaluations
+    from reports.frozen import frozen_records
 
-    note(*evaluation.verdict, *evaluation.notes)
+    frozen = frozen_records(evaluation)
+    for each in frozen:
+        note(*each.notes, *each.findings)
+    said = {line for each in frozen for line in each.notes}
+    note(*evaluation.hindsight, *evaluation.verdict, *(line for line in evaluation.notes if line not in said))
     if out:
         import reports
 
         wanted = (*names, "comparisons", *["national"] * (not evaluation.national.empty))
         files = {f"{name}.csv": getattr(evaluation, TABLES.get(name, name)) for name in wanted}
+        files |= {f"frozen_{each.cycle}.csv": each.versus for each in frozen}
         files["report.html"] = reports.calibration_report(evaluation)
         output.write(out, files | (reports.figure_files(evaluation, figures) if figures else {}), inputs=inputs)
-    evaluations.evaluation(evaluation, names[0], form)
+    evaluations.evaluation(evaluation, names[0], form, frozen)

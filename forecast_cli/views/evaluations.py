@@ -1,8 +1,11 @@
 """An evaluation's digest: its scores, its rivals', and the post-mortem of a single election."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
+from backtests.frozen import Frozen
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import ALL, GROUP
 from backtests.scoring.verdict import when
@@ -23,7 +26,24 @@ DIFFERENCES: Formats = {
     **dict.fromkeys(("model", "metric", "n_forecasts"), ""),
     **dict.fromkeys(("score", "baseline_score"), ".4f"),
     **dict.fromkeys(("difference", "se", "low", "high"), "z.4f"),
+    "effective_cycles": ".1f",
 }
+# Short headers, so that a comparison with all that it rests on fits in a terminal.
+VERSUS = {
+    "baseline": ("rival", ""),
+    "days_out": ("days", ""),
+    "our_days_out": ("our_days", ""),
+    "n_races": ("races", ""),
+    "n_cycles": ("elections", ""),
+    "effective_cycles": ("effective", ".1f"),
+    "n_transcribed": ("transcribed", ""),
+    "brier": ("ours", ".4f"),
+    "baseline_brier": ("theirs", ".4f"),
+    "ratio": ("ratio", ".2f"),
+    "low": ("low", "+z.4f"),
+    "high": ("high", "+z.4f"),
+}
+MARGIN_ERRORS = {"abs_error": ("our_miss", ".2f"), "baseline_abs_error": ("their_miss", ".2f")}
 SEATS: Formats = {
     **dict.fromkeys(("office", "seats"), ""),
     "dem_seats_mean": ".1f",
@@ -39,7 +59,7 @@ MISSES: Formats = {
 }
 
 
-def evaluation(result: Evaluation, main: str, form: str | None) -> None:
+def evaluation(result: Evaluation, main: str, form: str | None, frozen: Sequence[Frozen] = ()) -> None:
     if form == "table" and main == "predictions":
         table(in_words(result.predictions), RACES)
     elif form:
@@ -47,9 +67,46 @@ def evaluation(result: Evaluation, main: str, form: str | None) -> None:
     elif result.tournament:
         _tournament(result)
     else:
+        for each in frozen:
+            _frozen(each)
         _record(result)
+        _rivals(result)
         if result.final["cycle"].nunique() == 1:
             _post_mortem(result)
+
+
+def _frozen(frozen: Frozen) -> None:
+    scores = frozen.record.scores.query("cycle == 'all' and office == 'all' and days_out != 'all'")
+    rows = scores.drop(columns=["model", "cycle", "office"]).assign(provisional=frozen.versus["provisional"].any())
+    _brief(frozen.record, rows, SCORES, f"The clean test: the frozen forecasts of {frozen.cycle}")
+    rows = frozen.versus.drop(columns=["n_cycles", "effective_cycles"])
+    _renamed(frozen.record, rows, VERSUS | MARGIN_ERRORS, "Their Brier scores and margin errors beside rivals'")
+
+
+def _rivals(result: Evaluation) -> None:
+    """A row for each rival and horizon, and then those rivals' offices that rest on several elections."""
+    rows = result.versus[result.versus["n_races"] > 0]
+    nearest = rows.groupby("baseline")["days_out"].rank(method="dense") <= MOST_HORIZONS
+    pooled = rows[nearest & (rows["office"] == ALL)]
+    who = result.name + ", with hindsight," * bool(result.hindsight)
+    _renamed(
+        result, pooled, VERSUS, f"Brier scores of {who} beside rivals'; low to high is the 95% interval of the gap"
+    )
+    several = rows[nearest & rows["baseline"].isin(pooled["baseline"][pooled["n_cycles"] > 1])]
+    several = several[several["office"] != ALL]
+    if several["office"].nunique() > 1:
+        cells = [f"{row.ratio:.2f} ({row.n_cycles})" for row in several.itertuples()]
+        wide = several.assign(cell=cells).pivot_table("cell", ["baseline", "days_out"], "office", "first")
+        wide = wide.loc[several["baseline"].unique()]
+        formats = {"baseline": VERSUS["baseline"], "days_out": VERSUS["days_out"]}
+        formats |= {office: (office, "") for office in result.offices}
+        _renamed(result, wide.reset_index(), formats, "That ratio by office, with the number of elections")
+
+
+def _renamed(result: Evaluation, rows: pd.DataFrame, columns: dict[str, tuple[str, str]], title: str) -> None:
+    rows = rows.drop(columns=[name for name in ("n_transcribed",) if name in rows and not rows[name].any()])
+    rows = rows.rename(columns={name: header for name, (header, _) in columns.items()})
+    _brief(result, rows, dict(columns.values()), title)
 
 
 def _record(result: Evaluation) -> None:
