@@ -217,5 +217,4 @@ def test_the_real_count_of_2020_stays_within_its_ranges():
         truth = final[latest["state"]].to_numpy()
         inside += list((rows["margin_p2.5"] <= truth) & (truth <= rows["margin_p97.5"]))
         assert now.loc["2020-president-PA", "p_rep"] < 0.95
-    print("INSIDE", np.mean(inside), len(inside))
     assert len(inside) > 400 and np.mean(inside) >= 0.9
