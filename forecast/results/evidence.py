@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.elections.counts import WHOLE
 from forecast.elections.election import Snapshot
+from forecast.errors import ForecastError
 from forecast.models.counting import count_error
 from forecast.notes import Note
 from forecast.readers.cells.grid import Source
@@ -20,7 +21,7 @@ RETURNS = {"race_id": "str", "winner": "str"} | dict.fromkeys(
     ("margin", "other_margin", "reported", "margin_sd", "to_runoff"), float
 )
 # The reader's notes that the night says better.
-SUPERSEDED = ("undecided_results", "far_results")
+SUPERSEDED = ("undecided_results", "left_undecided", "far_results")
 
 
 class Night(NamedTuple):
@@ -34,9 +35,14 @@ def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints
     `expected` is the forecast's table of races, against which a file that is reversed or in fractions is refused.
     """
     expected = expected.set_index("race_id")
-    results = read_results(
-        source, snapshot.races, cycle=snapshot.cycle, offices=snapshot.offices, hints=hints, forecast=expected
-    )
+    try:
+        results = read_results(
+            source, snapshot.races, cycle=snapshot.cycle, offices=snapshot.offices, hints=hints, forecast=expected
+        )
+    except ForecastError as error:
+        if error.note.kind != "no_results" or not error.note.values.get("races_listed"):
+            raise
+        return Night(pd.DataFrame(columns=list(RETURNS)).astype(RETURNS), ())  # the night has not begun
     table = results.table[~results.table["race_id"].isin(list(results.computed))]
     named, whole = table["race_id"].isin(results.named), table["reported"] == WHOLE
     needs_majority = table["race_id"].isin(snapshot.races["race_id"][snapshot.races["runoff"]])

@@ -105,7 +105,7 @@ def notes(
 
 
 def _far(seen: Any) -> Note:
-    template = "{race}: {said}, where {expected} was expected (weight {weight:.2f})"
-    said = Caucus(seen.winner) if np.isnan(seen.margin) else Margin(seen.margin)
+    template = "{race}: {said:and}, where {expected} was expected (weight {weight:.2f})"
+    said = [Caucus(seen.winner)] * bool(seen.winner) + [Margin(seen.margin)] * (not np.isnan(seen.margin))
     race, expected = RaceId(seen.Index), Margin(seen.expected)
     return Note("doubted_return", template, race=race, said=said, expected=expected, weight=seen.weight)

@@ -164,6 +164,13 @@ def test_unopposed_races_and_undecided_holdovers_count_as_before():
         eve.given({"senate-OH": "D+5"})
 
 
+def test_a_file_with_nothing_counted_yet_gives_the_eve():
+    now = small().with_returns(returns(*({**state, "dem_votes": 0, "rep_votes": 0, "reported": 0} for state in STATES)))
+    assert now.night["status"].eq("open").all()
+    columns = ["p_dem", "margin_mean", "margin_sd", "margin_p10"]
+    assert now.races[columns].to_numpy() == pytest.approx(now.eve.races[columns].to_numpy(), abs=0.03)
+
+
 def test_the_first_precincts_barely_move_the_odds():
     now = small().with_returns(returns(*({**state, "margin": 60, "reported": 4.9} for state in STATES)))
     assert 0 < (now.races["p_dem"] - now.eve.races["p_dem"]).max() < 0.025
