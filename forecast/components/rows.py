@@ -75,6 +75,11 @@ class Rows:
             return np.zeros(0)  # a table with no rows lacks no value
         return values
 
+    @property
+    def read(self) -> set[str]:
+        """The columns that have been asked for so far."""
+        return {name for name in vars(self) if not name.startswith("_")} - {"offices"}
+
     def column(self, name: str, blank: Any = np.nan) -> NDArray[Any]:
         """A further column of the user's files, with `blank` in the rows, or the elections, that lack it."""
         values = getattr(self, name, np.full(self._size, np.nan))

@@ -116,14 +116,19 @@ class Forecast:
         return pd.Series(self._update.weight, self.posterior.known.ids)
 
     @cached_property
-    def draws(self) -> Draws:
-        """The simulated elections. Every one has the returns and the given results, if there are any."""
+    def simulation(self) -> Simulation:
+        """What the draws are made from."""
         if not self.conditional:
             chances, update, races = self.odds, Update.none(self._latent), self.snapshot.races
         else:
             chances, update = self._update.odds, self._update
             races = night.with_unopposed(self.snapshot.races, self._evidence)
-        return draw(Simulation(races, chances, self._latent, update, self.seed), self.n_draws)
+        return Simulation(races, chances, self._latent, update, self.seed)
+
+    @cached_property
+    def draws(self) -> Draws:
+        """The simulated elections. Every one has the returns and the given results, if there are any."""
+        return draw(self.simulation, self.n_draws)
 
     @cached_property
     def all_races(self) -> pd.DataFrame:
