@@ -1,10 +1,11 @@
-"""The tables of docs/accuracy.md: `python -m benchmarks.accuracy [--final FILE] [--other FILE] [--president FILE]`.
+"""The figures of docs/accuracy.md, in its order: `python -m benchmarks.accuracy [--final FILE] [--ablations]`.
 
-The files hold FiveThirtyEight's final forecasts, their other models, and presidential forecasters' forecasts, in the
-layout that `forecast score` reads.
+The file holds FiveThirtyEight's final forecasts, in the layout that `forecast score` reads. The README's figures are
+among the first sections'.
 """
 
 import argparse
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -12,9 +13,14 @@ import pandas as pd
 from tabulate import tabulate
 
 import backtests
-from backtests.scoring.bands import band
-from forecast import Election, load_model
-from historical_data import choose_history
+from backtests import Evaluation
+from backtests.frozen import Frozen
+from backtests.scoring.bands import jackknife
+from backtests.scoring.scores import shared
+from forecast import load_model
+from forecast.models.tails import fleishman
+from historical_data.rivals import FIVETHIRTYEIGHT
+from reports import frozen_records
 
 CONGRESS = ("senate", "house", "governor")
 ABLATIONS = {
@@ -32,47 +38,105 @@ ABLATIONS = {
 }
 METRICS = {"log_score": 1000, "crps": 1000, "joint_log_score": 1, "seats_crps": 1}
 LONG_HORIZONS = (0, 60, 180, 365, 600)
+# A state is close if the rival gave each side at least this chance.
+CLOSE = 0.1
+SCORES = ["n_races", "n_cycles", "effective_cycles", "brier", "baseline_brier", "ratio", "low", "high"]
+NIGHT = ["closing", "n_races", "eve_abs_error", "abs_error", "coverage_80"]
+MARGINS = ["n_margins", "abs_error", "baseline_abs_error"]
 
 
 def show(title: str, table: pd.DataFrame) -> None:
     print(f"\n{title}\n\n{tabulate(table, 'keys', 'github', showindex=False, floatfmt='.4g')}", flush=True)
 
 
-def versus(evaluation: backtests.Evaluation, rival: str) -> None:
-    rows = evaluation.comparisons.query("baseline == @rival and days_out == '0' and metric in ('brier', 'abs_error')")
-    rows = rows[(rows["cycle"] == "all") | (rows["office"] == "all")]
-    shown = ["cycle", "office", "metric", "n_forecasts", "score", "baseline_score", "ratio", "low", "high"]
-    show(f"{evaluation.name} against {rival}", rows.assign(ratio=rows["score"] / rows["baseline_score"])[shown])
+def against(record: Evaluation, theirs: pd.DataFrame, offices: Collection[str]) -> Evaluation:
+    """The record with one rival alone, in these offices."""
+    return replace(record, rivals={FIVETHIRTYEIGHT: theirs[theirs["office"].isin(offices)]})
 
 
-def presidential_rivals(path: str) -> None:
-    """On the 50 states and DC."""
-    theirs = pd.read_csv(path)
-    theirs = theirs[theirs["race_id"].str.fullmatch(r"\d{4}-president-(?!US)\w\w")]
-    horizons = sorted(set(theirs["days_out"]) & {0, 7, 30, 60, 90})
-    evaluation = backtests.backtest(cycles="2016,2020,2024", horizons=horizons, offices="president", against=theirs)
-    rows = evaluation.comparisons.query("office == 'all' and days_out != 'all' and metric in ('brier', 'abs_error')")
-    rows = rows[rows["baseline"].isin(theirs["forecaster"]) & ((rows["cycle"] == "all") | (rows["days_out"] == "0"))]
-    shown = ["baseline", "cycle", "days_out", "metric", "n_forecasts", "score", "baseline_score", "ratio"]
-    show("The president", rows.assign(ratio=rows["score"] / rows["baseline_score"])[shown])
-    show("The Electoral College", evaluation.chambers.query("days_out == 0 and model == 'standard'").iloc[:, :14])
+def by_cycle(record: Evaluation) -> pd.DataFrame:
+    rows = record.comparisons.query("office == 'all' and days_out == '0' and metric in ('brier', 'abs_error')")
+    rows = rows[["cycle", "metric", "n_forecasts", "score", "baseline_score"]]
+    return rows.assign(ratio=rows["score"] / rows["baseline_score"])
 
 
-def calibration(evaluation: backtests.Evaluation) -> None:
-    shown = ["office", "days_out", "n_races", "brier", "log_score", "crps", "coverage_80", "coverage_95"]
-    scores = evaluation.scores.query("cycle == 'all' and (office == 'all' or days_out == 'all')")
-    show("Calibration", scores[[*shown, "seats_coverage_80"]])
+def clean_test(frozen: Frozen, record: Evaluation) -> None:
+    shown = ["baseline", "days_out", "our_days_out", "n_races", "brier", "baseline_brier", "ratio", *MARGINS]
+    show(f"The frozen forecast of {frozen.cycle}", frozen.versus[[*shown, "n_transcribed"]])
+    shown = ["model", "days_out", "n_races", "brier", "abs_error", "error", "coverage_80", "coverage_95"]
+    year = f"cycle == '{frozen.cycle}' and office == 'all' and days_out != 'all'"
+    show(
+        "Its scores, and the refitted model's", pd.concat(r.scores.query(year) for r in (frozen.record, record))[shown]
+    )
+    shown = ["office", "p_dem_control", "dem_seats_mean", "dem_seats_p10", "dem_seats_p90", "actual_dem_seats"]
+    show("Its seats", frozen.record.chambers.query("days_out == 0")[[*shown, "undecided_seats"]])
+
+
+def congress(record: Evaluation, final: str | None) -> None:
+    theirs = record.rivals[FIVETHIRTYEIGHT]
+    versus = against(record, theirs, CONGRESS).versus.query("office != 'all' or days_out == 0")
+    show("Congress and governors, against FiveThirtyEight", versus[["days_out", "office", *SCORES, *MARGINS]])
+    chances = theirs.dropna(subset="p_dem")
+    same = chances[chances["race_id"].isin(chances["race_id"][chances["days_out"] == 30])]
+    show(
+        "Those that they forecast 30 days out",
+        against(record, same, CONGRESS).versus.query("office == 'all'")[["days_out", *SCORES]],
+    )
+    if final:
+        given = list(backtests.backtest(against=final).rivals.values())[-1]
+        transcribed = given["cycle"].isin([2020, 2022]) & given["office"].isin(["senate", "house"])
+        wider = against(record, given.assign(transcribed=transcribed), CONGRESS)
+        show("All their final forecasts", wider.versus[["office", *SCORES, "n_transcribed", *MARGINS]])
+        ours, theirs = shared([wider.final, wider.rows[FIVETHIRTYEIGHT]])
+        gaps = (ours["brier"] - theirs["brier"]).groupby(ours["cycle"])
+        naive = jackknife(gaps.sum().to_numpy(), gaps.count().to_numpy(), np.ones(gaps.ngroups))
+        print(f"\nIf each election counted as one, the interval would be {naive.low:.4f} to {naive.high:.4f}.")
+        show("Those by election", by_cycle(wider).query("metric == 'brier'"))
+
+
+def president(record: Evaluation) -> None:
+    theirs = record.rivals[FIVETHIRTYEIGHT]
+    rival = against(record, theirs, ["president"])
+    show(
+        "The president, against FiveThirtyEight", rival.versus.query("office == 'all'")[["days_out", *SCORES, *MARGINS]]
+    )
+    show("On election day, by election", by_cycle(rival))
+    ours, theirs = shared([rival.final, rival.rows[FIVETHIRTYEIGHT]])
+    rows = ours.assign(close=theirs["p_dem"].between(CLOSE, 1 - CLOSE), gap=ours["margin_mean"] - theirs["margin_mean"])
+    table = rows.assign(lead=theirs["brier"] - ours["brier"]).groupby("cycle").apply(one_shift)
+    show("The lead in summed Brier score, and what is left of it without one shift", table.reset_index())
+    chambers = record.own(record.chambers, nearest=True).query("office == 'president'")
+    show("The Electoral College", chambers[["cycle", "p_dem_control", "p_rep_control", "dem_control"]])
+
+
+def one_shift(rows: pd.DataFrame) -> pd.Series:
+    """One election's lead, and the same with our close states moved back by their mean gap from the rival's."""
+    close = rows[rows["close"]]
+    shift = close["gap"].mean()
+    cubic = fleishman(rows["kurtosis"].iloc[0])
+    moved = cubic.cdf(((close["margin_mean"] - np.nan_to_num(shift)) / close["margin_sd"]).to_numpy())
+    lost = ((moved - close["dem_won"]) ** 2 - close["brier"]).sum() if np.isfinite(shift) else 0.0
+    lead = rows["lead"].sum()
+    return pd.Series(
+        {"close": len(close), "shift": shift, "lead": lead, "in_close": close["lead"].sum(), "unshifted": lead - lost}
+    )
+
+
+def calibration(record: Evaluation) -> None:
+    shown = ["office", "n_races", "brier", "log_score", "crps", "coverage_80", "coverage_95", "seats_coverage_80"]
+    show("Calibration", record.scores.query("cycle == 'all' and days_out == 'all'")[shown])
 
 
 def far_out() -> None:
-    evaluation = backtests.backtest(horizons=LONG_HORIZONS)
-    calibration(evaluation)
-    national = evaluation.national.assign(vote=evaluation.national["race_id"].str[5:])
-    means = ["abs_error", "margin_sd", "coverage_80", "coverage_95"]
-    show("The national votes", national.groupby(["vote", "days_out"], as_index=False)[means].mean())
-    chambers = evaluation.chambers.dropna(subset="p_dem_control")
-    means = ["control_brier", "seats_abs_error", "dem_seats_sd", "seats_coverage_80"]
-    show("Chambers", chambers.groupby(["office", "days_out"], as_index=False)[means].mean())
+    record = backtests.backtest(horizons=LONG_HORIZONS)
+    races = record.rows[record.name].groupby("days_out")["coverage_80"].mean()
+    house_vote = record.national[record.national["race_id"].str.endswith("generic")].groupby("days_out")
+    parts = {"races": races, "vote": house_vote[["abs_error", "margin_sd", "coverage_80"]].mean()}
+    for office in ("house", "senate"):
+        chambers = record.chambers[record.chambers["office"] == office].groupby("days_out")
+        parts[office] = chambers[["seats_coverage_80", "control_brier"]].mean()
+    table = pd.concat(parts, axis=1)
+    show("Far from the election", table.set_axis(list(map(" ".join, table.columns)), axis=1).reset_index())
 
 
 def ablations() -> None:
@@ -82,69 +146,29 @@ def ablations() -> None:
     rows = rows.set_index(["model", "metric"])
     table = []
     for label, name in zip(["Reweighting of wild polls", *ABLATIONS], result.rivals, strict=True):
-        gaps = (unit * rows.loc[(name, metric), ["difference", "se"]] for metric, unit in METRICS.items())
-        table.append((label, *(f"{gap:+.2f} ± {se:.2f}" for gap, se in gaps)))
-    show("Ablations", pd.DataFrame(table, columns=["Without", *(f"{m} × {unit}" for m, unit in METRICS.items())]))
-
-
-def without_the_president() -> None:
-    """What the presidential races add to the loss of the Senate and House forecasts of their years."""
-    archive = choose_history()
-
-    def congress_only(cycle: int) -> Election:
-        election = archive.election(cycle)
-        return replace(election, races=election.races[election.races["office"].isin(CONGRESS)], former_races=None)
-
-    bare = replace(archive, load=congress_only, digest=f"{archive.digest} without the president")
-    years = "2008,2012,2016,2020,2024"
-    joint, alone = (
-        backtests.backtest(cycles=years, offices=CONGRESS[:2], history=history).rows["standard"]
-        for history in (archive, bare)
-    )
-    names = ["brier", "log_score", "crps"]
-    gap = band((joint[names] - alone[names]).to_numpy() * 1000, joint["cycle"].to_numpy())
-    show("Adding the president, × 1000", pd.DataFrame({"metric": names, "loss": gap.mean, "se": gap.se}))
-
-
-def without_money() -> None:
-    """Forecasts with no fundraising figures, by the standard model and by one that has no such term."""
-    rows = []
-    for model in ("standard", replace(load_model("standard"), without=("fundraising",))):
-        scored = backtests.backtest(model, cycles="2008,2010,2014").rows["standard"]
-        rows.append(scored[["brier", "log_score", "crps"]].mean())
-    show("2008, 2010 and 2014, which have no figures", pd.DataFrame(rows).assign(model=["standard", "no such term"]))
-
-
-def sums_in_draws() -> None:
-    gaps = []
-    for cycle in range(2008, 2025, 4):
-        result = backtests.run(cycle=cycle, offices="president")
-        summed = result.snapshot.races["summed"].to_numpy()
-        gaps.append((result.draws.winners[summed] == 1).mean(axis=1) - result.all_races["p_dem"][summed])
-    print(f"\nA sum's chance in the draws is within {100 * np.abs(gaps).max():.2f} points of the posterior's.")
+        gaps = [unit * rows.loc[(name, metric), ["difference", "se"]] for metric, unit in METRICS.items()]
+        passed = ", ".join(metric for metric, (gap, se) in zip(METRICS, gaps, strict=True) if gap > se)
+        table.append((label, *(f"{gap:+.2f} ± {se:.2f}" for gap, se in gaps), passed))
+    headers = ["Without", *(f"{metric} × {unit}" for metric, unit in METRICS.items()), "Kept for"]
+    show("What each term earns", pd.DataFrame(table, columns=headers))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("final", "other", "president"):
-        parser.add_argument(f"--{name}")
+    parser.add_argument("--final")
+    parser.add_argument("--ablations", action="store_true", help="Also refit without each term, which is slow.")
     arguments = parser.parse_args()
 
-    standard = backtests.backtest(against=arguments.final)
-    for rival in list(standard.rivals)[1:]:
-        versus(standard, rival)
-    calibration(standard)
-    show("On election day", standard.scores.query("cycle == 'all' and days_out == '0'").iloc[:, :15])
-    if arguments.president:
-        presidential_rivals(arguments.president)
-    for given in filter(None, (arguments.final, arguments.other)):
-        ratings = backtests.backtest("ratings", horizons=0, against=given)
-        versus(ratings, "deluxe" if "deluxe" in ratings.rivals else list(ratings.rivals)[-1])
+    record = backtests.backtest()
+    for frozen in frozen_records(record):
+        clean_test(frozen, record)
+    congress(record, arguments.final)
+    president(record)
+    calibration(record)
     far_out()
-    sums_in_draws()
-    without_the_president()
-    without_money()
-    ablations()
+    show("Election night", backtests.backtest_nights().scores[[*NIGHT, "eve_coverage_80"]])
+    if arguments.ablations:
+        ablations()
 
 
 if __name__ == "__main__":

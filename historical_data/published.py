@@ -187,12 +187,11 @@ def _president_2020(source: str, races: pd.DataFrame) -> pd.DataFrame:
 
 
 def _president_2024(source: str, races: pd.DataFrame) -> pd.DataFrame:
-    """Each day has median two-party shares, and only the last has chances. A district is coded as in `N2`."""
+    """Each day has median two-party shares, and only the last has chances. A district is coded as in `NE-02`."""
     places = json.loads(sources.fetch(source).read_bytes())
     raw = pd.json_normalize(places, "timeseries", [["latest", "state"], ["latest", "latest", "dem"]])
     code, days_out = raw["latest.state"], _days_out(pd.to_datetime(raw["date"]), 2024)
-    district = pd.to_numeric(code.str[1], errors="coerce")
-    state = code.where(district.isna(), code.str[0] + "E")
+    state, district = code.str[:2], pd.to_numeric(code.str[3:], errors="coerce")
     return raw.assign(
         race_id=_ids(raw.assign(year=2024, office="president", state=state, district=district), races),
         model="only",

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import backtests
-from reports import calibration_report, forecast_report
+from reports import calibration_report, forecast_report, frozen_records
 
 
 def publish(folder: Path) -> None:
@@ -18,6 +18,8 @@ def publish(folder: Path) -> None:
     (folder / "report.html").write_text(calibration_report(evaluation), encoding="utf-8")
     for name in ("scores", "comparisons"):
         getattr(evaluation, name).to_csv(folder / f"{name}.csv", index=False, float_format="%.4f")
+    for frozen in frozen_records(evaluation):
+        frozen.versus.to_csv(folder / f"frozen_{frozen.cycle}.csv", index=False, float_format="%.4f")
 
     with sync_playwright() as playwright:
         chromium = shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")

@@ -175,6 +175,18 @@ def test_the_archived_forecasts_agree_with_the_reference():
     assert len(both) > 680 and (both["p_dem_x"] - both["p_dem_y"]).abs().max() < 0.011
 
 
+def test_the_daily_forecasts_agree_with_the_reference_and_begin_when_they_were_published():
+    ours = archive.fivethirtyeight()
+    president = pd.read_csv(beside_mirror("reference/president_rivals.csv")).query("forecaster == 'fivethirtyeight'")
+    for theirs in (president.assign(model="only"), pd.read_csv(beside_mirror("reference/fivethirtyeight_other.csv"))):
+        both = ours.merge(theirs, on=["race_id", "model", "days_out"])
+        assert len(both) > 400 and (both["p_dem_x"] - both["p_dem_y"]).abs().max() < 0.011
+        assert (both["margin_mean_x"] - both["margin_mean_y"]).abs().quantile(0.99) < 0.11
+    first = ours.groupby(ours["race_id"].str.extract(r"(\d+-\w+)")[0])["days_out"].max()
+    assert first[["2020-president", "2024-president"]].tolist() == [83, 74]
+    assert ours["race_id"].str.contains("president").groupby(ours["days_out"]).sum()[0] == 57 + 56 + 56
+
+
 @pytest.mark.parametrize("year", vintages())
 def test_the_shipped_seats_are_current(year):
     pd.testing.assert_frame_equal(shipped_roster(year + 1), archive.roster(year + 1), check_dtype=False, atol=1e-3)
