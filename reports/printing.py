@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from backtests.scoring.evaluation import Evaluation
 from forecast.errors import ForecastError
+from forecast.results.night import RETURNS
 from forecast.results.prediction import Forecast
 from forecast.results.what_if import WHAT_IF
 from forecast.trends.result import Trend
@@ -89,7 +90,9 @@ def _charts_and_source(
 ) -> tuple[Mapping[str, Chart | Plot], str]:
     if isinstance(subject, Forecast):
         snapshot = subject.snapshot
-        what_ifs = [note.text for note in plain_notes(subject.notes, snapshot.offices) if note.kind == WHAT_IF]
+        what_ifs = [
+            note.text for note in plain_notes(subject.notes, snapshot.offices) if note.kind in (WHAT_IF, RETURNS)
+        ]
         source = f"Source: election-forecast, {subject.fit.model.name} model of polls and fundamentals."
         dated = f"Forecast of the {snapshot.cycle} election, as of {day(snapshot.as_of)}."
         return forecast_charts(subject, log), " ".join([*what_ifs, dated, source])

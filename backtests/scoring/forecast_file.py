@@ -22,7 +22,7 @@ CHANCES = ("p_dem", "p_rep", "p_other")
 MARGINS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis")
 FIELDS = fields(
     *("state", "district", "special", "cycle", "seats", "days_out", "model", "forecaster", "p_other", *MARGINS),
-    *("dem_won", "winner", "actual_margin", "contested", "simulated", "what_if"),
+    *("dem_won", "winner", "actual_margin", "contested", "simulated", "what_if", "after_returns"),
     race_id="raceid race contest",
     office="office",
     p_dem="demprob probdem demprobability demwinprob demchance",
@@ -53,6 +53,9 @@ def read_rows(table: Table) -> pd.DataFrame:
         copy=False,
     )
     _check(table, rows)
+    if (table.text("after_returns") != "").any():
+        template = "These forecasts were made on election night, and knew some of the results that they are scored on."
+        table.notes.append(Note("after_returns", template, audience=Audience.READER))
     if supposed := sorted(set(table.text("what_if")) - {""}):
         template = "These figures are a what-if, and were not the forecast: {supposed:3}."
         table.notes.append(Note("what_if", template, audience=Audience.READER, supposed=supposed))

@@ -46,7 +46,8 @@ def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints
     table = results.table[~results.table["race_id"].isin(list(results.computed))]
     named, whole = table["race_id"].isin(results.named), table["reported"] == WHOLE
     needs_majority = table["race_id"].isin(snapshot.races["race_id"][snapshot.races["runoff"]])
-    has_votes, undecided = table["votes"].notna(), table["winner"] == ""
+    is_race = table["race_id"].isin(snapshot.races["race_id"])
+    has_votes, undecided = table["votes"].notna(), (table["winner"] == "") & is_race
     # A result that is too close to call is a whole count.
     counted = table["race_id"].isin(results.counted) | (undecided & ~needs_majority & table["margin_sd"].isna())
     counted &= ~(named & whole)

@@ -321,8 +321,9 @@ class Forecast:
 
     @property
     def marks(self) -> dict[str, Any]:
-        """The columns by which each of its tables says that it is `simulated`, or a `what_if`."""
+        """The columns by which each of its tables says that it is `simulated`, a `what_if`, or made `after_returns`."""
         marks = {"simulated": self.simulated, "what_if": what_if.label(self.poll_shift, self.winners, self.margins)}
+        marks["after_returns"] = self.returns is not None
         return {name: mark for name, mark in marks.items() if mark}
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:

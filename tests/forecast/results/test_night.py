@@ -135,6 +135,12 @@ def test_votes_with_no_majority_go_to_a_runoff_and_a_close_result_waits_for_its_
     assert 0.6 < race(now)["p_dem"] < 0.9 and now.night["status"].tolist() == ["counting", "counting", "called"]
 
 
+def test_a_nights_table_is_not_scored_as_if_it_were_a_forecast():
+    final = returns(*({**state, "margin": 4} for state in STATES))
+    record = backtests.score(small().with_returns(final.assign(reported=90)).races, results=final)
+    assert "after_returns" in [note.kind for note in record.notes]
+
+
 def test_a_saved_forecast_keeps_its_returns_and_takes_later_ones(tmp_path):
     now = small().with_returns(returns({"margin": 3, "reported": 80})).given({"senate-MI": "R+2.5"})
     now.save(tmp_path)
