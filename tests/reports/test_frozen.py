@@ -69,7 +69,8 @@ def test_the_frozen_record_is_what_the_bare_files_give(frozen, rival, ours):
     mine = pd.read_csv(FROZEN / "2026" / "races.csv", index_col="race_id").query("days_out == @ours")
     theirs = pd.read_csv(years.folders()[2026] / "rivals.csv", index_col="race_id").query("forecaster == @rival")
     winner = pd.read_csv(years.folders()[2026] / "results.csv", index_col="race_id")["winner"]
-    chances = {"ours": 1 - mine["p_rep"][mine["margin_mean"].notna()], "theirs": theirs["p_dem"]}
+    side = mine["p_dem"].mask(mine["p_dem"] == 0, mine["p_other"])
+    chances = {"ours": side[mine["margin_mean"].notna()], "theirs": theirs["p_dem"]}
     both = pd.DataFrame({**chances, "winner": winner[winner.isin(["DEM", "REP"])]}).dropna()
     brier = both[list(chances)].sub(1.0 * (both["winner"] == "DEM"), axis=0).pow(2).mean()
     row = frozen.versus.query("baseline == @rival").iloc[0]
