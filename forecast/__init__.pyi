@@ -26,6 +26,8 @@ from .notes import Note as Note
 from .readers.history.folder import read_history as read_history
 from .readers.history.writing import write_history as write_history
 from .readers.polls.checking import check_polls as check_polls
+from .results.difference import Diff as Diff
+from .results.difference import diff as diff
 from .results.explanation import Explanation as Explanation
 from .results.explanation import explain as explain
 from .results.loading import load as load

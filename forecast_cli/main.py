@@ -11,6 +11,7 @@ from forecast_cli.commands import (
     check,
     compare,
     data,
+    diff,
     explain,
     fit,
     past_results,
@@ -41,7 +42,7 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
-        *(run.run, explain.explain, check.check, races.races),
+        *(run.run, explain.explain, diff.diff, check.check, races.races),
         *(backtest.backtest, score.score, compare.compare, fit.fit, pollsters.pollsters),
         *(past_results.candidates, past_results.years),
         trend.trend,

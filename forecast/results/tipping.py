@@ -11,6 +11,7 @@ from forecast.results.prediction import Forecast
 from forecast.results.simulation import CODES
 
 MOST_DRAWS = 10_000
+SENSITIVITY_DRAWS = 4_000
 
 
 class Ranking(NamedTuple):
@@ -53,6 +54,23 @@ def deciders(forecast: Forecast, office: str) -> Array:
     """In each of the first draws, the tipping point's row in `draws.races`, or -1 if there is none."""
     ranked = ranking(forecast, office)
     return np.append(ranked.rows, -1)[ranked.tipping()[0]]
+
+
+def sensitivity(forecast: Forecast, office: str, move: pd.Series) -> pd.Series:
+    """The change in the chance of control for a point of each margin, averaged along the `move` that led here.
+
+    That is the density of the draws in which the race is the tipping point and is tied. Both are by race id.
+    """
+    ranked = ranking(forecast, office, SENSITIVITY_DRAWS)
+    races = forecast.snapshot.races.iloc[ranked.rows].set_index("race_id")
+    side = np.where(races["dem_caucus"] == "DEM", 1, -1)
+    found = np.zeros(len(races))
+    for back, weight in ((0.211, 0.5), (0.789, 0.5)):  # Gauss-Legendre
+        decider, lead = ranked.tipping(-back * side * move.reindex(races.index, fill_value=0.0).to_numpy())
+        if (decided := decider >= 0).sum() > 1 and (width := lead[decided].std() / 5):
+            density = np.exp(-((lead[decided] / width) ** 2) / 2) / (width * np.sqrt(2 * np.pi) * len(lead))
+            found += weight * np.bincount(decider[decided], density, len(races))
+    return pd.Series(found * side, races.index)
 
 
 def tipping_points(forecast: Forecast, office: str) -> pd.DataFrame:

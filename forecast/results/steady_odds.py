@@ -1,0 +1,99 @@
+"""Chambers' odds as smooth functions of the races' chances, for comparing forecasts that are nearly alike.
+
+Counting draws is off by a quarter of a point, which is more than most polls move a chamber. Here every forecast uses
+the same random numbers for the same race, and the error that matters most is integrated out. Write the errors as
+
+    error = a · g + rest        g a standard normal swing, independent of the rest
+
+Given the rest, the Democrats win race i once `g > -(Φ⁻¹(p_i) + rest_i) / a_i`. So they have control once g passes the
+tipping point's threshold t, and their chance is the mean of `Φ(-t)`. The errors are taken to be normal, with the
+forecast's correlations.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from forecast.components.terms import Array
+from forecast.engine.threads import one_thread
+from forecast.results.chambers import Chamber, chambers
+from forecast.results.draws import Draws
+from forecast.results.prediction import Forecast
+
+DRAWS = 2_000
+LEAST_LOADING = 1e-3
+
+
+def common_normals(race_ids: pd.Index) -> pd.DataFrame:
+    """A row of mirrored standard normals for each race."""
+    half = np.random.default_rng(0).standard_normal((len(race_ids), DRAWS // 2), dtype=np.float32)
+    return pd.DataFrame(np.hstack([half, -half]), race_ids.sort_values())
+
+
+@one_thread
+def steady_odds(forecast: Forecast, normals: pd.DataFrame) -> pd.DataFrame:
+    """`p_dem_control` and `dem_seats`, by office. The seats are the exact mean."""
+    snapshot, races, found = forecast.snapshot, forecast.all_races, {}
+    counted = {
+        name: one for name, one in chambers(snapshot).items() if races["p_dem"][races["office"] == name].notna().all()
+    }
+    college = [one for name, one in counted.items() if snapshot.offices[name].electoral_college and one.needed]
+    for name, chamber in counted.items():
+        own = races[races["office"] == name]
+        held = chamber.holdovers.dem + sum(seat.seats * seat.p_dem for seat in chamber.undecided)
+        control = (
+            _control(forecast, [chamber, *college] if chamber.open_tie else [chamber], normals)
+            if chamber.needed
+            else np.nan
+        )
+        found[name] = (control, held + own["p_dem"] @ own["seats"])
+    return pd.DataFrame.from_dict(found, orient="index", columns=["p_dem_control", "dem_seats"], dtype=float)
+
+
+def _control(forecast: Forecast, bodies: list[Chamber], normals: pd.DataFrame) -> float:
+    """That of the first. A second is the Electoral College, whose vice-president will break its ties."""
+    chamber, races = bodies[0], forecast.all_races
+    races = races[races["office"].isin([body.office for body in bodies])].sort_values("race_id")
+    thresholds = _thresholds(forecast, races, races["office"].to_numpy() == chamber.office, normals)
+    # Only the undecided holdovers are drawn from these.
+    draws = Draws(replace(forecast.simulation, seed=0), np.zeros((0, DRAWS)), np.arange(DRAWS))
+
+    def tipping(body: Chamber, *spares: int) -> list[Array]:
+        own = races["office"].to_numpy() == body.office
+        ranked = np.sort(thresholds[own].repeat(races["seats"].to_numpy()[own], axis=0).T, axis=1)
+        ranked = np.pad(ranked, ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
+        needed = body.needed["DEM"] - body.held(draws)
+        return [ranked[np.arange(DRAWS), (needed - spare).clip(0, ranked.shape[1] - 1)] for spare in spares]
+
+    outright, tied = tipping(chamber, 0, chamber.open_tie)
+    if len(bodies) > 1:
+        outright = tied = np.minimum(outright, np.maximum(tied, *tipping(bodies[1], 0)))
+    return float(np.mean(ndtr(-outright.astype(float)) + ndtr(-tied.astype(float))) / 2)
+
+
+def _thresholds(forecast: Forecast, races: pd.DataFrame, own: Array, normals: pd.DataFrame) -> Array:
+    """The swing at which the Democrats win each race (a row) in each draw. It is that of the `own` close races."""
+    score = ndtri(races["p_dem"].to_numpy().clip(0, 1))
+    thresholds = np.repeat(-score[:, None].astype(np.float32), DRAWS, axis=1)
+    if not (is_open := np.isfinite(score)).any():
+        return thresholds
+    ids, score = races["race_id"][is_open], score[is_open]
+    correlation = _correlation(forecast, ids)
+    closeness = (races["seats"].to_numpy() * own)[is_open] * np.exp(-(score**2) / 2) + 1e-9
+    closeness /= np.sqrt(closeness @ correlation @ closeness)
+    errors = np.linalg.cholesky(correlation).astype(np.float32) @ normals.loc[ids].to_numpy()
+    loading = np.maximum(correlation @ closeness, LEAST_LOADING).astype(np.float32)[:, None]
+    thresholds[is_open] = closeness.astype(np.float32) @ errors + (thresholds[is_open] - errors) / loading
+    return thresholds
+
+
+def _correlation(forecast: Forecast, race_ids: pd.Series) -> Array:
+    mixture, rows = forecast.simulation.update.errors.mixture, forecast.posterior.known.ids.get_indexer(race_ids)
+    apart = mixture.factor_means - mixture.factor_mean
+    factors = np.tensordot(mixture.chances, mixture.factor_covariances, 1) + (apart.T * mixture.chances) @ apart
+    covariance = mixture.local[np.ix_(rows, rows)] + mixture.loadings[rows] @ factors @ mixture.loadings[rows].T
+    covariance += 1e-6 * np.eye(len(rows))
+    sd = np.sqrt(covariance.diagonal())
+    return covariance / np.outer(sd, sd)
