@@ -15,7 +15,7 @@ from forecast.results.prediction import Forecast
 from forecast.results.what_if import TRUSTED_DRAWS, UNLIKELY, WHAT_IF
 from forecast.wording import count
 from reports import formats, layouts
-from reports.pages.changes import changes, week_before
+from reports.pages.changes import changes
 from reports.pages.night import night
 from reports.pages.office_details import combinations, office_details
 from reports.pages.packed_draws import packed_draws
@@ -84,8 +84,7 @@ def forecast_report(forecast: Forecast, *, log: str | Path | None = None) -> str
         n_inferred=n_inferred and count(n_inferred, "race"),
         night=night(forecast),
         national=_national(forecast),
-        changes=changes(ungiven, contested),
-        since=week_before(forecast),
+        changes=changes(ungiven, contested, log),
         polls_used=_polls_used(forecast),
         what_ifs=[note.text for note in notes if note.kind in (WHAT_IF, UNLIKELY)],
         notes=notes,
