@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import ForecastError
-from forecast.notes import Note
+from forecast.notes import Note, as_note
 from forecast.results.loading import load
 from forecast.results.poll_changes import IDENTITY, Pulls, pair, pulls
 from forecast.results.prediction import Forecast
@@ -169,7 +169,7 @@ class Diff:
                 said.append(Note("what_if", template, which=which, label=one.marks["what_if"]))
             if one.simulated:
                 said.append(Note("simulated", "The {which} forecast rests on SIMULATED data.", which=which))
-            said += [note for note in one.snapshot.notes if getattr(note, "kind", "") == "other_release"]
+            said += [note for note in map(as_note, one.snapshot.notes) if note.kind == "other_release"]
         return list(dict.fromkeys(said))
 
     def margin_changes(self) -> pd.DataFrame:

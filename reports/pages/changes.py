@@ -89,5 +89,5 @@ def _polls_in_words(moved: Diff, key: str, own: set[str]) -> str:
     which = f"{largest['pollster']}’s ({where}), which {found}"
     if len(polls) == 1:
         return f"The one new poll was {which}."
-    of_its_own = polls["race_id"].isin(own).sum() or "none"
-    return f"Of {count(len(polls), 'new poll')}, {of_its_own} of them in these races, the one that mattered most was {which}."
+    n_own = polls["race_id"].isin(own).sum() or "none"
+    return f"There were {count(len(polls), 'new poll')}, {n_own} of them in these races. The weightiest was {which}."
