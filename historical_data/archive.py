@@ -97,7 +97,7 @@ def ledger() -> pd.DataFrame:
     >>> ledger()["fate"].value_counts()  # doctest: +SKIP
     """
     parts = [*(_election(cycle).ledger for cycle in (*EARLY, *years())), _part("unplaced")]
-    return pd.concat(parts).sort_values(["file", "row"], ignore_index=True)
+    return pd.concat(parts).drop(columns="named", errors="ignore").sort_values(["file", "row"], ignore_index=True)
 
 
 def roster(before: int) -> pd.DataFrame:

@@ -46,7 +46,7 @@ def assemble(cycles: Sequence[int]) -> dict[str, Any]:
             polls=of(polls, cycle, *tables.POLLS, "methodology"),
             results=of(record.results, cycle, *tables.RESULTS),
             covariates=of(covariates, cycle, *tables.COVARIATES),
-            ledger=of(ledger, cycle, *tables.LEDGER),
+            ledger=of(ledger, cycle, *tables.LEDGER, "named"),
             holdovers={"senate": record.holdovers[cycle]} if cycle in record.holdovers else {},
         )
         for cycle in years

@@ -68,6 +68,11 @@ def winner(race: Any, caucus: str) -> str:
     return " or ".join(names) or UNNAMED[INITIALS[caucus]]
 
 
+def is_party_sum(race: Any) -> bool:
+    """Whether a party has several candidates on the ballot, whose votes the margin adds together."""
+    return not race.certain and any(len(side.names) > 1 for side in sides(race)[:2])
+
+
 def doubts(race: Any) -> dict[str, str]:
     """What is not known of the matchup: a word for the list, and a sentence for the opened race."""
     possible = {
@@ -75,4 +80,10 @@ def doubts(race: Any) -> dict[str, str]:
         "open_nomination": ("nominee open", "A nomination is still open, so polls of several matchups are used."),
         "unknown_holder": ("", "Who holds this seat is not known, which makes the forecast less sure."),
     }
-    return dict(words for column, words in possible.items() if getattr(race, column))
+    found = dict(words for column, words in possible.items() if getattr(race, column))
+    if is_party_sum(race):
+        found["party sums"] = (
+            "A party has several candidates here. The leads and polls are party sums, which add up all of a "
+            "party’s candidates, and a party’s chance is that any of them wins."
+        )
+    return found

@@ -5,6 +5,8 @@ from forecast.results.chambers import Chamber
 from forecast.results.prediction import Forecast
 from reports.layouts import CLASS_KEY, fits_the_map, mapped_races, seat_grid
 
+TOGETHER = ("Who controls what", "The chance of each outcome that has one of 0.5% or more.")
+
 
 def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, tuple[str, str]]:
     races, needed = mapped_races(forecast, chamber.office), chamber.needed.get("DEM")
@@ -15,8 +17,8 @@ def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, 
     elif fits_the_map(races):
         the_map = ("The favourite in each state", f"The favourite’s party and chance, in percent. {CLASS_KEY}{star}")
     else:
-        line = f" The line marks the {needed} that give control." * bool(seat_grid(len(races), chamber).majority)
-        the_map = ("Every seat", f"From safest Democratic to safest Republican.{line} {CLASS_KEY}")
+        the_map = ("Every seat", f"Each place’s districts, by number. {CLASS_KEY}")
+    line = f" The line marks the {needed} that give control." * bool(seat_grid(len(races), chamber).majority)
 
     held = f", with their {chamber.holdovers.dem} seats that are not up" if chamber.holdovers.dem else ""
     held += f", and their share of the {chamber.undecided_seats} with no known holder" * bool(chamber.undecided)
@@ -24,6 +26,7 @@ def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, 
     colours += " An even split goes to the party of the next vice-president." * chamber.open_tie
     return {
         "map": the_map,
+        "ranked": ("Every seat", f"From safest Democratic to safest Republican.{line} {CLASS_KEY}"),
         "path": (
             f"The path to {needed}",
             "The states from safest Democratic to safest Republican. "

@@ -1,6 +1,7 @@
 """What the page's charts and the figures share: where each race goes, which class colours it, which days are shown."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from forecast.results.chambers import Chamber
 from forecast.results.log import figures, logged_days
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline, over_time
+from reports.formats import place_name
 
 _GRID = """
 .. .. .. .. .. .. .. .. .. .. ME
@@ -99,6 +101,15 @@ def tiles(races: pd.DataFrame) -> list[Tile]:
         placed.append(Tile(MAP_COLUMNS - min(len(below), MAP_COLUMNS) + column, len(_ROWS) + row, text, race_id))
     placed += [Tile(x, y, state, "") for state, (x, y) in idle.items()]
     return sorted(placed, key=lambda tile: (tile.y, tile.x))
+
+
+def districts(races: pd.DataFrame) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each place by name, with the numbers and ids of its races, in order."""
+    places = defaultdict(list)
+    for race in races.fillna({"district": 0}).sort_values(["district", "race_id"]).itertuples():
+        number = f"{race.district or 1:.0f}" + "*" * race.race_id.endswith("special")
+        places[place_name(race.state)].append((number, race.race_id))
+    return sorted(places.items())
 
 
 def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:

@@ -4,7 +4,7 @@ import io
 import re
 import textwrap
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from matplotlib.figure import Figure
 
 from backtests.scoring.evaluation import Evaluation
 from forecast.errors import ForecastError
+from forecast.notes import RaceId
+from forecast.results.lookup import find_race
 from forecast.results.night import RETURNS
 from forecast.results.prediction import Forecast
 from forecast.results.what_if import WHAT_IF
@@ -26,6 +28,7 @@ from reports.figures.years import year_charts
 from reports.formats import day
 from reports.pages import trend
 from reports.pages.embeds import embed
+from reports.pages.forecast_embeds import forecast_embeds
 from reports.pages.plain_notes import plain_notes
 from reports.plots import Plot
 
@@ -36,7 +39,11 @@ TITLE_POINTS, NOTE_POINTS = 12, 8
 
 
 def figure_files(
-    subject: Forecast | Evaluation | Trend | pd.DataFrame, form: str = "svg", *, log: str | Path | None = None
+    subject: Forecast | Evaluation | Trend | pd.DataFrame,
+    form: str = "svg",
+    *,
+    log: str | Path | None = None,
+    races: Iterable[str] = (),
 ) -> dict[str, bytes]:
     """Every chart of a report as a file's name and contents, with its title, date and source.
 
@@ -48,6 +55,8 @@ def figure_files(
         The files' format. A PNG has 300 dots to the inch. HTML is an interactive page to embed in a story.
     log : path, optional
         A forecast's log, whose earlier days give the odds over time.
+    races : list of str
+        A forecast's races to draw as well, such as `2028-senate-PA` or `PA Senate`.
 
     Examples
     --------
@@ -64,7 +73,7 @@ def figure_files(
             form=form,
             choices=[*FORMATS, "html"],
         )
-    charts, source = _charts_and_source(subject, log)
+    charts, source = _charts_and_source(subject, form, log, [races] if isinstance(races, str) else races)
     simulated = getattr(subject, "simulated", False)
     files: dict[str, bytes] = {}
     for name, chart in charts.items():
@@ -72,7 +81,9 @@ def figure_files(
         stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:80]
         if f"{stem}.{form}" in files:
             stem += f"-{len(files) + 1}"
-        if form == "html":
+        if isinstance(chart, str):
+            files[f"{stem}.{form}"] = chart.encode()
+        elif form == "html":
             files[f"{stem}.{form}"] = embed(chart, source, simulated=simulated).encode()
         else:
             files[f"{stem}.{form}"] = _printed(_drawn(chart, simulated), source, form)
@@ -86,8 +97,9 @@ def _drawn(chart: Chart | Plot, simulated: bool) -> Chart:
 
 
 def _charts_and_source(
-    subject: Forecast | Evaluation | Trend | pd.DataFrame, log: str | Path | None
-) -> tuple[Mapping[str, Chart | Plot], str]:
+    subject: Forecast | Evaluation | Trend | pd.DataFrame, form: str, log: str | Path | None, races: Iterable[str]
+) -> tuple[Mapping[str, Chart | Plot | str], str]:
+    """A chart that is text is a finished page."""
     if isinstance(subject, Forecast):
         snapshot = subject.snapshot
         what_ifs = [
@@ -95,7 +107,10 @@ def _charts_and_source(
         ]
         source = f"Source: election-forecast, {subject.fit.model.name} model of polls and fundamentals."
         dated = f"Forecast of the {snapshot.cycle} election, as of {day(snapshot.as_of)}."
-        return forecast_charts(subject, log), " ".join([*what_ifs, dated, source])
+        source, ids = " ".join([*what_ifs, dated, source]), [_shown_race(subject, name) for name in races]
+        if form == "html":
+            return forecast_embeds(subject, source, log, ids), source
+        return forecast_charts(subject, log, ids), source
     if isinstance(subject, Evaluation):
         cycles = subject.rows[subject.name]["cycle"]
         years = " to ".join(map(str, sorted({cycles.min(), cycles.max()})))
@@ -113,6 +128,13 @@ def _charts_and_source(
         remedy="Give a Forecast, an Evaluation or a Trend.",
         subject=type(subject).__name__,
     )
+
+
+def _shown_race(forecast: Forecast, name: str) -> str:
+    if (race := find_race(forecast.snapshot, name)) not in set(forecast.races["race_id"]):
+        remedy = "Include its office."
+        raise ForecastError("race_not_shown", "{race} is not in this forecast.", remedy=remedy, race=RaceId(race))
+    return race
 
 
 def _printed(chart: Chart, source: str, form: str) -> bytes:

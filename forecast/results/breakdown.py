@@ -65,6 +65,7 @@ def break_down(forecast: Forecast, races: Array) -> Breakdown:
     surprise = (readings.adjusted - readings.slope * expected[readings.race]) / readings.slope
     lent = readings.to_margins(on_polls * surprise[:, None], len(ids))
     lent[races, np.arange(len(races))] = 0
+    on_lenders = readings.to_margins(on_polls, len(ids))
     # A state's prior pulls only as far as the states' fundamentals miss the popular vote, which is a national matter.
     lent[-1] += (prior.centre - prior.reading @ expected) @ on_prior
     borrowed = pd.DataFrame(lent[is_race].T, index, ids[is_race]).assign(**{NATIONAL: lent[~is_race].sum(axis=0)})
@@ -87,6 +88,8 @@ def break_down(forecast: Forecast, races: Array) -> Breakdown:
         "fundamentals_weight": 1 - weight,
         "fundamentals_points": fundamentals,
         "borrowed_points": lent.sum(axis=0),
+        **lessons(lent, on_lenders, solved.known.margins.national),
+        "n_polls": by_race(np.ones(len(own))),
         "flip": ratio(-mean, by_race(pull)),
         "flip_everywhere": ratio(-mean, response_to_all_polls(forecast, races, on_polls)),
         **_chances(forecast, races, points + fundamentals),
@@ -100,6 +103,19 @@ def break_down(forecast: Forecast, races: Array) -> Breakdown:
         borrowed=borrowed,
         uncertainty=variances(solved, on_polls, on_prior).set_axis(index),
     )
+
+
+def lessons(lent: Array, weight: Array, national: Array) -> dict[str, Array]:
+    """What is borrowed, by kind, where each lender is a row.
+
+    The surprise in a race whose polls have a positive weight carries over. One with a negative weight counts the other
+    way: it shows an error that the polls share, or leaves less of the national vote for the rest.
+    """
+    return {
+        "borrowed_national": lent[national].sum(axis=0),
+        "borrowed_alike": (lent * (weight >= 0))[~national].sum(axis=0),
+        "borrowed_contrary": (lent * (weight < 0))[~national].sum(axis=0),
+    }
 
 
 def ratio(a: Array, b: Array) -> Array:

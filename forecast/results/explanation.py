@@ -27,6 +27,7 @@ class Explanation:
     fundamentals: the terms that sum to the pseudo-poll's margin.
     borrowed: what each other race adds, because its polls differ from its own fundamentals.
     uncertainty: each term's share of the variance.
+    summary: the single figures by name, among them what is borrowed by kind.
     p_runoff: the chance that it goes to a runoff.
     flip: the shift in this race's own polls that would make it a tie; NaN if it has none.
     flip_everywhere: the same, for a shift in every poll of the election.
@@ -47,6 +48,7 @@ class Explanation:
     flip: float
     flip_everywhere: float
     steps: pd.DataFrame
+    summary: pd.Series
 
     @property
     def contributions(self) -> pd.DataFrame:
@@ -144,6 +146,7 @@ def explain(forecast: Forecast, race_id: str) -> Explanation:
         parts=pd.DataFrame(parts),
         odds=_odds(race),
         steps=steps(whole),
+        summary=race,
         polls=whole.polls.drop(columns="race_id"),
         adjustments=whole.adjustments,
         fundamentals=pd.DataFrame({"term": terms.index, "contribution": terms.to_numpy()}),

@@ -15,7 +15,7 @@ def fates(snapshot: Snapshot, model: Model, known: Inputs, poll_weight: Array) -
 
     A used row's `weight` is 1, or less if the poll is far from the other evidence.
     """
-    ledger = snapshot.ledger.copy()
+    ledger = snapshot.ledger.drop(columns="named", errors="ignore")
     poll = ledger["poll_id"]
     screened = (poll >= 0) & (ledger["fate"] != "left out")
     current, replaced = poll.isin(snapshot.polls["poll_id"]), poll.isin(snapshot.replaced["poll_id"])

@@ -17,7 +17,15 @@ from forecast.components.terms import Array
 from forecast.engine.posterior import posterior
 from forecast.engine.threads import one_thread
 from forecast.models.solution import Solution
-from forecast.results.breakdown import Breakdown, labelled_terms, polls_table, ratio, response_to_all_polls, variances
+from forecast.results.breakdown import (
+    Breakdown,
+    labelled_terms,
+    lessons,
+    polls_table,
+    ratio,
+    response_to_all_polls,
+    variances,
+)
 from forecast.results.odds import LEAST_CHANCE
 from forecast.results.prediction import Forecast
 
@@ -50,6 +58,8 @@ def break_down_vote(forecast: Forecast, vote: int) -> Breakdown:
         "fundamentals_weight": 1 - weight,
         "fundamentals_points": fundamentals,
         "borrowed_points": lent.sum(),
+        **lessons(lent, np.bincount(readings.race, weights, len(ids)), solved.known.margins.national),
+        "n_polls": len(own),
         "flip": ratio(-mean, on_polls[own].sum()),
         "flip_everywhere": ratio(-mean, response_to_all_polls(forecast, np.array([vote]), on_polls))[0],
         "chance_fundamentals": before,

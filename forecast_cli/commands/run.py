@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 @click.option("--draws", type=int, default=40_000, help="How many elections to simulate.")
 @click.option("--export-draws", is_flag=True, help="Also write each draw's winners and margins to --out.")
 @options.figures
+@click.option("--race", "charted", multiple=True, metavar="RACE_ID", help="With --figures, this race too. Repeatable.")
 def run(
     polls: tuple[Path, ...],
     shift_polls: float,
@@ -37,6 +38,7 @@ def run(
     log: Path | None,
     export_draws: bool,
     figures: str | None,
+    charted: tuple[str, ...],
     out: Path | None,
     form: str | None,
     **settings: Any,
@@ -51,6 +53,8 @@ def run(
 
     if export_draws and not out:
         raise click.UsageError("--export-draws needs --out, to say where.")
+    if charted and not figures:
+        raise click.UsageError("--race needs --figures, to say in what form.")
     forecast = backtests.run(polls, **settings).shifted(shift_polls).given(given)
     if export_draws:
         check_size(forecast)
@@ -58,7 +62,7 @@ def run(
     if log:
         check_fits(forecast, log)
     if out or log:
-        tables = _files(forecast, figures, settings, log) | (exported_draws(forecast) if export_draws else {})
+        tables = _files(forecast, figures, charted, settings, log) | (exported_draws(forecast) if export_draws else {})
         files = output.rendered(tables)
         if out:
             read = [*input_files(polls, settings), settings["returns"]]
@@ -68,7 +72,9 @@ def run(
     races.forecast(forecast, form)
 
 
-def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any], log: Path | None) -> dict[str, Any]:
+def _files(
+    forecast: "Forecast", figures: str | None, charted: tuple[str, ...], settings: dict[str, Any], log: Path | None
+) -> dict[str, Any]:
     import reports
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
@@ -82,5 +88,5 @@ def _files(forecast: "Forecast", figures: str | None, settings: dict[str, Any], 
         known, hints = forecast.snapshot, Hints(settings["columns"])
         money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of, hints=hints)
         files["fundraising.csv"] = money.nominees
-    files["report.html"] = reports.forecast_report(forecast, log=log)
-    return files | (reports.figure_files(forecast, figures, log=log) if figures else {})
+    files["report.html"] = reports.forecast_report(forecast, log=log, tables=list(files))
+    return files | (reports.figure_files(forecast, figures, log=log, races=charted) if figures else {})

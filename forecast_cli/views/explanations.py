@@ -11,7 +11,9 @@ import pandas as pd
 from forecast.results.notes import DOUBTED
 from forecast_cli.terminal import Formats, table
 from forecast_cli.text import printable
+from reports.candidates import races_with_candidates, tags
 from reports.formats import margin, probability, shortened, signed
+from reports.why import why
 
 if TYPE_CHECKING:
     from forecast.results.explanation import Explanation
@@ -68,6 +70,9 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
     click.echo(
         printable(f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}.")
     )
+    named = [row for row in races_with_candidates(result).itertuples() if row.race_id == parts.race_id]
+    terms = dict(zip(parts.fundamentals["term"], parts.fundamentals["contribution"], strict=True))
+    click.echo(printable(" ".join(why(parts.summary.to_dict(), terms, tags(named[0]) if named else ("D", "R")))))
     if national := parts.race_id in set(result.nations["race_id"]):
         start = "the polls' average" if len(parts.polls) else "the fundamentals"
         steps = parts.steps[(parts.steps["change"].abs() >= 0.005) | (parts.steps.index == 0)]

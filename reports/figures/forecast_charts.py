@@ -1,21 +1,26 @@
 """Which figures a forecast has, and the words above each."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
 from reports import layouts
-from reports.captions import captions
+from reports.captions import TOGETHER, captions
 from reports.figures import chambers as chamber_figures
 from reports.figures import maps
+from reports.figures import races as race_figures
 from reports.figures.style import Chart
+from reports.formats import race_name
 
 
-def forecast_charts(forecast: Forecast, log: str | Path | None = None) -> dict[str, Chart]:
-    """Those of the page, but for the charts of single races."""
+def forecast_charts(
+    forecast: Forecast, log: str | Path | None = None, race_ids: Sequence[str] = ()
+) -> dict[str, Chart]:
+    """Those of the page, with the charts of only these single races."""
     charts, totals = {}, forecast.chambers.set_index("office")
     n_contested = totals["p_dem_control"].count()
-    timeline = layouts.campaign(forecast, log=log) if n_contested else None
+    timeline = layouts.campaign(forecast, log=log) if n_contested or race_ids else None
     for key, chamber in chambers(forecast.snapshot).items():
         office, races = forecast.snapshot.offices[key], layouts.mapped_races(forecast, key).dropna(subset="p_dem")
         if races.empty:
@@ -30,9 +35,15 @@ def forecast_charts(forecast: Forecast, log: str | Path | None = None) -> dict[s
                 drawn["path"] = maps.path_to_270(forecast)
         words = captions(forecast, office, chamber)
         for kind, ax in drawn.items():
-            title, caption = words[kind]
+            title, caption = words["ranked" if kind == "map" and not layouts.fits_the_map(races) else kind]
             charts[f"{key}-{kind}"] = Chart(ax, f"{office.label}: {title}", caption)
     if n_contested > 1:
-        words_above = ("Who controls what", "The chance of each outcome that has one of 0.5% or more.")
-        charts["control"] = Chart(chamber_figures.control_chart(forecast), *words_above)
+        charts["control"] = Chart(chamber_figures.control_chart(forecast), *TOGETHER)
+    for race in race_ids:
+        name = race_name(race, forecast.snapshot.offices)
+        polls = race_figures.race_polls(forecast, race, timeline=timeline)
+        caption = "Dots are polls. The line is the forecast as it stood on each date, inside its 80% range."
+        charts[f"{race}-polls"] = Chart(polls, f"{name}: Polls and the forecast", caption)
+        outcomes = race_figures.margin_distribution(forecast, race)
+        charts[f"{race}-outcomes"] = Chart(outcomes, f"{name}: How it could turn out", "Taller outcomes are likelier.")
     return charts

@@ -1,6 +1,7 @@
 """The forecast report."""
 
 import math
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +16,29 @@ from forecast.results.prediction import Forecast
 from forecast.results.what_if import TRUSTED_DRAWS, UNLIKELY, WHAT_IF
 from forecast.wording import count
 from reports import formats, layouts
+from reports.forecast_plots import odds_plot
 from reports.pages.changes import changes
+from reports.pages.forecast_data import as_json, forecast_data
 from reports.pages.night import night
-from reports.pages.office_details import combinations, office_details
 from reports.pages.packed_draws import packed_draws
+from reports.pages.people import other_people
 from reports.pages.plain_notes import plain_notes
-from reports.pages.race_details import explanations, race_details
 from reports.pages.rendering import render
 
 MOST_BYTES = 2_950_000
 # A user's text cannot forge this, since its "<" is escaped.
 DRAWS_GO_HERE = "<!--draws-->"
+TABLES = {
+    "races.csv": "each race’s chances and expected lead",
+    "chambers.csv": "seat totals and the odds of control",
+    "national.csv": "the national votes",
+    "night.csv": "the returns, against the eve’s forecast",
+    "polls.csv": "which polls were used, and why any was left out",
+    "fundraising.csv": "the money that each nominee raised",
+}
 
 
-def forecast_report(forecast: Forecast, *, log: str | Path | None = None) -> str:
+def forecast_report(forecast: Forecast, *, log: str | Path | None = None, tables: Collection[str] = ()) -> str:
     """One offline HTML page: the chambers, every race with its explanation, and what-ifs that a reader can play with.
 
     Parameters
@@ -37,6 +47,8 @@ def forecast_report(forecast: Forecast, *, log: str | Path | None = None) -> str
         What to show. The page holds as many of its draws as keep it under 3 MB.
     log : path, optional
         A log, whose earlier days give the odds over time.
+    tables : list of str
+        The names of the run's tables that are published beside the page, such as `races.csv`. It links to them.
 
     Examples
     --------
@@ -49,33 +61,23 @@ def forecast_report(forecast: Forecast, *, log: str | Path | None = None) -> str
     notes = plain_notes(forecast.notes, snapshot.offices)
     ungiven = forecast.eve
     timeline = layouts.campaign(ungiven, log=log)
-    races, explained = race_details(forecast), explanations(ungiven, timeline)
-    offices = office_details(forecast, timeline, races)
-    contested = [office["key"] for office in offices if office["needed"]]
-    unlisted = set(snapshot.races["race_id"]) - set(forecast.races["race_id"])  # their polls still inform the others
+    data = forecast_data(forecast, timeline)
+    races, offices, contested = data["races"], data["offices"], data["contested"]
     n_inferred = sum("inferred" in race["marks"] for race in races)
-    data = {
-        "as_of": formats.day(snapshot.as_of),
-        "dates": sorted(set(timeline.races["date"].dt.strftime("%Y-%m-%d"))),
-        "given": forecast.conditional,
+    data |= {
         "trusted_draws": TRUSTED_DRAWS,
-        "classes": layouts.CLASSES,
-        "grades": layouts.GRADES,
-        "curve": [layouts.CURVE.round(3), np.exp(forecast.fit.cubic.log_density(layouts.CURVE)).round(4)],
         "places": _places(forecast),
-        "unlisted": {race: formats.race_name(race, snapshot.offices) for race in sorted(unlisted)},
         "nicknames": NICKNAMES,
-        "offices": offices,
-        "contested": contested,
-        "combinations": combinations(forecast, contested),
-        "races": [{**race, "detail": explained.get(race["id"])} for race in races],
+        "others": other_people(forecast, {race["id"]: race["people"] for race in races}),
     }
     page = render(
         "forecast.html",
         forecast=forecast,
         snapshot=snapshot,
         simulated=forecast.simulated,
-        data=_as_json(data),
+        data=as_json(data),
+        odds={key: odds_plot(forecast, key, timeline) for key in contested},
+        tables={name: holds for name, holds in TABLES.items() if name in tables},
         draws_go_here=Markup(DRAWS_GO_HERE),
         offices=offices,
         contested=contested,
@@ -113,8 +115,3 @@ def _national(forecast: Forecast) -> dict[Any, float] | None:
         return None
     vote = forecast.nations.set_index("race_id").loc[generic_id(forecast.snapshot.cycle)]
     return None if math.isnan(vote["margin_mean"]) else vote.to_dict()
-
-
-def _as_json(data: dict[str, Any]) -> Markup:
-    """Pandas writes NumPy's types, and null for NaN. Without a "<", no name can end the script that holds it."""
-    return Markup(pd.Series(data).to_json(double_precision=5).replace("<", "\\u003c"))

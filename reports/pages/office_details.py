@@ -1,13 +1,16 @@
 """Each office as data, from which the forecast page writes its card and draws its charts."""
 
+from dataclasses import replace
 from typing import Any
+
+import pandas as pd
 
 from forecast.elections.offices import OFFICES
 from forecast.models.third_candidates import THREE_CORNERED, three_cornered
 from forecast.results.chambers import Chamber, chambers
 from forecast.results.prediction import Forecast
 from forecast.results.simulation import CODES
-from forecast.results.timeline import Timeline
+from forecast.wording import count
 from reports import layouts
 from reports.captions import captions
 
@@ -15,21 +18,40 @@ from reports.captions import captions
 SYNONYMS = {"president": "presidential", "senate": "senator", "house": "congress rep", "governor": "gubernatorial"}
 
 
-def office_details(forecast: Forecast, timeline: Timeline, races: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def office_details(forecast: Forecast, races: list[dict[str, Any]]) -> list[dict[str, Any]]:
     shown = set(forecast.races["office"])
+    real = _without_what_ifs(forecast) if "what_if" in forecast.marks else None
     return [
-        _office(forecast, timeline, chamber, [race for race in races if race["office"] == key])
+        _office(forecast, real, chamber, [race for race in races if race["office"] == key])
         for key, chamber in chambers(forecast.snapshot).items()
         if key in shown
     ]
 
 
-def _history(timeline: Timeline, office: str) -> dict[str, list[Any]]:
-    odds = layouts.odds_by_date(timeline, office)
-    return {"dates": list(odds.index.strftime("%Y-%m-%d")), **odds.round(4).to_dict("list")}
+def _without_what_ifs(forecast: Forecast) -> Forecast:
+    ungiven = forecast.eve if forecast.returns is None else replace(forecast, winners={}, margins={})
+    return ungiven.shifted(-forecast.poll_shift)
 
 
-def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: list[dict[str, Any]]) -> dict[str, Any]:
+def _why_no_odds(forecast: Forecast, chamber: Chamber, races: pd.DataFrame) -> str:
+    office = forecast.snapshot.offices[chamber.office]
+    if three_cornered(forecast.snapshot, chamber.office):
+        return str(THREE_CORNERED)
+    if blank := int(races["p_dem"].isna().sum()):
+        return (
+            f"There are no totals or odds of control: this model needs polls, and has none of {count(blank, 'race')}."
+        )
+    if not office.size:
+        return "There are no odds of control, since these races make up no chamber."
+    if chamber.needed:
+        return ""
+    return (
+        f"There are no odds of control: {chamber.seats} of the {office.size} {office.unit} are forecast, "
+        "and not all the others have a known holder."
+    )
+
+
+def _office(forecast: Forecast, real: Forecast | None, chamber: Chamber, races: list[dict[str, Any]]) -> dict[str, Any]:
     key, office = chamber.office, forecast.snapshot.offices[chamber.office]
     mapped = layouts.mapped_races(forecast, key)
     counted = key in set(forecast.chambers["office"])
@@ -50,14 +72,15 @@ def _office(forecast: Forecast, timeline: Timeline, chamber: Chamber, races: lis
         "holdovers": {"DEM": chamber.holdovers.dem, "REP": chamber.holdovers.rep},
         "undecided": chamber.undecided_seats,
         "counted": counted,
-        "no_odds": str(THREE_CORNERED) if three_cornered(forecast.snapshot, key) else "",
+        "has_totals": counted and not three_cornered(forecast.snapshot, key),
+        "no_odds": _why_no_odds(forecast, chamber, mapped),
         "needed": chamber.needed if counted and chamber.needed else None,
         "figures": figures,
-        "history": _history(timeline, key) if counted else None,
+        "real": _figures(real, chamber) if real and counted else None,
         "popular_vote": vote and vote["id"],
         "vote": vote,
         "tiles": layouts.tiles(mapped) if layouts.fits_the_map(mapped) else None,
-        "grid": layouts.seat_grid(len(mapped), chamber)._asdict(),
+        "districts": None if layouts.fits_the_map(mapped) else layouts.districts(mapped),
         "words": captions(forecast, office, chamber),
     }
 

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecast.results.breakdown import NATIONAL, explain_all
+from forecast.results.breakdown import explain_all
 from forecast.results.notes import DOUBTED
 from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 from reports import candidates
 from reports.formats import race_name, seat_name
+from reports.why import LESSONS, factors, why
 
 MOST_POLLS = 150  # of one race: those with the most weight
-MOST_LENDERS = 3
 # The statistician's names for terms, in a reader's words.
 PLAIN_WORDS = {
     "Sampling error": "Polls ask only a sample",
@@ -24,7 +24,6 @@ PLAIN_WORDS = {
     "Drift until election day": "Opinion may still move",
     "Fundamentals": "The fundamentals are a rough guide",
     "Doubt about the national regression": "Few past elections to learn from",
-    NATIONAL: "National polls and mood",
 }
 
 
@@ -59,6 +58,7 @@ def _race(forecast: Forecast, race: Any, certain: bool) -> dict[str, Any]:
         "marks": [mark for mark in doubts if mark],
         "warnings": list(doubts.values()),
         "runoff": race.runoff,
+        "summed": candidates.is_party_sum(race),
         "margin": None if np.isnan(race.margin_mean) else margin,
         "n_polls": race.n_polls,
     }
@@ -70,7 +70,8 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
     bands = dict(zip(paths.index, paths.to_numpy().reshape(len(paths), 3, -1).round(1), strict=True))
     parts = explain_all(forecast)
     polls, variance = _polls(parts.polls), parts.uncertainty.sum(axis=1)
-    fundamentals, borrowed = _largest(parts.fundamentals, 0.05), _largest(parts.borrowed, 0.05, MOST_LENDERS)
+    terms, figures = parts.fundamentals.to_dict("records"), parts.summary.to_dict("records")
+    tags = {race.race_id: candidates.tags(race) for race in candidates.races_with_candidates(forecast).itertuples()}
     uncertainty = _largest(parts.uncertainty.div(variance, axis=0), 0.005)
     return {
         race.Index: {
@@ -86,18 +87,19 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
             "flips": [race.flip, race.flip_everywhere],
             "weight": race.pseudo_poll_weight,
             "polls": polls.get(race.Index, [])[:MOST_POLLS],
-            "fundamentals": fundamentals[k],
-            "borrowed": borrowed[k],
+            "why": " ".join(why(figures[k], terms[k], tags.get(race.Index, ("D", "R")))),
+            "fundamentals": [(name, round(x, 2)) for name, x in factors(terms[k]) if abs(x) >= 0.05],
+            "borrowed": [(n, round(x, 2)) for n, kind in enumerate(LESSONS) if abs(x := figures[k][kind]) >= 0.05],
             "uncertainty": uncertainty[k],
         }
         for k, race in enumerate(parts.summary.round(4).itertuples())
     }
 
 
-def _largest(table: pd.DataFrame, least: float, most: int | None = None) -> list[list[tuple[str, float]]]:
+def _largest(table: pd.DataFrame, least: float) -> list[list[tuple[str, float]]]:
     """For each row, the columns whose values would not be written as zero, with those values, largest first."""
     names, values = [PLAIN_WORDS.get(name, name) for name in table.columns], table.to_numpy(float).round(3)
-    order = np.argsort(-np.abs(values), axis=1)[:, :most]
+    order = np.argsort(-np.abs(values), axis=1)
     ranked = zip(order.tolist(), np.take_along_axis(values, order, axis=1).tolist(), strict=True)
     return [[(names[k], x) for k, x in zip(*row, strict=True) if abs(x) >= least] for row in ranked]
 

@@ -15,7 +15,7 @@ function describe(race, view) {
   const ahead = favourite(chances);
   const votes = race.college || race.seats > 1 ? `, ${race.seats} ${race.college ? "electoral vote" : "seat"}${race.seats > 1 ? "s" : ""}` : "";
   if (!Number.isFinite(chances.DEM)) return `${race.name}: no forecast`;
-  return `${race.name}${votes}: ${race.outcomes[ahead]} ${chance(chances[ahead], isCertain(race, view))}${view.picks.has(race.id) ? ", your pick" : ""}`;
+  return `${race.name}${votes}: ${race.outcomes[ahead]} ${chance(chances[ahead], isCertain(race, view))}${view.picks.has(race.id) ? ", your pick" : view.picks.size ? `, with your picks (real odds ${chance(race.chances[ahead], race.certain)})` : ""}`;
 }
 
 function paintMark(mark, view) {
@@ -35,15 +35,10 @@ function tileMap(office) {
   return html("div", { class: "tiles" }, ...tiles);
 }
 
-// Seats fill columns from the top left. The line passes the seat that gives the Democrats control.
-function seatMap(office, view) {
-  const seats = data.races.filter((race) => race.office === office.key).sort(safestDemocraticFirst(view));
-  const { rows, columns, majority } = office.grid;
-  const marks = seats.map((race, k) => {
-    const edges = majority ? `${k < majority && k + rows >= majority ? " edge" : ""}${k === majority - 1 && majority % rows ? " corner" : ""}` : "";
-    return link(race, { class: `mark${edges}` });
-  });
-  return html("div", { class: "seats", style: `--rows: ${rows}; --columns: ${columns}` }, ...marks);
+// Each state's districts together and in order, with their numbers, large enough for a thumb.
+function districtMap(office) {
+  const blocks = office.districts.map(([name, seats]) => html("div", {}, html("b", {}, name), html("div", {}, ...seats.map(([text, id]) => link(races.get(id), { class: "mark" }, text)))));
+  return html("div", { class: "seats" }, ...blocks);
 }
 
 // A map is one stop for the Tab key. The arrows then move to the nearest mark in their direction.
@@ -69,7 +64,7 @@ function walkByArrows(map) {
 
 function drawMap(holder, office, view) {
   if (!holder.firstChild) {
-    holder.append(office.tiles ? tileMap(office) : seatMap(office, view), html("ul", { class: "key", "aria-label": "Key" }));
+    holder.append(office.tiles ? tileMap(office) : districtMap(office), html("ul", { class: "key", "aria-label": "Key" }));
     walkByArrows(holder.firstChild);
   }
   const marks = all(".mark", holder);
@@ -102,7 +97,8 @@ function drawPath(holder, office, view) {
   });
   const near = table(["State", "Votes", "Dem. chance", "Dem. total", "Rep. total"], rows, { class: "linked tight" });
   near.tBodies[0].rows[decider - first].className = "decider";
-  holder.replaceChildren(html("p", { class: "goal" }, `${office.needed.DEM} to win`), strip, near);
+  const rest = html("p", { class: "note" }, `The table leaves out ${first} that are safer for the Democrats, and ${states.length - first - rows.length} for the Republicans.`);
+  holder.replaceChildren(html("p", { class: "goal" }, `${office.needed.DEM} to win`), strip, near, rest);
   for (const mark of strip.children) paintMark(mark, view);
   walkByArrows(strip);
 }

@@ -1,7 +1,8 @@
 // One race: its forecast in a sentence, its charts, and where the forecast comes from.
 const SHOWN_POLLS = 8;
 const section = (title, note, ...content) => html("div", {}, html("h4", {}, title), html("p", { class: "note" }, note), ...content);
-const sideColour = (race, x) => (x === 0 ? "var(--grey)" : { D: "var(--dem)", R: "var(--rep)" }[race.tags[+(x < 0)]] ?? "var(--other)");
+const sideColour = (race, x) => ({ D: "dem", R: "rep" })[race.tags[+(x < 0)]] ?? "other";
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 function raceSentence(race, view) {
   const chances = view.races.get(race.id);
@@ -12,41 +13,40 @@ function raceSentence(race, view) {
   const [low, mean, high] = race.margin.map((x) => lead(x, race.tags));
   const odds = view.n ? `the chance that ${race.outcomes[ahead]} wins is ${chance(chances[ahead], isCertain(race, view))}` : "no simulation has this outcome";
   const given = view.picks.size ? " and with your picks" : "";
-  const margin = `${given ? "Without your picks, the" : "The"} expected lead is ${mean}, with an 80% range of ${low} to ${high}.`;
+  const real = `Without your picks, that chance is ${chance(race.chances[ahead], race.certain)} and the`;
+  const margin = `${given ? real : "The"} expected lead${race.summed ? ", as a party sum," : ""} is ${mean}, with an 80% range of ${low} to ${high}.`;
   return `${asOf}${given}, ${odds}. ${margin}`;
 }
 
 function pollChart(race, { band, polls }) {
   // A thinly polled race goes further back, to show some polls.
   const newest = polls.map(([, end]) => Date.parse(end)).sort((a, b) => b - a).slice(0, SHOWN_POLLS);
-  const start = Math.min(days[0], ...newest);
+  const start = Math.min(Date.parse(data.dates[0]), ...newest);
   const recent = polls.filter(([, end]) => Date.parse(end) >= start);
-  const values = [...band.flat().filter((v) => v !== null), ...recent.map((poll) => poll[2])];
-  const [low, high] = [Math.min(...values) - 1.5, Math.max(...values) + 1.5];
-  const [x, y] = [scale(start, days.at(-1), LEFT + 4, RIGHT - 4), scale(low, high, BOTTOM, TOP - 12)];
-  const [lower, mean, upper] = band.map((path) => path.flatMap((v, k) => (v === null ? [] : `${x(days[k])},${y(v)}`)));
-  const note = "Dots are polls. The line is the forecast as it stood on each date, inside its 80% range.";
-  return section("Polls and the forecast", note, plot(note, [
-    svg("polygon", { points: [...lower, ...upper.reverse()].join(" "), fill: "var(--grey)", opacity: 0.18 }),
-    ...ticks(low, high).flatMap((v) => [rule(LEFT, y(v), RIGHT, y(v), v === 0), label(LEFT - 6, y(v) + 4, lead(v, race.tags, 0), "end")]),
-    ...recent.map(([name, end, v]) => svg("circle", { cx: x(Date.parse(end)), cy: y(v), r: 3, fill: sideColour(race, v), opacity: 0.6 }, svg("title", {}, `${name}, ${end}: ${lead(v, race.tags)}`))),
-    line(mean, "var(--ink)"),
-    ...monthLabels(x, start),
-  ]));
+  const [low, mean, high] = band;
+  const dots = [1, -1].map((side) => {
+    const own = recent.filter(([, , v]) => v < 0 === side < 0);
+    const tips = own.map(([name, end, v]) => `${name}\n${longDate(end)}: ${lead(v, race.tags)}`);
+    return { kind: "dots", x: own.map(([, end]) => end), y: own.map(([, , v]) => v), tips, colour: sideColour(race, side), size: 3, opacity: 0.6 };
+  });
+  const tips = data.dates.map((day, k) => `Forecast on ${longDate(day)}\n${lead(mean[k], race.tags)} (${lead(low[k], race.tags)} to ${lead(high[k], race.tags)})`);
+  const today = { kind: "dots", x: data.dates.slice(-1), y: mean.slice(-1), low: low.slice(-1), high: high.slice(-1), tips: false };
+  const marks = [{ kind: "band", x: data.dates, low, high, colour: "grey" }, { kind: "rule", y: [0], colour: "grey" }, ...dots, { kind: "line", x: data.dates, y: mean, tips }, today];
+  const older = polls.length - recent.length;
+  const description = `Dots are polls. The line is the forecast as it stood on each date, inside its 80% range.${older ? ` It leaves out ${plural(older, "older poll")}.` : ""}`;
+  return section("Polls and the forecast", description, chart({ x: { format: "date" }, y: { format: "margin", tags: race.tags }, marks, description }));
 }
 
 function distribution(race, { mean, sd }) {
   const [standard, density] = data.curve;
   const margins = standard.map((z) => mean + sd * z);
-  const [x, y] = [scale(margins[0], margins.at(-1), 20, RIGHT - 8), scale(0, Math.max(...density), BOTTOM, TOP - 12)];
-  const halves = [1, -1].map((side) => {
-    const edge = (v) => x(side * Math.max(side * v, 0));
-    const outline = margins.map((v, k) => `${edge(v)},${y(density[k])}`);
-    return svg("polygon", { points: [`${edge(margins[0])},${BOTTOM}`, ...outline, `${edge(margins.at(-1))},${BOTTOM}`].join(" "), fill: sideColour(race, side), opacity: 0.8 });
-  });
-  const axis = ticks(Math.max(margins[0], -100), Math.min(margins.at(-1), 100)).flatMap((v) => [rule(x(v), TOP - 12, x(v), BOTTOM + 4, v === 0), label(x(v), HEIGHT - 6, lead(v, race.tags, 0))]);
-  const note = `Taller outcomes are likelier.${race.runoff ? " A close result goes to a runoff, which the chance of winning allows for." : ""}`;
-  return section("How it could turn out", note, plot(note, [...axis, ...halves]));
+  const perPoint = density.map((height) => height / sd);
+  const halves = [1, -1].map((side) => ({ kind: "band", x: margins.map((v) => side * Math.max(side * v, 0)), low: margins.map(() => 0), high: perPoint, colour: sideColour(race, side), opacity: 0.8 }));
+  const tips = margins.map((v, k) => `Within half a point of ${lead(v, race.tags)}: ${percent(perPoint[k], 1)}`);
+  const marks = [...halves, { kind: "line", x: margins, y: perPoint, tips, colour: "grey", size: 0.5 }];
+  const x = { format: "margin", tags: race.tags, domain: [Math.max(margins[0], -100), Math.min(margins.at(-1), 100)] };
+  const description = `Taller outcomes are likelier.${race.runoff ? " A close result goes to a runoff, which the chance of winning allows for." : ""}`;
+  return section("How it could turn out", description, chart({ x, y: { format: "percent", domain: [0, 1.05 * Math.max(...perPoint)], ticks: [] }, marks, description }));
 }
 
 function pollTable(race, { polls }) {
@@ -58,6 +58,7 @@ function pollTable(race, { polls }) {
   const rest = rows.length > SHOWN_POLLS && html("details", {}, html("summary", {}, more), list(rows.slice(SHOWN_POLLS)));
   const notes = [
     "Each is adjusted for its pollster’s record, who paid and who was asked.",
+    race.n_polls > polls.length && `The ${thousands(race.n_polls - polls.length)} with the least weight are left out.`,
     polls.some(([name]) => /\([DR]\)$/.test(name)) && "(D) or (R) marks a party’s own poll.",
     polls.some((poll) => poll[5]) && "† marks one that counts for less because it is far from the rest.",
     polls.some((poll) => poll[4] < 0) && "A weight below zero means that the poll mostly shows how its pollster leans.",
@@ -89,33 +90,37 @@ function partsTable(race, { parts: [polls, fundamentals, borrowed], steps, mean 
 
 function explanation(race, detail) {
   const points = (x) => lead(x, race.tags).replace("Even", "0.0");
-  const source = (id) => (races.has(id) ? link(races.get(id), {}, races.get(id).name) : (data.unlisted[id] ?? id));
-  const elsewhere = detail.parts[2][2] - sum(detail.borrowed.map(([, x]) => x));
-  const borrowed = [...detail.borrowed.map(([id, x]) => [source(id), points(x)]), ["All others", points(elsewhere)]];
   const worth = detail.weight === null ? "" : ` It counts as much as ${detail.weight.toFixed(2)} polls of 600 voters.`;
   return [
     pollChart(race, detail),
     distribution(race, detail),
     section("Where the lead comes from", ...partsTable(race, detail, points), html("p", {}, whatWouldFlipIt(race, detail))),
     detail.polls.length && pollTable(race, detail),
-    detail.fundamentals.length && section("The fundamentals", `What is known without its polls.${worth}`, table(["Factor", "Adds"], detail.fundamentals.map(([name, x]) => [name, points(x)]))),
-    detail.borrowed.length && section("What other races suggest", "Where polls elsewhere beat expectations, they hint that this race will too.", table(["Source", "Adds"], borrowed)),
+    detail.fundamentals.length && section("The fundamentals", `What is known without its polls.${worth}`, table(["Factor", "Adds"], detail.fundamentals.map(([name, x]) => [capital(name), points(x)]))),
+    detail.borrowed.length && section("What other races suggest", "Races share their surprises, and polls share their errors.", table(["Source", "Adds"], detail.borrowed.map(([k, x]) => [data.lessons[k], points(x)]))),
     section("Why it is uncertain", "Each cause’s share of the uncertainty.", table(["Cause", "Share"], detail.uncertainty.map(([name, share]) => [name, percent(share)]))),
   ];
 }
 
+const raceWords = (race) => [
+  html("p", { class: "sentence" }),
+  race.detail && html("p", { class: "why" }, data.given ? "Before any result was known or given: " : "", !data.given && html("span", { class: "with-picks" }, "Without your picks: "), race.detail.why),
+  ...race.warnings.map((warning) => html("p", { class: "warning" }, warning)),
+];
+
 function raceDetail(race) {
   const choices = race.choices.map((caucus) => html("button", { type: "button", class: "choice", "data-race": race.id, "data-pick": caucus }, race.outcomes[caucus]));
+  const close = (name = "") => html("button", { type: "button", class: "button close" }, `Close${name}`);
   const parts = race.detail && html("div", { class: "grid" }, ...explanation(race, race.detail));
   // On paper the parts may run on to another page, so each carries the race's name.
   if (parts) for (const heading of all("h4", parts)) heading.prepend(html("span", { class: "on-paper" }, `${race.name}: `));
   return [
-    html("h3", {}, race.name),
-    html("p", { class: "sentence" }),
-    ...race.warnings.map((warning) => html("p", { class: "warning" }, warning)),
+    html("div", { class: "heading" }, html("h3", {}, race.name), html("p", { class: "controls" }, copyLinkButton(), close())),
+    ...raceWords(race),
     choices.length && html("p", { class: "controls choices" }, "What if the winner is", ...choices),
     race.detail && html("p", { class: "note with-picks" }, "What follows is the forecast without your picks."),
     race.detail && data.given && html("p", { class: "note" }, "What follows is the forecast before any result was known or given."),
     parts,
+    parts && html("p", { class: "controls" }, close(` ${race.name}`)),
   ];
 }

@@ -12,36 +12,54 @@ function wordsOf(text) {
 
 // Longer names come first, so that West Virginia is not taken for Virginia.
 const placeNames = Object.entries(data.places).flatMap(([code, names]) => names.map((name) => [wordsOf(name).join(" "), code])).sort((a, b) => b[0].length - a[0].length);
-const initialsOf = (word) => [word[0], Object.hasOwn(data.nicknames, word) ? data.nicknames[word][0] : word[0]];
+const formal = (word) => (Object.hasOwn(data.nicknames, word) ? data.nicknames[word] : word);
+const SUFFIXES = new Set(["jr", "sr", "ii", "iii", "iv"]);
+const person = (name) => {
+  const words = wordsOf(name);
+  const bare = words.filter((word) => !SUFFIXES.has(word));
+  // A surname may be typed as one word or several: Ocasio-Cortez, Van Orden.
+  const surnames = bare.length > 1 ? bare.slice(1).flatMap((word, k) => [word, bare.slice(k + 1).join("")]) : bare;
+  return { words: [...words, ...surnames, bare.join("")], given: bare.slice(0, -1), surnames };
+};
 
+// Those who were polled or hold a seat, and are not candidates, as [name, race, what to say of them].
+const others = (data.others ?? []).map((entry) => ({ entry, ...person(entry[0]) }));
 const index = data.races.map((race) => {
-  const people = race.people.map(wordsOf);
   const about = wordsOf(`${race.id} ${race.name} ${data.offices.find(({ key }) => key === race.office).search}`);
-  return { race, people, about, words: [...about, ...wordsOf(data.places[race.place].join(" ")), ...people.flat(), ...people.map((name) => name.join(""))] };
+  const people = [...race.people.map(person), ...others.filter(({ entry }) => entry[1] === race.id)];
+  return { race, people, about, words: [...about, ...wordsOf(data.places[race.place].join(" "))] };
 });
 
-const hasAll = (words, wanted) => wanted.every((word) => FILLER.has(word) || words.some((own) => (/\d/.test(word) ? own === word : own.startsWith(word))));
+const begins = (words, word) => words.some((own) => (/\d/.test(word) ? own === word : own.startsWith(word)));
+// Bob is Robert, and Christopher is Chris, but a shared initial makes nobody the same person.
+const sameGiven = (own, word) => formal(own) === formal(word) || (own.length > 2 && word.startsWith(own));
+const isCalled = (someone, wanted) => wanted.every((word) => begins(someone.words, word) || (wanted.length > 1 && someone.given.some((own) => sameGiven(own, word))));
+
+// The words that are not of the race itself must be one person's name, or its candidates' surnames.
+function fits({ words, people }, wanted) {
+  const names = wanted.filter((word) => !FILLER.has(word) && !begins(words, word));
+  return !names.length || people.some((someone) => isCalled(someone, wanted) || isCalled(someone, names)) || names.every((word) => people.some(({ surnames }) => surnames.includes(word)));
+}
 
 function inPlace(wanted) {
   const text = ` ${wanted.join(" ")} `;
   // "In" and "or" are words as well as states, so a place is tried only until one gives races.
   for (const [name, code] of placeNames.filter(([name]) => text.includes(` ${name} `))) {
     const rest = wordsOf(text.replace(` ${name} `, " "));
-    const found = index.filter(({ race, words }) => race.place === code && hasAll(words, rest));
+    const found = index.filter((entry) => entry.race.place === code && fits(entry, rest));
     // A state with no such race is still that state, and not the start of somebody's name.
     if (found.length || rest.every((word) => /\d/.test(word) || index.some(({ about }) => about.includes(word)))) return found;
   }
   return null;
 }
 
-function byNickname([given, ...rest]) {
-  const fits = (name) => rest.every((word) => name.slice(1).some((own) => own.startsWith(word))) && name.slice(0, -1).some((own) => initialsOf(own).some((letter) => initialsOf(given).includes(letter)));
-  return rest.length ? index.filter(({ people }) => people.some(fits)) : [];
-}
-
 function findRaces(text) {
   const wanted = wordsOf(text);
-  const asTyped = index.filter(({ words }) => hasAll(words, wanted));
-  const found = inPlace(wanted) ?? (asTyped.length ? asTyped : byNickname(wanted));
-  return new Set(found.map(({ race }) => race.id));
+  return new Set((inPlace(wanted) ?? index.filter((entry) => fits(entry, wanted))).map(({ race }) => race.id));
+}
+
+function findOthers(text) {
+  const wanted = wordsOf(text);
+  const isPlace = placeNames.some(([name]) => name === wanted.join(" "));
+  return isPlace || wanted.join("").length < 3 ? [] : others.filter((someone) => isCalled(someone, wanted)).map(({ entry }) => entry);
 }

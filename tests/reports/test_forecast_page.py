@@ -57,7 +57,7 @@ def test_everything_leads_to_its_race_and_back_returns(visit):
     page.go_forward()
     row(page, "senate-WV").get_by_role("link").click()
     assert page.locator(".detail").count() == 0 and "WV" not in page.url
-    assert page.locator(".key").count() == 3 and "Toss-up" in page.locator(".key").first.inner_text()
+    assert page.locator("[data-chart=map] .key").count() == 3 and "Toss-up" in page.locator(".key").first.inner_text()
 
 
 SEARCHES = {
@@ -68,6 +68,7 @@ SEARCHES = {
     **{text: ["senate-AR"] for text in ("Arkansas", "jose nunez", "Al Stone")},
     **{text: ["house-AK-1"] for text in ("AK-AL", "Alaska at-large", "ALASKA")},
     **{"PA": ["governor-PA", "senate-PA"], "Virginia": ["senate-VA"], "West Virginia": ["senate-WV"]},
+    **{text: [] for text in ("Ray Vale", "Ann Vale", "Eve Hale", "Carl Dunn")},  # near matches are other people
     **{"NY-1": ["house-NY-1"], "NY-40": [], "Zed Vale": [], "Kansas governor": [], "LA": [], "constructor x": []},
 }
 
@@ -99,10 +100,10 @@ def test_it_works_from_the_keyboard(visit):
     page.get_by_role("button", name="Pick winners").first.focus()
     for key in ("Tab", "ArrowRight", "Enter"):
         page.keyboard.press(key)
-    assert page.url.endswith("#2028-senate-PA") and on_screen(row(page, "senate-PA"))
+    assert page.url.endswith("#2028-senate-PA&sort=-5") and on_screen(row(page, "senate-PA"))
     for key in ("Tab", "Space"):
         page.keyboard.press(key)
-    assert page.url.endswith("#2028-senate-PA&2028-senate-PA=DEM")
+    assert page.url.endswith("#2028-senate-PA&2028-senate-PA=DEM&sort=-5")
 
 
 def test_it_says_only_what_is_known(visit):
@@ -111,7 +112,8 @@ def test_it_says_only_what_is_known(visit):
     assert "Vale Jr. (D, incumbent)" in row(page, "senate-PA").text_content()
     independent = row(page, "senate-VA").text_content() + page.locator(".detail").text_content()
     assert "Eve Finch (I) wins" in independent and "I+" in independent and "D+" not in independent
-    assert page.locator("tr.race:has(em)").count() == 1 and "inferred" in row(page, "senate-OH").inner_text()
+    assert page.locator("tr.race em").all_inner_texts() in (["inferred", "party sums"], ["party sums", "inferred"])
+    assert "party sums" in row(page, "senate-WV").inner_text() and "inferred" in row(page, "senate-OH").inner_text()
     row(page, "senate-OH").get_by_role("link").click()
     assert "inferred from the polls" in page.locator(".detail").inner_text()
 
@@ -123,7 +125,7 @@ def test_it_speaks_plainly_and_its_figures_agree(visit):
     seats = 48 + congress().draws.seats("senate")
     inside = ((seats >= senate["dem_seats_p10"]) & (seats <= senate["dem_seats_p90"])).mean()
     assert f"its bars add to {inside:.0%}" in page.locator("[data-chart=seats][data-of=senate]").inner_text()
-    for part in (".card", "[data-chart=odds]", "#changes ~ h3 + p"):
+    for part in (".card", "[data-plot] .key", "#changes ~ h3 + p"):
         assert probability(senate["p_dem_control"]) in page.locator(part).first.text_content()
     assert "Ohio" in page.locator(".week .linked tbody tr").first.inner_text()
     assert "Best’s (Ohio Senate)" in page.locator("#changes ~ h3 + p").first.inner_text()

@@ -154,4 +154,9 @@ def screen_placed(sheet: Sheet, questions: pd.DataFrame, index: RaceIndex, rated
     )
     polls = polls.sort_values(["race_id", "end_date", "pollster", "published"])
     polls = polls[polls.columns.intersection(list(tables.POLLS))].join(sheet.extras)
-    return Screened(tables.conform(polls, tables.POLLS), ledger(sheet, questions, fates, rated))
+    named = {ballot: "; ".join(a.option for a in ballot.answers if a.kind == "named") for ballot in read}
+    questions["named"] = [named[ballot] for ballot in questions["ballot"]]
+    rows = ledger(sheet, questions, fates, rated)
+    # Whom each row's question names, so that a page can find those who were polled and not nominated.
+    rows["named"] = sheet.rows["question"].map(questions["named"]).fillna("").to_numpy()
+    return Screened(tables.conform(polls, tables.POLLS), rows)
