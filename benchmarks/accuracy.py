@@ -37,11 +37,11 @@ ABLATIONS = {
     "`shared_errors`": "shared_errors",
 }
 METRICS = {"log_score": 1000, "crps": 1000, "joint_log_score": 1, "seats_crps": 1}
-LONG_HORIZONS = (0, 60, 180, 365, 600)
+LONG_HORIZONS = (0, 60, 180, 600)
 # A state is close if the rival gave each side at least this chance.
 CLOSE = 0.1
 SCORES = ["n_races", "n_cycles", "effective_cycles", "brier", "baseline_brier", "ratio", "low", "high"]
-NIGHT = ["closing", "n_races", "eve_abs_error", "abs_error", "coverage_80"]
+NIGHT = ["closing", "eve_abs_error", "abs_error", "coverage_80", "eve_coverage_80"]
 MARGINS = ["n_margins", "abs_error", "baseline_abs_error"]
 
 
@@ -105,8 +105,6 @@ def president(record: Evaluation) -> None:
     rows = ours.assign(close=theirs["p_dem"].between(CLOSE, 1 - CLOSE), gap=ours["margin_mean"] - theirs["margin_mean"])
     table = rows.assign(lead=theirs["brier"] - ours["brier"]).groupby("cycle").apply(one_shift)
     show("The lead in summed Brier score, and what is left of it without one shift", table.reset_index())
-    chambers = record.own(record.chambers, nearest=True).query("office == 'president'")
-    show("The Electoral College", chambers[["cycle", "p_dem_control", "p_rep_control", "dem_control"]])
 
 
 def one_shift(rows: pd.DataFrame) -> pd.Series:
@@ -123,7 +121,7 @@ def one_shift(rows: pd.DataFrame) -> pd.Series:
 
 
 def calibration(record: Evaluation) -> None:
-    shown = ["office", "n_races", "brier", "log_score", "crps", "coverage_80", "coverage_95", "seats_coverage_80"]
+    shown = ["office", "n_races", "brier", "crps", "coverage_80", "coverage_95", "seats_coverage_80"]
     show("Calibration", record.scores.query("cycle == 'all' and days_out == 'all'")[shown])
 
 
@@ -131,7 +129,7 @@ def far_out() -> None:
     record = backtests.backtest(horizons=LONG_HORIZONS)
     races = record.rows[record.name].groupby("days_out")["coverage_80"].mean()
     house_vote = record.national[record.national["race_id"].str.endswith("generic")].groupby("days_out")
-    parts = {"races": races, "vote": house_vote[["abs_error", "margin_sd", "coverage_80"]].mean()}
+    parts = {"races": races, "vote": house_vote[["abs_error"]].mean()}
     for office in ("house", "senate"):
         chambers = record.chambers[record.chambers["office"] == office].groupby("days_out")
         parts[office] = chambers[["seats_coverage_80", "control_brier"]].mean()
@@ -166,7 +164,7 @@ def main() -> None:
     president(record)
     calibration(record)
     far_out()
-    show("Election night", backtests.backtest_nights().scores[[*NIGHT, "eve_coverage_80"]])
+    show("Election night", backtests.backtest_nights().scores[NIGHT])
     if arguments.ablations:
         ablations()
 
