@@ -109,8 +109,8 @@ output = together(
     click.option(
         "--format",
         "form",
-        type=click.Choice(["table", "csv", "json"], case_sensitive=False),
-        help="Print the whole main table in this form.",
+        type=click.Choice(["table", "csv", "json", "markdown", "latex"], case_sensitive=False),
+        help="Print the whole main table in this form. Markdown and LaTeX are rounded for print.",
     ),
 )
 figures = click.option(

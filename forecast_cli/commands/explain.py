@@ -73,7 +73,7 @@ def explain(
     marked = table.assign(**forecast.marks)
     if out:
         output.write(out, {"explanation.csv": marked}, inputs=input_files(polls, settings))
-    if form in ("csv", "json"):
+    if form and not whole:
         terminal.show(marked, form)
     else:
         show()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 import pandas as pd
 
-from forecast_cli.terminal import Formats, show, table
+from forecast_cli.terminal import TYPESET, Formats, show, table
 from reports.formats import margin, probability
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def forecast(result: "Forecast", form: str | None) -> None:
     closest = result.races.sort_values(
         "p_dem", key=lambda _: result.races[["p_dem", "p_rep", "p_other"]].max(axis=1), kind="stable"
     )
+    if form in TYPESET:
+        return show(in_words(closest), form, RACES)
     races = result.races if form else top(closest, "races, the closest first", 20)
     table(in_words(races), RACES, title="Races" + " (SIMULATED)" * result.simulated)
     seats = {"dem_seats_mean": ".1f", "dem_seats_p10": "", "dem_seats_p90": "", "seats": ""}
