@@ -13,7 +13,7 @@ from forecast_cli.text import printable
 # How to show each column that a reader is given: a format specification, or a function of the value.
 Formats = Mapping[str, str | Callable[[Any], str]]
 TYPESET = {"markdown": typeset.markdown, "latex": typeset.latex}
-MARKS = ("simulated", "provisional")  # columns that a table must not lose on its way into print
+MARKS = ("simulated", "provisional", "what_if")  # columns that a table must not lose on its way into print
 
 
 def table(rows: pd.DataFrame, formats: Formats | None = None, *, title: str = "") -> None:

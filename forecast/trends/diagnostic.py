@@ -1,4 +1,4 @@
-"""How far to trust a trend's approximate posterior."""
+"""How good a trend's approximate posterior is."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ LARGEST_MISFIT = 0.25
 
 
 class Diagnostic(NamedTuple):
-    """How far to trust the approximation.
+    """How good the approximation is.
 
     effective: how many equally weighted hyperparameter samples the weighted ones are worth.
     misfit: the root mean square gap between a poll's log likelihood and its quadratic stand-in, over

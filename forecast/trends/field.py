@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -15,10 +15,12 @@ from forecast.readers.polls.checking import final_versions, leaders
 from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.screening import dated
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE
-from forecast.reasons import because, kinds
+from forecast.reasons import PRIMARY, because, kinds
+from forecast.trends import approval, contest
+from forecast.trends.spellings import usual_spellings
 
 REST = "Other"
-CONTEST = ("office", "state", "district", "cycle")
+DUEL = 60  # percent that two leaders must usually hold between them, for the contest to be theirs
 NEWEST = 10  # polls
 WITHIN_REACH = 10  # points behind the leader
 MOST_OPTIONS = 40
@@ -32,7 +34,8 @@ class Field:
     `polls` has each row's `pollster`, `start_date`, `end_date`, and `size`, which counts fresh respondents only.
     `no_vote` is the percent of each poll that the file marks as undecided or not voting. `rival` is an option that
     is folded into the rest though it could be ahead, if there is one. `contest` has what the file says of the
-    `cycle`, `office`, `state` and `district`, and `parties` of each option's party.
+    `cycle`, `office`, `state` and `district`, of the party whose `primary` it is, and of the `person` who is rated.
+    `parties` has each option's party. `approval` has the options that approve and disapprove, if the polls ask that.
     """
 
     polls: pd.DataFrame
@@ -43,6 +46,7 @@ class Field:
     rival: str
     contest: dict[str, Any]
     parties: dict[str, str]
+    approval: list[str]
 
     @property
     def rest(self) -> pd.Series:
@@ -77,11 +81,13 @@ def field(
     options: Sequence[str] = (),
     matchup: Sequence[str] = (),
     seat: dict[str, object] | None = None,
+    primary: str = "",
     start: dt.date | None = None,
     end: dt.date | None = None,
     rated: Sequence[str] = (),
 ) -> Field:
-    """The questions that ask all of `matchup`, by default the two leading options that are asked most often."""
+    """The questions of one contest that ask all of `matchup`, by default its two leaders if it is a duel."""
+    sheet, sides = approval.as_approval(sheet)
     questions = dated(sheet.questions, cycle=None, as_of=None)
     day = questions["end_date"]
     causes = {
@@ -92,11 +98,18 @@ def field(
         Note("other_contest", "it polls another {field}", field=name): questions[name] != value
         for name, value in (seat or {}).items()
     }
-    questions["reason"] = because(questions["reason"], causes)
-    _refuse_mixture(questions[questions["reason"] == ""])
+    held = questions["reason"]
+    reason = because(held.mask(kinds(held).isin(contest.STAGES), ""), causes)
+    questions["reason"], notes = contest.one_stage(reason, held, _votes(sheet.answers), primary)
+    usable = questions[questions["reason"] == ""]
+    about = contest.stated(usable) | ({"person": approval.person(sheet, usable.index)} if sides else {})
 
-    answers = sheet.answers[sheet.answers["question"].isin(questions.index[questions["reason"] == ""])]
-    votes = answers[~answers["kind"].isin(["no vote", "others"]) & (answers["option"].str.lower() != REST.lower())]
+    spellings = usual_spellings(_votes(sheet.answers[sheet.answers["question"].isin(usable.index)]), day)
+    template = "“{rare}” is taken to be another spelling of “{usual}”."
+    notes += [Note("respelt", template, audience=Audience.READER, rare=a, usual=b) for a, b in spellings.items()]
+    sheet = replace(sheet, answers=sheet.answers.replace({"option": spellings}))
+    answers = sheet.answers[sheet.answers["question"].isin(usable.index)]
+    votes = _votes(answers)
     names = list(votes["option"].unique())
     chosen = list(dict.fromkeys(find(name, names) for name in options))
     if len(chosen) > 1:
@@ -104,11 +117,19 @@ def field(
     if votes["option"].nunique() < 2:
         raise ForecastError(
             "no_polls",
-            "No poll with two or more options is left.",
+            "No poll with two or more options is left" + (": the first is out because {why}." if usable.empty else "."),
+            why=questions["reason"].iloc[0],
             remedy="Check the dates, the options and `forecast check`.",
         )
+    if primary or (not sides and kinds(held[usable.index]).isin([PRIMARY.kind, "subgroup"]).all()):
+        about["primary"] = max(contest.parties(votes), default="")
     required = [find(name, names) for name in matchup] or _usual_pair(votes, chosen)
-    asked = answers[answers["option"].isin(required)].groupby("question")["option"].nunique().reindex(questions.index)
+    if not matchup and not chosen and ("primary" in about or _is_crowded(votes, required)):
+        # Candidates come and go in such a field, and even its leader's leaving does not end the contest.
+        contest.refuse_separate_fields(votes)
+        required = []
+    asked = answers[answers["option"].isin(required)].groupby("question")["option"].nunique()
+    asked = asked.reindex(questions.index, fill_value=0)
     pairing = Note("other_matchup", "it does not ask {options:and}", options=required)
     questions["reason"] = because(questions["reason"], {pairing: asked != len(set(required))})
 
@@ -135,10 +156,9 @@ def field(
             years=MOST_DAYS // 366,
         )
     polls = used[["start_date", "end_date"]].assign(
-        pollster=used["firm"], size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
+        pollster=_own_names(sheet, used), size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
     )
     shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
-    notes = []
     if not matchup and (kinds(questions["reason"]) == pairing.kind).any():
         template, remedy = "Only the questions that ask {options:and} are used.", "--matchup chooses others."
         notes.append(Note("usual_matchup", template, audience=Audience.READER, remedy=remedy, options=required))
@@ -148,9 +168,27 @@ def field(
         notes.append(
             Note("hidden_rival", template, audience=Audience.READER, remedy="Add it to --options.", rival=rival)
         )
-    contest = {name: stated[0] for name in CONTEST if len(stated := _stated(used[name]))}
     rows = ledger(sheet, questions, fates, rated)
-    return Field(polls, shares, rows, (*notes, *sheet.notes), no_vote, rival, contest, parties)
+    return Field(polls, shares, rows, (*notes, *sheet.notes), no_vote, rival, about, parties, sides)
+
+
+def _votes(answers: pd.DataFrame) -> pd.DataFrame:
+    return answers[~answers["kind"].isin(["no vote", "others"]) & (answers["option"].str.lower() != REST.lower())]
+
+
+def _own_names(sheet: Sheet, used: pd.DataFrame) -> pd.Series:
+    """Each poll's firm, as the file most often writes it."""
+    written = sheet.rows.drop_duplicates("question").set_index("question")["pollster"].reindex(used.index)
+    return written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0])
+
+
+def _is_crowded(votes: pd.DataFrame, pair: list[str]) -> bool:
+    """Whether many options share the vote, so that it is no matchup of two that might never happen."""
+    leaders = (
+        votes[votes["option"].isin(pair)].groupby("option").agg(share=("percent", "mean"), party=("party", "last"))
+    )
+    is_general = {"DEM", "REP"} <= set(leaders["party"])
+    return not is_general and leaders["share"].sum() < DUEL and votes.groupby("question").size().median() > 2
 
 
 def _rival(folded: pd.DataFrame, newest: pd.DataFrame) -> str:
@@ -165,23 +203,3 @@ def _usual_pair(votes: pd.DataFrame, chosen: list[str]) -> list[str]:
     first = support.filter(chosen or support.index).idxmax()
     beside = votes[votes["question"].isin(votes["question"][votes["option"] == first]) & (votes["option"] != first)]
     return [first, *beside.groupby("option")["percent"].sum().nlargest(1).index]
-
-
-def _stated(column: pd.Series) -> list[Any]:
-    return [value for value in column.dropna().unique() if value != ""]
-
-
-def _refuse_mixture(questions: pd.DataFrame) -> None:
-    for name in CONTEST:
-        distinct = _stated(questions[name])
-        if len(distinct) > 1:
-            listed = ", ".join(str(value).removesuffix(".0") for value in distinct[:6]) + " and more" * (
-                len(distinct) > 6
-            )
-            raise ForecastError(
-                "several_contests",
-                "The polls are of several contests, by {name}: {listed}.",
-                remedy="Choose one with --{name}.",
-                name=name,
-                listed=listed,
-            )

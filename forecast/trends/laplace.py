@@ -22,11 +22,12 @@ LARGE = 3_000  # unknowns in the path, from which so many polls fix the hyperpar
 class Latent(NamedTuple):
     """Draws of the trend (knot, coordinate, draw) and of the house effects (pollster, coordinate, draw).
 
-    Neighbouring draws share their hyperparameters. `weights` are the polls'.
+    Neighbouring draws share their hyperparameters, `hyper` (draw, hyperparameter). `weights` are the polls'.
     """
 
     path: Array
     houses: Array
+    hyper: Array
     weights: Array
     diagnostic: Diagnostic
 
@@ -40,7 +41,7 @@ def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Gen
     with tqdm(desc="Fitting the trend", unit=" steps", delay=1, leave=False, disable=None) as bar:
         try:
             mode = find_mode(model, layout, bar.update)
-            draws, weights = _integrate(mode, n_draws, random)
+            draws, hyper, weights = _integrate(mode, n_draws, random)
         except (np.linalg.LinAlgError, ValueError) as problem:
             raise ForecastError(
                 "no_convergence",
@@ -49,14 +50,17 @@ def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Gen
                 problem=problem,
             ) from None
     diagnostic = Diagnostic(effective_size(weights), len(weights), misfit(model, mode.solution, mode.eta, random))
-    return Latent(draws[: layout.n_knots], draws[layout.n_knots :], mode.weights, diagnostic)
+    return Latent(draws[: layout.n_knots], draws[layout.n_knots :], hyper, mode.weights, diagnostic)
 
 
-def _integrate(mode: Expansion, n_draws: int, random: np.random.Generator) -> tuple[Array, Array]:
-    """Draws of the trend and then the house effects, and the importance weights. A poor proposal is refitted once."""
+def _integrate(mode: Expansion, n_draws: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    """Draws of the trend and then the house effects, their hyperparameters, and the importance weights.
+
+    A poor proposal is refitted once.
+    """
     posterior, layout = mode.posterior, mode.posterior.layout
     if not len(mode.hyper):
-        return _sample(mode.solution, n_draws, random)[:, :, 1:], np.ones(1)
+        return _sample(mode.solution, n_draws, random)[:, :, 1:], np.zeros((n_draws, 0)), np.ones(1)
     proposal = proposal_at(mode.hyper, posterior.curvature(mode.hyper))
     n_points = 16 * len(mode.hyper) if layout.n_knots * layout.width < LARGE else 40
     for size in (n_points, 2 * n_points):
@@ -72,7 +76,8 @@ def _integrate(mode: Expansion, n_draws: int, random: np.random.Generator) -> tu
             break
         proposal = proposal.refitted(points, weights)
     counts = np.diff(np.round(np.append(0, weights.cumsum()) * n_draws)).astype(int)
-    return np.dstack([_stretched(samples.pop(k), n) for k, n in enumerate(counts) if n]), weights
+    draws = np.dstack([_stretched(samples.pop(k), n) for k, n in enumerate(counts) if n])
+    return draws, points.repeat(counts, axis=0), weights
 
 
 def _sample(solution: Solution, n: int, random: np.random.Generator) -> Array:

@@ -17,6 +17,7 @@ from forecast.trends.field import REST, Field
 ABSENCE = 180
 UNLIKELY = 0.001
 ROUNDING = 0.25  # points; a usual rest up to this is none
+MINOR = 2.5  # points; options that a poll skips are taken to be in its rest, if they have no more between them
 BESIDE_A_CHANGE = 5  # polls on each side that show how far the rest jumps
 
 
@@ -67,12 +68,14 @@ def lineup_of(shares: pd.DataFrame, polls: pd.DataFrame) -> Lineup:
 def with_rest(shares: pd.DataFrame, field: Field, *, forced_choices: bool) -> tuple[pd.DataFrame, Lineup]:
     """The shares and their line-up, with the rest as the last option if the polls leave any.
 
-    The rest is blank where a poll skips an option that stood then. Unless `forced_choices` count, it is also blank
-    where a poll leaves next to nothing though most polls of its era leave plenty.
+    Minor options that a poll skips are taken out of its rest, which is blank where it skips more. Unless
+    `forced_choices` count, it is also blank where a poll leaves next to nothing though most of its era leave plenty.
     """
     lineup, day = lineup_of(shares, field.polls), day_numbers(field.polls["end_date"])
     era = lineup.era(day)
-    rest = field.rest.mask((shares.isna() & lineup.on(day)).any(axis=1))
+    nearby = {name: shares[name].dropna().rolling(9, min_periods=1, center=True).median() for name in shares}
+    skipped = pd.DataFrame(nearby, shares.index).ffill().bfill().where(shares.isna() & lineup.on(day)).sum(axis=1)
+    rest = (field.rest - skipped).clip(lower=0).mask(skipped > MINOR)
     # The lower quantile, so that one mistyped row among a few makes no rest.
     usual = rest.groupby(era).quantile(0.75, interpolation="lower")
     usual = usual.reindex(range(len(lineup.standing))).ffill().bfill().to_numpy()

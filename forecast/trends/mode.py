@@ -7,10 +7,10 @@ import numpy as np
 
 from forecast.components.terms import Array
 from forecast.trends.banded import Readings, Solution, solve
-from forecast.trends.doubt import poll_weights
 from forecast.trends.hyperparameters import HyperPosterior
 from forecast.trends.layout import Layout
 from forecast.trends.models import TrendModel
+from forecast.trends.outliers import poll_weights
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ def find_mode(model: TrendModel, layout: Layout, progress: Callable[[], object])
     """Raises ValueError if Newton's method fails.
 
     A wild poll inflates the variances by which it is judged. So the polls are first judged under the prior's typical
-    variances, and then under variances that were learnt with the doubted ones all but left out. To go on until
-    nothing changed would let a poll tip suddenly from doubted to believed.
+    variances, and then under variances that were learnt with the outliers all but left out. To go on until
+    nothing changed would let a poll tip suddenly from an outlier to an ordinary one.
     """
     current = _judged(_expand(model, layout, progress, model.start, model.first_guess(), np.ones(len(model.day))))
     if not len(model.start):
@@ -72,7 +72,7 @@ def _expand(
 
 
 def _judged(current: Expansion) -> Expansion:
-    """With new weights. A wild poll also casts doubt on its neighbours, which lifts once it has lost its own weight."""
+    """With new weights. A wild poll makes its neighbours look wild too, until it has lost its own weight."""
     for _ in range(3):
         weights = poll_weights(current.posterior.model, current.solution)
         change = np.abs(weights / current.weights - 1).max()

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 from forecast.components.terms import Array
 from forecast.errors import ForecastError
@@ -87,6 +87,7 @@ class Standard(TrendModel):
     def __init__(self, field: Field) -> None:
         shares, lineup = with_rest(field.shares.sort_index(axis=1), field, forced_choices=False)
         super().__init__(shares, lineup, field)
+        self.pollster = field.polls["pollster"].to_numpy()
         self.looseness = np.sqrt(0.5 / np.clip(shares.mean().to_numpy() / 100, 0.01, 0.5))
 
     def prior(self, hyper: Array) -> tuple[Prior, float]:
@@ -95,6 +96,26 @@ class Standard(TrendModel):
         step, ones = drift * self.days_per_knot, np.ones(self.width)
         latent = Prior(ones, step, step, 0 * ones, 9 * ones, np.diag(house), np.diag(poll))
         return latent, float(-0.5 * np.sum((hyper - self.start) ** 2))
+
+    def drifts(self, hyper: Array) -> Array:
+        """For each draw of the hyperparameters, the daily variance of a logit times its share: named, and the rest."""
+        return 0.5 * np.exp(2 * hyper[:, [0, 3]].T)
+
+    def rest_offset(self, path: Array, weights: Array) -> float:
+        """What to add to the rest's logit, so that its share is the mean of the pollsters' and not of their logits.
+
+        One firm may find 0.1% for it where another finds 1%, and the mean logit then lies far below the mean share.
+        """
+        if REST not in self.options:
+            return 0.0
+        knot = np.round((self.day - self.day[0]) / self.days_per_knot).astype(int)
+        draws = path[knot, :, :: 1 + self.asked.size // 1_000]  # many polls need few
+        polls = pd.DataFrame({"fitted": self.shares(draws, self.asked[:, :, None])[:, -1].mean(axis=1), "polls": 1.0})
+        polls["found"] = self.counts[:, -1] / self.counts.sum(axis=1).clip(min=1e-9)
+        firms = polls.mul(weights * self.asked[:, -1], axis=0).groupby(self.pollster).sum().query("fitted > 0")
+        fitted = firms["fitted"].sum() / firms["polls"].sum()
+        found = fitted * np.average(firms["found"] / firms["fitted"], weights=firms["polls"].clip(upper=1))
+        return float(logit(np.clip(found, fitted / 10, (1 + fitted) / 2)) - logit(fitted))
 
 
 class Trangucci(TrendModel):
@@ -117,9 +138,9 @@ class Trangucci(TrendModel):
                 remedy="Name them with --matchup.",
             )
         unchanging = Lineup(np.zeros(0, int), np.ones((1, 3), bool))
-        super().__init__(pair.assign(**{REST: 0.0}), unchanging, field)
+        super().__init__(pair.assign(**{REST: (100 - pair.sum(axis=1)).clip(lower=0)}), unchanging, field)
         self.counts = np.floor(self.counts + 1e-9)
-        self.counts[:, 2] = np.maximum(np.round(self.size) - self.counts.sum(axis=1), 0)
+        self.counts[:, 2] = np.maximum(np.round(self.size) - self.counts[:, :2].sum(axis=1), 0)
         self.width, self.days_per_knot, self.toward_rest = 2, 1, -np.ones(2)
 
     def prior(self, hyper: Array) -> tuple[Prior, float]:

@@ -11,19 +11,19 @@ from forecast.trends.field import REST, Field
 from forecast.trends.models import TrendModel
 
 FAR = 3  # points between a trend and its polls, on average, that call for a warning
-MOST_NAMED = 10  # doubted polls
+MOST_NAMED = 10  # outliers
 
 
-def doubts(field: Field, weights: pd.Series) -> Iterator[Note]:
-    """Names the polls that count for less, the most doubted first."""
-    doubted = weights[weights < 1].sort_values(kind="stable")
+def outliers(field: Field, weights: pd.Series) -> Iterator[Note]:
+    """Names the polls that count for less, the furthest first."""
+    lessened = weights[weights < 1].sort_values(kind="stable")
     rows = field.ledger.drop_duplicates("poll_id").set_index("poll_id")
-    for poll, weight in doubted.head(MOST_NAMED).items():
+    for poll, weight in lessened.head(MOST_NAMED).items():
         row, day = rows.loc[poll], field.polls.loc[poll, "end_date"].date()
         shown = f"{weight:.2f}" if weight >= 0.01 else "under 0.01"
         yield Note(
-            "doubted_poll",
-            "The poll by {pollster} that ended on {day} is doubted: it is far from what the other polls predict, "
+            "outlying_poll",
+            "The poll by {pollster} that ended on {day} is an outlier: it is far from what the other polls predict, "
             "so its weight is {weight}.",
             audience=Audience.READER,
             remedy="It is in {file}, row {row}.",
@@ -33,13 +33,13 @@ def doubts(field: Field, weights: pd.Series) -> Iterator[Note]:
             file=Path(row["file"]).name,
             row=row["row"],
         )
-    if len(doubted) > MOST_NAMED:
+    if len(lessened) > MOST_NAMED:
         yield Note(
-            "more_doubted_polls",
-            "Less doubt falls on {n:#more poll}.",
+            "more_outlying_polls",
+            "The weight of {n:#more poll} is cut, by less.",
             audience=Audience.READER,
             remedy="polls.csv has every poll's weight.",
-            n=len(doubted) - MOST_NAMED,
+            n=len(lessened) - MOST_NAMED,
         )
 
 

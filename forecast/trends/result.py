@@ -13,9 +13,11 @@ from forecast.elections.election import Day, as_date
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note
 from forecast.trends import notes
+from forecast.trends.approval import NET
 from forecast.trends.arguments import Numbers, as_numbers
 from forecast.trends.diagnostic import Diagnostic
 from forecast.trends.field import REST, Field, find
+from forecast.trends.projection import reshuffled
 from forecast.trends.shares import SUMMARY, ShareDraws, summary
 
 
@@ -43,7 +45,7 @@ class Trend:
     shares: ShareDraws
     election_date: dt.date | None
     polling_error: float
-    shared_noise: Array  # standard normals, by draw and option
+    seed: int
     order: Array  # shuffles the draws, so that any few of them are a fair sample
 
     @property
@@ -53,7 +55,7 @@ class Trend:
 
     @property
     def diagnostic(self) -> Diagnostic:
-        """How far to trust the approximation."""
+        """How good the approximation is."""
         return self.shares.latent.diagnostic
 
     @property
@@ -75,12 +77,26 @@ class Trend:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """`date, option, mean, sd, p2.5, p97.5, p10, p90`. An option has zeros on the days when it did not stand."""
+        """`date, option, mean, sd, p2.5, p97.5, p10, p90`. An option has zeros on the days when it did not stand.
+
+        Polls of approval also give each day's `net`, with `net_sd`, `net_p2.5` and so on.
+        """
         figures = self.shares.daily(len(self.dates))
         if self.election_date:
             figures[-1] = summary(self.vote.to_numpy().T)
         index = pd.MultiIndex.from_product([self.dates, self.options], names=["date", "option"])
-        return pd.DataFrame(figures.reshape(len(index), -1), index, SUMMARY).reset_index()
+        table = pd.DataFrame(figures.reshape(len(index), -1), index, SUMMARY).reset_index()
+        if self.net is None:
+            return table
+        return table.join(self.net.set_index("date").add_prefix("net_").rename(columns={"net_mean": "net"}), on="date")
+
+    @cached_property
+    def net(self) -> pd.DataFrame | None:
+        """Approval less disapproval, in points: `date, mean, sd, p2.5, p97.5, p10, p90`. None for an election."""
+        if len(set(self.field.approval) & set(self.options)) < 2:
+            return None
+        figures = self.shares.daily_lead(len(self.dates), *map(self.options.index, self.field.approval))
+        return pd.DataFrame(figures, self.dates.rename("date"), SUMMARY).reset_index()
 
     @cached_property
     def house_effects(self) -> pd.DataFrame:
@@ -140,11 +156,11 @@ class Trend:
     @cached_property
     def vote(self) -> pd.DataFrame:
         """Draws of a vote on the last day: the trend, and the error that all polls share."""
-        shares = self.draws().to_numpy()
-        # Independent errors in the log shares, sized to give `polling_error` in the margin of an even two-way race.
-        sd = self.polling_error / 100 / np.sqrt(np.clip(shares.mean(axis=0) / 100, 0.01, 0.5))
-        moved = shares * np.exp(sd * self.shared_noise)
-        return pd.DataFrame(100 * moved / moved.sum(axis=1, keepdims=True), columns=self.options)
+        shares = self.draws().to_numpy(float).T / 100
+        # The margin of an even two-way race then has a variance of spread / (1 + spread).
+        spread = np.full((1, 1), 1 / ((100 / self.polling_error) ** 2 - 1))
+        moved = reshuffled(shares, spread, np.random.default_rng([self.seed, 1]))
+        return pd.DataFrame(100 * moved[0].T, columns=self.options)
 
     def chance_of_lead(self, option: str, over: str | None = None) -> float:
         """The chance that an option gets more votes than another, on the last day.
@@ -206,6 +222,8 @@ class Trend:
     def standings(self, thresholds: Numbers = ()) -> pd.DataFrame:
         """The last day's shares, largest first, with the chances of leading and of passing each threshold.
 
+        Approval has a first row for net approval, and no chance of leading.
+
         Parameters
         ----------
         thresholds : float or list of float
@@ -219,19 +237,22 @@ class Trend:
         >>> trend(polls).standings(5)["option"].tolist()
         ['Red', 'Blue', 'Other']
         """
-        last = self.table.tail(len(self.options)).drop(columns="date")
+        last = self.table.tail(len(self.options))[["option", *SUMMARY]]
         last = last[last["mean"] > 0].sort_values("mean", ascending=False, ignore_index=True)
         named = last["option"][last["option"] != REST]
         above = {f"p_above_{x:g}": named.map(partial(self.chance_above, threshold=x)) for x in as_numbers(thresholds)}
+        if self.field.approval:
+            net = [] if self.net is None else [self.net.tail(1).assign(option=NET)[last.columns]]
+            return pd.concat([*net, last.assign(**above)], ignore_index=True)
         contested = len(named) > 1 and not self.field.rival
         return last.assign(p_lead=named.map(self.chance_of_lead) if contested else np.nan, **above)
 
     @property
     def caveats(self) -> list[Note]:
-        """The notes on the polls: how they were read, which are doubted, and where the trend does not suit them."""
+        """The notes on the polls: how they were read, which are outliers, and where the trend does not suit them."""
         return [
             *self.field.notes,
-            *notes.doubts(self.field, self.weights),
+            *notes.outliers(self.field, self.weights),
             *notes.departures(self.shares.model),
             *notes.strays(self.field, self.weights, self.table),
         ]
@@ -258,6 +279,9 @@ class Trend:
             day=self.election_date or self.dates[-1].date(),
             error=self.polling_error,
         )
+        if self.field.approval:
+            template = "The ranges are for what the average pollster would find. All the polls could be off together."
+            chances = Note("ranges_for", template, audience=Audience.READER)
         return [summary, *self.caveats, chances, self.diagnostic.note]
 
     def _house_draws(self) -> tuple[pd.DataFrame, Array]:

@@ -18,7 +18,7 @@ from forecast.trends.laplace import infer
 from forecast.trends.layout import Layout
 from forecast.trends.models import Standard, Trangucci, TrendModel, Walk
 from forecast.trends.result import Trend
-from forecast.trends.shares import ShareDraws
+from forecast.trends.shares import ShareDraws, standard_shares
 
 MODELS = {"standard": Standard, "trangucci": Trangucci, "walk": Walk}
 LONGEST_PROJECTION = 5 * 366  # days
@@ -39,6 +39,7 @@ def trend(
     state: str | None = None,
     district: int | None = None,
     cycle: int | None = None,
+    primary: str | None = None,
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
     title: str | None = None,
@@ -49,7 +50,7 @@ def trend(
     Parameters
     ----------
     polls : path, DataFrame, or a list of them
-        Polls of any candidates or parties, in any layout that the reader takes.
+        Polls of any candidates or parties, or of approval, in any layout that the reader takes.
     model : {"standard", "trangucci", "walk"}
         The default learns how fast opinion moves, and how much pollsters and polls differ.
     options : str or list of str
@@ -67,6 +68,8 @@ def trend(
         fitted on US elections.
     office, state, district, cycle : optional
         These pick one contest from a file of many.
+    primary : str, optional
+        The party whose primary to follow, where the file has polls of other contests too.
     columns : dict, optional
         Which of the file's columns is which, such as `{"pollster": "Firm"}`.
     date_order : {"mdy", "dmy"}, optional
@@ -124,6 +127,7 @@ def trend(
         options=as_names(options),
         matchup=as_names(matchup),
         seat={name: value for name, value in seat.items() if value},
+        primary=primary or "",
         start=first,
         end=min(filter(None, (last, election)), default=None),
         rated=list(shipped.shipped_fit().pollsters.index),
@@ -139,11 +143,19 @@ def trend(
             day=dates[-1].date(),
         )
 
-    random, layout = np.random.default_rng(int(seed)), _layout(chosen, specified, dates)
-    n_draws = 4_000 if len(dates) * specified.width < 5_000 else 1_000
-    noise, order = random.standard_normal((n_draws, len(specified.options))), random.permutation(n_draws)
-    shares = ShareDraws(specified, infer(specified, layout, n_draws, random))
-    return Trend(model, title or "", chosen, dates, shares, election, error, noise, order)
+    # The standard model is fitted to the days of its polls alone, so that no later day can change it.
+    fitted = dates[dates <= ended.max()] if isinstance(specified, Standard) else dates
+    random, layout = np.random.default_rng(int(seed)), _layout(chosen, specified, fitted)
+    n_draws = 4_000 if len(fitted) * specified.width < 5_000 else 1_000
+    order = random.permutation(n_draws)
+    latent = infer(specified, layout, n_draws, random)
+    if isinstance(specified, Standard):
+        shares = standard_shares(specified, latent, len(dates), random)
+    else:
+        shares = ShareDraws(specified, latent)
+    return Trend(
+        model, title or "", chosen, dates, shares, None if chosen.approval else election, error, int(seed), order
+    )
 
 
 def _layout(chosen: Field, model: TrendModel, dates: pd.DatetimeIndex) -> Layout:

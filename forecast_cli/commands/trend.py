@@ -1,4 +1,4 @@
-"""The command that smooths polls of any number of candidates or parties."""
+"""The command that smooths polls of any number of candidates or parties, of a primary, or of approval."""
 
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ from forecast_cli.text import note
 @click.option("--state")
 @click.option("--district", type=int)
 @click.option("--cycle", type=int)
+@click.option("--primary", metavar="PARTY", help="Follow this party's primary, where the file has other contests too.")
 @click.option("--title", help="The contest's name in the report and its charts.  [default: from the polls]")
 @shared.reading
 @shared.seed
@@ -49,7 +50,7 @@ def trend(
     figures: str | None,
     **settings: Any,
 ) -> None:
-    """Smooth POLLS of any number of candidates or parties."""
+    """Smooth POLLS of any number of candidates or parties, of a primary, or of approval."""
     import forecast
     from forecast.readers.polls import summarise
     from forecast_cli import output

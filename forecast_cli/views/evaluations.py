@@ -9,7 +9,7 @@ from backtests.frozen import Frozen
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import ALL, GROUP
 from backtests.scoring.verdict import when
-from forecast_cli.terminal import Formats, show, table
+from forecast_cli.terminal import TYPESET, Formats, show, table
 from forecast_cli.views.races import RACES, in_words
 from reports.formats import margin, probability
 
@@ -60,8 +60,8 @@ MISSES: Formats = {
 
 
 def evaluation(result: Evaluation, main: str, form: str | None, frozen: Sequence[Frozen] = ()) -> None:
-    if form == "table" and main == "predictions":
-        table(in_words(result.predictions), RACES)
+    if form in ("table", *TYPESET) and main == "predictions":
+        show(in_words(result.predictions), form, RACES)
     elif form:
         show(getattr(result, main), form, SCORES)
     elif result.tournament:

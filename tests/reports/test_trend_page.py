@@ -12,7 +12,7 @@ from reports.figures.option_colours import option_colours
 from reports.figures.style import DEM, REP
 from reports.pages.trend import contest_name
 from tests.forecast.trends.invented import steady
-from tests.forecast.trends.test_doubt import WITH_OUTLIER
+from tests.forecast.trends.test_outliers import WITH_OUTLIER
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $\\x$"
 LONG_NAME = "Imaginary University Institute for the Study of Opinion"
@@ -94,7 +94,7 @@ def test_no_colour_contradicts_a_name_or_a_party():
 def test_the_command_writes_weights_and_charts(tmp_path):
     line = ["trend", str(WITH_OUTLIER), "--title", "Ruritania", "--out", str(tmp_path), "--figures", "svg"]
     done = CliRunner().invoke(main, line)
-    assert done.exit_code == 0 and "is doubted" in done.stderr and "row 13." in done.stderr
+    assert done.exit_code == 0 and "is an outlier" in done.stderr and "row 13." in done.stderr
     assert (pd.read_csv(tmp_path / "polls.csv")["weight"] < 1).tolist() == [False] * 11 + [True]
     chart = (tmp_path / "trend.svg").read_text(encoding="utf-8")
     assert all(words in chart for words in ("Ruritania", "21 May 2028", "Source"))

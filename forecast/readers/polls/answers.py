@@ -54,7 +54,11 @@ def question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) ->
         apart = table.telling_apart(keys.assign(option=shares["option"]))
         sorted_out = _in_turn(keys.assign(**{f"column {k}": table.text(k) for k in apart}), shares)
         numbers = sorted_out if sorted_out.max() < numbers.max() else numbers
-    return numbers
+    # Two parties' primaries in one survey are two questions, though no column says so.
+    total = shares["percent"].groupby(numbers).transform("sum")
+    both = (about["stage"] == "primary") & (total > MOST_PERCENT)
+    party = shares["party"].where(both & shares["party"].isin(["DEM", "REP"])).groupby(numbers).ffill()
+    return pd.factorize(2 * numbers + (party == "REP").to_numpy())[0]
 
 
 def _in_turn(keys: pd.DataFrame, shares: pd.DataFrame) -> np.ndarray:

@@ -4,9 +4,9 @@ from scipy import sparse, stats
 from scipy.linalg import block_diag
 
 from forecast.trends.banded import Prior, Readings, solve
-from forecast.trends.doubt import _held_out
 from forecast.trends.layout import Layout
 from forecast.trends.moments import evidence_gradient, moments
+from forecast.trends.outliers import _held_out
 
 PRECISION = np.array([[2.0, 0.5], [0.5, 1.0]])
 RHO, STEP = np.array([0.5, 0.9]), np.array([0.3, 0.2])

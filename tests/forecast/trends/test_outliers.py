@@ -15,12 +15,12 @@ def lead(result):
 
 
 @pytest.mark.parametrize("model", ["standard", "trangucci", "walk"])
-def test_a_wild_last_poll_is_doubted_and_named(model):
+def test_a_wild_last_poll_is_an_outlier_and_named(model):
     result = trend(WITH_OUTLIER, model=model)
     assert result.chance_of_lead("Red") > 0.6
     assert (result.ledger["weight"][:11] == 1).all() and result.ledger["weight"][11] < 0.2
-    doubted = next(note for note in result.notes if note.kind == "doubted_poll")
-    assert "Made-Up Strategies that ended on 2028-05-21" in doubted and "with_outlier.csv, row 13" in doubted
+    outlier = next(note for note in result.notes if note.kind == "outlying_poll")
+    assert "Made-Up Strategies that ended on 2028-05-21" in outlier and "with_outlier.csv, row 13" in outlier
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -47,7 +47,7 @@ def test_a_lone_pollster_is_believed_when_its_swing_lasts():
     assert lead(trend(steady(14, Amber=45 + moved, Beige=45 - moved).assign(pollster="Acme"))) > 15
 
 
-def test_doubt_grows_with_no_cliff():
+def test_a_weight_falls_with_no_cliff():
     weights, leads = [], []
     for miss in np.arange(6, 14):
         moved = np.r_[np.zeros(9), miss]

@@ -12,9 +12,9 @@ from forecast.trends.banded import Solution
 from forecast.trends.models import TrendModel
 from forecast.trends.moments import moments
 
-RARE = 0.001  # doubt begins at the distance that this part of ordinary polls would pass
+RARE = 0.001  # an outlier is beyond the distance that this part of ordinary polls would pass
 QUARTERED = 3.0  # standard deviations beyond that, at which a poll keeps a quarter of its pull
-WORDING = 0.7  # how far, in logits, a question's wording moves the undecided, which is no ground for doubt
+WORDING = 0.7  # how far, in logits, a question's wording moves the undecided, which makes no poll an outlier
 WITNESSES = 2  # other pollsters who must agree with a poll to clear it
 NEARBY_DAYS = 14
 NEARBY_POLLS = 3  # on each side, however long ago they were
@@ -25,7 +25,7 @@ def poll_weights(model: TrendModel, solution: Solution) -> Array:
     """A weight from 0 to 1 for each poll. The polls are in order of their last days."""
     day, freedom = model.day, model.freedom
     distance, direction, leverage = _held_out(solution, WORDING**2 * np.outer(model.toward_rest, model.toward_rest))
-    # A model may understate every poll's error, as `walk` does. Doubt is for the polls that stand out even so.
+    # A model may understate every poll's error, as `walk` does. Outliers are the polls that stand out even so.
     ratios = np.append(distance / np.sqrt(chdtri(freedom, 0.5)), np.ones(ORDINARY))
     distance = distance / max(np.median(ratios), 1)
     excess = distance - np.sqrt(chdtri(model.named_freedom, RARE))
