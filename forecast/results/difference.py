@@ -1,8 +1,10 @@
 """What changed between two forecasts, and why."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,7 @@ from forecast.notes import Note, as_note
 from forecast.results.loading import load
 from forecast.results.poll_changes import IDENTITY, Pulls, pair, pulls
 from forecast.results.prediction import Forecast
-from forecast.results.steady_odds import common_normals, steady_odds
+from forecast.results.steady_odds import RELATIVE_ERROR, common_normals, steady_odds
 from forecast.results.steps import MOVES, NEW, POLL_CAUSES, Step, steps
 from forecast.results.tipping import sensitivity
 
@@ -117,6 +119,8 @@ class Diff:
                 levels = pd.DataFrame([[stop[name].get(chamber["office"], np.nan) for stop in stops]])
                 change = self._by_cause(levels).iloc[0].reindex(CAUSES, fill_value=0.0)
                 whole = chamber[f"{name}_after"] - chamber[f"{name}_before"]
+                if name == "p_dem_control":
+                    change += self._shares(change, chamber) * (whole - change.sum())
                 change[NOISE] = whole - change.sum()
                 table[f"{name}_change"] = np.nan if np.isnan(whole) else change
             table = table.sort_values(list(table), key=abs, ascending=False, kind="stable")
@@ -238,6 +242,16 @@ class Diff:
         change = np.nan_to_num(np.diff(levels.T.ffill().T.to_numpy(float), axis=1))
         summed = pd.DataFrame(change.T, [step.cause for step in self.steps], levels.index).groupby(level=0).sum().T
         return summed.where(summed.abs() > ROUNDING, 0.0)
+
+    def _shares(self, change: pd.Series, chamber: Mapping[Any, Any]) -> pd.Series:
+        """Each cause's share of the gap between the steady odds and the draws', by least squares.
+
+        The draws err by the same amount however small the change, and the steady odds in proportion to it.
+        """
+        chances = (chamber["p_dem_control_before"], chamber["p_dem_control_after"])
+        noise = sum(p * (1 - p) / one.n_draws for p, one in zip(chances, self._ends, strict=True))
+        variance = (RELATIVE_ERROR * change) ** 2
+        return variance / (variance.sum() + noise or 1.0)
 
     def _polls_of(self, step: Step) -> pd.DataFrame:
         """A corrected poll's pull is its new version's, less its old one's."""

@@ -1,5 +1,6 @@
 """Which polls differ between two forecasts, and how far each of them pulls."""
 
+from collections import defaultdict, deque
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,19 +24,29 @@ def pair(before: pd.DataFrame, after: pd.DataFrame, further: Collection[str] = (
 
     It is the same if its findings and its `further` columns agree.
     """
-    both = pd.concat([before, after], ignore_index=True)
-    figures = both.select_dtypes("float").round(9)
-    both = both.assign(**figures, label=[*before.index, *after.index], later=np.arange(len(both)) >= len(before))
-    found = []
+    found, ours, theirs = [], np.ones(len(before), bool), np.ones(len(after), bool)
+    columns = [*IDENTITY, *FINDINGS, *further]
+    codes = np.column_stack([_codes(before, after, name) for name in columns])
     # Equal polls are paired first, since one firm may have two in a race on the same days.
-    for same, columns in ((True, [*IDENTITY, *FINDINGS, *further]), (False, IDENTITY)):
-        keys = both[["label", "later"]].assign(poll=both.groupby(columns, dropna=False, sort=False).ngroup())
-        keys["repeat"] = keys.groupby(["poll", "later"]).cumcount()
-        paired = keys[~keys["later"]].merge(keys[keys["later"]], on=["poll", "repeat"])
-        found.append(pd.DataFrame({"before": paired["label_x"], "after": paired["label_y"], "same": same}))
-        both = both[~keys.duplicated(["poll", "repeat"], keep=False)]
-    alone = {"before": both["label"].mask(both["later"], -1), "after": both["label"].where(both["later"], -1)}
-    return pd.concat([*found, pd.DataFrame({**alone, "same": False})], ignore_index=True)
+    for same, width in ((True, len(columns)), (False, len(IDENTITY))):
+        keys = list(map(tuple, codes[:, :width].tolist()))
+        waiting: dict[tuple[int, ...], deque[int]] = defaultdict(deque)
+        for i in np.flatnonzero(ours).tolist():
+            waiting[keys[i]].append(i)
+        for j in np.flatnonzero(theirs).tolist():
+            if equals := waiting.get(keys[len(before) + j]):
+                found.append((i := equals.popleft(), j, same))
+                ours[i] = theirs[j] = False
+    found += [(i, -1, False) for i in np.flatnonzero(ours)] + [(-1, j, False) for j in np.flatnonzero(theirs)]
+    first, second, agree = np.array(found, dtype=int).reshape(-1, 3).T
+    labels = {"before": np.append(before.index, -1)[first], "after": np.append(after.index, -1)[second]}
+    return pd.DataFrame({**labels, "same": agree == 1})
+
+
+def _codes(before: pd.DataFrame, after: pd.DataFrame, name: str) -> Array:
+    """A number for each distinct value of a column, in the one table and then the other."""
+    values = np.concatenate([x[name].to_numpy() if name in x else np.full(len(x), np.nan) for x in (before, after)])
+    return pd.factorize(values.round(9) if values.dtype.kind == "f" else values)[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +110,8 @@ class Pulls:
 def pulls(forecast: Forecast, other: Forecast) -> Pulls:
     """Those of the polls that `forecast` uses and `other` does not, or has in another version."""
     polls, solved = forecast.snapshot.polls, other.posterior
-    same = pair(other.snapshot.polls, polls, further_columns(other, forecast)).query("same")
+    same = pair(other.snapshot.polls, polls, further_columns(other, forecast))
+    same = same[same["same"]]
     held = pd.Series(solved.extra_variance, solved.known.polls.line).reindex(same["before"])
     return Pulls(forecast.eve, held.set_axis(same["after"]).dropna())
 

@@ -24,6 +24,8 @@ from forecast.results.prediction import Forecast
 
 DRAWS = 2_000
 LEAST_LOADING = 1e-3
+# A change in these odds is within about this part of the change that very many draws would show.
+RELATIVE_ERROR = 0.04
 
 
 def common_normals(race_ids: pd.Index) -> pd.DataFrame:

@@ -23,12 +23,12 @@ NEW, CORRECTED, REPLACED, WITHDRAWN = POLL_CAUSES = (
 )
 OTHER = "other facts"
 MONEY = ["dem_raised", "rep_raised"]
-MATCHUP = ["dem_candidate", "rep_candidate", "other_candidate", "open_nomination"]
+MATCHUP = ["dem_candidate", "rep_candidate", "other_candidate", "open_nomination", "dem_rivals", "rep_rivals"]
 NOMINEES = [
     *MATCHUP,
     *("dem_caucus", "rep_caucus", "other_caucus", "dem_independent", "rep_independent", "certain"),
     *("incumbent", "incumbent_runs", "incumbent_name", "first_term", "appointed", "incumbent_excess", "incumbent_was"),
-    *("dem_experience", "rep_experience", "home_state", "running_mate_state"),
+    *("dem_experience", "rep_experience", "home_state", "running_mate_state", "holder", "unknown_holder"),
 ]
 LEANS = ["lean", "rough_lean", "turnout", "last_home_state", "last_running_mate_state"]
 
