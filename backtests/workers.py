@@ -40,9 +40,6 @@ def _start(parent: int) -> None:
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     # A fork inherits a stderr that its caller captures, and loky's worker dies of one that is no real file.
     sys.stderr = sys.__stderr__
-    # Every job waits for the chain of fits in the parent, so that goes first.
-    if hasattr(os, "nice"):
-        os.nice(10)
 
 
 def _end_with(parent: int) -> None:

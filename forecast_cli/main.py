@@ -1,6 +1,5 @@
 """The `forecast` command. Commands import the library only when they run, so that help is instant."""
 
-import gc
 from typing import Any
 
 import click
@@ -57,5 +56,3 @@ def main() -> None:
     Margins are Democrat minus Republican, in points. Data goes to stdout and notes to stderr.
     Nothing is written without --out.
     """
-    # A command makes many small objects and little garbage, so it need not look for garbage often.
-    gc.set_threshold(100_000)
