@@ -10,7 +10,7 @@ from reports.formats import margin
 
 SLIGHT = 0.25  # points: a smaller cause is not worth a reader's time
 MOST_FACTORS = 2
-SIDES = {"D": "the Democrats", "R": "the Republicans", "I": "the independent"}
+PARTIES = ("the Democrats", "the Republicans")
 # The regression's terms, gathered into the factors that a reader knows. A user's own term keeps its label.
 FACTORS = {
     term: factor
@@ -73,18 +73,16 @@ def why(race: Mapping[Any, float], terms: Mapping[Any, float], tags: tuple[str, 
         causes = f", chiefly from {' and '.join(largest)}" * bool(largest)
         together = f"; with the polls, that makes {margin(blend, tags)}" * bool(n_polls)
         sentences.append(f"The fundamentals say {margin(race['prior_mean'], tags)}{causes}{together}.")
-    return [*sentences, _borrowing(race, blend, tags)]
+    return [*sentences, _borrowing(race, tags)]
 
 
-def _borrowing(race: Mapping[Any, float], blend: float, tags: tuple[str, str]) -> str:
-    """The move is that between the figures as they are written, so that a reader's sums come out."""
-    move, forecast = round(race["mean"], 1) - round(blend, 1), margin(race["mean"], tags)
+def _borrowing(race: Mapping[Any, float], tags: tuple[str, str]) -> str:
+    move, forecast = race["borrowed_points"], margin(race["mean"], tags)
     if abs(move) < SLIGHT:
-        return f"Polls elsewhere make little difference, so the forecast is {forecast}."
-    gains, loses = (SIDES[tag] for tag in (tags if move > 0 else tags[::-1]))
-    so = f"a sign that polls overstate {loses}" if race["n_polls"] else f"which leaves fewer votes for {loses} here"
-    largest = max(LESSONS, key=lambda kind: race[kind] * move)
+        return f"Other races make little difference, so the forecast is {forecast}."
     # Other races are between the parties, whoever stands in this one.
-    parties = dict(zip(("gains", "loses"), (SIDES[tag] for tag in ("DR" if move > 0 else "RD")), strict=True))
-    cause = LESSONS[largest][1].format(so=so, **parties)
-    return f"The forecast is {forecast}, {abs(move):.1f} points better for {gains}, mainly because {cause}."
+    gains, loses = PARTIES if move > 0 else PARTIES[::-1]
+    so = "a sign that polls overstate them" if race["n_polls"] else "which leaves fewer of their votes for this race"
+    _, cause = LESSONS[max(LESSONS, key=lambda kind: race[kind] * move)]
+    because = cause.format(gains=gains, loses=loses, so=so)
+    return f"Other evidence moves the forecast to {forecast}, mainly because {because}."

@@ -1,5 +1,8 @@
 """Those whom a reader may search for, beyond the candidates: whoever was polled, and whoever holds a seat."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 import pandas as pd
 
 from forecast.elections.names import same_person
@@ -8,36 +11,48 @@ from forecast.elections.seats import FURTHEST, seats_up, shipped_roster
 from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
 from forecast.results.prediction import Forecast
-from reports.formats import race_name
+from reports.formats import race_name, seat_name
 
-Person = tuple[str, str, str]  # a name, the id of a race on the page or nothing, and what the page says of them
+Person = tuple[str, list[str], str]  # a name, the ids of their races on the page, and what the page says of them
+MOST_NAMED = 3  # of the races in which one person was polled
 
 
 def other_people(forecast: Forecast, candidates: dict[str, list[str]]) -> list[Person]:
     """`candidates` has the names in each race that the page shows."""
-    snapshot = forecast.snapshot
-    found: dict[tuple[str, str], str] = {}
-    for name, race, is_up in _holders(forecast):
-        seat = race_name(race, snapshot.offices)
-        if is_up and race in candidates:
-            found[name, race] = f"is the last known holder of this seat: {seat}"
-        else:
-            found[name, ""] = f"has held a seat that is not matched to a race in this forecast: {seat}"
-    polled = snapshot.ledger.reindex(columns=["race_id", "named"]).dropna().drop_duplicates()
-    for race, names in polled.itertuples(index=False):
-        for name in names.split("; ") if race in candidates and names else []:
-            found.setdefault(
-                (name, race), f"was polled, but is not a candidate in the forecast: {race_name(race, snapshot.offices)}"
-            )
-    return [
-        (name, race, words)
-        for (name, race), words in found.items()
-        if not any(same_person(name, candidate) for candidate in candidates.get(race, []))
-    ]
+    offices = forecast.snapshot.offices
+
+    def runs(name: str, races: Iterable[str]) -> bool:
+        return any(same_person(name, candidate) for race in races for candidate in candidates[race])
+
+    found: list[Person] = []
+    for name, seat, is_up in _holders(forecast):
+        if seat in candidates and is_up:
+            if not runs(name, [seat]):
+                found.append((name, [seat], f"is the last known holder of this seat: {race_name(seat, offices)}"))
+        elif not is_up:
+            found.append((name, [], f"holds a seat that is not up this year: {race_name(seat, offices)}"))
+        elif not runs(name, (race for race in candidates if race.startswith(f"{seat}-"))):
+            found.append((name, [], f"has held a seat in {seat_name(seat, offices)}, and is in none of these races"))
+    for name, polled in _polled(forecast).items():
+        if races := [race for race in polled if race in candidates and not runs(name, [race])]:
+            names = [race_name(race, offices) for race in races[:MOST_NAMED]]
+            more = f", and {len(races) - MOST_NAMED} more" * (len(races) > MOST_NAMED)
+            found.append((name, races, f"was polled, but is not forecast, in: {', '.join(names)}{more}"))
+    return found
+
+
+def _polled(forecast: Forecast) -> dict[str, list[str]]:
+    """The races in which a poll named each person."""
+    rows = forecast.snapshot.ledger.reindex(columns=["race_id", "named"]).dropna().drop_duplicates()
+    pairs = {(name, race) for race, names in rows.itertuples(index=False) for name in names.split("; ") if name}
+    races = defaultdict(list)
+    for name, race in sorted(pairs):
+        races[name].append(race)
+    return races
 
 
 def _holders(forecast: Forecast) -> list[tuple[str, str, bool]]:
-    """Each one's name, seat, and whether that seat is known to be up."""
+    """Each one's name, seat, and whether that seat is up."""
     snapshot, cycle = forecast.snapshot, forecast.snapshot.cycle
     own = snapshot.races.reindex(columns=["member", "race_id"]).dropna().assign(up=True)
     known = vintage_before(cycle)
@@ -51,7 +66,8 @@ def _holders(forecast: Forecast) -> list[tuple[str, str, bool]]:
     else:
         # Before the first roster, only the years in which people won are on record, and not their districts.
         won = shipped_winners(cycle).query("first_won < @cycle")
-        won = won[won["last_won"] + won["office"].map({key: office.term for key, office in OFFICES.items()}) >= cycle]
+        ends = won["last_won"] + won["office"].map({key: office.term for key, office in OFFICES.items()})
+        won = won.assign(up=ends == cycle)[ends >= cycle]
         ids = [race_id(cycle, office, state, 0) for office, state in zip(won["office"], won["state"], strict=True)]
-        holders = pd.concat([own, won.assign(member=won["name"], race_id=ids, up=False)])
+        holders = pd.concat([own, won.assign(member=won["name"], race_id=ids)])
     return list(holders.loc[holders["member"] != "", ["member", "race_id", "up"]].itertuples(index=False, name=None))

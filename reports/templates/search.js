@@ -22,11 +22,11 @@ const person = (name) => {
   return { words: [...words, ...surnames, bare.join("")], given: bare.slice(0, -1), surnames };
 };
 
-// Those who were polled or hold a seat, and are not candidates, as [name, race, what to say of them].
+// Those who were polled or hold a seat, and are not candidates, as [name, races, what to say of them].
 const others = (data.others ?? []).map((entry) => ({ entry, ...person(entry[0]) }));
 const index = data.races.map((race) => {
   const about = wordsOf(`${race.id} ${race.name} ${data.offices.find(({ key }) => key === race.office).search}`);
-  const people = [...race.people.map(person), ...others.filter(({ entry }) => entry[1] === race.id)];
+  const people = [...race.people.map(person), ...others.filter(({ entry }) => entry[1].includes(race.id))];
   return { race, people, about, words: [...about, ...wordsOf(data.places[race.place].join(" "))] };
 });
 
