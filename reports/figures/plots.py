@@ -56,7 +56,8 @@ def _mark(ax: Axes, plot: Plot, mark: Mark, rows: list[str]) -> None:
     if mark.kind == "line":
         ax.plot(x, y, linewidth=(mark.size or 2.2) * POINTS_PER_PIXEL, linestyle=dashes, **style)
     elif mark.kind == "band":
-        ax.fill_between(x, low, high, linewidth=0, **style | {"alpha": mark.opacity or 0.18})
+        style["alpha"] = mark.opacity or 0.18
+        ax.fill_between(x, low, high, linewidth=0, **style)
     elif mark.kind == "bars":
         base = 0 if mark.low is None else low
         ax.bar(x, y - base, mark.size or 0.86, base, **style)

@@ -43,7 +43,7 @@ def race_polls(forecast: Forecast, race_id: str, *, timeline: Timeline | None = 
     days = days[days["race_id"] == parts.race_id]
     polls = parts.polls[parts.polls["end_date"] >= days["date"].min()]
     ax.fill_between(days["date"], days["margin_p10"], days["margin_p90"], color=FAINT)
-    ax.plot(days["date"], days["margin_mean"], color=INK)
+    ax.plot(days["date"], days["margin_mean"], color=INK, marker="o", markersize=4, markevery=[-1])
     ax.scatter(polls["end_date"], polls["margin"], s=16, color=np.where(polls["margin"] > 0, DEM, REP), alpha=0.7)
     ax.axhline(0, color=GREY, linewidth=0.8)
     ax.yaxis.set_major_formatter(_leads(forecast, parts.race_id))

@@ -69,6 +69,8 @@ def axes(ax: Axes | None, height: float = 3.0) -> Axes:
 def date_axis(ax: Axes) -> None:
     from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
+    if ax.dataLim.width == 0:  # matplotlib would spread a single day over four years
+        ax.set_xlim(ax.dataLim.x0 - 3, ax.dataLim.x0 + 3)
     locator = AutoDateLocator(minticks=3, maxticks=7)
     ax.xaxis.set_major_locator(locator)
     ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, offset_formats=["", "%Y", "%Y", "%b %Y", "", ""]))

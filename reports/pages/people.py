@@ -30,7 +30,7 @@ def other_people(forecast: Forecast, candidates: dict[str, list[str]]) -> list[P
             if not runs(name, [seat]):
                 found.append((name, [seat], f"is the last known holder of this seat: {race_name(seat, offices)}"))
         elif not is_up:
-            found.append((name, [], f"holds a seat that is not up this year: {race_name(seat, offices)}"))
+            found.append((name, [], f"has held a seat that is not up this year: {race_name(seat, offices)}"))
         elif not runs(name, (race for race in candidates if race.startswith(f"{seat}-"))):
             found.append((name, [], f"has held a seat in {seat_name(seat, offices)}, and is in none of these races"))
     for name, polled in _polled(forecast).items():
@@ -66,8 +66,8 @@ def _holders(forecast: Forecast) -> list[tuple[str, str, bool]]:
     else:
         # Before the first roster, only the years in which people won are on record, and not their districts.
         won = shipped_winners(cycle).query("first_won < @cycle")
-        ends = won["last_won"] + won["office"].map({key: office.term for key, office in OFFICES.items()})
-        won = won.assign(up=ends == cycle)[ends >= cycle]
+        term = won["office"].map({key: office.term for key, office in OFFICES.items()})
+        won = won.assign(up=(cycle - won["last_won"]) % term == 0)[won["last_won"] + term >= cycle]
         ids = [race_id(cycle, office, state, 0) for office, state in zip(won["office"], won["state"], strict=True)]
         holders = pd.concat([own, won.assign(member=won["name"], race_id=ids)])
     return list(holders.loc[holders["member"] != "", ["member", "race_id", "up"]].itertuples(index=False, name=None))

@@ -23,9 +23,9 @@ function placed({ x, y, marks }) {
   }));
   const points = layers.flatMap((layer) => layer.points);
   const ends = points.flatMap(({ low, high }) => [low, high]);
-  const padded = (values, share) => {
+  const padded = (values, share, alone = 1) => {
     const [low = 0, high = 1] = d3.extent(values);
-    const room = (high - low) * share || (high === low ? 1 : 0);
+    const room = (high - low) * share || (high === low ? alone : 0);
     return [low - room, high + room];
   };
   const hasBars = marks.some(({ kind }) => kind === "bars");
@@ -35,7 +35,7 @@ function placed({ x, y, marks }) {
   return {
     rows,
     layers,
-    xDomain: x.domain?.map(across) ?? padded(rows ? [...xs, ...ends] : xs, x.format === "date" ? 0.01 : 0.04),
+    xDomain: x.domain?.map(across) ?? padded(rows ? [...xs, ...ends] : xs, ...(x.format === "date" ? [0.01, 3 * 864e5] : [0.04])),
     yDomain: rows ? [rows.length - 0.5, -0.5] : (y.domain ?? [hasBars && !ys.some((v) => v < 0) ? 0 : bottom, top]),
   };
 }

@@ -85,7 +85,7 @@ function writeChances(view) {
     words.textContent = view.picks.size ? chance(p, isCertain(race, view)) : words.dataset.stated;
     cell.dataset.value = Number.isFinite(p) ? p : "";
     cell.querySelector(".real")?.remove();
-    if (view.picks.size && !race.certain) cell.append(html("small", { class: "real" }, `real ${words.dataset.stated}`));
+    if (view.picks.size && !race.certain) cell.append(html("small", { class: "real" }, `${data.offices.some(({ real }) => real) ? "was" : "real"} ${words.dataset.stated}`));
   }
 }
 
