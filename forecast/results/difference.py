@@ -144,7 +144,8 @@ class Diff:
         """Each poll that differs, with its `margin_before` and `margin_after`, and what was `expected` of it.
 
         `margin_change` is its pull on its own race, and `senate_change` and so on are those on the Democrats' chances
-        of control. They leave out that it narrows the forecast and reweights other polls, which its cause includes.
+        of control. They leave out that it narrows the forecast and reweights other polls, which its cause includes,
+        and they take no returns or given results.
         """
         found = [self._polls_of(step) for step in self.steps if step.cause in POLL_CAUSES]
         effects = [f"{office}_change" for office in self._contested]
@@ -171,9 +172,13 @@ class Diff:
             if "what_if" in one.marks:
                 template = "The {which} forecast is a what-if: {label}."
                 said.append(Note("what_if", template, which=which, label=one.marks["what_if"]))
+            if one.returns is not None:
+                said.append(Note("after_returns", "The {which} forecast has returns.", which=which))
             if one.simulated:
                 said.append(Note("simulated", "The {which} forecast rests on SIMULATED data.", which=which))
             said += [note for note in map(as_note, one.snapshot.notes) if note.kind == "other_release"]
+        if any(step.cause in POLL_CAUSES and step.after.conditional for step in self.steps):
+            said.append(Note("pulls_on_the_eve", "Each poll's pull is the one before any returns or given results."))
         return list(dict.fromkeys(said))
 
     def margin_changes(self) -> pd.DataFrame:
@@ -182,6 +187,8 @@ class Diff:
 
     def sensitivity(self, office: str) -> pd.Series:
         """The change in the Democrats' chance of control for a point of each margin, on the way between the two.
+
+        It takes no returns or given results.
 
         Parameters
         ----------
@@ -195,7 +202,8 @@ class Diff:
         True
         """
         if office not in self._sensitivities:
-            self._sensitivities[office] = sensitivity(self.new, office, self.margin_changes().sum(axis=1))
+            move = (_figures(self.new.eve)["margin"] - _figures(self.old.eve)["margin"]).fillna(0)
+            self._sensitivities[office] = sensitivity(self.new.eve, office, move)
         return self._sensitivities[office]
 
     @cached_property
@@ -220,7 +228,7 @@ class Diff:
 
     @property
     def _contested(self) -> list[str]:
-        return self.chambers.dropna()["office"].tolist()
+        return self.chambers.dropna(subset=["p_dem_control_before", "p_dem_control_after"])["office"].tolist()
 
     @cached_property
     def _race_ids(self) -> pd.Index:
@@ -261,7 +269,7 @@ class Diff:
         was, now = (x.reindex(pairs[side]).reset_index(drop=True) for x, side in ((gone, "before"), (come, "after")))
         table = now.combine_first(was).assign(cause=step.cause, margin_before=was["margin"], margin_after=now["margin"])
         effects = [name for name in table if name.endswith("_change")]
-        table = table.assign(**(now[effects].astype(float).fillna(0) - was[effects].astype(float).fillna(0)))
+        table[effects] = now[effects].sub(was[effects], fill_value=0)
         # A model that reads only the latest polls lets older ones go as new ones come.
         return (
             table[table["margin_before" if self.backward else "margin_after"].notna()] if step.cause == NEW else table
@@ -277,10 +285,14 @@ class Diff:
         chambers = {f"{office}_change": self.sensitivity(office) for office in self._contested}
         on = added.on(pd.concat([pd.DataFrame(np.eye(len(ids)), ids, ids), pd.DataFrame(chambers)], axis=1).fillna(0))
         own = on.to_numpy()[np.arange(len(polls)), ids.get_indexer(polls["race_id"])]
-        return polls.assign(margin_change=own, **on[list(chambers)])
+        return polls.assign(margin_change=np.where(polls["expected"].isna(), np.nan, own), **on[list(chambers)])
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(**({"simulated": True} if self.old.simulated or self.new.simulated else {}))
+        sides = {"before": self.old.marks, "after": self.new.marks}
+        marks = {
+            f"{name}_{side}": mark for side, own in sides.items() for name, mark in own.items() if name != "simulated"
+        }
+        return table.assign(**marks, **({"simulated": True} if self.old.simulated or self.new.simulated else {}))
 
     def __repr__(self) -> str:
         tables = (self.chambers, self.races.head(10))

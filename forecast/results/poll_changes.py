@@ -98,7 +98,8 @@ class Pulls:
         """The added polls by line, each with the margin that the others and the fundamentals `expected` of it."""
         polls = self.forecast.posterior.known.polls.take(np.flatnonzero(self.is_added))
         table = pd.DataFrame({name: getattr(polls, name) for name in (*IDENTITY, "margin")}, polls.line)
-        return table.assign(expected=polls.margin - self.surprise)
+        unforecast = np.isnan(self.without.mean[polls.race])
+        return table.assign(expected=np.where(unforecast, np.nan, polls.margin - self.surprise))
 
     def on(self, combinations: pd.DataFrame) -> pd.DataFrame:
         """Each added poll's pull on these weighted sums of margins, which have a column each and a row by race id."""

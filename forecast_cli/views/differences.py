@@ -50,14 +50,14 @@ def _chambers(changes: "Diff") -> None:
     for chamber in changes.chambers.itertuples():
         control = _from_to(chamber.p_dem_control_before, chamber.p_dem_control_after, ".1%")
         seats = _from_to(chamber.dem_seats_before, chamber.dem_seats_after, ".1f")
-        title = f"{offices[chamber.office].label}: " + f"control {control}, " * bool(control) + f"seats {seats}"
+        title = f"{offices[chamber.office].label}: " + f"chance {control}, " * bool(control) + f"seats {seats}"
         causes = changes.causes[changes.causes["office"] == chamber.office]
         causes = causes.rename(columns={"p_dem_control_change": "chance", "dem_seats_change": "seats"})
         causes = causes[(causes[["chance", "seats"]].abs() > 0).any(axis=1)].dropna(axis=1, how="all")
         if len(causes):
             table(causes, {"cause": "", "chance": _percentage_points, "seats": _points}, title=title)
         else:
-            click.secho(printable(f"\n{title}"), bold=True)
+            click.secho(f"\n{printable(title)}", bold=True)
 
 
 def _from_to(before: float, after: float, form: str) -> str:

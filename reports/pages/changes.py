@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from forecast.elections.offices import generic_id
 from forecast.errors import ForecastError
-from forecast.results.difference import NOISE, Diff, diff
+from forecast.results.difference import Diff, diff
 from forecast.results.loading import load
 from forecast.results.log import logged_days
 from forecast.results.prediction import Forecast
@@ -20,14 +21,13 @@ LEAST_RACE_CHANGE = 0.01
 # The causes whose own names would not do for a reader.
 WORDS = {
     "leans": "The places’ partisan leans",
-    "nominees": "Changes of candidate",
+    "nominees": "Candidates named or changed",
     "money": "Fundraising",
     "approval": "The president’s approval",
     "other covariates": "Other signals",
     "holdovers": "Seats that are not up",
     "model": "Changes to the model",
     OTHER: "Other facts of the races",
-    NOISE: "Chance in the simulation",
 }
 
 
@@ -84,10 +84,12 @@ def _polls_in_words(moved: Diff, key: str, own: set[str]) -> str:
     if polls.empty:
         return "There were no new polls."
     largest = polls.loc[polls[f"{key}_change"].abs().idxmax()]
-    where = race_name(largest["race_id"], moved.new.snapshot.offices)
+    race_id, snapshot = largest["race_id"], moved.new.snapshot
+    where = "the generic ballot" if race_id == generic_id(snapshot.cycle) else race_name(race_id, snapshot.offices)
     found = f"found {margin(largest['margin_after'])} where {margin(largest['expected'])} was expected"
     which = f"{largest['pollster']}’s ({where}), which {found}"
     if len(polls) == 1:
         return f"The one new poll was {which}."
     n_own = polls["race_id"].isin(own).sum() or "none"
-    return f"There were {count(len(polls), 'new poll')}, {n_own} of them in these races. The weightiest was {which}."
+    number = count(len(polls), "new poll")
+    return f"There were {number}, {n_own} of them in these races. The one that mattered most was {which}."
