@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from forecast.elections.counts import NOT_DEM, PARTIES, WHOLE, Candidate, Count, Round, votes_of
+from forecast.elections.counts import NOT_DEM, PARTIES, UNDECIDED, WHOLE, Candidate, Count, Round, votes_of
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -70,9 +70,17 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
 
 def _winners(table: Table) -> pd.Series:
     winner, called = table.parse("winner", layout.winner, ""), table.parse("dem_won", values.flag).map(layout.called_by)
+    if "winner" in table.fields and "party" in table.fields:  # with one row for a race, the party is its winner's
+        winner = table.apply(_with_party, winner, table.text("party"), blame="party", failed="")
     contradicts = winner.isin(_SIDES) & (called != "") & ((winner == "DEM") == (called == NOT_DEM))
     table.complain(winner.index[contradicts], "dem_won", _CONTRADICTS)
     return winner.mask(winner == "", called)
+
+
+def _with_party(winner: str, label: str) -> str:
+    if winner in ("", UNDECIDED, *_SIDES) or values.candidate(winner)[1] or not (party := layout.party(label)):
+        return winner
+    return f"{winner} ({party[0] if party in PARTIES else 'I'})"
 
 
 def _votes(table: Table) -> pd.DataFrame:

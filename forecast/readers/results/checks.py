@@ -20,6 +20,7 @@ ROUNDING = 0.55  # points
 DISTRICT_SD, STATEWIDE_SD, INCUMBENCY = 12.0, 18.0, 6.0
 # A count is low below this share of the last turnout or, where that is not known, below this many votes.
 LOW_SHARE, LOW_VOTES = 0.4, 10_000
+MOST_IN_ONE_PERCENT = 200_000  # of the votes of the largest state
 UNCALLED = Note("uncalled", "it is within a point, and has no winner where other races have one")
 
 
@@ -82,6 +83,25 @@ def hold_margins(
         return []
     template = "{file} has results far from what was expected, which are used as they stand: {races:3}."
     return [Note("far_results", template, remedy="Check them.", file=file, races=expectations.named(held.far))]
+
+
+def comebacks(file: str, counts: Mapping[str, Count], results: Mapping[str, Mapping[str, Any]]) -> list[Note]:
+    """A note on the winners who trail by a typed margin, as they would if it were given as the winner's lead."""
+    races = [
+        RaceId(race)
+        for race, count in counts.items()
+        if results[race]["winner"] == "REP" and count.margin > 0 and count.complete
+        if math.isnan(count.runoff_margin) and not count.first.counted
+    ]
+    template = "In {file} the Democrat leads {races:5}, and is taken to have lost a later round."
+    remedy = "If the margin is the winner's, give it a minus sign."
+    return [Note("lost_later_round", template, remedy=remedy, file=file, races=races)] if races else []
+
+
+def is_well_under_way(count: Count, race: Race) -> bool:
+    """Whether a count has many more votes than 1% of the race's could be."""
+    turnout = race.get("turnout", math.nan)
+    return count.first.votes > (LOW_SHARE / 4 * turnout if turnout > LOW_VOTES else MOST_IN_ONE_PERCENT)
 
 
 def low_turnouts(file: str, results: Iterable[tuple[Race, Mapping[str, Any]]]) -> list[Note]:

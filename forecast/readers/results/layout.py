@@ -56,8 +56,14 @@ _PLACE = re.compile(
 )
 _OWN_PARTY = re.compile(r"(?i)\(?prefers |\bparty\b\)?")
 _STATE_PARTY = re.compile(r"(?i)democrat(ic)?\W+(farmer|npl|nonpartisan)")
-_NOT_CALLED = {"undecided", "uncalled", "tooclose", "tooclosetocall", "pending", "runoff", "recount", "tie", "tbd"}
-_NOT_CALLED |= {"notcalled", "nocall", "tooearly", "tooearlytocall"}
+_NOT_CALLED = re.compile(
+    r"(?i)\W*(un(decided|called|resolved)|too\W?(close|early)(\W?to\W?call)?|pending|(goes )?(to )?run.?off|recount|"
+    r"tied?|tb[ad]|not?\W?(yet )?(call(ed)?|decided|declared|winner|projection)|.*\b(lead(s|ing)|ahead))\b.*"
+)
+_CALLED = re.compile(r"(?i)(race )?(called|final|projected|certified|decided|declared|completed?)")
+# Publishers have many phrases for the share counted, such as `% of votes in` and `pct_expected_vote`.
+_PROGRESS = re.compile(r"(?=.*(%|pct|percent|share)).*(report(ed|ing)|counted|expectedvotes?|(votes?|precincts)in$).*")
+_OUT_OF = re.compile(r"([\d,]+) ?(?:/|of) ?([\d,]+)")
 _WRITE_IN = re.compile(r"(?i)\s*\(write.?in\)")
 
 
@@ -65,6 +71,7 @@ class Entry(NamedTuple):
     """What some rows of a file say of one seat. `special` is None where they do not say.
 
     `blank_side`: one side's votes are blank beside the other's. `progress`: the rows say how much is counted.
+    `called`: their status says that the race is called.
     """
 
     table: Table
@@ -76,6 +83,7 @@ class Entry(NamedTuple):
     result: Count
     blank_side: bool = False
     progress: bool = False
+    called: bool = False
 
 
 def seat_of(office: str, state: str, district: int, special: float) -> tuple[str, str, int, bool | None]:
@@ -95,9 +103,27 @@ def result_tables(source: Source, hints: Hints) -> list[Table]:
             found["votes"] = found.pop("percent")
         for k in table.unread():
             key = header_key(table.headers[k])
-            if _PLACE.fullmatch(key) and not re.search("votes|total|pct|percent|%|count$|precincts", key):
+            if _PROGRESS.fullmatch(key) and "reported" not in found:
+                found["reported"] = k
+            elif re.fullmatch("(race|call|is)?(status|called)", key) and _are_calls(table.text(k)):
+                found.setdefault("status", k)
+            elif _PLACE.fullmatch(key) and not re.search("votes|total|pct|percent|%|count$|precincts", key):
                 found[f"place {k}"] = k
     return tables
+
+
+def _are_calls(cells: pd.Series) -> bool:
+    try:
+        return cells.drop_duplicates().map(is_called).notna().any()
+    except ForecastError:
+        return False
+
+
+def is_called(status: str) -> float:
+    """1 for a race that is called, 0 for one that is not, and NaN for a blank."""
+    if _NOT_CALLED.fullmatch(status.replace("_", " ")):
+        return 0.0
+    return 1.0 if _CALLED.fullmatch(status) else values.flag(status)
 
 
 def in_shares(table: Table) -> bool:
@@ -126,20 +152,34 @@ def reported(table: Table) -> pd.Series:
     if "reported" not in table.fields:
         return pd.Series(math.nan, table.cells.index)
     header = table.headers[table.fields["reported"]]
-    share = table.parse("reported", lambda cell: values.amount(re.sub(r"^[<>~≥]|\+|(?i: in)$", "", cell))).astype(float)
-    marked = any("%" in cell for cell in table.text("reported").unique())
+    share, marked = table.parse("reported", _percent_counted).astype(float), marks_percent(table)
     if header_key(header) == "precinctsreporting" and "precincts" in table.fields and not marked:
         share = WHOLE * share / table.parse("precincts", votes).astype(float)
     elif share.max() <= 1 and not marked:
         if header_key(header) == "precinctsreportingpct":
             share = WHOLE * share
-        elif share.between(0, 1, inclusive="neither").any():
+        elif share.between(0, 1, inclusive="neither").any() or ((share == 1).sum() > 1 and not _has_votes(table)):
             template = "Every figure in the column {header!r} of {file} is from 0 to 1, so they may be fractions."
             remedy = "Write each with a percent sign, such as 35% for 0.35."
             raise ForecastError("reported_in_fractions", template, remedy=remedy, header=header, file=table.name)
     problem = ForecastError("not_a_percentage", "is not a percentage from 0 to 100.").note
     table.complain(share.index[(share < 0) | (share > WHOLE)], "reported", problem)
     return share
+
+
+def _percent_counted(cell: str) -> float:
+    if (precincts := _OUT_OF.fullmatch(cell)) and votes(precincts[2]):
+        return WHOLE * votes(precincts[1]) / votes(precincts[2])
+    return values.amount(re.sub(r"^[<>~≥]|\+|(?i: in)$", "", cell))
+
+
+def marks_percent(table: Table) -> bool:
+    """Whether the cells of `reported` show their own scale."""
+    return any("%" in cell or _OUT_OF.fullmatch(cell) for cell in table.text("reported").unique())
+
+
+def _has_votes(table: Table) -> bool:
+    return bool({"votes", "dem_votes"} & set(table.fields)) and not in_shares(table)
 
 
 def votes(cell: str) -> float:
@@ -184,8 +224,13 @@ def resembles(label: str) -> str:
 
 def winner(cell: str) -> str:
     """A caucus, UNDECIDED or a name."""
-    if header_key(cell) in _NOT_CALLED:
+    if _NOT_CALLED.fullmatch(cell.replace("_", " ")):
         return UNDECIDED
+    cell = (
+        re.sub(r"(?i)\W+(gain|hold|flip|pick.?up|wins?)\W*$", "", cell)
+        if re.match("(?i)(dem|rep|gop|[dr]\\b)", cell)
+        else cell
+    )
     if values.is_blank(cell):
         return ""
     if header_key(cell) in ("other", "oth", "ind", "i", "independent"):

@@ -19,7 +19,7 @@ from forecast.readers.cells.grid import Source, refuse_problems
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.results import checks
 from forecast.readers.results.checks import UNCALLED
-from forecast.readers.results.layout import Entry
+from forecast.readers.results.layout import Entry, marks_percent
 from forecast.readers.results.national import Computed, national_votes
 from forecast.readers.results.returns import Returns, read_returns
 from forecast.readers.results.totals import IN_A_TOTAL
@@ -32,7 +32,10 @@ REPEATED = Note("repeated", "it repeats an earlier row")
 BLANK_SIDE = Note("blank_side", "one side's votes are blank, and not 0")
 NO_MAJORITY = Note("no_majority", "it has no winner, and a sum of several candidates shows no majority")
 PARTLY_COUNTED = Note("partly_counted", "the votes that are still out could turn it")
-_NO_DISTRICT = Note("no_district", "does not say which district.", remedy="Give its number.")
+_UNSAID = {
+    "district": Note("no_district", "does not say which district.", remedy="Give its number."),
+    "state": Note("no_state", "does not say which state.", remedy="Give it in every row."),
+}
 FEW_PROBLEMS = 3
 # The percentage reported below which a margin may be far from the final one with no mistake.
 NEARLY_COUNTED = 80
@@ -88,21 +91,24 @@ def results_of(
     # A whole column that is miswritten contradicts many winners, so it is the cause to name.
     far = _held(file, [(entry.result, race) for entry, race in entries if race], races, forecast)
     for entry, race in entries:
-        if not race and index.find(entry.office, entry.state, entry.district).lacks == "district":
-            entry.table.complain(entry.rows, _column(entry, "district", "office", "state"), _NO_DISTRICT)
+        if not race and (part := index.find(entry.office, entry.state, entry.district).lacks) in _UNSAID:
+            entry.table.complain(entry.rows, _column(entry, part, "office", "state"), _UNSAID[part])
         fate, reason = _enter(entry, race, found, used) if race else ("left out", NOT_UP)
         fates.append((entry, fate, reason, race["race_id"] if race else ""))
     refuse_problems(list({id(entry.table): entry.table for entry in returns.counts}.values()))
     counts = {race: entry.result for race, entry in used.items()}
     named = frozenset(race for race, count in counts.items() if _is_called(count))
-    open_races = _leave_open(found, used, named, index.races)
+    called = named | {race for race, entry in used.items() if entry.called}
+    open_races = _leave_open(found, used, called, index.races)
     open_races[BLANK_SIDE] = [RaceId(race) for _, _, why, race in fates if why == BLANK_SIDE and race not in found]
 
     if not (decided := races["race_id"].isin(list(found))).any():
+        why = _left_out(_ledger(returns, fates))[:1]
         raise ForecastError(
             "no_results",
-            "{file} has a result for no race of {cycle}.",
-            remedy="Name races like {example}.",
+            "{file} has a result for no race of {cycle}." + " {why}" * bool(why),
+            remedy="Name races like {example}." * all(race == "" for *_, race in fates),
+            why=why,
             file=file,
             cycle=cycle,
             example=races["race_id"].iloc[0],
@@ -122,6 +128,12 @@ def results_of(
 
     ledger = _ledger(returns, fates)
     notes = [*returns.notes, *_left_out(ledger), *far]
+    if repeats := list(ledger["row"][ledger["reason"] == REPEATED]):
+        template = "{file} repeats a race's result, which counts once: rows {rows:5}."
+        notes.append(
+            Note("repeated_results", template, remedy="Check that no other race was meant.", file=file, rows=repeats)
+        )
+    notes += checks.comebacks(file, counts, found)
     notes += checks.low_turnouts(file, [(index.races[race], result) for race, result in found.items()])
     notes += [checks.left_undecided(file, ids, why) for why, ids in open_races.items() if ids]
     settled = {*computed, *(race for race, result in found.items() if result["winner"])}
@@ -135,8 +147,21 @@ def results_of(
 def placed(returns: Returns, index: RaceIndex) -> list[tuple[Entry, Race | None]]:
     """Each entry with its race, if it has one. Specials come last, to stand for a seat only where nothing else does."""
     entries = sorted(returns.counts, key=lambda entry: bool(entry.special))
+    return _in_percent(
+        [(entry, index.find(entry.office, entry.state, entry.district, bool(entry.special)).race) for entry in entries]
+    )
+
+
+def _in_percent(entries: list[tuple[Entry, Race | None]]) -> list[tuple[Entry, Race | None]]:
+    """Where `reported` has only 0s and 1s, a 1 is the whole count if there are far too many votes for 1%."""
+    said = [(entry, race) for entry, race in entries if entry.progress]
+    if not said or any(entry.result.reported not in (0, 1) for entry, _ in said) or marks_percent(said[0][0].table):
+        return entries
+    if not any(race and checks.is_well_under_way(entry.result, race) for entry, race in said):
+        return entries
     return [
-        (entry, index.find(entry.office, entry.state, entry.district, bool(entry.special)).race) for entry in entries
+        (entry._replace(result=replace(entry.result, reported=WHOLE)) if entry.result.reported == 1 else entry, race)
+        for entry, race in entries
     ]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecast.elections.counts import WHOLE
+from forecast.elections.counts import UNDECIDED, WHOLE
 from forecast.elections.offices import Office
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -49,7 +49,7 @@ def read_returns(
         if len(seats):
             found, why = (by_candidate if has_lines else by_race)(table, seats)
             reason.loc[why.index] = why
-            entries += _with_progress(table, seats, found)
+            entries += _with_status(table, _with_progress(table, seats, found))
         # Another spelling of a field that is read, such as a state's name beside its code, needs no word.
         spellings = {key for name in table.fields for key in layout.FIELDS.get(name, ())}
         table.account(quiet=[header for header in table.headers if header_key(header) in spellings])
@@ -63,6 +63,18 @@ def _check_shares(table: Table) -> None:
     shares = table.parse("votes" if "votes" in table.fields else "dem_votes", layout.votes)
     if shares.max() <= 1 or shares.max() > WHOLE or layout.places_of(table).nunique().max() > 1:
         raise table.lacks("column of votes", "Give votes, or else percentages from 0 to 100 for each whole race.")
+
+
+def _with_status(table: Table, entries: list[Entry]) -> list[Entry]:
+    """A race is called if any of its rows says so. If they say that it is not, any winner is only its leader."""
+    if "status" not in table.fields:
+        return entries
+    calls, found = table.parse("status", layout.is_called).astype(float), []
+    for entry in entries:
+        call = calls.loc[list(entry.rows)].max()
+        count = replace(entry.result, winner=UNDECIDED, winner_party="") if call == 0 else entry.result
+        found.append(entry._replace(result=count, called=call == 1))
+    return found
 
 
 def _with_progress(table: Table, seats: pd.DataFrame, entries: list[Entry]) -> list[Entry]:
