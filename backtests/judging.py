@@ -81,6 +81,7 @@ def score(
     forecasts, chambers = _tables(forecasts)
     outside = read_outside(forecasts, past, results=results, cycle=year, offices=chosen, hints=hints)
     hints.check_used(past.hints_used)
+    past = outside.history
     record = alone(outside, chambers, past)
     return replace(record, rivals=_baselines(record.name, record.predictions, outside, past) | dict(record.rivals))
 

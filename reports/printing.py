@@ -131,7 +131,8 @@ def _charts_and_source(
 
 
 def _shown_race(forecast: Forecast, name: str) -> str:
-    if (race := find_race(forecast.snapshot, name)) not in set(forecast.races["race_id"]):
+    shown = set(forecast.races["race_id"])
+    if (race := find_race(forecast.snapshot, name, shown)) not in shown:
         remedy = "Include its office."
         raise ForecastError("race_not_shown", "{race} is not in this forecast.", remedy=remedy, race=RaceId(race))
     return race

@@ -15,6 +15,7 @@ from backtests.scoring.provenance import provenance
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.race_days import days_of
+from forecast.elections.vintages import vintage_before
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
@@ -26,12 +27,16 @@ _OUTCOMES = ("winner", "dem_won", "actual_margin", "contested", "simulated", "se
 
 
 class Outside(NamedTuple):
-    """Each forecaster's predictions by name, their forecasts of national votes, and the elections with outcomes."""
+    """Each forecaster's predictions by name, their forecasts of national votes, and the elections with outcomes.
+
+    `history` lacks an election whose results the user gave in full.
+    """
 
     predictions: dict[str, pd.DataFrame]
     national: pd.DataFrame
     elections: list[Election]
     notes: list[Note]
+    history: History
 
 
 def read_forecasts(
@@ -77,6 +82,12 @@ def read_outside(
     with_results = _years_with_results(result_years, years, cycle, file) if results is not None else set()
 
     parts, elections, notes = [], [], [note for table in tables for note in table.notes]
+    if results is not None and len(years) == 1 and _stands_alone(rows, tables, history, results):
+        history = history.through(int(min(years)) - 1)
+        template = "Your results cover every race, so the archive's {cycle} is not read, and no rival is shown."
+        notes.append(
+            Note("own_results_alone", template, remedy="For rivals, leave out --results.", cycle=int(min(years)))
+        )
     for year in sorted(years):
         given = results if year in with_results else None
         own, election, said = _one_election(rows[rows["cycle"] == year], tables, history, given, own_outcomes)
@@ -98,17 +109,20 @@ def read_outside(
     notes += own_results.precedence(elections, history, always=results is not None)
     notes = [*provenance(source), *notes, *_unscored(unknown, rows, file)]
     if not (scorable := rows["contested"] & _has_score(rows)).any():
+        causes = [note for note in notes if note.kind in ("left_undecided", "results_left_out", "uncontested")]
+        remedy = "For a year that the archive lacks, give --results FILE, or add a dem_won column."
         raise ForecastError(
             "nothing_to_score",
-            "{file} has no contested race of these offices with a forecast and a known result.",
-            remedy="Write ids like 2022-senate-PA. For a year that the archive lacks, give --results FILE, or add a "
-            "dem_won column.",
+            "{file} has no contested race of these offices with a forecast and a known result."
+            + "{causes:lines}" * bool(causes),
+            remedy="" if causes else f"Write ids like 2022-senate-PA. {remedy}",
+            causes=causes,
             file=file,
         )
     names = dict.fromkeys([rows["model"][scorable].iloc[0], *rows["model"].unique()])
     by_name = {name: rows[rows["model"] == name].reset_index(drop=True) for name in names}
     notes += dict.fromkeys(note for own in by_name.values() for note in miswritten(own, file))
-    return Outside(by_name, national, elections, notes)
+    return Outside(by_name, national, elections, notes, history)
 
 
 _TWICE = Note("repeated_row", "is forecast twice for one day.", remedy="Delete one, or add a days_out or model column.")
@@ -136,6 +150,21 @@ def _years_with_results(named: set[int], forecast: set[int], cycle: int | None, 
             years_forecast=years_forecast,
         )
     return years
+
+
+def _stands_alone(rows: pd.DataFrame, tables: list[Table], history: History, results: Source) -> bool:
+    """Whether the shipped seats and a result for each race of the offices forecast leave the archive nothing to add."""
+    rows = rows.dropna(subset="cycle")
+    cycle = int(rows["cycle"].iloc[0])
+    if cycle not in history.cycles or not history.archived or history.own or not vintage_before(cycle):
+        return False
+    try:
+        own, election, _ = _one_election(rows, tables, history.through(cycle - 1), results, own_outcomes=False)
+    except ForecastError:  # such as for a winner whose party only the archive knows
+        return False
+    races = election.races[~election.races["race_id"].isin(national_ids(election))]
+    wanted = races["office"].isin(races["office"][races["race_id"].isin(own["race_id"])])
+    return len(own) == len(rows) and races["race_id"][wanted].isin(election.results["race_id"]).all()
 
 
 def _one_election(
@@ -176,7 +205,11 @@ def _days_out(rows: pd.DataFrame, election: Election, tables: list[Table]) -> pd
     _refuse(rows, days_out < (day - last_day).dt.days.clip(upper=0), tables, too_late, fields)
     too_early = Note("past_limit", "is more than the limit of {most:,} days before the election.", most=LONGEST_HORIZON)
     _refuse(rows, days_out > LONGEST_HORIZON, tables, too_early, fields[::-1])
-    return days_out.clip(lower=0).astype(int)
+    days_out = days_out.clip(lower=0).astype(int)
+    # One day's forecast is scored as one, at the horizon of most of its races, though some are held on other days.
+    if rows["forecast_date"].nunique(dropna=False) == 1 and (days_out.groupby([day, last_day]).nunique() == 1).all():
+        return pd.Series(days_out.mode().min(), rows.index) if rows["forecast_date"].notna().any() else days_out
+    return days_out
 
 
 def _refuse(

@@ -54,6 +54,7 @@ class Seats:
     winners: those who have won office before, as `forecast.elections.winners` lists them.
     undecided_holdovers: the seats that are not up and have no known holder. `holdovers` counts the others.
     as_run: the races are a past election's, whose nominees and incumbents are on record.
+    foreseen: for such an election, its seats as `forecast races` writes them, from before the campaign.
     """
 
     cycle: int
@@ -69,6 +70,7 @@ class Seats:
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[Note, ...] = ()
     as_run: bool = False
+    foreseen: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def former_on(seats: Seats, day: dt.date) -> dict[str, dict[str, Any]]:

@@ -88,7 +88,7 @@ def position(forecast: Forecast, race_id: str) -> int:
     """The race's place in the posterior. Raises ForecastError if it has no margin to explain."""
     snapshot, ids = forecast.snapshot, forecast.posterior.known.ids
     generic = race_id.strip().lower().removeprefix(f"{snapshot.cycle}-").removesuffix(" ballot") == GENERIC
-    race_id = generic_id(snapshot.cycle) if generic else find_race(snapshot, race_id)
+    race_id = generic_id(snapshot.cycle) if generic else find_race(snapshot, race_id, set(forecast.races["race_id"]))
     if forecast.conditional:
         raise ForecastError(
             "explains_what_if",

@@ -1,5 +1,6 @@
 """The race or the chamber that a user means."""
 
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from forecast.elections.election import Snapshot
@@ -17,9 +18,14 @@ def find_chamber(snapshot: Snapshot, name: str) -> str | None:
     return office if office in snapshot.offices else None
 
 
-def find_race(snapshot: Snapshot, name: str) -> str:
-    """The id of one of the races, given in any letter case, without its year, or as `GA Senate`."""
+def find_race(snapshot: Snapshot, name: str, shown: Collection[str] = ()) -> str:
+    """The id of one of the races, given in any letter case, without its year, or as `GA Senate`.
+
+    Of several that fit, it is the one whose id is among those `shown`.
+    """
     match = match_race(name, RaceIndex(snapshot.races, snapshot.cycle, snapshot.offices))
+    if match.lacks and len(seen := [race["race_id"] for race in match.fitting if race["race_id"] in shown]) == 1:
+        return seen[0]
     ids = {race.lower(): RaceId(race) for race in snapshot.races["race_id"]}
     if match.race_id.lower() in ids:
         return match.race_id

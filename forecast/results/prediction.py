@@ -262,7 +262,9 @@ class Forecast:
         """
         if not winners:
             return self
-        won, margins = what_if.checked(winners, self.snapshot, self.eve.all_races, self.eve.nations)
+        won, margins = what_if.checked(
+            winners, self.snapshot, self.eve.all_races, self.eve.nations, set(self.eve.races["race_id"])
+        )
         return self._knowing(
             winners={race: caucus for race, caucus in self.winners.items() if race not in margins} | won,
             margins={race: points for race, points in self.margins.items() if race not in won} | margins,

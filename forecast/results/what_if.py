@@ -23,13 +23,17 @@ _SPELT = {spelling: caucus for caucus in CODES for spelling in (caucus, caucus[0
 
 
 def checked(
-    conditions: Mapping[str, str | float], snapshot: Snapshot, races: pd.DataFrame, nations: pd.DataFrame
+    conditions: Mapping[str, str | float],
+    snapshot: Snapshot,
+    races: pd.DataFrame,
+    nations: pd.DataFrame,
+    shown: set[str],
 ) -> tuple[dict[str, str], dict[str, float]]:
     """The winners and the margins, with ids and caucuses spelt as in the forecast's `races` and `nations`."""
     winners, margins, forecast = {}, {}, pd.concat([races, nations]).drop_duplicates("race_id").set_index("race_id")
     ids = {spelling.lower(): race for race in forecast.index for spelling in (race, race.partition("-")[2])}
     for name, condition in conditions.items():
-        race, said = ids.get(name.strip().lower()) or find_race(snapshot, name), str(condition).strip()
+        race, said = (ids.get(name.strip().lower()) or find_race(snapshot, name, shown), str(condition).strip())
         if caucus := _SPELT.get(said.upper()):
             winners[race] = caucus
             possible = any(forecast.loc[race, column] > 0 for column, own in CAUCUSES.items() if own == caucus)

@@ -79,6 +79,7 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
     carried = table.apply(lambda cell: carried_edits(cell or "{}"), table.text("edits"), blame="edits", failed={})
     where = next((name for name in ("state", "race_id", "office", "district") if name in table.fields), "")
     scheduled, others = (RaceIndex(unedited(rows), seats.cycle, seats.offices) for rows in (seats.races, seats.others))
+    foreseen = {seat["race_id"]: seat for seat in seats.foreseen.to_dict("records")}
     from_forecast = "p_dem" in table.fields
     races: dict[str, Race] = {}
     nationwide: dict[str, Any] = {}
@@ -91,7 +92,8 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
                 raise ForecastError("repeated_race", "is a race that an earlier row has.", remedy="Delete one.")
             if from_forecast and seat["redrawn"]:
                 said.pop("holder", None)  # on new lines, the forecast worked it out from the names
-            edits = _edits(said, seat, former.get(seat["race_id"], {}), names_member="member" in table.fields)
+            new = _not_foreseen(said, foreseen.get(seat["race_id"]))
+            edits = _edits(new, seat, former.get(seat["race_id"], {}), names_member="member" in table.fields)
             earlier = {name: value for name, value in carried[row].items() if name not in ("race_id", *PLACE)}
             # A forecast's table names those whom it inferred too, and only its `edits` were the user's word.
             chosen = earlier if from_forecast else earlier | edits
@@ -153,6 +155,16 @@ def _new_seat(said: Race, special: bool, scheduled: RaceIndex, others: RaceIndex
     state = said["state"] or (states.pop() if len(states) == 1 else "")
     new = {"office": name, "state": state, "district": district, "lean": float("nan"), "given": frozenset()}
     return unforeseen(BLANK_RACE | new | voting_rules(cycle, name, state), cycle, special)
+
+
+def _not_foreseen(said: Race, seat: Race | None) -> Race:
+    """Without the cells that only repeat how a finished election's seat stood before its campaign."""
+    if seat is None:
+        return said
+    same = {"lean"} if abs(said.get("lean", seat["lean"]) - seat["lean"]) <= ROUNDING else set()
+    if said.get("member", "") == seat["member"]:
+        same |= {name for name in ("holder", "incumbent", "member") if said.get(name) == seat[name]}
+    return {name: value for name, value in said.items() if name not in same}
 
 
 def _edits(said: Race, seat: Race, former: Race, *, names_member: bool) -> dict[str, Any]:

@@ -22,8 +22,8 @@ SIDES = ("dem", "rep", "other")
 FIELDS = fields(
     *tables.RACES,
     *("cycle", "simulated", "p_dem", "edits"),
-    dem_candidate="demcandidate democrat dem",
-    rep_candidate="repcandidate republican rep",
+    dem_candidate="demcandidate democrat dem demnominee democraticnominee",
+    rep_candidate="repcandidate republican rep gop gopcandidate repnominee republicannominee gopnominee",
     other_candidate="othercandidate independent other",
     certain="uncontested certain",
     lean="lean partisanlean",

@@ -97,6 +97,7 @@ def _as_run(history: History, cycle: int) -> Seats:
         undecided_holdovers=past.undecided_holdovers,
         offices=past.offices,
         as_run=True,
+        foreseen=seats_for(cycle).races if history.archived and vintage_before(cycle) else pd.DataFrame(),
     )
 
 

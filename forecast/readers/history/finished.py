@@ -18,6 +18,7 @@ from forecast.notes import Note, RaceId
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.campaign.known_values import checked
 from forecast.readers.campaign.race_edits import unforeseen
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.cells.grid import Table
@@ -225,10 +226,11 @@ def _chambers(
 
 def _covariates(files: Files, election: Election, *, with_approval: bool) -> tuple[pd.DataFrame, list[Note]]:
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
-    own = election.covariates
+    own, notes = election.covariates, []
     if files.covariates:
-        own = read_covariates(files.covariates, [election], hints=files.hints)
-    notes = own.attrs.get("notes", [])
+        given = read_covariates(files.covariates, [election], hints=files.hints)
+        own, doubts = checked(given, election, str(files.covariates))
+        notes = [*given.attrs["notes"], *doubts]
     if not (with_approval and election.races["office"].isin(list(OFFICES)).any()):
         return own, notes
     shipped = approval_covariates(None, cycle=election.cycle, as_of=election.date).covariates

@@ -12,6 +12,7 @@ from forecast.elections.history import History
 from forecast.elections.offices import generic_id
 from forecast.notes import Note
 from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.campaign.known_values import checked
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 
@@ -24,15 +25,20 @@ def add_covariates(history: History, source: Source, *, read: Collection[str], h
     given = read_covariates(source, elections, hints=hints, other_years=True)
     rows = given[given["race_id"].isin(list(held))]
 
-    notes = list(given.attrs["notes"])
+    notes, lacking = list(given.attrs["notes"]), len(given) - len(rows)
+    for _, own in rows.groupby(rows["race_id"].str[:4]):
+        file = "DataFrame" if isinstance(source, pd.DataFrame) else str(source)
+        believed, doubts = checked(own, held[own["race_id"].iloc[0]], file)
+        rows = rows.drop(own.index.difference(believed.index))
+        notes += doubts
     unread = "No model here uses your {name!r} values."
     remedy = 'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
     notes += [
         Note("unread_covariate", unread, remedy=remedy, name=name) for name in sorted(set(rows["name"]) - set(read))
     ]
-    if len(given) > len(rows):
+    if lacking:
         template = "Left out of your covariates, as of years that the history lacks: {n:#row}."
-        notes.append(Note("covariates_left_out", template, n=len(given) - len(rows)))
+        notes.append(Note("covariates_left_out", template, n=lacking))
     if late := sum(day.date() > held[race].date for race, day in zip(rows["race_id"], rows["date"], strict=True)):
         template = "Dated after their election, and so in no forecast of it: {n:#row} of your covariates."
         notes.append(Note("late_covariates", template, n=late))
