@@ -2,10 +2,10 @@
 
 import datetime as dt
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from forecast.elections.offices import OFFICES, Office
-from forecast.elections.states import NATION, STATES
+from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
 
 OTHER_PLACES = {"DC": "District of Columbia", NATION: "United States"}
 
@@ -39,6 +39,13 @@ def day(date: dt.date) -> str:
 def place_name(code: str) -> str:
     """A state's name. A user's own place is left as they wrote it."""
     return STATES[code].name if code in STATES else OTHER_PLACES.get(code, code)
+
+
+def place_spellings(places: Iterable[str]) -> dict[str, list[str]]:
+    """What people type for each place. A state with no race is listed too, so that "LA" does not find Lamb."""
+    codes = set(places)
+    codes |= set(STATES) if codes & set(STATES) else set()
+    return {code: [place_name(code), code, NEWSPAPER_STYLE.get(code, code)] for code in sorted(codes)}
 
 
 def _office_and_seat(race_id: str, offices: Mapping[str, Office]) -> tuple[Office, str]:

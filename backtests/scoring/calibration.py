@@ -81,15 +81,25 @@ def coverage_shown(coverage: pd.DataFrame, level: int) -> pd.DataFrame:
     return rows if rows["office"].nunique() > 2 else rows[rows["office"] == ALL]
 
 
+def with_favourites(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows that have a favourite, with its `party`, its `expected` wins, and which `chance` band that is in.
+
+    An exact toss-up has none.
+    """
+    rows = rows[rows["brier"].notna() & (rows["p_side"] != 0.5)]
+    given = chances(rows).max(axis=1)
+    chance = np.searchsorted(list(CHANCES.values()), given.clip(lower=0.5).round(9), side="right") - 1
+    return rows.assign(party=chances(rows).idxmax(axis=1), expected=given, chance=chance)
+
+
 def favourites(rows: pd.DataFrame) -> pd.DataFrame:
     """How often favourites `won`, by the `chance` that they were given and by their `party`, which may be `all`.
 
     `expected` is their mean chance, and `expected_low` to `expected_high` the range that luck allows, as for coverage.
-    An exact toss-up has no favourite, and an independent who is favoured counts in `all` alone.
+    An independent who is favoured counts in `all` alone.
     """
-    rows = rows[rows["brier"].notna() & (rows["p_side"] != 0.5)]
-    given, party = chances(rows).max(axis=1), chances(rows).idxmax(axis=1).to_numpy()
-    chance = np.searchsorted(list(CHANCES.values()), given.clip(lower=0.5).round(9), side="right") - 1
+    rows = with_favourites(rows)
+    given, party, chance = rows["expected"], rows["party"], rows["chance"]
     table = []
     for (k, label), side in product(enumerate(CHANCES), (ALL, "DEM", "REP")):
         if (here := (chance == k) & ((party == side) | (side == ALL))).any():

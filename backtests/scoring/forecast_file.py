@@ -20,9 +20,10 @@ MOST_KURTOSES = 200  # each has a cubic to be solved for
 
 CHANCES = ("p_dem", "p_rep", "p_other")
 MARGINS = ("margin_mean", "margin_sd", *QUANTILES, "kurtosis")
+CANDIDATES = ("dem_candidate", "rep_candidate", "other_candidate")
 FIELDS = fields(
     *("state", "district", "special", "cycle", "seats", "days_out", "model", "forecaster", "p_other", *MARGINS),
-    *("dem_won", "winner", "actual_margin", "contested", "simulated", "what_if", "after_returns"),
+    *("dem_won", "winner", "actual_margin", "contested", "simulated", "what_if", "after_returns", *CANDIDATES),
     race_id="raceid race contest",
     office="office",
     p_dem="demprob probdem demprobability demwinprob demchance",
@@ -44,6 +45,7 @@ def read_rows(table: Table) -> pd.DataFrame:
             # Copies, since a view of one column would keep all the cells in memory.
             "name": names.copy(),
             **{name: table.text(name).copy() for name in ("forecaster", "model")},
+            **{name: table.text(name).astype("category") for name in CANDIDATES if name in table.fields},
             "winner": table.parse("winner", _winner, ""),
             **{name: table.parse(name, values.whole).astype(float) for name in ("cycle", "days_out", "seats")},
             **{name: table.parse(name, values.flag).astype(float) for name in ("dem_won", "contested", "simulated")},

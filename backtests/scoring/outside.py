@@ -101,9 +101,10 @@ def read_outside(
     rows = rows.drop(columns=["cycle", "days_out"]).join(placed, how="inner")
     rows["model"] = forecast_file.forecasters(rows, file)
     _refuse(rows, rows.duplicated(["model", "race_id", "days_out"]), tables, _TWICE)
-    rows = rows[["cycle", "race_id", "days_out", "model", *CHANCES, *MARGINS]]
+    figures = ["cycle", "race_id", "days_out", "model", *CHANCES, *MARGINS]
+    rows = rows.filter([*figures, *forecast_file.CANDIDATES])
 
-    national = rows.join(pd.concat(map(national_outcomes, elections)), on="race_id", how="inner")
+    national = rows[figures].join(pd.concat(map(national_outcomes, elections)), on="race_id", how="inner")
     rows = rows.drop(columns="cycle").join(pd.concat(map(outcomes, elections)), on="race_id", how="inner")
     rows = rows[rows["office"].isin(offices)] if offices else rows
     notes += own_results.precedence(elections, history, always=results is not None)

@@ -50,6 +50,11 @@ def _variances(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"state": total - local, "local": local.fillna(total)})
 
 
+def ahead(rows: pd.DataFrame) -> pd.Series:
+    """How far the Democrat beat the forecast, beyond the mean miss of that election's races at that horizon."""
+    return rows.groupby(["cycle", "days_out"])["error"].transform("mean") - rows["error"]
+
+
 def misses(rows: pd.DataFrame) -> pd.DataFrame:
     """Every race, with `p_result`, the chance that it gave to what happened, and the parts of its error.
 

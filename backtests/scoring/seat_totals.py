@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from backtests.scoring.groups import GROUP
@@ -36,7 +37,22 @@ def seat_totals(predictions: pd.DataFrame, elections: Iterable[Election]) -> pd.
     """
     rows = predictions.dropna(subset="p_dem")
     table = pd.concat(_totals(rows[rows["cycle"] == election.cycle], election) for election in elections)
-    return scored_chambers(table.reset_index(drop=True).reindex(columns=_COLUMNS))
+    return _judged(table.reset_index(drop=True).reindex(columns=_COLUMNS))
+
+
+def against_range(totals: pd.DataFrame) -> pd.Series:
+    """Whether each total is `inside` its 80% range, `outside` it, or `undecided`. It is empty if there is no range.
+
+    Seats that are still open leave a total undecided only if they could carry it across an end of the range.
+    """
+    low, high, least = (totals[name].astype(float) for name in ("dem_seats_p10", "dem_seats_p90", "actual_dem_seats"))
+    most = least + totals["undecided_seats"].astype(float)
+    cases = {"": low.isna(), "inside": (low <= least) & (most <= high), "outside": (most < low) | (high < least)}
+    return pd.Series(np.select(list(cases.values()), list(cases), "undecided"), totals.index)
+
+
+def _judged(totals: pd.DataFrame) -> pd.DataFrame:
+    return scored_chambers(totals).assign(against_range=against_range(totals))
 
 
 def _totals(rows: pd.DataFrame, election: Election) -> pd.DataFrame:
@@ -81,4 +97,4 @@ def with_ranges(totals: pd.DataFrame, source: Source) -> pd.DataFrame:
     same = (theirs["seats"] == totals["seats"]) & (
         (theirs["dem_seats_mean"] - totals["dem_seats_mean"]).abs() < tolerance
     )
-    return scored_chambers(totals.assign(**theirs[JOINT].where(same)))
+    return _judged(totals.assign(**theirs[JOINT].where(same)))

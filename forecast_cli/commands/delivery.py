@@ -33,6 +33,6 @@ def deliver(
         wanted = (*names, "comparisons", *["national"] * (not evaluation.national.empty))
         files = {f"{name}.csv": getattr(evaluation, TABLES.get(name, name)) for name in wanted}
         files |= {f"frozen_{each.cycle}.csv": each.versus for each in frozen}
-        files["report.html"] = reports.calibration_report(evaluation)
+        files["report.html"] = reports.calibration_report(evaluation, tables=list(files))
         output.write(out, files | (reports.figure_files(evaluation, figures) if figures else {}), inputs=inputs)
     evaluations.evaluation(evaluation, names[0], form, frozen)

@@ -1,30 +1,53 @@
 """The calibration report, for a backtest, a comparison or anyone's forecasts."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from backtests.scoring import verdict
-from backtests.scoring.calibration import beyond_chance
 from backtests.scoring.evaluation import Evaluation
-from backtests.scoring.metrics import chances
+from backtests.scoring.groups import ALL, is_midterm
+from backtests.scoring.seat_totals import against_range
+from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import GENERIC
-from reports.figures.calibration import SCORE_NAMES, spaced
-from reports.figures.calibration_charts import calibration_charts, term_tables
+from reports.figures.calibration_charts import SCORE_NAMES, label, record_charts, spaced
+from reports.figures.term_charts import term_tables
+from reports.formats import place_spellings
+from reports.frozen import frozen_records
+from reports.pages.office_details import SYNONYMS
 from reports.pages.plain_notes import plain_notes
+from reports.pages.record_races import record_races
+from reports.pages.record_sums import offered_horizons, record_sums
 from reports.pages.rendering import render
 
-MOST_MISSES = 12
+# In bytes. With the scripts and the words, a page stays under 3 MB.
+ROOM_FOR_SUMS, ROOM_FOR_RACES = 900_000, 1_700_000
+MOST_LISTED = 30
+TABLES = {
+    "scores": "the scores by election, office and horizon",
+    "comparisons": "every comparison of two forecasters, with its margin of error",
+    "predictions": "every forecast beside its result",
+    "chambers": "the seat totals beside those that were won",
+    "seats": "the seat totals beside those that were won",
+    "national": "the forecasts of the national votes",
+    "misses": "every race, the biggest misses first",
+    "error_split": "the national, state and local parts of the error",
+    "frozen": "the frozen forecast beside its rivals",
+}
 Rows = list[dict[Any, Any]]
 
 
-def calibration_report(evaluation: Evaluation) -> str:
-    """One offline HTML page: the findings in plain words, and under them the scores and diagnostics.
+def calibration_report(evaluation: Evaluation, *, tables: Iterable[str] = ()) -> str:
+    """One offline HTML page: the findings in plain words, and then a record that its reader can explore.
 
     Parameters
     ----------
     evaluation
         From `backtests.backtest`, `compare` or `score`. Sections that it has nothing for are left out.
+    tables
+        The files that are published beside the page, such as `scores.csv`, for it to name.
 
     Examples
     --------
@@ -33,32 +56,36 @@ def calibration_report(evaluation: Evaluation) -> str:
     >>> "How good were the forecasts?" in calibration_report(record)
     True
     """
-    scores, nearest = evaluation.own(evaluation.scores), str(evaluation.days_out)
-    horizons = spaced(evaluation.rows[evaluation.name]["days_out"])
-    pooled = "cycle == 'all' and office == 'all'"
-    terms = term_tables(evaluation)
+    own, terms = evaluation.rows[evaluation.name], term_tables(evaluation)
+    horizons, cycles = spaced(own["days_out"]), sorted(own["cycle"].unique().tolist())
+    headlines = verdict.headline_rows(evaluation.comparisons, tournament=evaluation.tournament)
+    ranking = _ranking(evaluation, headlines)
+    plain = partial(plain_notes, offices=evaluation.offices)
     return render(
         "calibration.html",
         evaluation=evaluation,
         simulated=evaluation.simulated,
-        notes=plain_notes(evaluation.notes, evaluation.offices),
-        cycles=sorted(evaluation.rows[evaluation.name]["cycle"].unique()),
+        data=_explored(evaluation, cycles, ranking),
+        tables={name: TABLES.get(name.removesuffix(".csv").rstrip("_0123456789"), "a table") for name in tables},
+        plain=plain,
+        label=label,
         when=verdict.when,
-        charts=calibration_charts(evaluation),
-        favourites={cycle: _favourites(rows) for cycle, rows in evaluation.favourites.groupby("cycle")},
-        on_chances=verdict.on_chances(evaluation.favourites),
-        elections=_elections(evaluation),
-        seats=_rows(evaluation.own(evaluation.chambers, nearest=True)),
+        rows=_rows,
+        seats=_seats,
+        cycles=cycles,
+        provisional=set(own["cycle"][own["provisional"].eq(True)]),
+        frozen=frozen_records(evaluation),
+        ranking=ranking,
+        versus=_versus(evaluation),
+        most=MOST_LISTED,
+        charts=record_charts(evaluation),
+        on_chances=verdict.on_chances(evaluation.favourites.query("cycle == 'all'")),
+        horizons_left_out=own["days_out"].nunique() - len(horizons),
         chambers=_chambers(evaluation, horizons),
         nations=_nations(evaluation, horizons),
-        misses=_rows(evaluation.misses.head(MOST_MISSES)),
         error_split={cycle: _rows(rows) for cycle, rows in evaluation.error_split.groupby("cycle")},
-        entrants=_rows(evaluation.scores.query(f"{pooled} and days_out == 'all'")),
-        by_office=_rows(scores[(scores["cycle"] == "all") & (scores["days_out"] == nearest)]),
-        by_cycle=_rows(scores[(scores["office"] == "all") & (scores["days_out"] == nearest)]),
-        by_horizon=_rows(scores[scores["days_out"].isin(["all", *map(str, horizons)])].query(pooled)),
-        line=_rows(evaluation.calibration_line),
-        comparisons=_rows(verdict.headline_rows(evaluation.comparisons, tournament=evaluation.tournament)),
+        entrants=_rows(evaluation.scores.query("cycle == 'all' and office == 'all' and days_out == 'all'")),
+        headlines=headlines,
         rungs=terms and _rows(terms[0]),
         score_names=SCORE_NAMES,
     )
@@ -68,28 +95,54 @@ def _rows(table: pd.DataFrame) -> Rows:
     return table.to_dict("records")
 
 
-def _favourites(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """By chance and then by party."""
-    table = table.assign(off=beyond_chance(table, "won"))
-    return {chance: rows.set_index("party").to_dict("index") for chance, rows in table.groupby("chance")}
+def _explored(evaluation: Evaluation, cycles: list[int], ranking: Rows) -> dict[str, Any]:
+    """What the page's scripts need. If not every rival fits, a tournament keeps its best."""
+    horizons, own = offered_horizons(evaluation), evaluation.rows[evaluation.name]
+    ranked = [row["model"] for row in ranking if row["model"] != evaluation.name]
+    compared = evaluation.comparisons["model" if evaluation.tournament else "baseline"].unique()
+    rivals = list(dict.fromkeys([*ranked, *compared]))
+    sums = record_sums(evaluation, rivals, horizons, ROOM_FOR_SUMS)
+    shown = [view["rival"] for view in sums["views"][1:]]
+    return {
+        "name": evaluation.name,
+        "label": label(evaluation.name),
+        "tournament": evaluation.tournament,
+        "cycles": cycles,
+        "midterms": [cycle for cycle in cycles if is_midterm(cycle)],
+        "horizons": horizons,
+        "nearest": evaluation.days_out,
+        "n_left_out": {"rivals": len(rivals) - len(shown), "horizons": len(set(own["days_out"]) - set(horizons))},
+        "offices": [
+            {"key": key, "label": office.label, "search": f"{office.label} {SYNONYMS.get(key, '')}"}
+            for key, office in evaluation.offices.items()
+        ],
+        "places": place_spellings(own["state"].unique()),
+        "nicknames": NICKNAMES,
+        **sums,
+        **record_races(evaluation, shown, horizons, ROOM_FOR_RACES),
+    }
 
 
-def _elections(evaluation: Evaluation) -> Rows:
-    """Each election's upsets and misses at the nearest horizon, the best first."""
-    final = evaluation.final
-    upsets = final.assign(upset=final["favourite_won"] == 0, doubt=1 - chances(final).max(axis=1))
-    table = (
-        upsets.dropna(subset="brier")
-        .groupby("cycle", as_index=False)
-        .agg(
-            n_races=("brier", "size"),
-            upsets=("upset", "sum"),
-            expected=("doubt", "sum"),
-            abs_error=("abs_error", "mean"),
-            brier=("brier", "mean"),
-        )
-    )
-    return _rows(table.sort_values("brier"))
+def _ranking(evaluation: Evaluation, headlines: pd.DataFrame) -> Rows:
+    """A tournament's models by Brier score, the best first. The first model is among them, with no difference."""
+    rows = headlines[headlines["metric"] == "brier"]
+    if not evaluation.tournament or rows.empty:
+        return []
+    first = rows[:1].assign(model=evaluation.name, score=rows["baseline_score"].iloc[0], difference=0.0)
+    return _rows(pd.concat([first, rows]).sort_values("difference", kind="stable"))
+
+
+def _versus(evaluation: Evaluation) -> Rows:
+    """Each rival at the nearest horizon that it shares, and at how many others it is met."""
+    rows = evaluation.versus[evaluation.versus["office"] == ALL]
+    rows = rows.assign(more=rows.groupby("baseline")["days_out"].transform("size") - 1)
+    return _rows(rows.drop_duplicates("baseline").sort_values("n_cycles", ascending=False, kind="stable"))
+
+
+def _seats(evaluation: Evaluation) -> Rows:
+    """The seat totals at the nearest horizon."""
+    totals = evaluation.own(evaluation.chambers, nearest=True)
+    return _rows(totals.assign(against_range=against_range(totals))) if len(totals) else []
 
 
 def _chambers(evaluation: Evaluation, horizons: list[int]) -> Rows:

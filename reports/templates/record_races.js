@@ -1,0 +1,115 @@
+// Single races, as reports/pages/record_races.py packed them: the lists of misses, the search, and one race opened.
+const FIRST_SHOWN = 10;
+const MORE_SHOWN = 200;
+const MISSING = -(2 ** 15);
+
+// A block's forecasts, by the numbers of their races. It is unpacked when it is first wanted.
+function forecastsIn(block) {
+  if (block.forecasts) return block.forecasts;
+  const columns = Object.entries(block.columns).map(([name, text]) => [name, new Int16Array(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer)]);
+  const rows = Array.from(columns[0][1], (_, k) => Object.fromEntries(columns.filter(([, values]) => values[k] !== MISSING).map(([name, values]) => [name, values[k] / data.scales[name]])));
+  return (block.forecasts = new Map(rows.map((row) => [row.race, { ...row, race: data.races[row.race], at: row.race, days: block.days_out }])));
+}
+const blocksOf = (forecaster, horizon) => data.blocks.filter((block) => block.forecaster === forecaster && (horizon ?? block.days_out) === block.days_out);
+
+const leadIn = (race, points) => (Number.isFinite(points) ? lead(points, race.tags) : "–");
+const sideName = (race, k) => {
+  const [names, tag] = [[race.dem, race.rep][k], race.tags[k]];
+  return names ? `${names} (${tag})` : { D: "The Democrat", R: "The Republican", I: "The independent" }[tag];
+};
+const thirdName = (race) => (race.tags[0] === "I" && race.result > 0 ? sideName(race, 0) : race.other || "An independent");
+const winnerName = (race) => ({ D: sideName(race, 0), R: sideName(race, 1), O: thirdName(race) })[race.winner];
+const matchup = (race) => (race.dem || race.rep) && `${sideName(race, 0)} v. ${sideName(race, 1)}`;
+const resultCell = (race) => stacked(leadIn(race, race.result), race.provisional && "provisional");
+
+function raceLink(race) {
+  const link = html("a", { href: address.with({ race: race.id }), "data-race": race.id }, `${race.cycle} `, ...race.name.split(/(\S+)/).map((word) => (word.includes("-") ? html("span", { class: "whole" }, word) : word)));
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    address.set({ race: race.id });
+  });
+  return link;
+}
+
+// The first rows of a list, with how many are left out and a button for more.
+function cutList(name, headers, items, cells, first = FIRST_SHOWN) {
+  const holder = html("div", {});
+  const show = (n) => {
+    const left = items.length - n;
+    const more = html("button", { type: "button", class: "button on-screen" }, left > MORE_SHOWN ? `Show ${MORE_SHOWN} more` : "Show them");
+    more.addEventListener("click", () => {
+      show(n + MORE_SHOWN);
+      all("tbody a", holder)[n].focus();
+    });
+    holder.replaceChildren(region(name, headers, items.slice(0, n).map(cells)), left > 0 ? note(`${thousands(left)} more ${left > 1 ? "are" : "is"} left out. `, more) : "");
+  };
+  show(first);
+  return holder;
+}
+
+function missesView(view, choice) {
+  const rival = ({ at, days }) => blocksOf(view.rival, days).map((block) => forecastsIn(block).get(at))[0];
+  const chosen = blocksOf(data.name, choice.horizon).flatMap((block) => [...forecastsIn(block).values()])
+    .filter((one) => choice.cycles.includes(one.race.cycle) && (choice.office ?? one.race.officeAt) === one.race.officeAt && (!view.rival || rival(one)));
+  const [cells] = scoresOf(view, choice);
+  const place = (one, words) => stacked(raceLink(one.race), words, choice.horizon === null && horizonName(one.days));
+  const beside = (one, words) => stacked(words(one), view.rival && `${capital(view.label)}: ${words(rival(one))}`);
+  const leads = (one) => [beside(one, ({ margin_mean }) => leadIn(one.race, margin_mean)), resultCell(one.race)];
+  const sorted = (column, size) => chosen.filter((one) => column in one).sort((a, b) => size(b[column]) - size(a[column]));
+  const part = (title, words, list) => html("div", {}, html("h3", {}, title), note(words), list);
+
+  const upsets = sorted("p_result", (p) => -p).filter((one) => one.upset && (!view.rival || "p_result" in rival(one) || !blocksOf(view.rival, null).some((block) => block.columns.p_result)));
+  const [errors, ahead] = [sorted("error", Math.abs), sorted("ahead", (points) => points)];
+  const [nUpsets, unlisted] = [total(cells, "upsets"), total(cells, "n") - chosen.length];
+  const beat = (name, k, list) => list.length > 0 && cutList(name, [name, "Ahead by", "Forecast", "Result"], list, (one) => [place(one, sideName(one.race, k)), fixed(Math.abs(one.ahead), 1), ...leads(one)], FIRST_SHOWN / 2);
+  return [
+    unlisted > 0 && note(`${thousands(unlisted)} of these ${counted(total(cells, "n"), "forecast")} are too many for this page, and are left out of its lists.`),
+    total(cells, "n_brier") && part(`${counted(nUpsets, "upset")}`, `An upset is a favourite who lost. The forecast’s own odds expected ${fixed(total(cells, "expected_upsets"), 0)}.`,
+      upsets.length && cutList("Upsets", ["Race and winner", "Winner’s chance", "Forecast", "Result"], upsets, (one) => [place(one, winnerName(one.race)), beside(one, ({ p_result }) => chance(p_result)), ...leads(one)], data.cycles.length === 1 && choice.horizon !== null ? upsets.length : FIRST_SHOWN)),
+    errors.length && part("The largest errors", "The races whose lead was furthest from the forecast, in points.",
+      cutList("Largest errors", ["Race", "Missed by", "Forecast", "Result"], errors, (one) => [place(one, matchup(one.race)), fixed(Math.abs(one.error), 1), ...leads(one)])),
+    ahead.some((one) => one.ahead) && part("Who beat expectations", "How many points each candidate ran ahead of the forecast, beyond the miss that all of that election’s races shared.",
+      html("div", {}, beat("Democratic side", 0, ahead.filter((one) => one.ahead > 0)), beat("Republican side", 1, ahead.filter((one) => one.ahead < 0).reverse()))),
+  ].filter(Boolean);
+}
+
+function foundView(text) {
+  if (!text.trim()) return [];
+  const ids = findRaces(text);
+  const found = data.races.filter(({ id }) => ids.has(id)).sort((a, b) => b.cycle - a.cycle);
+  if (!found.length) return [html("p", {}, "No race matches. Uncontested and undecided races are not scored, and so are not here.")];
+  return [note(`${counted(found.length, "race")} found.`), cutList("Races found", ["Race", "Result"], found, (race) => [stacked(raceLink(race), matchup(race)), resultCell(race)])];
+}
+
+function raceView(race) {
+  const at = data.races.indexOf(race);
+  const made = data.blocks.map((block) => ({ block, ...forecastsIn(block).get(at) })).filter((one) => one.race);
+  const isOwn = ({ block }) => block.forecaster === data.name;
+  made.sort((a, b) => b.days - a.days || isOwn(b) - isOwn(a));
+  const range = (one) => "margin_p10" in one && `${leadIn(race, one.margin_p10)} to ${leadIn(race, one.margin_p90)}`;
+  const day = (one, k) => one.days !== made[k - 1]?.days && html("strong", {}, horizonName(one.days));
+  const rows = made.map((one, k) => [day(one, k), capital(one.block.label), chance(one.p_side), stacked(leadIn(race, one.margin_mean), range(one))]);
+  const own = made.filter((one) => isOwn(one) && "margin_mean" in one);
+  const result = race.result === null ? "" : ` The result was ${leadIn(race, race.result)}.`;
+  return [
+    html("h2", { id: "race-name" }, `${race.cycle} ${race.name}`),
+    matchup(race) && note(matchup(race)),
+    html("p", {}, html("strong", {}, race.winner ? `${winnerName(race)} won.` : "No winner is declared."), result, race.provisional && " That is provisional."),
+    own.length && raceFigure(race, own, made.filter((one) => !isOwn(one) && "margin_mean" in one)),
+    region("Its forecasts", ["Horizon", "Forecaster", `Chance of ${sideName(race, 0).replace(/^The/, "the")}`, "Lead and 80% range"], rows),
+  ];
+}
+
+function raceFigure(race, own, others) {
+  const dots = (list, more) => ({
+    kind: "dots", x: list.map((one) => one.margin_mean), y: list.map((one) => horizonName(one.days)),
+    tips: list.map((one) => `${capital(one.block.label)}, ${horizonName(one.days)}\n${leadIn(race, one.margin_mean)}`), ...more,
+  });
+  const marks = [
+    dots(own, { low: own.map((one) => one.margin_p10), high: own.map((one) => one.margin_p90), name: capital(data.label), size: 4.5 }),
+    others.length && dots(others, { name: data.tournament ? "Other models" : "Rivals", colour: COLOURS[1] }),
+    race.result !== null && { kind: "rule", x: [race.result], name: "Result", dashed: true },
+  ];
+  return figure("The forecast lead, beside the result", "A line is the 80% range.", { x: { format: "margin", tags: race.tags }, y: { format: "names" }, marks: marks.filter(Boolean) });
+}
