@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import OFFICES, generic_id
-from forecast.elections.states import NEWSPAPER_STYLE, STATES
 from forecast.results.prediction import Forecast
 from forecast.results.what_if import TRUSTED_DRAWS, UNLIKELY, WHAT_IF
 from forecast.wording import count
@@ -66,7 +65,7 @@ def forecast_report(forecast: Forecast, *, log: str | Path | None = None, tables
     n_inferred = sum("inferred" in race["marks"] for race in races)
     data |= {
         "trusted_draws": TRUSTED_DRAWS,
-        "places": _places(forecast),
+        "places": formats.place_spellings(forecast.races["state"]),
         "nicknames": NICKNAMES,
         "others": other_people(forecast, {race["id"]: race["people"] for race in races}),
     }
@@ -100,13 +99,6 @@ def _polls_used(forecast: Forecast) -> str:
     if not len(ended):
         return "no polls, only what is known of each place and of the national mood"
     return f"{count(len(ended), 'poll')} up to {formats.day(pd.Timestamp(ended.max()))}"
-
-
-def _places(forecast: Forecast) -> dict[str, list[str]]:
-    """What people type for each place. A state with no race is listed too, so that "LA" does not find Lamb."""
-    codes = set(forecast.races["state"])
-    codes |= set(STATES) if codes & set(STATES) else set()
-    return {code: [formats.place_name(code), code, NEWSPAPER_STYLE.get(code, code)] for code in sorted(codes)}
 
 
 def _national(forecast: Forecast) -> dict[Any, float] | None:
