@@ -151,7 +151,9 @@ class Diff:
         effects = [f"{office}_change" for office in self._contested]
         columns = ["cause", *IDENTITY, "margin_before", "margin_after", "expected", "margin_change", *effects]
         table = pd.concat(found, ignore_index=True)[columns] if found else pd.DataFrame(columns=columns)
-        size = table[effects or ["margin_change"]].abs().sum(axis=1)
+        # The poll that moved its own race most ranks with the one that moved a chamber most.
+        pulled = table[["margin_change", *effects]].astype(float).abs()
+        size = (pulled / pulled.max()).max(axis=1)
         return self._marked(table.iloc[np.argsort(-size.to_numpy(), kind="stable")].reset_index(drop=True))
 
     @property

@@ -1,9 +1,9 @@
 """Which polls differ between two forecasts, and how far each of them pulls."""
 
-from collections import defaultdict, deque
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,29 +24,30 @@ def pair(before: pd.DataFrame, after: pd.DataFrame, further: Collection[str] = (
 
     It is the same if its findings and its `further` columns agree.
     """
-    found, ours, theirs = [], np.ones(len(before), bool), np.ones(len(after), bool)
-    columns = [*IDENTITY, *FINDINGS, *further]
-    codes = np.column_stack([_codes(before, after, name) for name in columns])
+    ours, theirs, found = np.arange(len(before)), np.arange(len(after)), []
+    identity = _codes(before, after, IDENTITY, np.zeros(len(before) + len(after), dtype=int))
     # Equal polls are paired first, since one firm may have two in a race on the same days.
-    for same, width in ((True, len(columns)), (False, len(IDENTITY))):
-        keys = list(map(tuple, codes[:, :width].tolist()))
-        waiting: dict[tuple[int, ...], deque[int]] = defaultdict(deque)
-        for i in np.flatnonzero(ours).tolist():
-            waiting[keys[i]].append(i)
-        for j in np.flatnonzero(theirs).tolist():
-            if equals := waiting.get(keys[len(before) + j]):
-                found.append((i := equals.popleft(), j, same))
-                ours[i] = theirs[j] = False
-    found += [(i, -1, False) for i in np.flatnonzero(ours)] + [(-1, j, False) for j in np.flatnonzero(theirs)]
-    first, second, agree = np.array(found, dtype=int).reshape(-1, 3).T
-    labels = {"before": np.append(before.index, -1)[first], "after": np.append(after.index, -1)[second]}
-    return pd.DataFrame({**labels, "same": agree == 1})
+    for same, codes in ((True, _codes(before, after, [*FINDINGS, *further], identity)), (False, identity)):
+        match = _numbered(codes[ours]).get_indexer(_numbered(codes[len(before) + theirs]))
+        found.append((before.index[ours[match[match >= 0]]], after.index[theirs[match >= 0]], same))
+        ours, theirs = np.delete(ours, match[match >= 0]), theirs[match < 0]
+    alone: list[tuple[Any, Any, bool]] = [(before.index[ours], -1, False), (-1, after.index[theirs], False)]
+    tables = (pd.DataFrame({"before": old, "after": new, "same": same}) for old, new, same in [*found, *alone])
+    return pd.concat(tables, ignore_index=True)
 
 
-def _codes(before: pd.DataFrame, after: pd.DataFrame, name: str) -> Array:
-    """A number for each distinct value of a column, in the one table and then the other."""
-    values = np.concatenate([x[name].to_numpy() if name in x else np.full(len(x), np.nan) for x in (before, after)])
-    return pd.factorize(values.round(9) if values.dtype.kind == "f" else values)[0]
+def _codes(before: pd.DataFrame, after: pd.DataFrame, names: list[str], codes: Array) -> Array:
+    """The `codes` of the one table's rows and then the other's, made to differ wherever these columns do."""
+    for name in names:
+        values = np.concatenate([x[name].to_numpy() if name in x else np.full(len(x), np.nan) for x in (before, after)])
+        own = pd.factorize(values.round(9) if values.dtype.kind == "f" else values)[0]
+        codes = pd.factorize(codes * (len(own) + 1) + own + 1)[0]
+    return codes
+
+
+def _numbered(codes: Array) -> pd.Index:
+    """Each code and the number of its repeat, as one distinct number."""
+    return pd.Index(codes * 2**32 + pd.Series(codes).groupby(codes).cumcount().to_numpy())
 
 
 @dataclass(frozen=True, eq=False)

@@ -121,12 +121,14 @@ def _time(now: Forecast, goal: Forecast) -> Forecast:
     differs, readings, polls = _differing(now, goal, NOMINEES), _readings(now, goal), goal.snapshot.polls
     faded = differs.index[differs.pop("incumbent_runs") & ~differs.any(axis=1)]
     faded = faded.difference(pd.Index(polls["race_id"][polls["published"] > pd.Timestamp(now.snapshot.as_of)]))
-    return _with(
-        now,
-        as_of=goal.snapshot.as_of,
-        races=_races_with(now, goal, ["incumbent_runs"], faded),
-        covariates=_covariates_with(now, goal, readings[readings["value"] == readings["value_goal"]]),
-    )
+    aged = readings[readings["value"] == readings["value_goal"]]
+    later = _with(now, as_of=goal.snapshot.as_of)
+    if len(faded) or len(aged):
+        races = _races_with(now, goal, ["incumbent_runs"], faded)
+        return _with(later, races=races, covariates=_covariates_with(now, goal, aged))
+    if later.snapshot.main_day == now.snapshot.main_day:
+        vars(later)["posterior"] = now.posterior  # the model counts days to the election, and never from today
+    return later
 
 
 def _races(now: Forecast, goal: Forecast) -> Forecast:
@@ -162,7 +164,8 @@ def _nominees(now: Forecast, goal: Forecast) -> Forecast:
     gone = ours["race_id"].isin(ids)
     # The old forecast knew of nothing later than its last poll.
     come = theirs["race_id"].isin(ours["race_id"][gone]) & (theirs["published"] <= ours["published"].max())
-    money = readings[readings["race_id"].isin(ids) & readings["name"].isin(MONEY)]
+    had_money = now.snapshot.covariates["name"].isin(MONEY).any()
+    money = readings[readings["race_id"].isin(ids) & readings["name"].isin(MONEY) & had_money]
     return _with(moved, polls=_swapped(ours, gone, theirs, come), covariates=_covariates_with(now, goal, money))
 
 

@@ -197,3 +197,16 @@ def test_a_better_version_of_a_poll_is_no_withdrawal():
 def test_two_elections_are_refused():
     with pytest.raises(ForecastError, match="different elections, 2028 and 2030"):
         diff(base(), having(base(), cycle=2030))
+
+
+def test_a_new_nominees_polls_are_no_corrections():
+    later = [{"dem_candidate": "Birch", "pollster": f"Firm {k}", "end_date": "2028-10-25"} for k in range(6)]
+    rows = poll_rows({"dem_candidate": "Ash", "dem": 55}, {"dem_candidate": "Birch", "dem": 40}, *later)
+    days = ("2028-10-20", DAY)
+    changes = diff(*(run(rows.assign(rep_candidate="Cole"), as_of=day, offices="senate") for day in days))
+    assert named(changes) - {"approval"} == {"nominees", "new polls"} and len(changes.polls) == 6
+
+
+def test_an_undated_sum_of_money_that_only_ages_is_time_passing():
+    later = cell(having(base(), as_of=DAY), "covariates", [1, 2], date=pd.Timestamp(DAY))
+    assert named(diff(base(), later)) == {"time passing"}
