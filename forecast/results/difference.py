@@ -171,6 +171,9 @@ class Diff:
             template = "This runs back from {old} to {new}, so each cause is undone: new polls are taken away."
             said.append(Note("backward", template, old=self.old.snapshot.as_of, new=self.new.snapshot.as_of))
         for which, one in zip(("old", "new"), self._ends, strict=True):
+            if alone := [office for office in one.races["office"].unique() if office not in self._offices]:
+                template = "Left out, since only the {which} forecast shows them: the {offices:and} races."
+                said.append(Note("offices_left_out", template, which=which, offices=alone))
             if "what_if" in one.marks:
                 template = "The {which} forecast is a what-if: {label}."
                 said.append(Note("what_if", template, which=which, label=one.marks["what_if"]))
@@ -222,11 +225,9 @@ class Diff:
 
     @cached_property
     def _offices(self) -> list[str]:
-        """Those that neither forecast hides, or else the new one's."""
-        hidden = {office for one in self._ends for office in set(one.all_races["office"]) - set(one.offices)}
-        held = {office for one in self._ends for office in one.races["office"]}
-        every = dict.fromkeys([*self.new.offices, *self.old.offices])
-        return [office for office in every if office in held - hidden] or list(self.new.offices)
+        """Those that both forecasts show, or else all."""
+        old, new = (one.races["office"].unique().tolist() for one in self._ends)
+        return [office for office in new if office in old] or [*new, *old]
 
     @property
     def _contested(self) -> list[str]:
