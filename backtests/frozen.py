@@ -8,6 +8,7 @@ import pandas as pd
 
 from backtests import plans, rivals
 from backtests.judging import alone
+from backtests.scoring import provenance
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import ALL
 from backtests.scoring.metrics import scored
@@ -17,7 +18,7 @@ from backtests.scoring.verdict import finding, when
 from forecast.elections.history import History
 from forecast.notes import Note
 
-_ALWAYS_SHOWN = ("frozen", "thawed", "provisional_results")
+_ALWAYS_SHOWN = (*provenance.KINDS, "provisional_results")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from html import escape
 
 import pandas as pd
 
-from backtests.scoring import calibration, hindsight, post_mortem, verdict
+from backtests.scoring import calibration, hindsight, post_mortem, provenance, verdict
 from backtests.scoring.groups import GROUP, is_midterm
 from backtests.scoring.metrics import scored
 from backtests.scoring.scores import differences, shared, side_by_side, summarise
@@ -203,8 +203,9 @@ class Evaluation:
 
     @property
     def verdict(self) -> list[Note]:
-        """The findings in plain sentences."""
-        return [*[verdict.SIMULATED] * self.simulated, *self.findings(scores=True)]
+        """The findings in plain sentences, after what must be said of simulated or frozen forecasts."""
+        made = [note for note in self.notes if isinstance(note, Note) and note.kind in provenance.KINDS]
+        return [*[verdict.SIMULATED] * self.simulated, *made, *self.findings(scores=True)]
 
     def findings(self, *, scores: bool = False) -> list[Note]:
         """The verdict's sentences, which quote Brier scores only if asked to."""

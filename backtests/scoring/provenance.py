@@ -14,6 +14,7 @@ from forecast.notes import Audience, Note
 from forecast.readers.cells.grid import Source
 
 LABEL = "frozen.toml"
+KINDS = ("frozen", "thawed")
 
 
 def checksum(file: Path) -> str:

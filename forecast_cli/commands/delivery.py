@@ -23,10 +23,8 @@ def deliver(
     from reports.frozen import frozen_records
 
     frozen = frozen_records(evaluation)
-    for each in frozen:
-        note(*each.notes, *each.findings)
-    said = {line for each in frozen for line in each.notes}
-    note(*evaluation.hindsight, *evaluation.verdict, *(line for line in evaluation.notes if line not in said))
+    first = [line for each in frozen for line in (*each.notes, *each.findings)]
+    note(*dict.fromkeys([*first, *evaluation.hindsight, *evaluation.verdict, *evaluation.notes]))
     if out:
         import reports
 

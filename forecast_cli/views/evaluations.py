@@ -84,14 +84,13 @@ def _frozen(frozen: Frozen) -> None:
 
 
 def _rivals(result: Evaluation) -> None:
-    """A row for each rival and horizon, and then those rivals' offices that rest on several elections."""
+    """A row for each rival and horizon, and then by office for the rivals of several elections."""
     rows = result.versus[result.versus["n_races"] > 0]
     nearest = rows.groupby("baseline")["days_out"].rank(method="dense") <= MOST_HORIZONS
     pooled = rows[nearest & (rows["office"] == ALL)]
     who = result.name + ", with hindsight," * bool(result.hindsight)
-    _renamed(
-        result, pooled, VERSUS, f"Brier scores of {who} beside rivals'; low to high is the 95% interval of the gap"
-    )
+    key = "; low to high is the 95% interval of the gap" * bool(pooled["low"].notna().any())
+    _renamed(result, pooled, VERSUS, f"Brier scores of {who} beside rivals'{key}")
     several = rows[nearest & rows["baseline"].isin(pooled["baseline"][pooled["n_cycles"] > 1])]
     several = several[several["office"] != ALL]
     if several["office"].nunique() > 1:
