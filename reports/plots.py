@@ -50,6 +50,7 @@ class Mark:
     size: Any = None  # in pixels, a line's width or the dots' radii; a bar's width in units of x
     opacity: float | None = None
     dashed: bool = False
+    crossed: Any = None  # which of the dots are drawn as crosses
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ MOST_DAYS = 40 * 366
 class Field:
     """`shares` has a column for each named option, in percent, blank where a poll did not ask it.
 
-    `polls` has each row's `pollster`, `start_date`, `end_date`, and `size`, which counts fresh respondents only.
+    `polls` has each row's `pollster`, `start_date`, `end_date`, `sample_size`, and `size`: its fresh respondents.
+    The `pollster` is the firm as the file most often names it, and `written` is the row's own name for it.
     `no_vote` is the percent of each poll that the file marks as undecided or not voting. `rival` is an option that
     is folded into the rest though it could be ahead, if there is one. `contest` has what the file says of the
     `cycle`, `office`, `state` and `district`, of the party whose `primary` it is, and of the `person` who is rated.
@@ -155,8 +156,9 @@ def field(
             most_options=MOST_OPTIONS,
             years=MOST_DAYS // 366,
         )
-    polls = used[["start_date", "end_date"]].assign(
-        pollster=_own_names(sheet, used), size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
+    written = sheet.rows.drop_duplicates("question").set_index("question")["pollster"].reindex(used.index)
+    polls = used[["start_date", "end_date", "sample_size"]].assign(
+        pollster=written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0]), written=written, size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
     )
     shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
     if not matchup and (kinds(questions["reason"]) == pairing.kind).any():
@@ -174,12 +176,6 @@ def field(
 
 def _votes(answers: pd.DataFrame) -> pd.DataFrame:
     return answers[~answers["kind"].isin(["no vote", "others"]) & (answers["option"].str.lower() != REST.lower())]
-
-
-def _own_names(sheet: Sheet, used: pd.DataFrame) -> pd.Series:
-    """Each poll's firm, as the file most often writes it."""
-    written = sheet.rows.drop_duplicates("question").set_index("question")["pollster"].reindex(used.index)
-    return written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0])
 
 
 def _is_crowded(votes: pd.DataFrame, pair: list[str]) -> bool:

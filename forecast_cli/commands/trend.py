@@ -62,7 +62,7 @@ def trend(
         import reports
 
         tables = {"trend.csv": result.table, "house_effects.csv": result.house_effects, "polls.csv": result.ledger}
-        page = reports.trend_report(result, thresholds=thresholds)
+        page = reports.trend_report(result, thresholds=thresholds, tables=tables)
         charts = reports.figure_files(result, figures) if figures else {}
         output.write(out, {**tables, "report.html": page, **charts}, inputs=polls)
     trends.trend(result, thresholds, form)

@@ -6,11 +6,12 @@ from itertools import cycle
 
 from forecast.elections.names import plain
 from forecast.trends.field import REST
-from reports.figures.style import DEM, GREY, INK, REP
 
-PURPLE, ORANGE, GREEN, PINK, TEAL, BROWN = "#5b3a9e", "#d06400", "#1c7c3a", "#c2408a", "#00808a", "#7a5230"
-# For options with no colour of their own. Red and blue would suggest a party, and every line is labelled.
-NEUTRAL = (PURPLE, ORANGE, TEAL, PINK, BROWN, GREEN)
+# Each shows on a light page and on a dark one. The first four are a Plot's names for colours that follow the theme.
+DEM, REP, INK, GREY = "dem", "rep", "ink", "grey"
+PURPLE, ORANGE, GREEN, PINK, TEAL, BROWN = "#8459cf", "#dd6f00", "#2f9440", "#d9509f", "#0097a7", "#96653c"
+# For options with no colour of their own. Red and blue would suggest a party.
+NEUTRAL = (PURPLE, ORANGE, TEAL, PINK, GREEN, BROWN, "#c4a800", INK, "#8fa3e8", "#93c04a", "#f09a8a", "#8e3a80")
 PARTIES = {"DEM": DEM, "REP": REP}
 WORDS = {
     REP: "red reds crimson scarlet rouge rot rojo rosso rood",

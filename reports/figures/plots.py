@@ -1,5 +1,6 @@
 """A `Plot` drawn with matplotlib, as templates/chart.js draws it in a page."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -18,21 +19,27 @@ POINTS_PER_PIXEL = 0.75
 def draw(plot: Plot, ax: Axes | None = None) -> Axes:
     """The marks, the axes and the key. The title and caption are left to the caller."""
     rows = _rows(plot)
-    ax = axes(ax, plot.height / 80 if plot.height else 0.8 + 0.24 * len(rows) if rows else 3.0)
+    labels = [textwrap.fill(name, 26) for name in rows]
+    depths = np.array([1 + 0.65 * label.count("\n") for label in labels])
+    places = dict(zip(rows, depths.cumsum() - depths / 2 - 0.5, strict=True))
+    height = plot.height / 80 if plot.height else 1.1 + 0.24 * depths.sum() if rows else 3.0
+    ax = axes(ax, height)
     for mark in plot.marks:
-        _mark(ax, plot, mark, rows)
+        _mark(ax, plot, mark, places)
     _axis(ax, "x", plot.x)
     if rows:
-        ax.set_yticks(range(len(rows)), rows)
-        ax.set_ylim(len(rows) - 0.5, -0.5)
+        ax.set_yticks(list(places.values()), labels)
+        ax.set_ylim(depths.sum() - 0.5, -0.5)
     else:
         _axis(ax, "y", plot.y)
     ax.grid(axis="x" if rows else "y")
     handles, names = ax.get_legend_handles_labels()
     if key := dict(zip(names, handles, strict=True)):
-        ax.legend(
-            key.values(), key, loc="upper center", bbox_to_anchor=(0.5, -0.12 - 0.1 * bool(plot.x.label)), ncols=3
-        )
+        # The first mark of a name stands for it, and a long name takes the room of several.
+        first = [handles[names.index(name)] for name in key]
+        below = (0.5, -(0.36 + 0.3 * bool(plot.x.label)) / height)
+        columns = int(np.clip(54 // (max(map(len, key)) + 6), 1, 4))
+        ax.legend(first, [textwrap.fill(name, 50) for name in key], loc="upper center", bbox_to_anchor=below, ncols=columns)
     return ax
 
 
@@ -47,9 +54,9 @@ def _numbers(values: Any, axis: Axis) -> Any:
     return pd.to_datetime(list(values)) if axis.format == "date" else np.array(values, dtype=float)
 
 
-def _mark(ax: Axes, plot: Plot, mark: Mark, rows: list[str]) -> None:
+def _mark(ax: Axes, plot: Plot, mark: Mark, rows: dict[str, float]) -> None:
     x: Any = None if mark.x is None else _numbers(mark.x, plot.x)
-    y: Any = None if mark.y is None else [rows.index(name) for name in mark.y] if rows else _numbers(mark.y, plot.y)
+    y: Any = None if mark.y is None else [rows[name] for name in mark.y] if rows else _numbers(mark.y, plot.y)
     low, high = (np.array(values, dtype=float) for values in (mark.low, mark.high))
     colour, dashes = COLOURS.get(mark.colour, mark.colour), "--" if mark.dashed else "-"
     style: dict[str, Any] = {"color": colour, "alpha": mark.opacity, "label": mark.name or None}
@@ -65,7 +72,10 @@ def _mark(ax: Axes, plot: Plot, mark: Mark, rows: list[str]) -> None:
         if mark.low is not None:
             (ax.hlines if rows else ax.vlines)(y if rows else x, low, high, color=colour, alpha=0.6)
         radius = np.asarray(3.5 if mark.size is None else mark.size) * POINTS_PER_PIXEL
-        ax.scatter(x, y, (2 * radius) ** 2, linewidths=0, zorder=2, **style)
+        y, crossed = np.array(y, float), np.zeros(len(x), bool) | np.array(mark.crossed, bool)
+        ax.scatter(x, np.where(crossed, np.nan, y), (2 * radius) ** 2, linewidths=0, zorder=2, **style)
+        if crossed.any():
+            ax.scatter(x[crossed], y[crossed], 24, colour, marker="x", linewidths=0.9)
     else:
         for at in y if x is None else x:
             (ax.axhline if x is None else ax.axvline)(at, color=colour, linewidth=0.8, linestyle=dashes)

@@ -2,16 +2,18 @@
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from reports.figures.style import GREY, INK, MARGINS, REP, Chart, axes, figure
+from reports.figures.plots import draw
+from reports.figures.style import marked
+from reports.formats import margin
+from reports.plots import Axis, Mark, Plot
 
 WORDS = {
     "incumbency": ("What incumbency was worth", "Points of margin over an open seat of the same lean"),
     "polls": ("How far the polls missed", "The last three weeks' polls less the result"),
 }
 # Neither red nor blue, which mean the parties.
-COLOURS, MARKERS = ("#8a4fbf", "#00876c", "#c77700", INK), "osD^v"
+COLOURS = ("#8a4fbf", "#00876c", "#c77700", "ink")
 
 
 def by_year(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -27,39 +29,26 @@ def by_year(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     >>> import backtests
     >>> ax = by_year(backtests.years("incumbency", simulated=True))
     """
-    return _draw(ax, table)
+    return marked(draw(_plot(table), ax), "simulated" in table)
 
 
-@figure
-def _draw(ax: Axes | None, table: pd.DataFrame) -> Axes:
-    ax, offices = axes(ax, 3.4), table.groupby("office")
+def year_charts(table: pd.DataFrame) -> dict[str, Plot]:
+    return {table.attrs["question"]: _plot(table)}
+
+
+def _plot(table: pd.DataFrame) -> Plot:
+    is_margin, labels, offices = table.attrs["question"] == "polls", table.attrs["labels"], table.groupby("office")
+    words = margin if is_margin else "{:z.1f}".format
+    marks = [Mark("rule", y=[0], colour="grey")]
     for k, (office, rows) in enumerate(offices):
-        look = list(table.attrs["labels"]).index(office)  # so that an office looks the same in every chart
-        ax.errorbar(
-            rows["cycle"] + 0.35 * (k - (len(offices) - 1) / 2),
-            rows["estimate"],
-            [rows["estimate"] - rows["low"], rows["high"] - rows["estimate"]],
-            fmt=MARKERS[look % len(MARKERS)],
-            color=COLOURS[look % len(COLOURS)],
-            markersize=3,
-            elinewidth=0.7,
-            label=table.attrs["labels"][office],
-        )
-    ax.axhline(0, color=GREY, linewidth=0.8)
-    ax.grid(axis="y")
-    cycles = sorted(set(table["cycle"]))
-    ax.set_xticks(cycles[:: -(len(cycles) // 9 + 1)])
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    if table.attrs["question"] == "polls":
-        ax.yaxis.set_major_formatter(MARGINS)
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.08), ncols=4, columnspacing=0.8, handletextpad=0.1)
-    if "simulated" in table:
-        ax.set_title("SIMULATED DATA", loc="right", fontsize=8, color=REP)
-    return ax
-
-
-def year_charts(table: pd.DataFrame) -> dict[str, Chart]:
-    title, caption = WORDS[question := table.attrs["question"]]
+        figures = rows[["cycle", "estimate", "low", "high"]].itertuples(index=False)
+        tips = [f"{labels[office]}, {year}: {words(x)} ({words(low)} to {words(high)})" for year, x, low, high in figures]
+        beside = rows["cycle"] + 0.35 * (k - (len(offices) - 1) / 2)
+        colour = COLOURS[list(labels).index(office) % len(COLOURS)]  # so that an office looks the same in every chart
+        marks.append(Mark("dots", beside, rows["estimate"], rows["low"], rows["high"], labels[office], colour, tips, 2.8))
+    title, caption = WORDS[table.attrs["question"]]
     uncertified = ", ".join(map(str, table["cycle"][table["provisional"]].unique()))
     caption += ", with 95% intervals." + f" The results of {uncertified} are provisional." * bool(uncertified)
-    return {question: Chart(by_year(table), title, caption)}
+    cycles = sorted(set(table["cycle"]))
+    x = Axis("year", ticks=cycles[:: -(len(cycles) // 7 + 1)])
+    return Plot(title, caption, x, Axis("margin" if is_margin else "number"), marks)

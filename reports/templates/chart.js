@@ -2,6 +2,7 @@
 // values on hover, on a tap and with the arrow keys. `onChoose(mark, k)` is called when a point is pressed.
 const themed = (colour = "ink") => (colour.startsWith("#") ? colour : `var(--${colour})`);
 const LETTER = 6.6; // the width of one, in pixels
+const LINE = 13; // the height of one of a row's name
 
 function inWords(value, { format, tags }, brief = false) {
   if (format === "names") return value;
@@ -81,24 +82,31 @@ function drawMark({ mark, points }, { x, y, rows, left, right, top, bottom }) {
   const whisker = (point) => (rows ? [x(point.low), y(point.y), x(point.high), y(point.y)] : [x(point.x), y(point.low), x(point.x), y(point.high)]);
   return group([
     ...shown.filter((point) => known(point.low, point.high)).map((point) => stroke(...whisker(point), mark.colour, { "stroke-width": 2, opacity: 0.6 })),
-    ...shown.map((point) => svg("circle", { cx: x(point.x), cy: y(point.y), r: mark.size?.[point.k] ?? mark.size ?? 3.5 })),
+    ...shown.map((point) => (mark.crossed?.[point.k]
+      ? svg("path", { d: `M${x(point.x) - 4},${y(point.y) - 4}l8,8m0,-8l-8,8`, stroke: colour, "stroke-width": 2 })
+      : svg("circle", { cx: x(point.x), cy: y(point.y), r: mark.size?.[point.k] ?? mark.size ?? 3.5 }))),
   ]);
 }
 
+// A name in lines of so many letters, broken between words where it can be.
+const wrapped = (name, letters) => String(name).match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S.{0,${letters - 2}}[/-]|\\S{1,${letters}}`, "gu")) ?? [""];
+
 let nClips = 0;
 function drawFrame(spec, { rows, layers, xDomain, yDomain }, width) {
-  const height = spec.height ?? (rows ? 70 + 24 * rows.length : Math.round(Math.min(Math.max(0.5 * width, 210), 340)));
+  const names = rows?.map((name) => wrapped(name, Math.max(Math.floor((0.42 * width) / LETTER), 2)));
+  const depths = names?.map((lines) => 11 + LINE * lines.length);
+  const height = spec.height ?? (rows ? 70 + sum(depths) : Math.round(Math.min(Math.max(0.5 * width, 210), 340)));
   const [top, bottom] = [spec.y.label || spec.marks.some((mark) => mark.kind === "rule" && mark.name) ? 24 : 10, height - (spec.x.label ? 42 : 24)];
-  const y = d3.scaleLinear(yDomain, spec.y.reverse ? [top, bottom] : [bottom, top]);
-  const fits = Math.floor((0.42 * width) / LETTER);
-  const yTicks = rows ? rows.map((name, k) => [k, name.length > fits ? `${name.slice(0, fits - 1)}…` : name]) : ticksOf(spec.y, y, (bottom - top) / 42);
-  const [left, right] = [12 + LETTER * Math.max(1, ...yTicks.map(([, text]) => text.length)), width - 16];
+  const middles = depths?.map((depth, k) => top + ((sum(depths.slice(0, k)) + depth / 2) * (bottom - top)) / sum(depths));
+  const y = rows ? (k) => middles[k] : d3.scaleLinear(yDomain, spec.y.reverse ? [top, bottom] : [bottom, top]);
+  const yTicks = rows ? [...names.entries()] : ticksOf(spec.y, y, (bottom - top) / 42).map(([value, text]) => [value, [text]]);
+  const [left, right] = [12 + (rows ? 1.08 : 1) * LETTER * Math.max(1, ...yTicks.flatMap(([, lines]) => lines.map((text) => text.length))), width - 16];
   const x = (spec.x.format === "date" ? d3.scaleUtc : d3.scaleLinear)(xDomain, spec.x.reverse ? [right, left] : [left, right]);
   const frame = { x, y, rows, left, right, top, bottom };
   const clip = `clip-${++nClips}`;
   const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": spec.description },
     svg("clipPath", { id: clip }, svg("rect", { x: left - 5, y: 0, width: right - left + 10, height: bottom + 5 })),
-    ...yTicks.flatMap(([value, text]) => [stroke(left, y(value), right, y(value), "faint"), caption(left - 6, y(value) + 4, text, "end", rows ? "ink" : "grey")]),
+    ...yTicks.flatMap(([value, lines]) => [stroke(left, y(value), right, y(value), "faint"), ...lines.map((text, k) => caption(left - 6, y(value) + 4 + LINE * (k - (lines.length - 1) / 2), text, "end", rows ? "ink" : "grey"))]),
     ...ticksOf(spec.x, x, Math.max((right - left) / 85, 3)).flatMap(([value, text]) => [stroke(x(value), rows ? top : bottom, x(value), bottom + 5, rows ? "faint" : "grey"), caption(Math.min(x(value), width - (LETTER * text.length) / 2), bottom + 18, text)]),
     spec.x.label && caption((left + right) / 2, height - 5, spec.x.label),
     spec.y.label && caption(0, 12, spec.y.label, "start"),
