@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -74,7 +75,7 @@ def figure_files(
             choices=[*FORMATS, "html"],
         )
     charts, source = _charts_and_source(subject, form, log, [races] if isinstance(races, str) else races)
-    simulated = getattr(subject, "simulated", False)
+    simulated = bool(np.any(getattr(subject, "simulated", False)))  # a table has it as a column
     files: dict[str, bytes] = {}
     for name, chart in charts.items():
         # A name may hold a user's words, which must not become a path or collide with another's.

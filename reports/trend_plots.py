@@ -146,7 +146,9 @@ def leans(trend: Trend, option: str, over: str | None = None) -> Plot:
     marks = [Mark("rule", x=[0])]
     for positive, part in rows.groupby(rows["mean"] >= 0):
         shade = colour[option if positive or not over else over]
-        marks.append(Mark("dots", part["mean"], part["pollster"], part["p10"], part["p90"], names[int(positive)], shade))
+        marks.append(
+            Mark("dots", part["mean"], part["pollster"], part["p10"], part["p90"], names[int(positive)], shade)
+        )
     caption = "Each dot is a pollster’s usual lean, and its line is the 80% range."
     if len(every) > len(rows):
         caption += f" These are the {len(rows)} with the most polls, and {len(every) - len(rows):,} more are left out."

@@ -158,7 +158,9 @@ def field(
         )
     written = sheet.rows.drop_duplicates("question").set_index("question")["pollster"].reindex(used.index)
     polls = used[["start_date", "end_date", "sample_size"]].assign(
-        pollster=written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0]), written=written, size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"]
+        pollster=written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0]),
+        written=written,
+        size=used["sample_size"].fillna(DEFAULT_SAMPLE) * used["fresh"],
     )
     shares = votes.pivot_table("percent", "question", "option", "sum").reindex(used.index)[order]
     if not matchup and (kinds(questions["reason"]) == pairing.kind).any():

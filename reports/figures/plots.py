@@ -39,7 +39,9 @@ def draw(plot: Plot, ax: Axes | None = None) -> Axes:
         first = [handles[names.index(name)] for name in key]
         below = (0.5, -(0.36 + 0.3 * bool(plot.x.label)) / height)
         columns = int(np.clip(54 // (max(map(len, key)) + 6), 1, 4))
-        ax.legend(first, [textwrap.fill(name, 50) for name in key], loc="upper center", bbox_to_anchor=below, ncols=columns)
+        ax.legend(
+            first, [textwrap.fill(name, 50) for name in key], loc="upper center", bbox_to_anchor=below, ncols=columns
+        )
     return ax
 
 

@@ -42,10 +42,14 @@ def _plot(table: pd.DataFrame) -> Plot:
     marks = [Mark("rule", y=[0], colour="grey")]
     for k, (office, rows) in enumerate(offices):
         figures = rows[["cycle", "estimate", "low", "high"]].itertuples(index=False)
-        tips = [f"{labels[office]}, {year}: {words(x)} ({words(low)} to {words(high)})" for year, x, low, high in figures]
+        tips = [
+            f"{labels[office]}, {year}: {words(x)} ({words(low)} to {words(high)})" for year, x, low, high in figures
+        ]
         beside = rows["cycle"] + 0.35 * (k - (len(offices) - 1) / 2)
         colour = COLOURS[list(labels).index(office) % len(COLOURS)]  # so that an office looks the same in every chart
-        marks.append(Mark("dots", beside, rows["estimate"], rows["low"], rows["high"], labels[office], colour, tips, 2.8))
+        marks.append(
+            Mark("dots", beside, rows["estimate"], rows["low"], rows["high"], labels[office], colour, tips, 2.8)
+        )
     title, caption = WORDS[table.attrs["question"]]
     uncertified = ", ".join(map(str, table["cycle"][table["provisional"]].unique()))
     caption += ", with 95% intervals." + f" The results of {uncertified} are provisional." * bool(uncertified)

@@ -114,7 +114,10 @@ def test_the_trend_report(visit):
         {"pollster": [HOSTILE, "Acme"], "date": ["2028-05-01", "2028-06-01"], "<i>$a$</i>": 48, "Beige": 44}
     )
     page = visit(reports.trend_report(trend(rows, election_date="2028-07-01"), thresholds=[50]))
-    assert "<i>$a$</i>" in page.locator("#shares-chart").inner_text() and HOSTILE in page.locator("#poll-list").inner_text()
+    assert (
+        "<i>$a$</i>" in page.locator("#shares-chart").inner_text()
+        and HOSTILE in page.locator("#poll-list").inner_text()
+    )
 
 
 @pytest.mark.parametrize(
@@ -133,7 +136,10 @@ def test_a_contest_is_named_by_its_seat_or_by_the_user():
 
 def test_no_colour_contradicts_a_name_or_a_party():
     colours = option_colours(["Blue", "The Greens", "Red", "Fredson", "Brown"], {})
-    assert [max(range(3), key=to_rgb(COLOURS.get(colours[name], colours[name])).__getitem__) for name in ("Red", "The Greens", "Blue")] == [0, 1, 2]
+    assert [
+        max(range(3), key=to_rgb(COLOURS.get(colours[name], colours[name])).__getitem__)
+        for name in ("Red", "The Greens", "Blue")
+    ] == [0, 1, 2]
     assert len(set(colours.values())) == 5 and colours["Fredson"] != colours["Red"]
     assert option_colours(["Brown", "Green"], {"Brown": "DEM", "Green": "REP"}) == {"Brown": DEM, "Green": REP}
 
