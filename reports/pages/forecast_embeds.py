@@ -35,12 +35,17 @@ BRIEF = (
 def forecast_embeds(forecast: Forecast, source: str, log: str | Path | None, races: Iterable[str]) -> dict[str, str]:
     timeline = layouts.campaign(forecast, log=log)
     data = forecast_data(forecast, timeline)
+    what_if = "What if? " * ("what_if" in forecast.marks)
     by_id = {race["id"]: race for race in data["races"]}
 
     def page(kind: str, of: str, title: str, caption: str, **shown: Any) -> str:
         offices = [{**office, "vote": None} for office in data["offices"] if of in ("", office["key"])]
         part = as_json(data | {"offices": offices, "races": []} | shown)
-        words = {"chart": {"title": title, "caption": caption}, "source": source, "simulated": forecast.simulated}
+        words = {
+            "chart": {"title": what_if + title, "caption": caption},
+            "source": source,
+            "simulated": forecast.simulated,
+        }
         return render("forecast_embed.html", kind=kind, of=of, data=part, **words)
 
     pages = {}
@@ -60,7 +65,7 @@ def forecast_embeds(forecast: Forecast, source: str, log: str | Path | None, rac
             title, caption = office["words"][kind]
             pages[f"{key}-{kind}"] = page(kind, key, f"{label}: {title}", caption, **shown)
         for kind, plot in plots.items():
-            titled = replace(plot, title=f"{label}: {plot.title}")
+            titled = replace(plot, title=f"{what_if}{label}: {plot.title}")
             pages[f"{key}-{kind}"] = embed(titled, source, simulated=forecast.simulated)
     if len(data["contested"]) > 1:
         pages["control"] = page("combinations", "", *TOGETHER)

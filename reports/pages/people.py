@@ -13,7 +13,8 @@ from forecast.elections.winners import shipped_winners
 from forecast.results.prediction import Forecast
 from reports.formats import race_name, seat_name
 
-Person = tuple[str, list[str], str]  # a name, the ids of their races on the page, and what the page says of them
+# A name, the ids of their races on the page, what the page says of them, and whether they hold a seat.
+Person = tuple[str, list[str], str, bool]
 MOST_NAMED = 3  # of the races in which one person was polled
 
 
@@ -28,16 +29,18 @@ def other_people(forecast: Forecast, candidates: dict[str, list[str]]) -> list[P
     for name, seat, is_up in _holders(forecast):
         if seat in candidates and is_up:
             if not runs(name, [seat]):
-                found.append((name, [seat], f"is the last known holder of this seat: {race_name(seat, offices)}"))
+                found.append((name, [seat], f"is the last known holder of this seat: {race_name(seat, offices)}", True))
         elif not is_up:
-            found.append((name, [], f"has held a seat that is not up this year: {race_name(seat, offices)}"))
+            found.append((name, [], f"has held a seat that is not up this year: {race_name(seat, offices)}", True))
         elif not runs(name, (race for race in candidates if race.startswith(f"{seat}-"))):
-            found.append((name, [], f"has held a seat in {seat_name(seat, offices)}, and is in none of these races"))
+            found.append(
+                (name, [], f"has held a seat in {seat_name(seat, offices)}, and is in none of these races", True)
+            )
     for name, polled in _polled(forecast).items():
         if races := [race for race in polled if race in candidates and not runs(name, [race])]:
             names = [race_name(race, offices) for race in races[:MOST_NAMED]]
             more = f", and {len(races) - MOST_NAMED} more" * (len(races) > MOST_NAMED)
-            found.append((name, races, f"was polled, but is not forecast, in: {', '.join(names)}{more}"))
+            found.append((name, races, f"was polled, but is not forecast, in: {', '.join(names)}{more}", False))
     return found
 
 

@@ -22,12 +22,13 @@ const person = (name) => {
   return { words: [...words, ...surnames, bare.join("")], given: bare.slice(0, -1), surnames };
 };
 
-// Those who were polled or hold a seat, and are not candidates, as [name, races, what to say of them].
+// Those who were polled or hold a seat, and are not candidates, as [name, races, what to say of them, whether they hold a seat].
 const others = (data.others ?? []).map((entry) => ({ entry, ...person(entry[0]) }));
 const index = data.races.map((race) => {
   const about = wordsOf(`${race.id} ${race.name} ${data.offices.find(({ key }) => key === race.office).search}`);
-  const people = [...race.people.map(person), ...others.filter(({ entry }) => entry[1].includes(race.id))];
-  return { race, people, about, words: [...about, ...wordsOf(data.places[race.place].join(" "))] };
+  const theirs = others.filter(({ entry }) => entry[1].includes(race.id));
+  const people = [...race.people.map(person), ...theirs.filter(({ entry }) => entry[3])];
+  return { race, people, polled: theirs.filter(({ entry }) => !entry[3]), about, words: [...about, ...wordsOf(data.places[race.place].join(" "))] };
 });
 
 const begins = (words, word) => words.some((own) => (/\d/.test(word) ? own === word : own.startsWith(word)));
@@ -41,12 +42,18 @@ function fits({ words, people }, wanted) {
   return !names.length || people.some((someone) => isCalled(someone, wanted) || isCalled(someone, names)) || names.every((word) => people.some(({ surnames }) => surnames.includes(word)));
 }
 
+// Where someone runs or sits is not buried under the races in which they were only polled.
+function among(entries, wanted) {
+  const found = entries.filter((entry) => fits(entry, wanted));
+  return found.length ? found : entries.filter(({ words, people, polled }) => polled.length && fits({ words, people: [...people, ...polled] }, wanted));
+}
+
 function inPlace(wanted) {
   const text = ` ${wanted.join(" ")} `;
   // "In" and "or" are words as well as states, so a place is tried only until one gives races.
   for (const [name, code] of placeNames.filter(([name]) => text.includes(` ${name} `))) {
     const rest = wordsOf(text.replace(` ${name} `, " "));
-    const found = index.filter((entry) => entry.race.place === code && fits(entry, rest));
+    const found = among(index.filter(({ race }) => race.place === code), rest);
     // A state with no such race is still that state, and not the start of somebody's name.
     if (found.length || rest.every((word) => /\d/.test(word) || index.some(({ about }) => about.includes(word)))) return found;
   }
@@ -55,7 +62,7 @@ function inPlace(wanted) {
 
 function findRaces(text) {
   const wanted = wordsOf(text);
-  return new Set((inPlace(wanted) ?? index.filter((entry) => fits(entry, wanted))).map(({ race }) => race.id));
+  return new Set((inPlace(wanted) ?? among(index, wanted)).map(({ race }) => race.id));
 }
 
 function findOthers(text) {

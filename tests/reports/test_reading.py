@@ -109,6 +109,8 @@ def test_every_chart_has_a_small_embed():
     kinds = {f"president-{kind}" for kind in ("map", "path", "seats", "odds", "tipping")}
     assert set(embeds()) > {*kinds, "control", "2028-president-pa"}
     assert all(len(page.encode()) < 300_000 and "Source:" in page for page in embeds().values())
+    supposed = reports.figure_files(replace(congress(), offices=("governor",)).shifted(2), "html")
+    assert len(supposed) == 2 and all(b"<h1>What if? " in page for page in supposed.values())
     with pytest.raises(forecast.ForecastError, match="no race"):
         reports.figure_files(presidential(), "html", races=[HOSTILE])
 
