@@ -8,10 +8,12 @@ import pytest
 import backtests
 import forecast
 from forecast.elections.election import Election
+from forecast.elections.race_days import race_days
 from forecast.readers.campaign.race_edits import edited_races
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.hints import NO_HINTS
+from forecast.readers.history.folder import read_history
 from forecast.readers.history.signals import add_covariates
 from historical_data import choose_history
 
@@ -70,3 +72,20 @@ def test_a_backtests_covariates_are_held_against_what_is_known():
     added = add_covariates(history, rows.assign(value=[4e6, 9e12]), read=(), hints=NO_HINTS)
     assert "money_doubted" in [note.kind for note in added.notes]
     assert {4e6, 9e12} & set(added.election(2000).covariates["value"]) == {4e6}
+
+
+def test_an_office_of_ones_own_leaves_an_odd_years_governors_in_place(tmp_path):
+    seats = seats_for(2027)
+    results = seats.races[["race_id"]].assign(margin=-9.0, winner="REP")
+    governors = Election(2027, seats.date, seats.president, seats.races, None, results=results)
+    simulated = choose_history(simulated=True).through(2000)
+    base = replace(simulated, cycles=(2000, 2027), off_years=(2027,), load=lambda cycle: governors)
+    districts = pd.DataFrame({"office": "assembly", "district": [1, 2, 3]})
+    (year := tmp_path / "2027").mkdir()
+    districts.assign(lean=[-9, 1, 8]).to_csv(year / "races.csv", index=False)
+    districts.assign(margin=[-7, 2, 9]).to_csv(year / "results.csv", index=False)
+    (year / "election.toml").write_text("date = 2027-05-04")
+    election = read_history(tmp_path, base).election(2027)
+    days = race_days(election.races, election.date).groupby(election.races["office"]).min()
+    assert days.astype(str).to_dict() == {"assembly": "2027-05-04", "governor": "2027-11-02"}
+    assert set(election.races["race_id"]) <= set(election.results["race_id"])

@@ -11,6 +11,7 @@ from forecast.elections.calendar import election_day, president_on, term_began
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.race_days import race_days
 from forecast.elections.seats import BLANK_RACE, Seats, seats_up, shipped_roster
 from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
@@ -109,10 +110,14 @@ def _whole(races: pd.DataFrame) -> pd.DataFrame:
 
 def _day(cycle: int, added: list[Election]) -> dt.date:
     """November's, unless the user's own offices were last filled on a day of their own: then its anniversary."""
-    last = added[-1] if added else None
-    if last is None or last.date == election_day(last.cycle) or last.races["office"].isin(list(OFFICES)).any():
+    if not added:
         return election_day(cycle)
-    return (pd.Timestamp(last.date) + pd.DateOffset(years=cycle - last.cycle)).date()
+    last = added[-1]
+    built_in, days = last.races["office"].isin(list(OFFICES)), race_days(last.races, last.date)
+    day = days[~built_in].max()
+    if built_in.all() or day.date() == election_day(last.cycle) or (days[built_in] == day).any():
+        return election_day(cycle)
+    return (day + pd.DateOffset(years=cycle - last.cycle)).date()
 
 
 def _elected(day: dt.date, added: list[Election], places: pd.DataFrame) -> str:

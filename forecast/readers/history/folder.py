@@ -26,6 +26,7 @@ from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.history.finished import Finished, Opened, finish, open_files
 from forecast.readers.history.layout import folder_digest, list_files
+from forecast.readers.history.revising import joined
 from forecast.readers.polls import summarise
 from forecast.readers.results.national import computed_notes
 
@@ -139,12 +140,22 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     own = {finished.election.cycle: finished.election for finished in folder.finished}
     kept = None if alone else base
     revisions = {finished.election.cycle for finished in folder.finished if finished.earlier}
-    replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles)]
+    beside = {
+        year
+        for year, election in own.items()
+        if kept
+        and year in kept.off_years
+        and not (election.simulated or election.races["office"].isin(list(OFFICES)).any())
+    }
+    replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles) and year not in beside]
     notes = _notes(folder, on_shipped_seats=base is None and not alone)
     if replaced:
         notes.append(Note("replaced_years", "What your files give of {years} replaces the archive's.", years=replaced))
 
+    @cache
     def load(cycle: int) -> Election:
+        if kept and cycle in beside:
+            return joined(kept.load(cycle), own[cycle])
         return kept.load(cycle) if kept and cycle not in own else own[cycle]
 
     @cache

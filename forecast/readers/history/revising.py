@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecast.elections.election import Election
 from forecast.elections.offices import generic_id
+from forecast.elections.race_days import race_days
 from forecast.readers.history.layout import Files
 
 
@@ -34,6 +35,22 @@ def revised(earlier: Election, own: Election, files: Files, named: Collection[st
         races = pd.concat([earlier.races, own.races[earlier.races.columns]]).drop_duplicates("race_id")
         changes |= {"races": races.assign(certain=races["race_id"].map(certain)), "former_races": earlier.former_races}
     return replace(own, **changes, simulated=own.simulated or earlier.simulated)
+
+
+def joined(off_year: Election, own: Election) -> Election:
+    """An election of the user's own offices, with that year's few races on record. Each race keeps its day.
+
+    An off year has no national vote, so the user's stands.
+    """
+    ids, day = off_year.races["race_id"], max(off_year.date, own.date)
+    races = pd.concat(one.races.assign(date=race_days(one.races, one.date)) for one in (own, off_year))
+    tables = {
+        name: pd.concat([getattr(own, name), getattr(off_year, name).loc[lambda rows: rows["race_id"].isin(ids)]])
+        for name in ("polls", "results")
+    }
+    tables |= {name: pd.concat([getattr(off_year, name), getattr(own, name)]) for name in ("covariates", "ledger")}
+    races = races.assign(date=races["date"].mask(races["date"] == pd.Timestamp(day)))
+    return replace(own, date=day, races=races, former_races=off_year.former_races, **tables)
 
 
 def _named(results: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
