@@ -38,7 +38,7 @@ def test_the_page_and_the_score_have_each_day_of_the_log():
     for day in ("2028-10-29", "2028-11-01"):
         run_command(f"{RUN} --as-of {day} --log log")
     page = Path("log/2028-11-01/report.html").read_text(encoding="utf-8")
-    assert '"history":{"dates":["2028-10-29","2028-11-01"]' in page
+    assert '"x":["2028-10-29","2028-11-01"]' in page
     scores = run_command(f"forecast score log {RESULTS} --format csv > scores.csv")
     assert {"6", "9"} <= set(pd.read_csv("scores.csv", dtype=str)["days_out"]), scores
 
