@@ -112,11 +112,14 @@ def on_rivals(rivals: Iterable[str], headlines: pd.DataFrame, *, scores: bool) -
     absent = [NAMES.get(rival, rival) for rival in rivals if rival not in set(brier["rival"])]
     told = brier
     if len(brier) > MOST_RIVALS + 1:
+        # An arbitrary few of one election's rivals could flatter, so those after the first are counted.
         several = brier[brier["n_cycles"] > 1]
-        told = (several if len(several) else brier)[:MOST_RIVALS]
+        told = several[:MOST_RIVALS] if len(several) else brier[:1]
     notes = [_comparison(row, scores) for row in told.to_dict("records")]
-    if more := len(brier) - len(told):
-        notes.append(finding("more_rivals", "It is also compared with {n} more.", n=more))
+    if len(rest := brier[~brier["rival"].isin(told["rival"])]):
+        template = "In {n:#more comparison}, its odds were the better in {better}."
+        ahead = (rest["difference"] < 0) == (rest["rival"] == rest["baseline"])
+        notes.append(finding("more_rivals", template, n=len(rest), better=int(ahead.sum())))
     if absent:
         template = "There are no odds to compare with, for these races and horizons, from {rivals}."
         notes.append(finding("no_odds", template, rivals=absent))

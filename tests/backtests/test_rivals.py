@@ -32,6 +32,12 @@ def test_a_comparison_worked_on_paper():
     assert notes["lead_lost"].values["places"] == ["Senate 38 days out"]
 
 
+def test_rivals_too_many_to_name_are_counted_with_the_losses():
+    many = {f"rival {p_dem}": forecasts(p_dem)[:6] for p_dem in (0.5, 0.6, 0.7, 0.85, 0.9, 0.95)}
+    record = Evaluation("us", forecasts(0.8, state="NC")[:6], choose_history(simulated=True), rivals=many)
+    assert record.verdict[-1] == "In 5 more comparisons, its odds were the better in 2."
+
+
 def test_a_forecast_on_a_rivals_day_is_the_backtests_at_that_horizon():
     history = choose_history(simulated=True)
     plan = plans.plan("2000,2002", 0, "senate", 100, 0, history)
