@@ -18,7 +18,7 @@ from backtests.scoring.verdict import finding, when
 from forecast.elections.history import History
 from forecast.notes import Note
 
-_ALWAYS_SHOWN = (*provenance.KINDS, "provisional_results")
+ALWAYS_SHOWN = (*provenance.KINDS, "provisional_results")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Frozen:
     def notes(self) -> tuple[Note, ...]:
         """What must be said wherever the forecasts are shown."""
         notes = [note for note in self.record.notes if isinstance(note, Note)]
-        return tuple(note for kind in _ALWAYS_SHOWN for note in notes if note.kind == kind)
+        return tuple(note for kind in ALWAYS_SHOWN for note in notes if note.kind == kind)
 
     @property
     def findings(self) -> list[Note]:

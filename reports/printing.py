@@ -28,6 +28,7 @@ from reports.figures.style import GREY, STYLE, Chart, marked
 from reports.figures.years import year_charts
 from reports.formats import day
 from reports.pages import trend
+from reports.pages.calibration import record_source
 from reports.pages.embeds import embed
 from reports.pages.forecast_embeds import forecast_embeds
 from reports.pages.plain_notes import plain_notes
@@ -113,10 +114,7 @@ def _charts_and_source(
             return forecast_embeds(subject, source, log, ids), source
         return forecast_charts(subject, log, ids), source
     if isinstance(subject, Evaluation):
-        cycles = subject.rows[subject.name]["cycle"]
-        years = " to ".join(map(str, sorted({cycles.min(), cycles.max()})))
-        source = f"Elections of {years}. Source: election-forecast, scoring “{subject.name}” against the results."
-        return calibration_charts(subject), source
+        return calibration_charts(subject), record_source(subject)
     if isinstance(subject, Trend):
         polls = subject.field.polls
         source = f"Polls to {day(polls['end_date'].max())}. Source: election-forecast, from {len(polls):,} polls."

@@ -15,11 +15,11 @@ def publish(folder: Path) -> None:
     """Writes the default backtest's report and scores, and the README's picture of a forecast page."""
     evaluation = backtests.backtest()
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "report.html").write_text(calibration_report(evaluation), encoding="utf-8")
-    for name in ("scores", "comparisons"):
-        getattr(evaluation, name).to_csv(folder / f"{name}.csv", index=False, float_format="%.4f")
-    for frozen in frozen_records(evaluation):
-        frozen.versus.to_csv(folder / f"frozen_{frozen.cycle}.csv", index=False, float_format="%.4f")
+    tables = {"scores.csv": evaluation.scores, "comparisons.csv": evaluation.comparisons}
+    tables |= {f"frozen_{frozen.cycle}.csv": frozen.versus for frozen in frozen_records(evaluation)}
+    for name, table in tables.items():
+        table.to_csv(folder / name, index=False, float_format="%.4f")
+    (folder / "report.html").write_text(calibration_report(evaluation, tables=tables), encoding="utf-8")
 
     with sync_playwright() as playwright:
         chromium = shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")

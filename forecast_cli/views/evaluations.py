@@ -48,6 +48,7 @@ SEATS: Formats = {
     **dict.fromkeys(("office", "seats"), ""),
     "dem_seats_mean": ".1f",
     **dict.fromkeys(("dem_seats_p10", "dem_seats_p90", "actual_dem_seats", "undecided_seats"), ".0f"),
+    "against_range": "",
     "p_dem_control": probability,
     "dem_control": lambda won: "yes" if won else "no",
 }

@@ -8,7 +8,7 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import ALL, GROUP
 from backtests.scoring.verdict import NAMES, headline_rows, when
 from forecast.errors import ForecastError
-from reports.figures.term_charts import term_charts
+from reports.figures.term_charts import election_years, term_charts
 from reports.plots import Axis, Mark, Plot
 
 SCORE_NAMES = {
@@ -162,7 +162,7 @@ def seats(evaluation: Evaluation, office: str) -> Plot:
     return Plot(
         f"{kind.label}: the forecast {when(evaluation.days_out)}, and the result",
         "A total with seats still undecided has no result." * (len(settled) < len(rows)),
-        Axis("year"),
+        election_years(rows["cycle"]),
         Axis("number", f"Democratic {kind.unit if kind.size else 'wins'}"),
         [
             Mark("dots", rows["cycle"], rows["dem_seats_mean"], low, high, name=name, colour="dem"),
@@ -204,7 +204,8 @@ def models(evaluation: Evaluation) -> Plot:
     rows = headline_rows(evaluation.comparisons, tournament=True).query("metric == 'brier'").sort_values("difference")
     first, shown = label(evaluation.name), rows[:MOST_RANKED]
     title = f"Each model’s Brier score less that of {first}, over all horizons"
-    names = [label(name) for name in shown["model"]]
+    # Variants' names all begin alike, and a narrow chart shows only the beginning.
+    names = [label(name).removeprefix(f"{first} ") for name in shown["model"]]
     return _gaps(title, f"Left of zero is better than {first}.", shown, names, len(rows) - len(shown))
 
 

@@ -34,6 +34,12 @@ def term_charts(evaluation: Evaluation) -> dict[str, Plot]:
     }
 
 
+def election_years(cycles: pd.Series) -> Axis:
+    """An axis whose ticks are years that had an election, ending with the last."""
+    years = sorted(set(cycles.tolist()))
+    return Axis("year", ticks=years[:: -(len(years) // 7 + 1)][::-1])
+
+
 def ladder(rungs: pd.DataFrame, days_out: int) -> Plot:
     return Plot(
         f"The 80% range as each term is added, {when(days_out)}",
@@ -84,7 +90,7 @@ def by_year(errors: pd.DataFrame) -> Plot:
     return Plot(
         "General bias: how polls missed together in the last three weeks",
         "The average over races. D+ means that polls overrated Democrats.",
-        Axis("year"),
+        election_years(rows["cycle"]),
         Axis("margin", "Polls less results"),
         [*bars, Mark("rule", y=[0])],
     )

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from backtests.frozen import ALWAYS_SHOWN
 from backtests.scoring import verdict
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import ALL, is_midterm
 from backtests.scoring.seat_totals import against_range
 from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import GENERIC
-from reports.figures.calibration_charts import SCORE_NAMES, label, record_charts, spaced
+from reports.figures.calibration_charts import MOST_RANKED, SCORE_NAMES, label, record_charts, spaced
 from reports.figures.term_charts import term_tables
 from reports.formats import place_spellings
 from reports.frozen import frozen_records
@@ -24,7 +25,6 @@ from reports.pages.rendering import render
 
 # In bytes. With the scripts and the words, a page stays under 3 MB.
 ROOM_FOR_SUMS, ROOM_FOR_RACES = 900_000, 1_700_000
-MOST_LISTED = 30
 TABLES = {
     "scores": "the scores by election, office and horizon",
     "comparisons": "every comparison of two forecasters, with its margin of error",
@@ -77,7 +77,7 @@ def calibration_report(evaluation: Evaluation, *, tables: Iterable[str] = ()) ->
         frozen=frozen_records(evaluation),
         ranking=ranking,
         versus=_versus(evaluation),
-        most=MOST_LISTED,
+        most=MOST_RANKED,
         charts=record_charts(evaluation),
         on_chances=verdict.on_chances(evaluation.favourites.query("cycle == 'all'")),
         horizons_left_out=own["days_out"].nunique() - len(horizons),
@@ -89,6 +89,16 @@ def calibration_report(evaluation: Evaluation, *, tables: Iterable[str] = ()) ->
         rungs=terms and _rows(terms[0]),
         score_names=SCORE_NAMES,
     )
+
+
+def record_source(evaluation: Evaluation) -> str:
+    """What a chart must say when it stands apart from its page."""
+    cycles = evaluation.rows[evaluation.name]["cycle"]
+    years = " to ".join(map(str, sorted({cycles.min(), cycles.max()})))
+    caveats = [note.text for note in plain_notes(evaluation.notes) if note.kind in ALWAYS_SHOWN]
+    hindsight = ["The model was run after those elections, with some hindsight."] * bool(evaluation.hindsight)
+    source = f"Source: election-forecast, scoring “{label(evaluation.name)}” against the results."
+    return " ".join([f"Elections of {years}.", *hindsight, *caveats, source])
 
 
 def _rows(table: pd.DataFrame) -> Rows:
@@ -116,7 +126,7 @@ def _explored(evaluation: Evaluation, cycles: list[int], ranking: Rows) -> dict[
             {"key": key, "label": office.label, "search": f"{office.label} {SYNONYMS.get(key, '')}"}
             for key, office in evaluation.offices.items()
         ],
-        "places": place_spellings(own["state"].unique()),
+        "places": place_spellings(evaluation.predictions["state"].unique()),
         "nicknames": NICKNAMES,
         **sums,
         **record_races(evaluation, shown, horizons, ROOM_FOR_RACES),

@@ -12,6 +12,7 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.forecast_file import CANDIDATES
 from backtests.scoring.metrics import p_result, scored
 from backtests.scoring.post_mortem import ahead
+from forecast.elections.states import NATION
 from reports.figures.calibration_charts import label
 from reports.formats import race_name
 
@@ -32,9 +33,11 @@ def record_races(evaluation: Evaluation, rivals: Sequence[str], horizons: list[i
 
     Of too many races the biggest misses are kept, and of too many blocks the forecaster's own and the nearest.
     """
-    own = evaluation.rows[evaluation.name]
-    ids = pd.concat([evaluation.misses["race_id"], own["race_id"]]).drop_duplicates()
-    races = own.drop_duplicates("race_id").set_index("race_id", drop=False).loc[ids[:MOST_RACES].sort_values()]
+    own, every = evaluation.rows[evaluation.name], evaluation.predictions
+    # A reader who looks for an uncontested race should find it, and learn why it has no score.
+    races = pd.concat([rows.drop_duplicates("race_id") for rows in (own, every[every["state"] != NATION])])
+    ids = pd.concat([evaluation.misses["race_id"], races["race_id"]]).drop_duplicates()
+    races = races.drop_duplicates("race_id").set_index("race_id").loc[ids[:MOST_RACES].sort_values()]
     listed = _listed(races, evaluation)
     room -= len(json.dumps(listed, separators=(",", ":")))
 
@@ -72,10 +75,11 @@ def _listed(races: pd.DataFrame, evaluation: Evaluation) -> dict[str, Any]:
             "office": races["office"].map({office: k for k, office in enumerate(evaluation.offices)}),
             "place": races["state"],
             **{name.removesuffix("_candidate"): names[name] for name in CANDIDATES},
-            "tags": dem.mask(races["independent"], "I") + rep,
+            "tags": dem.mask(races["independent"].eq(True), "I") + rep,
             "winner": races["winner"].fillna("").str[:1],
             "result": races["actual_margin"].round(2),
-            "provisional": races["provisional"].astype(int),
+            "provisional": races["provisional"].eq(True).astype(int),
+            "contested": races["contested"].astype(int),
         }
     )
     return json.loads(table.to_json(orient="split", index=False))

@@ -18,9 +18,12 @@ const sideName = (race, k) => {
   return names ? `${names} (${tag})` : { D: "The Democrat", R: "The Republican", I: "The independent" }[tag];
 };
 const thirdName = (race) => (race.tags[0] === "I" && race.result > 0 ? sideName(race, 0) : race.other || "An independent");
-const winnerName = (race) => ({ D: sideName(race, 0), R: sideName(race, 1), O: thirdName(race) })[race.winner];
-const matchup = (race) => (race.dem || race.rep) && `${sideName(race, 0)} v. ${sideName(race, 1)}`;
-const resultCell = (race) => stacked(leadIn(race, race.result), race.provisional && "provisional");
+// Of several candidates on one side, the results do not say which won.
+const oneOf = (race, k) => (sideName(race, k).includes("; ") ? ["A Democrat", "A Republican"][k] : sideName(race, k));
+const winnerName = (race) => ({ D: oneOf(race, 0), R: oneOf(race, 1), O: thirdName(race) })[race.winner];
+const leaderLost = (race) => (race.winner === "D" && race.result < 0) || (race.winner === "R" && race.result > 0);
+const matchup = (race) => (race.dem || race.rep) && [0, 1].filter((k) => race.contested || [race.dem, race.rep][k]).map((k) => sideName(race, k)).join(" v. ");
+const resultCell = (race) => stacked(race.contested ? leadIn(race, race.result) : "not scored", leaderLost(race) && `but ${race.winner} won`, race.provisional && "provisional");
 
 function raceLink(race) {
   const link = html("a", { href: address.with({ race: race.id }), "data-race": race.id }, `${race.cycle} `, ...race.name.split(/(\S+)/).map((word) => (word.includes("-") ? html("span", { class: "whole" }, word) : word)));
@@ -50,17 +53,19 @@ function cutList(name, headers, items, cells, first = FIRST_SHOWN) {
 
 function missesView(view, choice) {
   const rival = ({ at, days }) => blocksOf(view.rival, days).map((block) => forecastsIn(block).get(at))[0];
-  const chosen = blocksOf(data.name, choice.horizon).flatMap((block) => [...forecastsIn(block).values()])
-    .filter((one) => choice.cycles.includes(one.race.cycle) && (choice.office ?? one.race.officeAt) === one.race.officeAt && (!view.rival || rival(one)));
   const [cells] = scoresOf(view, choice);
+  const chosen = blocksOf(data.name, choice.horizon).filter((block) => cells.some((cell) => cell.days_out === block.days_out)).flatMap((block) => [...forecastsIn(block).values()])
+    .filter((one) => choice.cycles.includes(one.race.cycle) && (choice.office ?? one.race.officeAt) === one.race.officeAt && (!view.rival || rival(one)));
   const place = (one, words) => stacked(raceLink(one.race), words, choice.horizon === null && horizonName(one.days));
-  const beside = (one, words) => stacked(words(one), view.rival && `${capital(view.label)}: ${words(rival(one))}`);
+  const beside = (one, words) => stacked(words(one), view.rival && `rival: ${words(rival(one))}`);
   const leads = (one) => [beside(one, ({ margin_mean }) => leadIn(one.race, margin_mean)), resultCell(one.race)];
   const sorted = (column, size) => chosen.filter((one) => column in one).sort((a, b) => size(b[column]) - size(a[column]));
   const part = (title, words, list) => html("div", {}, html("h3", {}, title), note(words), list);
 
-  const upsets = sorted("p_result", (p) => -p).filter((one) => one.upset && (!view.rival || "p_result" in rival(one) || !blocksOf(view.rival, null).some((block) => block.columns.p_result)));
-  const [errors, ahead] = [sorted("error", Math.abs), sorted("ahead", (points) => points)];
+  // As in the scores, a race counts only if the rival gave that figure too, unless it never does.
+  const shares = (column) => (blocksOf(view.rival, null).some((block) => block.columns[column]) ? (one) => column in rival(one) : () => true);
+  const upsets = sorted("p_result", (p) => -p).filter((one) => one.upset).filter(shares("p_result"));
+  const [errors, ahead] = [sorted("error", Math.abs), sorted("ahead", (points) => points)].map((list) => list.filter(shares("margin_mean")));
   const [nUpsets, unlisted] = [total(cells, "upsets"), total(cells, "n") - chosen.length];
   const beat = (name, k, list) => list.length > 0 && cutList(name, [name, "Ahead by", "Forecast", "Result"], list, (one) => [place(one, sideName(one.race, k)), fixed(Math.abs(one.ahead), 1), ...leads(one)], FIRST_SHOWN / 2);
   return [
@@ -78,7 +83,7 @@ function foundView(text) {
   if (!text.trim()) return [];
   const ids = findRaces(text);
   const found = data.races.filter(({ id }) => ids.has(id)).sort((a, b) => b.cycle - a.cycle);
-  if (!found.length) return [html("p", {}, "No race matches. Uncontested and undecided races are not scored, and so are not here.")];
+  if (!found.length) return [html("p", {}, "No race matches.")];
   return [note(`${counted(found.length, "race")} found.`), cutList("Races found", ["Race", "Result"], found, (race) => [stacked(raceLink(race), matchup(race)), resultCell(race)])];
 }
 
@@ -91,13 +96,15 @@ function raceView(race) {
   const day = (one, k) => one.days !== made[k - 1]?.days && html("strong", {}, horizonName(one.days));
   const rows = made.map((one, k) => [day(one, k), capital(one.block.label), chance(one.p_side), stacked(leadIn(race, one.margin_mean), range(one))]);
   const own = made.filter((one) => isOwn(one) && "margin_mean" in one);
-  const result = race.result === null ? "" : ` The result was ${leadIn(race, race.result)}.`;
+  const result = race.result === null ? "" : ` The ${leaderLost(race) ? "lead on election day" : "result"} was ${leadIn(race, race.result)}.`;
   return [
     html("h2", { id: "race-name" }, `${race.cycle} ${race.name}`),
     matchup(race) && note(matchup(race)),
     html("p", {}, html("strong", {}, race.winner ? `${winnerName(race)} won.` : "No winner is declared."), result, race.provisional && " That is provisional."),
     own.length && raceFigure(race, own, made.filter((one) => !isOwn(one) && "margin_mean" in one)),
-    region("Its forecasts", ["Horizon", "Forecaster", `Chance of ${sideName(race, 0).replace(/^The/, "the")}`, "Lead and 80% range"], rows),
+    !race.contested && note("It was uncontested, or fought within one party, and so is not scored."),
+    race.contested && !rows.length && note("It has no scored forecast on this page."),
+    rows.length && region("Its forecasts", ["Horizon", "Forecaster", race.tags[0] === "D" ? "Democrat’s chance" : "Independent’s chance", "Lead and 80% range"], rows),
   ];
 }
 

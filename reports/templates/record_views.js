@@ -116,10 +116,11 @@ function rivalBreakdown(slices, by, score, view) {
   const range = ({ mean, half }) => (Number.isNaN(half) ? "" : `${withSign(mean - half, digits)} to ${withSign(mean + half, digits)}`);
   const tips = gaps.map((gap, k) => [slices[k].name, withSign(gap.mean, digits), range(gap)].filter(Boolean).join("\n"));
   const marks = [{ kind: "rule", x: [0] }, { kind: "dots", x: gaps.map(({ mean }) => mean), y: slices.map((slice) => slice.name), low: ends(-1), high: ends(1), size: 4.5, tips }];
-  const rows = slices.map((slice, k) => [sliceName(slice, by), thousands(gaps[k].n), ...slice.sides.map((cells) => fixed(meanOf(cells, score), digits)), verdictCell(score, slice.sides, view)]);
-  const words = `Left of zero favours ${data.label}, and right ${view.label}.${gaps.some(range) ? " A line that crosses zero could be chance." : ""}`;
+  const rows = slices.map((slice, k) => [stacked(sliceName(slice, by), counted(gaps[k].n, "forecast")), ...slice.sides.map((cells) => fixed(meanOf(cells, score), digits)), verdictCell(score, slice.sides, view)]);
+  const uneven = by === "horizon" && gaps.some(({ n }) => n !== gaps[0].n);
+  const words = `Left of zero favours ${data.label}, and right ${view.label}.${gaps.some(range) ? " A line that crosses zero could be chance." : " No row has elections enough to rule out chance."}${uneven ? " The races differ from one horizon to another." : ""}`;
   return figure(`By ${by}`, words, { x: { format: "signed", label: `Difference in ${name}` }, y: { format: "names" }, marks },
-    html("details", {}, html("summary", {}, `The figures by ${by}`), region(`By ${by}`, [PARTS[by], "Forecasts", ...headersOf(view)], rows)));
+    html("details", {}, html("summary", {}, `The figures by ${by}`), region(`By ${by}`, [PARTS[by], ...headersOf(view)], rows)));
 }
 
 function breakdownsView(view, choice) {

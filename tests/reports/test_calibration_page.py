@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from matplotlib.figure import Figure
 import backtests
 import reports
 from backtests import Evaluation, plans
+from backtests.frozen import Frozen
 from backtests.scoring.calibration import beyond_chance
 from backtests.walk_forward import walk_forward
-from forecast import fit_model, load_model
+from forecast import Audience, Note, fit_model, load_model
 from forecast.elections.history import History
 from reports.formats import margin, probability, race_name
 from reports.pages import calibration, record_races, record_sums
@@ -21,6 +23,7 @@ from tests.support import small_history
 HOSTILE = '<img src=x onerror="alert(1)"> $a$ & </script>'
 JARGON = re.compile(r"Brier|CRPS|PIT|log score|interval|pseudo|logistic")
 AUTHORS = re.compile(r"--[a-z]|\w_\w|\b\d{4}-[a-z]")
+report = cache(reports.calibration_report)  # both widths open the same page
 
 
 @pytest.fixture(scope="module")
@@ -204,7 +207,7 @@ def test_it_prints_on_a_few_pages(tab, html):
 
 
 def test_a_comparison_opens_with_its_winner(visit, tournament):
-    page = visit(reports.calibration_report(tournament))
+    page = visit(report(tournament))
     order = tournament.scores.query("cycle == 'all' and office == 'all' and days_out == 'all'").sort_values("brier")
     names = [name.replace("_", " ") for name in order["model"]]
     assert [row[0][0] for row in cells(page, "Models, best first")] == names
@@ -218,9 +221,13 @@ def test_a_comparison_opens_with_its_winner(visit, tournament):
 
 
 def test_a_post_mortem_judges_each_total_and_lists_every_upset(visit, post_mortem):
-    page = visit(reports.calibration_report(post_mortem))
+    page = visit(report(post_mortem))
     assert list(post_mortem.chambers["against_range"]) == ["inside", "undecided", "outside"]
-    assert [row[3][0] for row in cells(page, "Seat totals")] == ["Inside", "Cannot yet be told", "Outside"]
+    assert [row[2][1] for row in cells(page, "Seat totals")] == [
+        "Inside the range",
+        "Cannot yet be told",
+        "Outside the range",
+    ]
     assert len(cells(page, "Upsets")) == 12 and page.locator("#ranges").is_hidden()
     assert cells(page, "Largest errors")[0][1] == ["32.0"]
     # The mean result is D+19/14, so a Democrat who won by 10 beat the others by 8.6.
@@ -238,7 +245,7 @@ def test_bare_probabilities_get_a_shorter_report(visit):
     record = backtests.score(forecasts, results=pd.DataFrame({"race_id": ids, "margin": [5, -1, None]}))
     page = visit(reports.calibration_report(record))
     assert page.locator("#ladder, #error").count() == 0 and page.locator("#ranges").is_hidden()
-    assert cells(page, "Seat totals")[0][2:4] == [["1", "1 undecided"], ["No range was given"]]
+    assert cells(page, "Seat totals")[0][2] == ["1", "No range was given", "1 undecided"]
     page.get_by_role("link", name="2031 NJ-2 assembly").click()
     assert "The Republican won" in page.get_by_role("dialog").inner_text()
 
@@ -254,12 +261,34 @@ def test_a_record_too_large_to_list_keeps_its_scores_and_says_what_is_left_out(v
     page = visit(html, "#horizon=all")
     row, text = one(record.scores, cycle="all", office="all", days_out="all"), page.locator("main").inner_text()
     assert scores_shown(page)["Brier score"] == [[f"{row['brier']:.4f}"]]
-    assert len(packed(html)["races"]["data"]) == 20 and f"Races left out here: {row['n_races'] - 20}." in text
+    assert len(packed(html)["races"]["data"]) == 20 and f"Races left out here: {own['race_id'].nunique() - 20}." in text
     assert "Those left out here: 1." in text and "Single horizons left out here: 3." in text
 
 
-def test_each_chart_is_a_small_page_and_a_figure(visit, evaluation, tournament):
-    files = reports.figure_files(evaluation, "html") | reports.figure_files(tournament, "html")
+def test_a_frozen_forecast_leads_the_record_and_is_kept_apart_from_it(visit, evaluation, post_mortem, monkeypatch):
+    made = Note("frozen", "It was computed after the vote.", audience=Audience.READER)
+    frozen = Frozen(2031, replace(post_mortem, notes=(made,)), evaluation.versus[:1].assign(our_days_out=0))
+    monkeypatch.setattr(calibration, "frozen_records", lambda _: [frozen])
+    monkeypatch.setattr(Evaluation, "hindsight", [Note("ballot", "It knew.", audience=Audience.READER)])
+    last = evaluation.predictions["cycle"] == max(evaluation.fits)
+    record = replace(
+        evaluation,
+        predictions=evaluation.predictions.assign(provisional=last),
+        fits={},
+        rivals={"Brief": evaluation.rivals["Brief"]},
+    )
+    text = visit(reports.calibration_report(record)).locator("main").inner_text()
+    order = ["are provisional", "after the vote", "not the frozen forecast", "the favourite won", "It knew", "rests on"]
+    assert sorted(order, key=text.index) == order and f"{max(evaluation.fits)} (provisional)" in text
+    assert re.search("some hindsight.*PROVISIONAL", calibration.record_source(record))
+
+
+@pytest.fixture(scope="module")
+def files(evaluation, tournament):
+    return reports.figure_files(evaluation, "html") | reports.figure_files(tournament, "html")
+
+
+def test_each_chart_is_a_small_page(visit, files):
     assert {"reliability.html", "tails.html", "models.html", "against-standard-by-office.html"} <= set(files)
     assert all(len(page) < 300_000 and b"SIMULATED" in page for page in files.values())
     page = visit(files["against-standard-by-office.html"].decode())
