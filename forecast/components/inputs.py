@@ -149,6 +149,9 @@ def _margins(snapshot: Snapshot, covariates: Covariates) -> Rows:
             return np.array([getattr(STATES.get(state), name, state) for state in rows.state], dtype=object)
         if name == "demographics":
             return demographics.factors(cycle, rows.office, rows.state, rows.district, rows.electoral_college)
+        if name == "profile_lean":
+            college = np.array([snapshot.offices[office].electoral_college for office in races["office"]], dtype=bool)
+            return np.append(demographics.profile_leans(cycle, races, college)[contested], np.zeros(len(nations)))
         if name in ("districts", "electoral_college"):
             return np.isin(rows.office, [key for key, office in snapshot.offices.items() if getattr(office, name)])
         if name in ("result_id", "covariate_id"):

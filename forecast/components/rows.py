@@ -39,9 +39,9 @@ class Rows:
     """A table whose columns are attributes, as NumPy arrays, made when first asked for.
 
     Races have the columns of `forecast.elections.tables.RACES`, any further ones of their file, and `cycle`,
-    `president`, `race_day`, `region`, `division`, `demographics` (a few factors), `n_polls`, `national` (the
-    row is the whole country), `crowded` (a side has several candidates), and their office's `districts` and
-    `electoral_college`.
+    `president`, `race_day`, `region`, `division`, `demographics` (a few factors), `profile_lean` (the lean of the
+    place that those describe), `n_polls`, `national` (the row is the whole country), `crowded` (a side has several
+    candidates), and their office's `districts` and `electoral_college`.
 
     Polls have those of `POLLS`, of their file and of their race, and `race` (its position), `line` (the poll's place
     in the election's table), `days_out` (from the middle of the fieldwork), `finished` (the election is being fitted

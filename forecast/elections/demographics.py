@@ -49,3 +49,11 @@ def factors(
         own = places.get(f"{state[k]}-{district[k]}") if electoral_college[k] else districts.get(seat)
         found[k] = places.get(state[k], 0) if own is None else own
     return found
+
+
+def profile_leans(cycle: int, races: pd.DataFrame, electoral_college: NDArray[Any]) -> NDArray[Any]:
+    """The lean of the place whose factors each race has: its own, or else the mean of its state's districts."""
+    districts = _districts(cycle)
+    own = [seat in districts for seat in zip(races["office"], races["state"], races["district"], strict=True)]
+    of_state = races.groupby(["office", "state"])["lean"].transform("mean")
+    return np.where(electoral_college | (races["district"] == 0) | np.array(own, dtype=bool), races["lean"], of_state)

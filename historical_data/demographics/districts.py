@@ -40,14 +40,16 @@ def _last_use(state: str, first: int) -> int:
 
 
 def _census() -> pd.DataFrame:
-    """An even year is on that election's lines. A state with one seat needs no row."""
-    rows = sources.read("district_demographics_2009_2020").query("year % 2 == 0 and district != 'AL'")
+    """An even year is on that election's lines, but for 2020, which kept those of 2018. One seat needs no row."""
+    rows = sources.read("district_demographics_2009_2020").query("year % 2 == 0 and year < 2020 and district != 'AL'")
     place = {"state": rows["state"].map(CODES), "district": rows["district"].astype(int), "cycle": rows["year"]}
     return rows[["white", "black"]].assign(hispanic=rows["hispanic or latino"], **place)
 
 
 def _rieke() -> pd.DataFrame:
+    """Two rows are far from both other sources: they have Des Moines 31% white, and Hempstead 2% Black."""
     rows = sources.read("district_demographics_2022")
+    rows = rows[~rows["region"].isin(["Iowa District 3", "New York District 4"])]
     place = rows["region"].str.extract(r"(?P<state>.+) District (?P<district>\d+)").dropna()
     shares = rows.loc[place.index, ["white", "black", "hispanic"]]
     return shares.assign(state=place["state"].map(CODES), district=place["district"].astype(int), cycle=2022)

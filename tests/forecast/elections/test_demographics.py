@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from forecast.elections.demographics import DISTRICT_PROFILES, factors, profiles
+from forecast.components.inputs import inputs
+from forecast.components.shared_errors import SharedErrors
+from forecast.elections.demographics import DISTRICT_PROFILES, factors, profiles, usual_factors
+from tests.support import DAY, election
 
 
 def of(cycle, state, district, office="house"):
@@ -21,6 +26,8 @@ def test_a_district_has_the_people_of_that_years_lines():
     ("cycle", "state", "district", "office"),
     [
         (2000, "TX", 16, "house"),
+        (2020, "NC", 6, "house"),  # the survey of 2020 is on the older lines
+        (2022, "NY", 4, "house"),  # its source's row is wrong
         (2024, "NC", 1, "house"),
         (2032, "TX", 16, "house"),
         (2028, "TX", 60, "house"),
@@ -42,3 +49,16 @@ def test_no_seat_has_two_rows_in_one_year_and_the_present_lines_have_all():
     for cycle in range(2002, 2032, 2):
         assert not rows.query(f"first <= {cycle} <= last").duplicated(["state", "district"]).any()
     assert len(rows.query("first <= 2028 <= last")) == 435
+
+
+def test_districts_with_only_their_states_people_load_alike_whatever_their_leans():
+    def loadings(state):
+        seats = [{"office": "house", "state": state, "district": n, "lean": x} for n, x in ((1, -50.0), (2, 30.0))]
+        snapshot = replace(election(races=seats).as_of(DAY), cycle=2024)
+        *_, people = SharedErrors().races(inputs(snapshot).races)
+        return people.loading
+
+    state = profiles().loc["NC"].to_numpy() - usual_factors(np.array([-10.0]))
+    assert np.allclose(loadings("NC"), state)
+    own = np.array([of(2024, "PA", 1), of(2024, "PA", 2)]) - usual_factors(np.array([-50.0, 30.0]))
+    assert np.allclose(loadings("PA"), own)

@@ -57,7 +57,7 @@ def test_the_posterior_equals_the_formula_written_out_poll_by_poll():
     covered = np.clip((polls.days_out[:, None] - knots[:-1]) / np.diff(knots), 0, 1)
     walk = covered * np.diff(knots) / 30 * ((knots[1:] + knots[:-1]) / 30) ** (2 * v["day_effect.pace"]) @ covered.T
     local = np.outer(polls.office != "generic", polls.office != "generic")
-    close, unlike = (np.exp(-((polls.lean / 15) ** 2)), polls.demographics - usual_factors(polls.lean))
+    close, unlike = (np.exp(-((polls.lean / 15) ** 2)), polls.demographics - usual_factors(polls.profile_lean))
     house = v["house_effect.shared"] ** 2 + v["house_effect.race"] ** 2 * same(polls.race)
     noise = v["sampling.scale"] ** 2 * 100**2 / polls.sample_size + v["sampling.floor"] ** 2
     k = (
