@@ -53,7 +53,10 @@ def test_no_seat_has_two_rows_in_one_year_and_the_present_lines_have_all():
 
 def test_districts_with_only_their_states_people_load_alike_whatever_their_leans():
     def loadings(state):
-        seats = [{"office": "house", "state": state, "district": n, "lean": x} for n, x in ((1, -50.0), (2, 30.0))]
+        seats = [
+            {"race_id": f"2028-house-{state}-{n}", "office": "house", "state": state, "district": n, "lean": lean}
+            for n, lean in ((1, -50.0), (2, 30.0))
+        ]
         snapshot = replace(election(races=seats).as_of(DAY), cycle=2024)
         *_, people = SharedErrors().races(inputs(snapshot).races)
         return people.loading
