@@ -1,11 +1,8 @@
-"""The real elections. The first use downloads and parses the sources; later ones read the cache."""
+"""The real elections. A year's sources are downloaded and parsed when it is first asked for, and then cached."""
 
-import gc
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import lru_cache, partial
-from importlib.resources import files
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -16,14 +13,11 @@ from forecast.elections.seats import shipped_roster
 from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
-from historical_data import cache
+from historical_data import cache, parts
+from historical_data.parts import part
 from historical_data.years import EARLY, PINNED, folders, years
 
 CYCLES = tuple(year for year in years() if year % 2 == 0)
-
-# All that the parsed form depends on. The list of sources, with their checksums, is in `historical_data`.
-_TABLES = sorted(str(file) for file in (files("forecast") / "data").iterdir() if file.name.endswith(".csv"))
-_PARSING = ("historical_data", "forecast/readers", "forecast/elections", *_TABLES)
 
 
 class Finished(NamedTuple):
@@ -51,7 +45,7 @@ def archived_history() -> History:
 
 
 def _parsed_history(cycles: tuple[int, ...]) -> History:
-    digest = cache.source_digest(*_PARSING, *map(str, folders().values()))
+    digest = cache.source_digest(*parts.PARSING, *map(str, folders().values()))
     odd = tuple(year for year in cycles if year % 2)
     return History(cycles, _election, roster, digest, early=EARLY, off_years=odd, archived=True, winners=winners)
 
@@ -96,8 +90,8 @@ def ledger() -> pd.DataFrame:
     --------
     >>> ledger()["fate"].value_counts()  # doctest: +SKIP
     """
-    parts = [*(_election(cycle).ledger for cycle in (*EARLY, *years())), _part("unplaced")]
-    return pd.concat(parts).drop(columns="named", errors="ignore").sort_values(["file", "row"], ignore_index=True)
+    ledgers = [*(_election(cycle).ledger for cycle in (*EARLY, *years())), _unplaced()]
+    return pd.concat(ledgers).drop(columns="named", errors="ignore").sort_values(["file", "row"], ignore_index=True)
 
 
 def roster(before: int) -> pd.DataFrame:
@@ -105,14 +99,14 @@ def roster(before: int) -> pd.DataFrame:
     if (last := _last_before(before)) is None:
         problem, remedy = "The archive knows no seats before {year}.", "Choose a year after {first}."
         raise ForecastError("no_seats_before", problem, remedy=remedy, year=before, first=PINNED[0])
-    return _part("rosters")[last] if last in PINNED else _finished(last).roster
+    return _left_by(last)[0] if last in PINNED else _finished(last).roster
 
 
 def winners(before: int) -> pd.DataFrame:
     """Everyone who had won a seat in Congress or a governorship by the last election before that year."""
     if (last := _last_before(before)) is None:
         return shipped_winners(before)
-    return _part("winners")[last] if last in PINNED else _finished(last).winners
+    return _left_by(last)[1] if last in PINNED else _finished(last).winners
 
 
 def fivethirtyeight(cycles: Collection[int] | None = None, offices: Collection[str] | None = None) -> pd.DataFrame:
@@ -130,11 +124,10 @@ def fivethirtyeight(cycles: Collection[int] | None = None, offices: Collection[s
     from historical_data import published
 
     def parsed(file: published.File) -> pd.DataFrame:
-        with _collecting_seldom():
-            return published.read(file, pd.concat(load(year).races.assign(cycle=year) for year in file.cycles))
+        return published.read(file, pd.concat(load(year).races.assign(cycle=year) for year in file.cycles))
 
     files = published.files_of(cycles, offices)
-    tables = [cache.cached(_folder(), file.source, partial(parsed, file)) for file in files]
+    tables = [cache.cached(parts.folder(), file.source, partial(parsed, file)) for file in files]
     return published.joined(tables, cycles, offices)
 
 
@@ -145,15 +138,15 @@ def fundraising_matches() -> pd.DataFrame:
     --------
     >>> fundraising_matches().query("cycle == 2022")  # doctest: +SKIP
     """
-    return pd.concat([_part("nominees"), *(_finished(cycle).nominees for cycle in folders())], ignore_index=True)
+    from historical_data.assembly import money
+
+    pinned = (money(cycle)[1] for cycle in PINNED)
+    return pd.concat([*pinned, *(_finished(cycle).nominees for cycle in folders())], ignore_index=True)
 
 
 def is_parsed() -> bool:
-    return (cache.cache_folder() / _folder() / "nominees").is_file()
-
-
-def _folder() -> str:
-    return f"parsed/{cache.source_digest(*_PARSING)}"
+    """Whether the cache has every pinned year."""
+    return all(parts.is_cached(_pinned, cycle) for cycle in (*EARLY, *PINNED))
 
 
 def _last_before(cycle: int) -> int | None:
@@ -161,51 +154,40 @@ def _last_before(cycle: int) -> int | None:
 
 
 def _election(cycle: int) -> Election:
-    return _finished(cycle).election if cycle in folders() else _part(str(cycle))
+    return _finished(cycle).election if cycle in folders() else _pinned(cycle)
+
+
+# The parts below import the parsers only when they run, so that a command with a full cache need not.
+
+
+@part
+def _pinned(cycle: int) -> Election:
+    from historical_data.assembly import assemble
+
+    return assemble(cycle)
+
+
+@part
+def _left_by(cycle: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    from historical_data.record import record
+
+    return record(cycle).roster, record(cycle).winners
+
+
+@part
+def _unplaced() -> pd.DataFrame:
+    from historical_data.polls.choosing import unplaced
+
+    return unplaced()
 
 
 def _finished(cycle: int) -> Finished:
-    digest = cache.source_digest(*(str(folder) for year, folder in folders().items() if year <= cycle))
-    return _read_finished(cycle, digest, str(cache.cache_folder()))
+    folders_so_far = (str(folder) for year, folder in folders().items() if year <= cycle)
+    return _from_folder(cycle, cache.source_digest(*folders_so_far))
 
 
-@lru_cache(maxsize=8)
-def _read_finished(cycle: int, digest: str, place: str) -> Finished:
-    def read() -> Finished:
-        from historical_data.finished import read_finished
+@part
+def _from_folder(cycle: int, digest: str) -> Finished:
+    from historical_data.finished import read_finished
 
-        return Finished(*read_finished(cycle, _parsed_history(tuple(year for year in years() if year < cycle))))
-
-    return cache.cached(_folder(), f"{cycle}-{digest}", read)
-
-
-def _part(name: str) -> Any:
-    return _read(name, str(cache.cache_folder()))
-
-
-@lru_cache(maxsize=64)
-def _read(name: str, place: str) -> Any:
-    """`place` keeps two caches' contents apart in memory."""
-    if (found := cache.lookup(_folder(), name)) is not None:
-        return found
-    return _parsed(place)[name]
-
-
-@lru_cache(maxsize=1)
-def _parsed(place: str) -> dict[str, Any]:
-    """Kept in memory too, since a read-only cache would otherwise have each part parse all the sources again."""
-    from historical_data.assembly import assemble
-
-    with _collecting_seldom():
-        return {key: cache.store(_folder(), key, part) for key, part in assemble(PINNED).items()}
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Parsing makes millions of small objects, and Python would spend a fifth of the time seeking cycles in them."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+    return Finished(*read_finished(cycle, _parsed_history(tuple(year for year in years() if year < cycle))))

@@ -1,14 +1,14 @@
 """The archive's dated covariates."""
 
 import datetime as dt
-from collections.abc import Sequence
 
 import pandas as pd
 
 from forecast.elections.calendar import election_day
-from forecast.readers.approval import for_election, read_approval_polls, weekly_approval
+from forecast.readers.approval import SHIPPED, for_election, read_approval_polls, weekly_approval
 from forecast.readers.campaign.covariates import rating
 from historical_data import attached, sources
+from historical_data.parts import part
 
 # The ratings are undated, so they count from election eve, unless their day is known.
 RATED_ON = {2024: dt.date(2024, 10, 24)}
@@ -37,7 +37,11 @@ def approval_readings() -> pd.DataFrame:
     return weekly_approval(polls).query("date >= '1974'").reset_index(drop=True)
 
 
-def read_approval(cycles: Sequence[int]) -> pd.DataFrame:
-    """The readings of the two years before each election, with their `cycle`."""
-    readings = approval_readings()
-    return pd.concat(for_election(readings, cycle, election_day(cycle)).assign(cycle=cycle) for cycle in cycles)
+def approval(cycle: int) -> pd.DataFrame:
+    """The shipped readings of the two years before the election, with their `cycle`."""
+    return for_election(_shipped_approval(), cycle, election_day(cycle)).assign(cycle=cycle)
+
+
+@part
+def _shipped_approval() -> pd.DataFrame:
+    return pd.read_csv(SHIPPED, parse_dates=["date"])

@@ -27,7 +27,7 @@ def read_finished(cycle: int, earlier: History) -> tuple[Election, pd.DataFrame,
 
     # Only its class tells which of a state's two seats a special election filled, when a user revises its result.
     races = election.races.filter([*tables.RACES, "senate_class"])
-    money, nominees = read_money(races.assign(cycle=cycle))
+    money, nominees = read_money(races, cycle)
     pinned = pd.concat([money, read_growth()]).query("cycle == @cycle")[list(tables.COVARIATES)]
     covariates = pd.concat([election.covariates, pinned])
     # Where the package is installed is no part of the archive.

@@ -17,16 +17,19 @@ from historical_data import sources
 from historical_data.president import economist, fivethirtyeight
 from historical_data.president.facts import WITHDRAWALS
 
+CYCLES = (*economist.FILES, 2016, 2020, 2024)
 
-def read_campaigns(
-    elections: Mapping[int, Election], last_weeks: pd.DataFrame, rated: Collection[str]
-) -> dict[int, Screened]:
-    """The polls of each year that has such a file, and the ledger of all its rows."""
-    files = {year: {f"campaign_{year}": economist.read_economist(year, last_weeks)} for year in economist.FILES}
-    files[2016] = {"campaign_2016": fivethirtyeight.read_2016(last_weeks)}
-    files[2020] = {"campaign_2020": fivethirtyeight.read_2020(last_weeks)}
-    files[2024] = fivethirtyeight.read_2024()
-    return {year: _read(tables_of_year, elections[year], rated) for year, tables_of_year in files.items()}
+
+def read_campaign(election: Election, last_weeks: pd.DataFrame, rated: Collection[str]) -> Screened:
+    """The polls of one of `CYCLES`, and the ledger of all its files' rows."""
+    cycle = election.cycle
+    if cycle == 2024:
+        return _read(fivethirtyeight.read_2024(), election, rated)
+    if cycle in economist.FILES:
+        rows = economist.read_economist(cycle, last_weeks)
+    else:
+        rows = {2016: fivethirtyeight.read_2016, 2020: fivethirtyeight.read_2020}[cycle](last_weeks)
+    return _read({f"campaign_{cycle}": rows}, election, rated)
 
 
 def _read(files: Mapping[str, pd.DataFrame], election: Election, rated: Collection[str]) -> Screened:

@@ -9,10 +9,11 @@ from forecast.elections.states import NATION
 from forecast.notes import Note
 from forecast.reasons import first_cause
 from historical_data import sources
-from historical_data.president.last_weeks import NATIONAL_DAYS, STATE_DAYS
 
 # The Republican's column, and the days by which the dates trail those of the same polls in FiveThirtyEight's files.
 FILES = {2008: ("mccain", 1), 2012: ("romney", 3)}
+# How far back the files of the last weeks go, in days before the election. Only the shorter has national polls.
+NATIONAL_DAYS, STATE_DAYS = 21, 61
 # The last rows of 2008 are polls of 2006 and 2007, dated 2008.
 MISDATED = 55
 # Two rows can be one survey if their middle days are this close.

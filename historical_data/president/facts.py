@@ -91,3 +91,5 @@ EARLY = {
     1992: ("REP", True),
     1996: ("DEM", True),
 }
+
+YEARS = (*EARLY, *(year for year in FIELDS if year not in EARLY))

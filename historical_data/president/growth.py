@@ -4,9 +4,11 @@ import pandas as pd
 
 from forecast.elections.offices import generic_id
 from historical_data import sources
+from historical_data.parts import part
 from historical_data.workbooks import first_sheet
 
 
+@part
 def read_growth() -> pd.DataFrame:
     """The covariate `growth`, with each reading's `cycle`: percent over the latest four quarters of each vintage.
 

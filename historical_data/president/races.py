@@ -6,10 +6,11 @@ import pandas as pd
 
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Election
-from forecast.elections.electors import OFFICE, places_after, presidential_races
+from forecast.elections.electors import OFFICE, TERM, places_after, presidential_races
 from forecast.elections.offices import race_id
 from forecast.elections.states import NATION
 from forecast.elections.tickets import Ticket, nominate
+from historical_data.parts import part
 from historical_data.president.facts import EARLY, FIELDS, LOCAL_THIRDS, WITHDRAWALS
 from historical_data.president.returns import read_electors, read_returns
 
@@ -17,22 +18,36 @@ from historical_data.president.returns import read_electors, read_returns
 _UNKNOWN = {"turnout": 1.0, "lean": 0.0, "known_through": 0, "holder": "", "member": "", "may_run": False}
 
 
-def read_elections() -> dict[int, Election]:
-    """The presidential races and results of each year, with no polls. An early year has only the national vote."""
-    electors, returns = read_electors().set_index("cycle"), read_returns()
+def presidential(cycle: int) -> Election:
+    """The year's presidential races and results, with no polls. An early year has only the national vote."""
+    return _election(cycle, _popular_vote(cycle)) if cycle in EARLY else _in_full(cycle)
 
-    def election(cycle: int, races: pd.DataFrame, former: pd.DataFrame | None = None) -> Election:
-        results = returns.loc[races["race_id"]].reset_index()
-        return Election(cycle, election_day(cycle), races["holder"][0], races, None, results, former_races=former)
 
-    elections = {}
-    places = electors.loc[min(FIELDS)].reset_index(drop=True).assign(**_UNKNOWN)
-    for cycle in FIELDS:
-        unnamed = presidential_races(cycle, places.assign(seats=electors.loc[cycle, "seats"].to_numpy()))
-        former = [_as_they_stood(unnamed, cycle, day - dt.timedelta(1)).assign(until=day) for day in _changes(cycle)]
-        elections[cycle] = election(cycle, _as_they_stood(unnamed, cycle, election_day(cycle)), pd.concat(former))
-        places = places_after(elections[cycle])
-    return elections | {cycle: election(cycle, _popular_vote(cycle)) for cycle in EARLY}
+def presidential_results() -> pd.DataFrame:
+    """The `race_id, office, state, district, margin` of every race, the early national votes apart."""
+    places = read_electors().query("cycle in @FIELDS and cycle not in @EARLY")
+    names = places["state"] + ("-" + places["district"].astype(str)).where(places["district"] > 0, "")
+    ids = [race_id(cycle, OFFICE, name) for cycle, name in zip(places["cycle"], names, strict=True)]
+    return places[["state", "district"]].assign(race_id=ids, office=OFFICE).join(read_returns()["margin"], "race_id")
+
+
+@part
+def _in_full(cycle: int) -> Election:
+    return following(cycle, _in_full(cycle - TERM) if cycle > min(FIELDS) else None)
+
+
+def following(cycle: int, before: Election | None) -> Election:
+    """That year's election, on the places as the one `before` left them."""
+    electors = read_electors().query("cycle == @cycle").drop(columns="cycle").reset_index(drop=True)
+    places = places_after(before) if before else electors.assign(**_UNKNOWN)
+    unnamed = presidential_races(cycle, places.assign(seats=electors["seats"].to_numpy()))
+    former = [_as_they_stood(unnamed, cycle, day - dt.timedelta(1)).assign(until=day) for day in _changes(cycle)]
+    return _election(cycle, _as_they_stood(unnamed, cycle, election_day(cycle)), pd.concat(former))
+
+
+def _election(cycle: int, races: pd.DataFrame, former: pd.DataFrame | None = None) -> Election:
+    results = read_returns().loc[races["race_id"]].reset_index()
+    return Election(cycle, election_day(cycle), races["holder"][0], races, None, results, former_races=former)
 
 
 def _changes(cycle: int) -> list[dt.date]:

@@ -9,6 +9,7 @@ from forecast.elections.offices import race_id
 from forecast.elections.states import NATION, STATES
 from forecast.elections.tally import tally
 from historical_data import sources
+from historical_data.parts import part
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
 from historical_data.results.president import read_counts
 
@@ -19,6 +20,7 @@ DISTRICT_CODES = {f"{state[0]}{k}": f"{state}-{k}" for state, count in SPLIT.ite
 CODES = {state.name: code for code, state in STATES.items()} | {"District of Columbia": "DC"}
 
 
+@part
 def read_electors() -> pd.DataFrame:
     """`cycle, state, district, summed, seats`, with a row for each district that has an elector, and the nation."""
     states = sources.read("electoral_votes").dropna().drop(columns="state")
@@ -35,6 +37,7 @@ def read_electors() -> pd.DataFrame:
     return every.sort_values(["cycle", "state", "district"], ignore_index=True)
 
 
+@part
 def read_returns() -> pd.DataFrame:
     """The columns of `tables.RESULTS`, indexed by race id. Electors count as they were pledged."""
     counts = {(year, DISTRICT_CODES.get(place, place)): count for (year, place), count in read_counts().items()}

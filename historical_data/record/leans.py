@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecast.elections.states import STATES
 from historical_data import sources
+from historical_data.parts import part
 from historical_data.record.facts import REDRAWN
 from historical_data.results.president import read_counts
 from historical_data.workbooks import first_sheet
@@ -33,16 +34,24 @@ class Leans:
         return self.table.get((state, 0, 0, year) if whole else (state, district, lines(state, cycle), year), math.nan)
 
 
-def read_leans() -> Leans:
-    states = _state_votes()
-    totals = states.groupby("year")[["dem", "rep"]].sum()
-    nation = _margin(totals["dem"], totals["rep"])
-    table = {(r.state, 0, 0, r.year): _margin(r.dem, r.rep) - nation[r.year] for r in states.itertuples()}
-    # Where sources overlap, the later one in this list wins.
-    for source in (_jacobson(), _elect_index(), _daily_kos(), _volunteers()):
-        for r in source.dropna().itertuples():
-            table[r.state, int(r.district), lines(r.state, int(r.cycle)), int(r.year)] = r.margin - nation[r.year]
+def read_leans(through: int = 9999) -> Leans:
+    """From the sources that have any presidential election up to that year."""
+    table: dict[tuple[str, int, int, int], float] = {}
+    for name, (_, first_year) in _SOURCES.items():
+        if first_year <= through:
+            table |= _leans(name)
     return Leans(table)
+
+
+@part
+def _leans(source: str) -> dict[tuple[str, int, int, int], float]:
+    totals = _state_votes().groupby("year")[["dem", "rep"]].sum()
+    nation = _margin(totals["dem"], totals["rep"]).to_dict()
+    leans = {}
+    for row in _SOURCES[source][0]().dropna().itertuples():
+        drawn = lines(row.state, int(row.cycle)) if row.district else 0
+        leans[row.state, int(row.district), drawn, int(row.year)] = row.margin - nation[row.year]
+    return leans
 
 
 def _margin(dem: pd.Series, rep: pd.Series) -> pd.Series:
@@ -57,6 +66,11 @@ def _state_votes() -> pd.DataFrame:
         if place in (*STATES, "DC")
     ]
     return pd.DataFrame(rows, columns=["year", "state", "dem", "rep"])
+
+
+def _states() -> pd.DataFrame:
+    votes = _state_votes()
+    return votes.assign(district=0, margin=_margin(votes["dem"], votes["rep"]))
 
 
 def _jacobson() -> pd.DataFrame:
@@ -99,3 +113,13 @@ def _elect_index() -> pd.DataFrame:
 def _districts(code: pd.Series, cycle: pd.Series | int, year: pd.Series | int, margin: pd.Series) -> pd.DataFrame:
     district = pd.to_numeric(code.str[3:].replace("AL", "1"))
     return pd.DataFrame({"state": code.str[:2], "district": district, "cycle": cycle, "year": year, "margin": margin})
+
+
+# Each source with its first presidential election. Where they overlap, the later one in this list wins.
+_SOURCES = {
+    "states": (_states, 1976),
+    "jacobson": (_jacobson, 1992),
+    "elect_index": (_elect_index, 2024),
+    "daily_kos": (_daily_kos, 2008),
+    "volunteers": (_volunteers, 2024),
+}

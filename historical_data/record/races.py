@@ -1,6 +1,7 @@
 """From the sources' contests to each year's races, results and holdovers, and the seats that it leaves."""
 
 import math
+import pickle
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers
 from forecast.elections.incumbency import SIDES, Row
-from forecast.elections.offices import OFFICES, generic_id
+from forecast.elections.offices import OFFICES
 from forecast.elections.succession import Succession
 from forecast.elections.tally import BALLOT
 from historical_data.record.facts import EXPERIENCE, NAMESAKES, OPEN_BEFORE_THE_RECORD, SWITCHES, UNELECTED
@@ -20,86 +21,88 @@ from historical_data.record.leans import Leans
 from historical_data.record.maps import lean_before, lean_in_hindsight, next_lines
 
 # What was known of a contest before its vote.
-_ON_THE_BALLOT = ("race_id", "office", "state", "district", "senate_class", "runoff", "ranked_choice", "open_ballot")
+_ON_THE_BALLOT = (
+    *("cycle", "race_id", "office", "state", "district", "senate_class", "special", "date"),
+    *("runoff", "ranked_choice", "open_ballot", *BALLOT),
+)
 
 
 @dataclass(frozen=True)
 class Record:
-    """`races` and `results` have a `cycle` column. `rosters` and `winners` are as they stood after each year.
+    """One year's general election, whose `races` have a `cycle` column, and the seats and winners that it leaves.
 
-    `source_ids` gives the race for each of FiveThirtyEight's numeric race ids.
+    The `succession` is pickled, so that the next year starts from a copy of its own.
     """
 
     races: pd.DataFrame
     results: pd.DataFrame
-    holdovers: dict[int, Holdovers]
-    rosters: dict[int, pd.DataFrame]
-    winners: dict[int, pd.DataFrame]
-    source_ids: dict[int, str]
+    holdovers: dict[str, Holdovers]
+    roster: pd.DataFrame
+    winners: pd.DataFrame
+    succession: bytes
 
 
-def build(contests: pd.DataFrame, national: Mapping[int, float], leans: Leans, cycles: Sequence[int]) -> Record:
-    """Every contest goes through the succession in order of date, and the general elections of `cycles` are kept.
+def as_races(contests: pd.DataFrame) -> pd.DataFrame:
+    """The contests with `special` and `date` as a race has them, the day that each was `held`, and when it is told.
 
-    In an odd year, `national` is a rough stand-in for the national House vote.
+    That is on the day `told_on`, which is that of the general election of `told_in` or comes before it.
     """
-    succession, switches = Succession(), dict(SWITCHES)
-    races: list[Row] = []
-    results: list[Row] = [
-        {"cycle": cycle, "race_id": generic_id(cycle), "margin": margin, "rough": cycle % 2 == 1}
-        for cycle, margin in national.items()
-    ]
-    holdovers, rosters, winners = {}, {}, {}
-    # A special election that nobody won changed no seat.
-    held = sorted(contests[contests["general"] | (contests["winner"] != "")].to_dict("records"), key=_when)
-    for (_, general, cycle), together in groupby(held, key=_when):
-        group = list(together)
-        _switch(succession, switches, cycle)
-        asked = [_race(contest, succession, leans) for contest in group]
-        outcomes = {contest["race_id"]: _result(contest, leans) for contest in group}
-        succession.tell(cycle, asked, outcomes, national.get(cycle, math.nan))
-        if general and cycle in cycles:
-            races += asked
-            results += [{"cycle": cycle, **outcome} for outcome in outcomes.values()]
-            if cycle % 2 == 0:
-                holdovers[cycle] = _holdovers(succession, asked)
-            _switch(succession, switches, cycle + 1)
-            rosters[cycle] = next_lines(succession.roster(), leans, cycle)
-            winners[cycle] = succession.careers.table()
-
-    order = ["cycle", "office", "state", "district", "special"]
-    table = pd.DataFrame(races, columns=["cycle", *tables.RACES, "senate_class"])
-    table = table.sort_values(order, ascending=[True, False, True, True, True], ignore_index=True)
-    kept = contests[contests["general"] & contests["cycle"].isin(cycles) & (contests["source_id"] >= 0)]
-    source_ids = dict(zip(kept["source_id"], kept["race_id"], strict=True))
-    return Record(table, pd.DataFrame(results).drop(columns="lean"), holdovers, rosters, winners, source_ids)
-
-
-def _when(contest: Row) -> tuple[object, bool, int]:
-    """A year's general races are all asked about together, before any of them is told."""
-    return (
-        election_day(contest["cycle"]) if contest["general"] else contest["date"],
-        contest["general"],
-        contest["cycle"],
+    held, november = pd.to_datetime(contests["date"]), pd.to_datetime(contests["cycle"].map(election_day))
+    # Of the source's dates, only those of these kinds are believed to be a day of the race's own.
+    own_day = (contests["open_ballot"] | contests["special"]) & (held < november)
+    told = november.where(contests["general"], held)
+    return contests.assign(
+        special=contests["special"] & ~(contests["general"] & (contests["district"] > 0)),
+        date=held.where(own_day),
+        held=held,
+        told_on=told,
+        told_in=told.dt.year + (told > pd.to_datetime(told.dt.year.map(election_day))),
     )
 
 
-def _switch(succession: Succession, pending: dict[tuple[int, str, str, int], str], cycle: int) -> None:
-    """Makes the changes of caucus that have come by that year, and takes them off the list."""
-    for switch in [switch for switch in pending if switch[0] <= cycle]:
-        caucus = pending.pop(switch)
-        for seat in succession:
-            if (seat["office"], seat["state"], seat["senate_class"]) == switch[1:]:
-                seat["holder"] = caucus
+def build(
+    cycle: int, contests: pd.DataFrame, national: Mapping[int, float], leans: Leans, before: Record | None
+) -> Record:
+    """The contests since the year `before` go through the succession in order of date. The general election is last.
+
+    In an odd year, `national` is a rough stand-in for the national House vote.
+    """
+    succession = pickle.loads(before.succession) if before else Succession()
+    # A special election that nobody won changed no seat.
+    held = sorted(contests[contests["general"] | (contests["winner"] != "")].to_dict("records"), key=_when)
+    for (*_, year), together in groupby(held, key=_when):
+        group = list(together)
+        races = [_race(contest, succession, leans) for contest in group]
+        results = {contest["race_id"]: _result(contest, leans) for contest in group}
+        succession.tell(year, races, results, national[year])
+    holdovers = {} if cycle % 2 else {"senate": _holdovers(succession, races)}
+    _switch(succession, cycle + 1)
+
+    table = pd.DataFrame(races, columns=["cycle", *tables.RACES, "senate_class"])
+    order = ["office", "state", "district", "special"]
+    return Record(
+        races=table.sort_values(order, ascending=[False, True, True, True], ignore_index=True),
+        results=pd.DataFrame(results.values()).drop(columns="lean"),
+        holdovers=holdovers,
+        roster=next_lines(succession.roster(), leans, cycle),
+        winners=succession.careers.table(),
+        succession=pickle.dumps(succession),
+    )
+
+
+def _when(contest: Row) -> tuple[pd.Timestamp, bool, int]:
+    """A year's general races are all asked about together, before any of them is told."""
+    return contest["told_on"], contest["general"], contest["cycle"]
+
+
+def _switch(succession: Succession, year: int) -> None:
+    """Makes that year's changes of caucus."""
+    for seat in succession:
+        seat["holder"] = SWITCHES.get((year, seat["office"], seat["state"], seat["senate_class"]), seat["holder"])
 
 
 def _race(contest: Row, succession: Succession, leans: Leans) -> Row:
-    cycle, day = contest["cycle"], contest["date"]
-    # Of the source's dates, only those of these kinds are believed to be a day of the race's own.
-    own_day = (contest["open_ballot"] or contest["special"]) and day < election_day(cycle)
-    race = {name: contest[name] for name in ("cycle", *_ON_THE_BALLOT, *BALLOT)}
-    race["special"] = contest["special"] and not (contest["district"] and contest["general"])
-    race["date"] = pd.Timestamp(day) if own_day else pd.NaT
+    cycle, race = contest["cycle"], {name: contest[name] for name in _ON_THE_BALLOT}
     if namesake := NAMESAKES.get(race["race_id"]):
         succession.forget(namesake, race)
     race = succession.ask(cycle, race, _facts(contest))
@@ -121,7 +124,7 @@ def _facts(contest: Row) -> Row:
 def _result(contest: Row, leans: Leans) -> Row:
     """A special election outside November has another electorate, and so gives its winner no record."""
     result = {name: contest[name] for name in tables.RESULTS if name in contest}
-    comparable = contest["general"] or contest["date"].month == 11
+    comparable = contest["general"] or contest["held"].month == 11
     lean = lean_in_hindsight(leans, contest["state"], contest["district"], contest["cycle"])
     return result | {"lean": lean if comparable else math.nan}
 

@@ -6,10 +6,12 @@ from forecast.elections.ballot_lines import counts_of
 from forecast.elections.counts import PARTIES, Count
 from forecast.elections.names import same_person
 from historical_data import sources
+from historical_data.parts import part
 
 _COLUMNS = ["year", "place", "name", "party", "votes"]
 
 
+@part
 def read_counts() -> dict[tuple[int, str], Count]:
     """By year and place. A district has FiveThirtyEight's code, such as `M2`."""
     recent = _fivethirtyeight()

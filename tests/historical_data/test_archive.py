@@ -6,9 +6,9 @@ from forecast.elections import tables
 from forecast.elections.seats import shipped_roster
 from forecast.elections.vintages import vintages
 from forecast.elections.winners import shipped_winners
-from forecast.readers.approval import SHIPPED
+from forecast.readers.approval import SHIPPED, for_election
 from historical_data import archive, sources
-from historical_data.covariates import approval_readings, read_approval
+from historical_data.covariates import approval_readings
 from historical_data.polls.generic_average import POLLSTER
 from historical_data.polls.upshot import FIRST_ID
 from historical_data.polls.upshot_files import ledger_name
@@ -55,6 +55,17 @@ def test_every_race_is_whole(races):
     assert races.loc["2010-governor-CT", "margin"] == pytest.approx(0.6, abs=0.1)
 
 
+def test_a_year_needs_no_later_campaign_and_is_the_same_whatever_came_first(tmp_path, monkeypatch):
+    usual, fetch, fetched = archive.load(2006), sources.fetch, set()
+    monkeypatch.setenv("FORECAST_CACHE", str(tmp_path))
+    monkeypatch.setattr(sources, "fetch", lambda name: fetched.add(name) or fetch(name))
+    alone = archive.load(2006)
+    assert not fetched & {"senate_polls", "generic_polls", "campaign_2008", "fec_2008_final", "daily_kos"}
+    assert "fec_2006_final" in fetched and not archive.is_parsed()
+    for table in ("races", "polls", "results", "covariates", "ledger"):
+        pd.testing.assert_frame_equal(getattr(alone, table), getattr(usual, table))
+
+
 def test_every_poll_row_is_accounted_for_once():
     ledger = archive.ledger()
     names = [name for name in sources.SOURCES if "polls" in name or "answers" in name or name == "generic_average"]
@@ -88,7 +99,7 @@ def test_approval_rests_only_on_polls_that_had_ended(monkeypatch):
     later = pd.to_datetime(raw["poll_end"]) >= day
     changed = raw.assign(approval=raw["approval"].mask(later, 0)).query("poll_end > '2020'")
     monkeypatch.setattr(sources, "fetch", lambda name: changed if name == "approval" else fetch(name))
-    scrambled = read_approval((2022,)).set_index("date")["value"]
+    scrambled = for_election(approval_readings(), 2022, archive.load(2022).date).set_index("date")["value"]
     assert scrambled[:day].equals(honest[:day]) and scrambled.iloc[-1] < honest.iloc[-1] - 10
 
 
@@ -107,7 +118,7 @@ def test_the_shipped_approval_is_current():
 def test_early_elections_have_the_known_house_vote_and_president():
     # The usual published totals (model-labelled), which count unopposed seats and ballot lines a little differently.
     margins = [13.6, 8.9, 2.6, 11.8, 5.1, 9.9, 7.7, 7.8, 5.0, -6.8, 0.1]
-    early = [archive._part(str(cycle)) for cycle in archive.EARLY]
+    early = [archive.archived_history().election(cycle) for cycle in archive.EARLY]
     ours = [e.results.set_index("race_id")["margin"][f"{e.cycle}-generic"] for e in early]
     assert ours == pytest.approx(margins, abs=0.6)
     assert "".join(e.president[0] for e in early) == "RDDRRRRRRDD"

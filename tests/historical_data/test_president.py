@@ -75,8 +75,10 @@ def test_no_race_knows_its_own_result(monkeypatch):
     own = returns.index.str.startswith("2016")
     scrambled = returns.copy()
     scrambled[own] = returns[own][::-1].to_numpy()
+    elections = {2012: past_races.presidential(2012)}
     monkeypatch.setattr(past_races, "read_returns", lambda: scrambled)
-    elections = past_races.read_elections()
+    for cycle in (2016, 2020):
+        elections[cycle] = past_races.following(cycle, elections[cycle - 4])
     assert elections[2016].races["lean"].tolist() == decided(2016)["lean"].tolist()
     assert elections[2016].races["turnout"].tolist() == decided(2016)["turnout"].tolist()
     assert elections[2020].races["lean"].tolist() != decided(2020)["lean"].tolist()
