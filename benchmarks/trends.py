@@ -86,10 +86,24 @@ def held_out(path: Path, whole: Trend) -> pd.Series:
             fitted = trend(path, model=model, start=cut - HISTORY, end=cut)
             guesses[model] = fitted.draws().mean()
         effects = fitted.house_effects.pivot(index="pollster", columns="option", values="mean")
-        leans = effects.reindex(polls["pollster"][later]).fillna(0).set_axis(polls.index[later])
+        # A firm goes by its commonest name, which may differ before the cut.
+        names = fitted.field.polls["pollster"].groupby(polls["pollster"]).first()
+        leans = effects.reindex(polls["pollster"][later].map(names)).fillna(0).set_axis(polls.index[later])
         guesses["standard, with house effects"] = leans + guesses["standard"]
         errors.append(pd.DataFrame({name: (shares[later] - guess).abs().stack() for name, guess in guesses.items()}))
     return pd.concat(errors).dropna().mean()
+
+
+def primary_error(raw_polls: Path) -> str:
+    """The error that a presidential primary's polls shared in its last week, from FiveThirtyEight's raw-polls.csv."""
+    polls = pd.read_csv(raw_polls, parse_dates=["polldate", "electiondate"]).query("type_simple == 'Pres-P'")
+    polls = polls[(polls["electiondate"] - polls["polldate"]).dt.days <= 7].eval("miss = margin_poll - margin_actual")
+    by_race = polls.groupby("race_id").filter(lambda race: len(race) > 1).groupby("race_id")
+    shared = by_race["miss"].mean() ** 2 - by_race["miss"].sem() ** 2
+    # A reshuffle moves the margin between these shares by this part of the variance of an even two-way one.
+    first, second = (by_race[name].mean() / 100 for name in ("cand1_pct", "cand2_pct"))
+    error = np.sqrt(shared.sum() / (first + second - (first - second) ** 2).sum())
+    return f"The polls of {len(shared)} primaries shared an error of {error:.1f} points."
 
 
 def main() -> None:
@@ -97,6 +111,7 @@ def main() -> None:
     parser.add_argument("polls", nargs="*", type=Path)
     parser.add_argument("--stan", nargs=2, type=Path, metavar=("POLLS", "POSTERIOR"))
     parser.add_argument("--released", type=Path, metavar="DIR", help="a checkout to time beside this one")
+    parser.add_argument("--primaries", type=Path, metavar="RAW_POLLS")
     parser.add_argument("--only", choices=["speed", "accuracy"])
     arguments = parser.parse_args()
     if arguments.only != "accuracy":
@@ -105,6 +120,8 @@ def main() -> None:
         seconds = {name: timings(at, arguments.polls, stan_polls) for name, at in (checkouts | {"now": here}).items()}
         print(pd.DataFrame(seconds).round(2).to_string(), scaling(here).round(2).to_string(), sep="\n\n", end="\n\n")
     if arguments.only != "speed":
+        if arguments.primaries:
+            print(primary_error(arguments.primaries), end="\n\n")
         if arguments.stan:
             print(against_stan(*arguments.stan), end="\n\n")
         errors = {path.name: held_out(path, trend(path)) for path in arguments.polls}

@@ -10,6 +10,7 @@ import pandas as pd
 from forecast.elections.names import plain, same_person
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note
+from forecast.readers.cells import values
 from forecast.readers.polls import Sheet
 from forecast.readers.polls.checking import final_versions, leaders
 from forecast.readers.polls.ledger import ledger
@@ -157,6 +158,7 @@ def field(
             years=MOST_DAYS // 366,
         )
     written = sheet.rows.drop_duplicates("question").set_index("question")["pollster"].reindex(used.index)
+    written = written.map(values.name)
     polls = used[["start_date", "end_date", "sample_size"]].assign(
         pollster=written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0]),
         written=written,

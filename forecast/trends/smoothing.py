@@ -22,6 +22,7 @@ from forecast.trends.shares import ShareDraws, standard_shares
 
 MODELS = {"standard": Standard, "trangucci": Trangucci, "walk": Walk}
 LONGEST_PROJECTION = 5 * 366  # days
+PRIMARY_ERROR = 10.5  # points that a primary's polls miss by together, as benchmarks/trends.py measures it
 
 
 def trend(
@@ -65,7 +66,7 @@ def trend(
         The `walk` model's daily step, in points.
     polling_error : float, optional
         The standard deviation of the error that all polls share, in points of a two-way margin. The default is
-        fitted on US elections.
+        fitted on US elections, and is larger for a primary.
     office, state, district, cycle : optional
         These pick one contest from a file of many.
     primary : str, optional
@@ -102,13 +103,12 @@ def trend(
             "Only the walk model takes a daily step; the others learn theirs.",
             remedy="Add --model walk.",
         )
-    error = shipped.polling_error() if polling_error is None else float(polling_error)
-    if not 0 < error <= 30:
+    if polling_error is not None and not 0 < float(polling_error) <= 30:
         raise ForecastError(
             "bad_setting",
             "The shared polling error is {error} points.",
             remedy="Choose one above 0 and up to 30.",
-            error=error,
+            error=float(polling_error),
         )
     first, last, election = (None if day is None else as_date(day) for day in (start, end, election_date))
     district, cycle = (None if number is None else int(number) for number in (district, cycle))
@@ -132,6 +132,8 @@ def trend(
         end=min(filter(None, (last, election)), default=None),
         rated=list(shipped.shipped_fit().pollsters.index),
     )
+    usual_error = PRIMARY_ERROR if "primary" in chosen.contest else shipped.polling_error()
+    error = float(polling_error or usual_error)
     specified = MODELS[model](chosen) if step is None else Walk(chosen, float(step))
     ended = chosen.polls["end_date"]
     dates = pd.date_range(ended.min(), election or last or ended.max())

@@ -41,7 +41,9 @@ def candidates(out: Path | None, form: str | None, **settings: Any) -> None:
 @options.history
 @options.simulated
 @options.output
-@click.option("--figures", type=click.Choice(["svg", "png", "pdf"]), default="svg", help="The kind of --out's chart.")
+@click.option(
+    "--figures", type=click.Choice(["svg", "png", "pdf", "html"]), default="svg", help="The kind of --out's chart."
+)
 def years(out: Path | None, form: str | None, figures: str, **settings: Any) -> None:
     """Show what incumbency was worth, or how far the polls missed, in each year.
 

@@ -18,6 +18,7 @@ def test_one_primary_is_smoothed_as_it_is():
     result = trend(long(DEMOCRATS, "DEM"))
     assert last(result).to_dict() == pytest.approx(DEMOCRATS | {"Other": 25}, abs=0.3)
     assert (result.ledger["fate"] == "used").all()
+    assert result.polling_error > 2 * trend(steady(2, **DEMOCRATS), model="walk").polling_error
 
 
 def test_of_several_contests_the_user_is_told_how_to_choose():
@@ -53,7 +54,7 @@ def test_options_that_are_only_alike_stay_apart(first, second):
 
 
 def test_pollsters_keep_the_files_names():
-    polls = steady(4, Amber=45, Beige=40).assign(pollster=["Fox News", "PPP", "FOX News", "Fox News"])
+    polls = steady(4, Amber=45, Beige=40).assign(pollster=["Fox News", "PPP[12]", "FOX News", "Fox News"])
     assert set(trend(polls).house_effects["pollster"]) == {"Fox News", "PPP"}
 
 
