@@ -158,7 +158,7 @@ def field(
             years=MOST_DAYS // 366,
         )
     written = sheet.rows.drop_duplicates("question").set_index("question")["pollster"].reindex(used.index)
-    written = written.map(values.name)
+    written = written.map(values.name).str.replace(r"(?<=.)\s*\[\w*\]", "", regex=True)  # less any footnote
     polls = used[["start_date", "end_date", "sample_size"]].assign(
         pollster=written.groupby(used["firm"]).transform(lambda names: names.mode().iloc[0]),
         written=written,
