@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +5,8 @@ import pytest
 from forecast.components.inputs import inputs
 from forecast.components.shared_errors import SharedErrors
 from forecast.elections.demographics import DISTRICT_PROFILES, factors, profiles, usual_factors
-from tests.support import DAY, election
+from forecast.elections.election import Election
+from tests.support import election
 
 
 def of(cycle, state, district, office="house"):
@@ -54,10 +53,10 @@ def test_no_seat_has_two_rows_in_one_year_and_the_present_lines_have_all():
 def test_districts_with_only_their_states_people_load_alike_whatever_their_leans():
     def loadings(state):
         seats = [
-            {"race_id": f"2028-house-{state}-{n}", "office": "house", "state": state, "district": n, "lean": lean}
+            {"race_id": f"2024-house-{state}-{n}", "office": "house", "state": state, "district": n, "lean": lean}
             for n, lean in ((1, -50.0), (2, 30.0))
         ]
-        snapshot = replace(election(races=seats).as_of(DAY), cycle=2024)
+        snapshot = Election(2024, "2024-11-05", "DEM", pd.DataFrame(seats), election().polls).as_of("2024-11-05")
         *_, people = SharedErrors().races(inputs(snapshot).races)
         return people.loading
 
