@@ -8,8 +8,8 @@ import pandas as pd
 from forecast.trends.approval import NET
 from forecast.trends.field import REST
 from forecast.trends.result import Trend
-from reports.figures.option_colours import GREEN, ORANGE, option_colours
 from reports.formats import day
+from reports.option_colours import GREEN, ORANGE, option_colours
 from reports.plots import Axis, Mark, Plot
 
 MOST_TOGETHER = 10  # options in the main chart

@@ -40,7 +40,8 @@ def as_approval(sheet: Sheet) -> tuple[Sheet, list[str]]:
 def person(sheet: Sheet, questions: pd.Index) -> str:
     """Whom these questions rate, if the file says."""
     column = _people(sheet)
-    names = [] if column is None else [name for name in column.reindex(questions).dropna().unique() if name]
+    column = sheet.questions["subject"] if column is None else column
+    names = [name for name in column.reindex(questions).dropna().unique() if name]
     if len(names) > 1:
         raise ForecastError(
             "several_contests",

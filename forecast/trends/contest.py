@@ -7,20 +7,27 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from forecast.errors import ForecastError
-from forecast.notes import Note
+from forecast.notes import Audience, Note
 from forecast.readers.cells import values
 from forecast.reasons import PRIMARY, RUNOFF, because, kinds
 
 CONTEST = ("office", "state", "district", "cycle")
 STAGES = (PRIMARY.kind, "subgroup", RUNOFF.kind, "recall")  # the kinds of reason that a trend may overrule
+PRIMARIES_LEFT_OUT = Note("primaries_left_out", "The polls of primaries are left out.", remedy="--primary picks one.")
+ONE_SUBGROUP = Note(
+    "one_subgroup", "Every poll is of one party's voters or another subgroup.", audience=Audience.READER
+)
 
 
-def one_stage(reason: pd.Series, held: pd.Series, votes: pd.DataFrame, primary: str) -> tuple[pd.Series, list[Note]]:
-    """The questions' reasons, with one stage of the contest let through, and what to say of that.
+def one_stage(
+    questions: pd.DataFrame, reason: pd.Series, votes: pd.DataFrame, primary: str
+) -> tuple[pd.Series, list[Note]]:
+    """The `reason` for each question, with one stage of the contest let through, and what to say of that.
 
-    `held` has the reader's reasons, which keep all but a general election out of a forecast. A trend follows the
-    general election if there are polls of it, or else the `primary` or the runoff that there are polls of.
+    The questions' own reasons keep all but a general election out of a forecast. A trend follows that too if there
+    are polls of it, or else the `primary`, the runoff or the one subgroup that there are polls of.
     """
+    held = questions["reason"]
     stage = kinds(held).where(reason == "")
     party = parties(votes).reindex(reason.index, fill_value="")
     is_primary = (stage == PRIMARY.kind) | ((stage == "subgroup") & (party != ""))
@@ -33,11 +40,11 @@ def one_stage(reason: pd.Series, held: pd.Series, votes: pd.DataFrame, primary: 
             raise ForecastError("no_polls", template, remedy=remedy, party=primary, choices=found)
         return because(reason, {Note("other_contest", "it does not poll the primary asked for"): ~wanted}), []
     if (stage == "").any() or not is_primary.any():
-        wanted = stage == next((kind for kind in ("", RUNOFF.kind, "recall") if (stage == kind).any()), "")
-        notes = [
-            Note("primaries_left_out", "The polls of primaries are left out.", remedy="--primary picks a party's.")
-        ]
-        return reason.mask((reason == "") & ~wanted, held), notes if is_primary.any() else []
+        is_crosstab = questions[stage == "subgroup"].duplicated(["pollster", "end_date", "population"]).any()
+        usable = ["", RUNOFF.kind, "recall", *["subgroup"] * (not is_crosstab)]
+        followed = next((kind for kind in usable if (stage == kind).any()), "")
+        notes = [PRIMARIES_LEFT_OUT] * bool(is_primary.any()) + [ONE_SUBGROUP] * (followed == "subgroup")
+        return reason.mask((reason == "") & (stage != followed), held), notes
     refuse_several("primary", found)
     return reason.mask((reason == "") & ~is_primary, held), []
 
@@ -49,6 +56,13 @@ def parties(votes: pd.DataFrame) -> pd.Series:
         return pd.Series(dtype=object)
     most = counts.max(axis=1)
     return counts.idxmax(axis=1).where(2 * most > counts.sum(axis=1), "")
+
+
+def primary_of(held: pd.Series, votes: pd.DataFrame) -> dict[str, str]:
+    """The party whose `primary` these are the polls of, if the reader's reasons or a field of one party say so."""
+    party, kind = max(parties(votes), default=""), set(kinds(held))
+    is_one_party = set(votes["party"]) in ({"DEM"}, {"REP"}) and votes["option"].nunique() > 2
+    return {"primary": party} if PRIMARY.kind in kind or (party and "subgroup" in kind) or is_one_party else {}
 
 
 def stated(questions: pd.DataFrame) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from forecast.readers.polls.checking import final_versions, leaders
 from forecast.readers.polls.ledger import ledger
 from forecast.readers.polls.screening import dated
 from forecast.readers.polls.surveys import DEFAULT_SAMPLE
-from forecast.reasons import PRIMARY, because, kinds
+from forecast.reasons import because, kinds
 from forecast.trends import approval, contest
 from forecast.trends.spellings import usual_spellings
 
@@ -102,7 +102,7 @@ def field(
     }
     held = questions["reason"]
     reason = because(held.mask(kinds(held).isin(contest.STAGES), ""), causes)
-    questions["reason"], notes = contest.one_stage(reason, held, _votes(sheet.answers), primary)
+    questions["reason"], notes = contest.one_stage(questions, reason, _votes(sheet.answers), primary)
     usable = questions[questions["reason"] == ""]
     about = contest.stated(usable) | ({"person": approval.person(sheet, usable.index)} if sides else {})
 
@@ -123,8 +123,7 @@ def field(
             why=questions["reason"].iloc[0],
             remedy="Check the dates, the options and `forecast check`.",
         )
-    if primary or (not sides and kinds(held[usable.index]).isin([PRIMARY.kind, "subgroup"]).all()):
-        about["primary"] = max(contest.parties(votes), default="")
+    about |= contest.primary_of(held[usable.index], votes)
     required = [find(name, names) for name in matchup] or _usual_pair(votes, chosen)
     if not matchup and not chosen and ("primary" in about or _is_crowded(votes, required)):
         # Candidates come and go in such a field, and even its leader's leaving does not end the contest.
@@ -169,7 +168,8 @@ def field(
         template, remedy = "Only the questions that ask {options:and} are used.", "--matchup chooses others."
         notes.append(Note("usual_matchup", template, audience=Audience.READER, remedy=remedy, options=required))
     no_vote = answers[answers["kind"] == "no vote"].groupby("question")["percent"].sum().reindex(shares.index)
-    if rival := _rival(answers[answers["option"].isin(list(set(names) - set(order)))], shares.tail(NEWEST)):
+    folded = answers[answers["option"].isin(list(set(names) - set(order) - set(sides)))]
+    if rival := _rival(folded, shares.tail(NEWEST)):
         template = "No chance of leading is given, since {rival} could be ahead and is not shown."
         notes.append(
             Note("hidden_rival", template, audience=Audience.READER, remedy="Add it to --options.", rival=rival)

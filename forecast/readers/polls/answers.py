@@ -48,7 +48,7 @@ def question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) ->
     if not is_long(table):
         return np.arange(len(about))
     ids = {name: table.text(name)[about.index] for name in ("survey", "question")}
-    keys = about.assign(**ids).drop(columns=["published", "partisan"])
+    keys = about.assign(**ids).drop(columns=["published", "partisan", "subject"])
     numbers = _in_turn(keys, shares)
     if (np.bincount(numbers) == 1).any():  # the rows may be sorted by answer, with a column that says which is whose
         apart = table.telling_apart(keys.assign(option=shares["option"]))

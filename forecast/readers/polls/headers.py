@@ -35,8 +35,9 @@ EXACT = (
 
 # Columns that may hold numbers, and never a candidate's share.
 NO_SHARE = re.compile(
-    r"|#|nr|num|number|row|index|rank|key|code|unnamed\d*|total|sum|net|diff|difference|week|wave|serial|days.*|.*(year|date|"
-    r"actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|moe.*|spread|.*lead|leading(by)?%?|"
+    r"|#|nr|num|number|row|index|rank|key|code|unnamed\d*|total|sum|net(approv.*|fav.*)?|diff|difference|week|wave|"
+    r"serial|days.*|.*(year|date|actual|won|result|grade|score|rating|weight|special.*|size|error|margin.*)|"
+    r"moe.*|spread|.*lead|leading(by)?%?|"
     r"ids?|(poll|survey|record|ref|row|question|race|sponsor|pollster|candidate|uu)(ids?|no|number|#)"
 )
 OF_A_VERSION = re.compile(r"(?i)note|comment|question|version|wording|lean|method|mode|url|link|source|sponsor|ids?$")

@@ -34,8 +34,8 @@ class Sheet:
 
     questions: one row for each question that was asked, with `file`, `pollster`, `start_date`, `end_date`,
         `published`, `sample_size`, `population`, `partisan`, `cycle`, `office`, `state`, `district`,
-        `special`, `senate_class`, `election_date` and `round`, blank where the file does not say; its `stage`
-        (general, primary, jungle primary, runoff or recall); and the `reason`, if any, to leave it out.
+        `special`, `senate_class`, `election_date`, `subject` and `round`, blank where the file does not say;
+        its `stage` (general, primary, jungle primary, runoff or recall); and any `reason` to leave it out.
     answers: `question`, `option`, `party`, `percent` and `kind`.
     rows: each input row's `file`, `row`, `pollster`, and its `question`, or -1 and the `reason` that it has none.
     extras: the files' other columns, such as `methodology`, by question.
@@ -209,6 +209,7 @@ def _about(table: Table) -> pd.DataFrame:
     return pd.DataFrame({"pollster": rated.mask(rated == "", spelt), "sample_size": sample[0], "stage": stage}).assign(
         population=population.mask(unknown, ""),
         partisan=partisan.mask(partisan == "", marked),
+        subject=table.text("subject"),
         round=table.parse("round", _round).astype(float).fillna(1 + last_round),
         reason=first_cause(stage.index, causes),
     )

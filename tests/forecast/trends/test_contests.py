@@ -68,6 +68,7 @@ def test_other_follows_its_polls_where_pollsters_differ_widely_on_it():
     "answers",
     [
         {"Approve": 41, "Disapprove": 55},
+        {"Approve": 41, "Disapprove": 55, "Net approval": 2},
         {"yes": 41, "no": 55, "alternate_answers": 4, "politician": "Ann Lee"},
         {"Strongly approve": 20, "Somewhat approve": 21, "Somewhat disapprove": 10, "Strongly disapprove": 45},
     ],
@@ -82,5 +83,13 @@ def test_approval_has_a_net_and_no_winner(answers):
 
 def test_a_referendum_is_a_vote_and_two_peoples_approval_is_refused():
     assert trend(steady(4, Yes=52, No=44), model="walk").net is None
-    with pytest.raises(ForecastError, match="several people"):
-        trend(steady(4, yes=41, no=55, politician=["Ann Lee", "Cy Poe"] * 2))
+    for column in ("politician", "subject"):
+        with pytest.raises(ForecastError, match="several people"):
+            trend(steady(4, approve=41, disapprove=55, **{column: ["Ann Lee", "Cy Poe"] * 2}))
+
+
+def test_one_subgroup_is_followed_but_two_are_not_averaged():
+    polls = steady(4, Lee=41, Poe=30, subpopulation="d")
+    assert "one_subgroup" in [note.kind for note in trend(polls, model="walk").notes]
+    with pytest.raises(ForecastError, match="subgroup"):
+        trend(pd.concat([polls, polls.assign(subpopulation="r", Lee=20)]))
