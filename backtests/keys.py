@@ -64,9 +64,12 @@ class Keys:
         # The pollsters' records come from the fit. Any but zeros will do, which would hide what they multiply.
         firms = snapshot.polls["pollster"].unique()
         record = pd.DataFrame(dict.fromkeys(UNRATED, np.cos(np.arange(len(firms)))), firms)
-        known = inputs(snapshot, record)
-        tables = {"polls": known.polls} | {name: known.margins.take(place) for name, place in known.places.items()}
-        return [list(getattr(component, name)(rows)) for name, rows in tables.items() if len(rows)]
+        terms = []
+        for finished in (False, True):  # as a forecast sees it, and as the fit does
+            known = inputs(snapshot, record, finished=finished)
+            tables = {"polls": known.polls} | {name: known.margins.take(place) for name, place in known.places.items()}
+            terms += [list(getattr(component, name)(rows)) for name, rows in tables.items() if len(rows)]
+        return terms
 
 
 def _foreign(model: Model) -> list[Component]:

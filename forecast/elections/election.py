@@ -68,6 +68,7 @@ class Snapshot:
     offices: Mapping[str, Office]
     former_races: pd.DataFrame
     undecided_holdovers: tuple[UndecidedSeat, ...] = ()
+    fundraising: pd.DataFrame | None = None
 
     @cached_property
     def main_day(self) -> dt.date:
@@ -127,6 +128,7 @@ class Election:
     offices : what each office is, where there are others than the built-in ones.
     former_races : rows that stood in place of some races before a change of nominee.
     undecided_holdovers : the seats that are not up and have no known holder, and so are in none of `holdovers`.
+    fundraising : each nominee's match in the file of fundraising, if one was given.
 
     Examples
     --------
@@ -149,6 +151,7 @@ class Election:
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     former_races: pd.DataFrame = field(default=None)
     undecided_holdovers: tuple[UndecidedSeat, ...] = ()
+    fundraising: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
         tidy: dict[str, Any] = {"cycle": int(self.cycle), "date": as_date(self.date), "notes": tuple(self.notes)}
@@ -197,6 +200,7 @@ class Election:
             offices=self.offices,
             former_races=self.former_races,
             undecided_holdovers=self.undecided_holdovers,
+            fundraising=self.fundraising,
         ).earlier(day)
 
 

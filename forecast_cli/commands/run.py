@@ -62,7 +62,7 @@ def run(
     if log:
         check_fits(forecast, log)
     if out or log:
-        tables = _files(forecast, figures, charted, settings, log) | (exported_draws(forecast) if export_draws else {})
+        tables = _files(forecast, figures, charted, log) | (exported_draws(forecast) if export_draws else {})
         files = output.rendered(tables)
         if out:
             read = [*input_files(polls, settings), settings["returns"]]
@@ -72,21 +72,14 @@ def run(
     races.forecast(forecast, form)
 
 
-def _files(
-    forecast: "Forecast", figures: str | None, charted: tuple[str, ...], settings: dict[str, Any], log: Path | None
-) -> dict[str, Any]:
+def _files(forecast: "Forecast", figures: str | None, charted: tuple[str, ...], log: Path | None) -> dict[str, Any]:
     import reports
 
     files = {"races.csv": forecast.races, "chambers.csv": forecast.chambers, "polls.csv": forecast.polls}
     files["national.csv"] = forecast.nations
     if forecast.returns is not None:
         files["night.csv"] = forecast.night
-    if fundraising := settings["fundraising"]:
-        from forecast.readers.cells.hints import Hints
-        from forecast.readers.fundraising import read_fundraising
-
-        known, hints = forecast.snapshot, Hints(settings["columns"])
-        money = read_fundraising(fundraising, known.races, cycle=known.cycle, as_of=known.as_of, hints=hints)
-        files["fundraising.csv"] = money.nominees
+    if forecast.snapshot.fundraising is not None:
+        files["fundraising.csv"] = forecast.snapshot.fundraising
     files["report.html"] = reports.forecast_report(forecast, log=log, tables=list(files))
     return files | (reports.figure_files(forecast, figures, log=log, races=charted) if figures else {})

@@ -40,6 +40,18 @@ def test_a_components_data_file_is_part_of_the_key(model, tmp_path, monkeypatch)
     assert not record()["margin_mean"].equals(first["margin_mean"])
 
 
+def test_what_a_component_reads_only_while_it_is_fitted_is_part_of_the_key(model, tmp_path):
+    only_fitted = COMPONENT.replace("races.state == Path", "races.finished & (races.state == Path")
+    only_fitted = only_fitted.replace("read_text())", "read_text()))").replace("races", "polls")
+    (tmp_path / "boost.py").write_text(only_fitted.format(path=str(tmp_path / "state.txt")))
+
+    def key(state):
+        (tmp_path / "state.txt").write_text(state)
+        return Keys(choose_history(simulated=True)).fit(load_model(model, trust=True), 1998)
+
+    assert key("PA") == key("PA") != key("OH")
+
+
 def test_a_built_in_models_key_reads_no_election():
     history = choose_history()
     unread = Keys(type(history)(history.cycles, None, None, history.digest))

@@ -28,6 +28,7 @@ def with_fundraising(election: Election, source: Source, as_of: dt.date, hints: 
     from forecast.readers.fundraising import read_fundraising
 
     found = read_fundraising(source, election.races, cycle=election.cycle, as_of=as_of, hints=hints)
+    election = replace(election, fundraising=found.nominees)
     return _with(election, found.covariates, found.notes, in_place_of=["dem_raised", "rep_raised"])
 
 
