@@ -51,7 +51,7 @@ const sliceName = ({ name, sides }, by) => stacked(name, by === "election" && to
 function chosenView(view, { office, cycles, horizon }) {
   const years = cycles.length === data.cycles.length && cycles.length > 1 ? "all elections" : cycles.join(", ") || "no election";
   const whose = data.tournament ? [data.label] : [];
-  const parts = [...whose, office === null ? "all offices" : data.offices[office].label, years, horizonName(horizon)];
+  const parts = [...whose, office === null && data.offices.length > 1 ? "all offices" : data.offices[office ?? 0].label, years, horizonName(data.horizons.length > 1 ? horizon : data.nearest)];
   return [`Showing ${parts.join(" · ")}${view.rival ? `, on the races shared with ${view.label}` : ""}.`];
 }
 
@@ -111,14 +111,16 @@ function ownBreakdown(slices, by, score) {
 
 function rivalBreakdown(slices, by, score, view) {
   const { name, digits } = SCORES[score];
-  const gaps = slices.map(({ sides }) => gapIn(score, sides));
+  // As in the tables, a tournament takes the first model's score from each other's.
+  const ordered = (pair) => (data.tournament ? pair.toReversed() : pair);
+  const [gaps, [left, right]] = [slices.map(({ sides }) => gapIn(score, ordered(sides))), ordered(labelsOf(view))];
   const ends = (sign) => gaps.map(({ mean, half }) => mean + sign * half);
   const range = ({ mean, half }) => (Number.isNaN(half) ? "" : `${withSign(mean - half, digits)} to ${withSign(mean + half, digits)}`);
   const tips = gaps.map((gap, k) => [slices[k].name, withSign(gap.mean, digits), range(gap)].filter(Boolean).join("\n"));
   const marks = [{ kind: "rule", x: [0] }, { kind: "dots", x: gaps.map(({ mean }) => mean), y: slices.map((slice) => slice.name), low: ends(-1), high: ends(1), size: 4.5, tips }];
   const rows = slices.map((slice, k) => [stacked(sliceName(slice, by), counted(gaps[k].n, "forecast")), ...slice.sides.map((cells) => fixed(meanOf(cells, score), digits)), verdictCell(score, slice.sides, view)]);
   const uneven = by === "horizon" && gaps.some(({ n }) => n !== gaps[0].n);
-  const words = `Left of zero favours ${data.label}, and right ${view.label}.${gaps.some(range) ? " A line that crosses zero could be chance." : " No row has elections enough to rule out chance."}${uneven ? " The races differ from one horizon to another." : ""}`;
+  const words = `Left of zero favours ${left}, and right ${right}.${gaps.some(range) ? " A line that crosses zero could be chance." : " No row has elections enough to rule out chance."}${uneven ? " The races differ from one horizon to another." : ""}`;
   return figure(`By ${by}`, words, { x: { format: "signed", label: `Difference in ${name}` }, y: { format: "names" }, marks },
     html("details", {}, html("summary", {}, `The figures by ${by}`), region(`By ${by}`, [PARTS[by], ...headersOf(view)], rows)));
 }

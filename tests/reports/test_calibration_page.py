@@ -218,6 +218,12 @@ def test_a_comparison_opens_with_its_winner(visit, tournament):
     assert page.locator("[data-view=breakdowns] h3").all_inner_texts() == ["By office", "By horizon", "By election"]
     assert f"{gain:.0%} better" in page.locator("[data-view=summary]").inner_text()
     assert not AUTHORS.search(page.locator("main").inner_text())
+    row = one(
+        tournament.comparisons, model=order["model"].iloc[0], metric="brier", cycle="all", office="all", days_out=0
+    )
+    chart = page.locator("[data-view=breakdowns] .chart").nth(1)
+    chart.press("Home")
+    assert f"{row['difference']:+.4f}".replace("-", "−") in chart.locator(".tip").inner_text().split()
 
 
 def test_a_post_mortem_judges_each_total_and_lists_every_upset(visit, post_mortem):
