@@ -36,11 +36,13 @@ def _laid_out(rows: pd.DataFrame, formats: Formats) -> tuple[list[tuple[str, ...
 
 
 def _rounding(values: pd.Series) -> str:
-    """About three figures for a column's usual number, and no decimals for counts."""
+    """No decimals for counts, one for points, and three for fractions and other small numbers."""
     if not pd.api.types.is_float_dtype(values):
         return ""
-    sizes = values.dropna().abs()
-    return "z.0f" if (sizes % 1 == 0).all() else "z.1f" if sizes.median() >= 2 else "z.3f"
+    sizes = values[values != 0].dropna().abs()
+    if (sizes % 1 == 0).all():
+        return "z.0f"
+    return "z.3f" if sizes.max() <= 1 or sizes.median() < 0.2 else "z.1f"
 
 
 def _cells(values: pd.Series, form: str | Callable[[Any], str]) -> list[str]:

@@ -34,8 +34,8 @@ def explain(
 ) -> None:
     """Show where a forecast comes from, and why it moved.
 
-    RACE_ID is a race, such as 2022-senate-PA, a national vote, such as 2022-generic, or a chamber, such as 2022-senate. In place of POLLS, give a
-    folder that `run --out` wrote, or a day of a log.
+    RACE_ID is a race, such as 2022-senate-PA, a national vote, such as 2022-generic, or a chamber, such as
+    2022-senate. In place of POLLS, give a folder that `run --out` wrote, or a day of a log.
     """
     year = re.match(r"\d{4}", race_id)
     if not (cycle := cycle or (int(year[0]) if year else None)):

@@ -9,6 +9,7 @@ function inWords(value, { format, tags }, brief = false) {
   if (format === "date") return longDate(value);
   if (format === "margin") return lead(value, tags, brief && Number.isInteger(value) ? 0 : 1);
   const x = format === "percent" ? 100 * value : value;
+  if (format === "points" && !brief) return `${x.toFixed(1)}%`.replace("-", "−");
   const digits = { maximumSignificantDigits: brief || Math.abs(x) >= 1000 ? 6 : 3, useGrouping: format !== "year" };
   const text = x.toLocaleString("en-US", { ...digits, signDisplay: format === "signed" ? "exceptZero" : "auto" });
   return text.replace("-", "−") + (["percent", "points"].includes(format) ? "%" : "");
