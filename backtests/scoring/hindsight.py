@@ -8,7 +8,7 @@ from forecast.notes import Audience, Note
 _FACTS = {
     "hindsight_terms": (
         "Each fit saw only earlier elections, but the model's terms were chosen with the archive's results known, "
-        "and its rivals' were not. That flatters it."
+        "and other forecasters' were not. That flatters it."
     ),
     "hindsight_ballot": "Every forecast knows November's nominees, even before the primaries.",
     "hindsight_dates": (

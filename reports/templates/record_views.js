@@ -94,7 +94,7 @@ function scoresView(view, choice) {
   const rows = [
     ...Object.entries(SCORES).filter(([score]) => has(score)).map(([score, { name, of, digits }]) => row(`Error of ${of}`, name, (cells) => fixed(meanOf(cells, score), digits), view.rival && verdictCell(score, sides, view))),
     has("brier") && row("Upsets", "favourites who lost", (cells) => (total(cells, "n_brier") ? stacked(thousands(total(cells, "upsets")), `${fixed(total(cells, "expected_upsets"), 0)} expected`) : "–")),
-    has("error") && row("Average lean", "D+ overrated the Democrats", (cells) => (total(cells, "n_error") ? lead(meanOf(cells, "error")) : "–")),
+    has("error") && row("Average lean", "toward the side that was overrated", (cells) => (total(cells, "n_error") ? lead(meanOf(cells, "error")) : "–")),
     ...[80, 95].map((level) => has(`coverage_${level}`) && row(`Inside the ${level}% range`, "", (cells) => share(meanOf(cells, `coverage_${level}`)))),
   ].filter(Boolean);
   return rows.length ? [region("Scores", ["Measure", ...headersOf(view)], rows), note("A lower error is better.")] : [];
