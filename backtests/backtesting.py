@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from backtests import plans, rivals
 from backtests.keys import Keys
@@ -13,6 +14,7 @@ from forecast.models.choosing import ModelSource, resolve
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from historical_data.histories import HistorySource, choose_history
+from historical_data.rivals import rival_forecasts
 
 
 def backtest(
@@ -79,7 +81,8 @@ def backtest(
     outside, on_outside = read_forecasts(against, past, hints=hints) if against is not None else ({}, [])
     hints.check_used(past.hints_used)
     trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
-    outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs)
+    read_rivals = partial(rival_forecasts, plan.cycles, plan.offices)
+    outcomes = run_trials({name: Trial(chosen, plan), **trials}, keys, jobs=jobs, needed_next=read_rivals)
     walk = outcomes.pop(name)
     published = rivals.published(plan, past, last_days=plan.horizons == plans.DEFAULT_HORIZONS)
     others = {rival: theirs.predictions for rival, theirs in outcomes.items()} | published

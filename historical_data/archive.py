@@ -144,9 +144,16 @@ def fundraising_matches() -> pd.DataFrame:
     return pd.concat([*pinned, *(_finished(cycle).nominees for cycle in folders())], ignore_index=True)
 
 
-def is_parsed() -> bool:
-    """Whether the cache has every pinned year."""
-    return all(parts.is_cached(_pinned, cycle) for cycle in (*EARLY, *PINNED))
+def is_parsed(through: int = PINNED[-1]) -> bool:
+    """Whether the cache has every pinned year up to that one."""
+    return all(parts.is_cached(_pinned, cycle) for cycle in (*EARLY, *PINNED) if cycle <= through)
+
+
+def parse_backwards(through: int) -> None:
+    """Caches the pinned years from that one back, to meet another process that needs them in order."""
+    for cycle in reversed(PINNED):
+        if cycle <= through:
+            _pinned(cycle)
 
 
 def _last_before(cycle: int) -> int | None:

@@ -83,8 +83,8 @@ def _senate_campaigns() -> Screened:
 
 @part
 def _whole_campaigns() -> Screened:
-    races = _races(range(whole_campaigns.FIRST_CYCLE, PINNED[-1] + 1))
-    polls, ledger = whole_campaigns.read_campaigns(races, set(_last_weeks_rows()["pollster"]))
+    sheet, races = whole_campaigns.read_sheet(), _races(range(whole_campaigns.FIRST_CYCLE, PINNED[-1] + 1))
+    polls, ledger = whole_campaigns.screened_campaigns(sheet, races, set(_last_weeks_rows()["pollster"]))
     return Screened(polls, tables.conform(ledger.fillna({"poll_id": -1}), tables.LEDGER))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from forecast.notes import Note
-from forecast.readers.polls import Screened, read_polls, screen
+from forecast.readers.polls import Screened, Sheet, read_polls, screen
 from forecast.reasons import because
 from historical_data import sources
 
@@ -15,15 +15,19 @@ FIRST_CYCLE = 2018
 NAMES = ("senate_polls", "senate_polls_2024", "house_polls", "governor_polls", "generic_polls")
 
 
-def read_campaigns(races: pd.DataFrame, rated: Iterable[str]) -> Screened:
+def read_sheet() -> Sheet:
+    """All the files' questions."""
+    sheet = read_polls([sources.fetch(name) for name in NAMES], strict=False)
+    sheet = replace(sheet, rows=sheet.rows.assign(file=sheet.rows["file"].map(lambda path: Path(path).name)))
+    # The files' other columns include pollsters' grades of 2024, which would leak the future.
+    return replace(sheet, extras=sheet.extras[["methodology"]])
+
+
+def screened_campaigns(sheet: Sheet, races: pd.DataFrame, rated: Iterable[str]) -> Screened:
     """The polls and the ledger, with a `cycle` wherever a row belongs to one.
 
     A poll counts from the day on which it was entered. That is late for those entered in bulk, and never early.
     """
-    sheet = read_polls([sources.fetch(name) for name in NAMES], strict=False)
-    sheet = replace(sheet, rows=sheet.rows.assign(file=sheet.rows["file"].map(lambda path: Path(path).name)))
-    # The files' other columns include pollsters' grades of 2024, which would leak the future.
-    sheet = replace(sheet, extras=sheet.extras[["methodology"]])
     cycles = [cycle for cycle in races["cycle"].unique().tolist() if cycle >= FIRST_CYCLE]
     year = sheet.questions["cycle"]
     screened = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
