@@ -74,7 +74,7 @@ class Name(NamedTuple):
         return _with_formal(self.given[:2] if goes_by_second else self.given[:1])
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def parse_name(name: str) -> Name:
     """From `Ann Lee`, `Sen. Ann Lee Jr.` or `LEE, ANN MARIE "ANNIE" MS.`
 
@@ -97,7 +97,7 @@ def listed(names: str) -> list[str]:
     return [name.strip() for name in names.split(";") if name.strip()]
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def same_person(a: str, b: str) -> bool:
     """True if the surnames agree and the given names, where both have one, could be the same person's.
 
@@ -111,7 +111,7 @@ def same_full_name(a: str, b: str) -> bool:
     return same_surname(a, b) and same_given_name(a, b)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def misspelt(a: str, b: str) -> bool:
     """True if a slip of the keys would make one of the other, as with `Bo Ruskin` and `Bo Rusikn`."""
     x, y = parse_name(a), parse_name(b)
@@ -146,7 +146,7 @@ def same_initial(a: str, b: str) -> bool:
     return not (ours and theirs) or bool(ours & theirs) or same_given_name(a, b)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _surname_forms(name: str) -> frozenset[str]:
     """All that may stand for the surname. Most pairs of names share none, and need no closer look."""
     parsed = parse_name(name)
@@ -186,7 +186,7 @@ def alike(a: str, b: str) -> bool:
     return SequenceMatcher(None, min(a, b), max(a, b)).ratio() >= MISSPELLING
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _undoubled(word: str) -> str:
     """Typists often double a letter, or fail to."""
     return re.sub(r"(\D)\1", r"\1", word)

@@ -5,13 +5,15 @@ coefficients and `½ (α' K_j α - tr K⁻¹ K_j)` for a variance parameter j. N
 information `½ α' K_j K⁻¹ K_k α` in place of the Hessian, as programs for mixed models do.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from forecast.components.terms import Array
 from forecast.engine.equation import Equation, Values
+
+Likelihood = tuple[float, Array, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Observed:
     response: Array
     theta: Array
     rounding: float = 0.0  # the variance of the response's own error
+    _latest: dict[tuple[float, ...], Likelihood] = field(default_factory=dict, init=False)
 
     @cached_property
     def regressors(self) -> Array:
@@ -30,8 +33,16 @@ class Observed:
     def residual(self, values: Values) -> Array:
         return self.response - self.regressors @ self.equation.coefficients(values)
 
+    def at(self, values: Values) -> Likelihood:
+        """Its `log_likelihood`. The latest is kept, since each fit starts where the one before it ended."""
+        point = tuple(values[parameter.name] for parameter in self.equation.parameters)
+        if point not in self._latest:
+            self._latest.clear()
+            self._latest[point] = log_likelihood(self, values)
+        return self._latest[point]
 
-def log_likelihood(observed: Observed, values: Values) -> tuple[float, Array, Array]:
+
+def log_likelihood(observed: Observed, values: Values) -> Likelihood:
     """The log likelihood, its gradient and its information, for the linear and then the variance parameters."""
     equation, x = observed.equation, observed.regressors
     covariance = equation.covariance(values, observed.rounding)

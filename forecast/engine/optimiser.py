@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecast.components.terms import Array, Parameter, Scale
 from forecast.engine.equation import Values, unconstrained
-from forecast.engine.likelihood import Observed, log_likelihood
+from forecast.engine.likelihood import Observed
 from forecast.engine.threads import one_thread
 from forecast.errors import ForecastError
 
@@ -80,7 +80,7 @@ def maximise(
         information = information.copy()
         for observed, weight in data:
             if len(observed.response):
-                place, part = places[observed], Expansion(point, *log_likelihood(observed, values))
+                place, part = places[observed], Expansion(point, *observed.at(values))
                 value += weight * part.value
                 gradient[place] += weight * part.gradient
                 information[place[:, None], place] += weight * part.information

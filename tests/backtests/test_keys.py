@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import backtests
-from backtests import refitting
+from backtests import refitting, trials
 from backtests.keys import Keys
 from forecast import load_model
 from historical_data import choose_history
@@ -50,6 +50,17 @@ def test_what_a_component_reads_only_while_it_is_fitted_is_part_of_the_key(model
         return Keys(choose_history(simulated=True)).fit(load_model(model, trust=True), 1998)
 
     assert key("PA") == key("PA") != key("OH")
+
+
+def test_many_horizons_shared_among_the_cores_give_the_same_backtest(monkeypatch, tmp_path):
+    def record(jobs):
+        monkeypatch.setenv("FORECAST_CACHE", str(tmp_path / str(jobs)))
+        return backtests.backtest("average", cycles=2000, horizons=range(3), simulated=True, draws=100, jobs=jobs)
+
+    monkeypatch.setattr(trials, "HORIZONS_PER_JOB", 2)
+    alone, shared = record(1), record(2)
+    pd.testing.assert_frame_equal(alone.predictions, shared.predictions, check_exact=True)
+    pd.testing.assert_frame_equal(alone.chambers, shared.chambers, check_exact=True)
 
 
 def test_a_built_in_models_key_reads_no_election():
