@@ -45,13 +45,13 @@ class Chains(NamedTuple):
         return self.theta[..., 0].size
 
 
-def _effects(name: str, equation: Equation, values: Values, doubt: Array) -> tuple[Any, Array]:
+def _effects(name: str, equation: Equation, values: Values, extra_variance: Array) -> tuple[Any, Array]:
     """The sum of the equation's random effects, each a standard normal times its scale, and its noise's sd."""
     noise, variances = equation.variances(values)
     z = equation.loadings
     raw = numpyro.sample(f"{name}_effects", dist.Normal().expand([z.shape[1]]))
     scaled = (z.data * np.sqrt(variances)[z.col]) * raw[z.col]
-    return jax.ops.segment_sum(scaled, z.row, z.shape[0]), np.sqrt(noise.sum(axis=0) + doubt)
+    return jax.ops.segment_sum(scaled, z.row, z.shape[0]), np.sqrt(noise.sum(axis=0) + extra_variance)
 
 
 def _sums(margins: Rows) -> Iterator[tuple[int, Array, Array]]:

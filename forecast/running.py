@@ -10,7 +10,7 @@ import pandas as pd
 from forecast.elections.election import as_date
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES
-from forecast.elections.seats import doubts
+from forecast.elections.seats import caveats
 from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, fit_for, resolve
 from forecast.models.shipped import first_unseen
@@ -204,5 +204,5 @@ def races(
     table = races_table(up)
     table = table.assign(simulated=True) if past and past.simulated else table
     own = seats.notes or (Note("as_run", "These are the races of {cycle} as they were run.", cycle=cycle),)
-    table.attrs["note"] = " ".join((*(past.notes if past else ()), *own, *doubts(up)))
+    table.attrs["note"] = " ".join((*(past.notes if past else ()), *own, *caveats(up)))
     return table

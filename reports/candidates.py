@@ -73,7 +73,7 @@ def is_party_sum(race: Any) -> bool:
     return not race.certain and any(len(side.names) > 1 for side in sides(race)[:2])
 
 
-def doubts(race: Any) -> dict[str, str]:
+def caveats(race: Any) -> dict[str, str]:
     """What is not known of the matchup: a word for the list, and a sentence for the opened race."""
     possible = {
         "inferred": ("inferred", "This matchup is inferred from the polls, and may not be the one on the ballot."),

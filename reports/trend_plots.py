@@ -102,7 +102,7 @@ def frame(trend: Trend, options: Sequence[str], title: str = "") -> Plot:
     """A chart of these options over time, with its words and axes, before their marks are added."""
     caption = "Dots are polls. Each line is the poll average, in its 80% range."
     if (trend.weights < 1).any():
-        caption += " Crosses are outliers, which count for less."
+        caption += " Crosses are down-weighted polls, which are far from the rest."
     if trend.dates[-1].date() > trend.last_polled:
         caption += " Dashes are the projection."
     if trend.election_date:

@@ -29,7 +29,7 @@ def reliability(rows: pd.DataFrame) -> pd.DataFrame:
     if enough(effective_cycles(sizes)):
         without = np.array([_isotonic(p[cycle != c], won[cycle != c]) for c in cycles])
         half = left_out_band(observed, without, sizes[:, None] * np.isfinite(without)).high - observed
-        half[half < 1e-12] = np.nan  # cycles that all agree, as when none had an upset, give no measure of doubt
+        half[half < 1e-12] = np.nan  # cycles that all agree, as when none had an upset, give no measure of uncertainty
     ends = {"low": np.clip(observed - half, 0, 1), "high": np.clip(observed + half, 0, 1)}
     return pd.DataFrame({"p_dem": GRID, "observed": observed, **ends})
 

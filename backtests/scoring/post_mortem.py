@@ -18,8 +18,8 @@ def error_parts(rows: pd.DataFrame) -> pd.DataFrame:
     national = rows.groupby("cycle")["error"].transform("mean")
     in_state = (rows["error"] - national).groupby([rows["cycle"], rows["state"]])
     variances = _variances(rows).reindex(rows["cycle"]).set_axis(rows.index)
-    trust = variances["state"] / (variances["state"] + variances["local"] / in_state.transform("size"))
-    state = in_state.transform("mean") * trust.fillna(0)
+    shrinkage = variances["state"] / (variances["state"] + variances["local"] / in_state.transform("size"))
+    state = in_state.transform("mean") * shrinkage.fillna(0)
     return rows.assign(national_error=national, state_error=state, local_error=rows["error"] - national - state)
 
 

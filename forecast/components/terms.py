@@ -45,7 +45,7 @@ class Scale:
     ----------
     name, label : as for a `Coefficient`.
     centre, doubt : the prior's median, and its standard deviation in logs.
-    national : each election gives only one reading of it, so the doubt about its size is carried into forecasts.
+    national : each election gives only one reading of it, so forecasts carry the uncertainty of its size.
 
     Examples
     --------

@@ -130,7 +130,7 @@ def seats_up(roster: pd.DataFrame, cycle: int, offices: Mapping[str, Office] = O
     )
 
 
-def doubts(races: pd.DataFrame) -> list[Note]:
+def caveats(races: pd.DataFrame) -> list[Note]:
     """Notes on what is not known of these seats."""
     notes = []
 

@@ -1,7 +1,7 @@
 """Each pollster's record: its lean against the field, and its noise, learnt from past elections.
 
 An election gives a noisy reading of both. The record is the precision-weighted mean of the readings, with
-older ones discounted, shrunk toward the field by a normal prior. The fit then learns how far to trust it.
+older ones discounted, shrunk toward the field by a normal prior. The fit then learns what weight to give it.
 """
 
 from collections.abc import Sequence

@@ -174,8 +174,8 @@ def variances(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataFram
     for equation, weights in weighted:
         for source, variance in equation.variance_by_source(solved.values, weights):
             found[source.component] = found.get(source.component, 0) + variance
-    doubts = {
-        "Doubted polls": solved.extra_variance @ on_polls**2,
-        "Doubt about the national regression": solved.coefficient_variance @ on_errors**2,
+    added = {
+        "Down-weighted polls": solved.extra_variance @ on_polls**2,
+        "Uncertainty of the national regression": solved.coefficient_variance @ on_errors**2,
     }
-    return pd.DataFrame(found | doubts)
+    return pd.DataFrame(found | added)

@@ -17,7 +17,7 @@ def pollster_table(fit: Fit) -> pd.DataFrame:
     """One row for each pollster, the most prolific first.
 
     `house_effect` is its expected lean against the field in the next election, toward the Democrats, and
-    `house_effect_se` the doubt about that expectation. `house_effect_sd` is how far its lean in one election
+    `house_effect_se` the standard error of that expectation. `house_effect_sd` is how far its lean in one election
     strays from it. `weight` is that of its 600-voter poll, with its noise and its house effect counted,
     against an unrated pollster's; `weight_low` and `weight_high` are a 95% interval.
     """

@@ -1,7 +1,7 @@
 """How the races' errors move together.
 
-A race's standardised error is `local + s · national`. A few dozen elections leave the size of the national errors in
-doubt, so the scale s is drawn from a few values, and given s the errors are exactly normal. A large s moves every
+A race's standardised error is `local + s · national`. A few dozen elections leave the size of the national errors
+uncertain, so the scale s is drawn from a few values, and given s the errors are exactly normal. A large s moves every
 race at once, which gives seat totals heavy tails. Each race's own error is then mapped back to a standard normal, so
 its probabilities stay those of the posterior.
 """
@@ -104,8 +104,8 @@ def _national(solved: Solution, places: Array) -> tuple[Array, list[Scale]]:
 
 def _scales(fit: Fit, scales: list[Scale], importance: Array) -> Array:
     """log s has the standard error of the national scales' logs, averaged by how much each matters here."""
-    doubts = np.array([fit.standard_errors.get(p.name, 0) / (fit.values.get(p.name) or 1) for p in scales])
-    s = np.exp(_NODES * np.sqrt(importance @ doubts**2 / (importance.sum() or 1)))
+    relative_se = np.array([fit.standard_errors.get(p.name, 0) / (fit.values.get(p.name) or 1) for p in scales])
+    s = np.exp(_NODES * np.sqrt(importance @ relative_se**2 / (importance.sum() or 1)))
     return s / np.sqrt(CHANCES @ s**2)
 
 

@@ -32,7 +32,7 @@ def what_moved(forecast: Forecast, race_id: str, since: Day | Forecast) -> pd.Da
     A new poll, of this race or any other, moves a margin by `weight · (margin - expected)`, where `expected` is
     what the older polls and the fundamentals predicted for that very poll. `cause` is one of `new poll`,
     `new poll elsewhere`, `fundamentals`, `older polls` (those that a later version replaced, or that aged out) and
-    `reweighted polls` (older ones that the new polls bore out, or cast into doubt). A chamber's chance moves with each
+    `reweighted polls` (older ones that the new polls bore out or contradicted). A chamber's chance moves with each
     race's margin, by how often that race is the close one that decides it. The rest of its move is `uncertainty`:
     mostly, that the forecast has narrowed.
 

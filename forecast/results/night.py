@@ -9,13 +9,13 @@ import pandas as pd
 from forecast.elections.election import Snapshot
 from forecast.notes import Audience, Caucus, Margin, Note, RaceId
 from forecast.results.draws import Draws
-from forecast.results.notes import DOUBTED
+from forecast.results.notes import NAMED_WEIGHT
 from forecast.results.odds import CAUCUSES, LEAST_CHANCE
 from forecast.results.simulation import CODES, UNKNOWN
 from forecast.results.updating import Updated
 
 UNOPPOSED, CALLED, COUNTING, OPEN = "unopposed", "called", "counting", "open"
-RETURNS, DOUBTED_RETURNS = "returns", "doubted_returns"
+RETURNS, DOWNWEIGHTED_RETURNS = "returns", "downweighted_returns"
 
 
 def with_unopposed(races: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def revised(table: pd.DataFrame, update: Updated, evidence: pd.DataFrame, drawn:
 def progress(
     snapshot: Snapshot, races: pd.DataFrame, eve: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series
 ) -> pd.DataFrame:
-    """`swing` is the expected margin less the eve's. `weight` is under 1 for returns that are doubted."""
+    """`swing` is the expected margin less the eve's. `weight` is under 1 for returns that are down-weighted."""
     ids = races["race_id"]
     seen, certain = evidence.reindex(ids), snapshot.races["certain"].to_numpy()
     winner = np.select([races[column] == 1 for column in CAUCUSES], list(CAUCUSES.values()), "")
@@ -87,11 +87,11 @@ def notes(
     yield Note(RETURNS, template, audience=Audience.READER, called=called, counting=counting, open=still_open)
 
     returned = evidence[~evidence["supposed"]]
-    far = returned.assign(weight=weight, expected=expected).query(f"weight < {DOUBTED}").sort_values("weight")
+    far = returned.assign(weight=weight, expected=expected).query(f"weight < {NAMED_WEIGHT}").sort_values("weight")
     if len(far):
         yield Note(
-            DOUBTED_RETURNS,
-            "These returns are far from what the forecast and the others predict, and count for less: {returns:lines}",
+            DOWNWEIGHTED_RETURNS,
+            "These returns are far from what the forecast and the rest predict, so are down-weighted: {returns:lines}",
             audience=Audience.READER,
             remedy="Check them for a slip.",
             returns=[_far(seen) for seen in far.itertuples()],
@@ -108,4 +108,4 @@ def _far(seen: Any) -> Note:
     template = "{race}: {said:and}, where {expected} was expected (weight {weight:.2f})"
     said = [Caucus(seen.winner)] * bool(seen.winner) + [Margin(seen.margin)] * (not np.isnan(seen.margin))
     race, expected = RaceId(seen.Index), Margin(seen.expected)
-    return Note("doubted_return", template, race=race, said=said, expected=expected, weight=seen.weight)
+    return Note("downweighted_return", template, race=race, said=said, expected=expected, weight=seen.weight)

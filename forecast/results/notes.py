@@ -15,7 +15,7 @@ from forecast.models.third_candidates import THREE_CORNERED, three_cornered
 from forecast.notes import Audience, Margin, Note, RaceId, as_note
 from forecast.results.chambers import Chamber, chambers
 
-DOUBTED = 0.9  # a poll with less weight than this is named
+NAMED_WEIGHT = 0.9  # a poll with less weight than this is named as down-weighted
 MOST_NAMED = 8
 SIMULATED = Note("simulated", "SIMULATED data: this says nothing about any real election.", audience=Audience.READER)
 
@@ -28,7 +28,7 @@ def notes(snapshot: Snapshot, fit: Fit, solved: Solution, poll_weight: Array, of
         *_other_days(snapshot, offices),
         *fit.notes,
         _polls(snapshot, solved),
-        *_doubted(solved.known.polls, poll_weight),
+        *_downweighted(solved.known.polls, poll_weight),
         *([] if simulated else _approval(snapshot, solved)),
         *map(as_note, snapshot.notes),
         *_gaps(snapshot, fit, solved, offices),
@@ -76,11 +76,11 @@ def _polls(snapshot: Snapshot, solved: Solution) -> Note:
     return Note("polls_used", template, audience=Audience.READER, n=len(polls), newest=newest, age=age)
 
 
-def _doubted(polls: Rows, poll_weight: Array) -> Iterator[Note]:
-    doubted = np.argsort(poll_weight, kind="stable")[: np.sum(poll_weight < DOUBTED)]
+def _downweighted(polls: Rows, poll_weight: Array) -> Iterator[Note]:
+    far = np.argsort(poll_weight, kind="stable")[: np.sum(poll_weight < NAMED_WEIGHT)]
     named = [
         Note(
-            "doubted_poll",
+            "downweighted_poll",
             "{pollster}, {race}, ending {day} (margin {margin}, weight {weight:.2f})",
             pollster=polls.pollster[k],
             race=RaceId(polls.race_id[k]),
@@ -88,17 +88,17 @@ def _doubted(polls: Rows, poll_weight: Array) -> Iterator[Note]:
             margin=Margin(polls.margin[k]),
             weight=poll_weight[k],
         )
-        for k in doubted[:MOST_NAMED]
+        for k in far[:MOST_NAMED]
     ]
     if named:
-        verb, more = "counts" if len(doubted) == 1 else "count", len(doubted) - len(named)
+        verb, more = "is" if len(far) == 1 else "are", len(far) - len(named)
         yield Note(
-            "doubted_polls",
-            "{n:#poll} far from the other evidence {verb} for less: {polls:;}"
+            "downweighted_polls",
+            "{n:#poll} far from the other evidence {verb} down-weighted: {polls:;}"
             + ("; and {more} more." if more else "."),
             audience=Audience.READER,
             remedy="Their weights are in polls.csv." if more else "",
-            n=len(doubted),
+            n=len(far),
             verb=verb,
             polls=named,
             more=more,

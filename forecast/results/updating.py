@@ -48,7 +48,7 @@ class Updated(Update):
     ids: pd.Index
     odds: Odds
     quantiles: Array  # of the margins, at SCORES
-    weight: Array  # how far its returns move the other races, which is under 1 where they are doubted
+    weight: Array  # how far its returns move the other races, which is under 1 where they are down-weighted
 
     def columns(self) -> dict[str, Array]:
         mean, sd = _moments(self.quantiles)
@@ -94,17 +94,17 @@ def _measured(latent: Latent, seen: pd.DataFrame) -> tuple[Mixture, Array]:
     scale = solved.sd[at]
     covariance = mixture.covariance[np.ix_(at, at)] * np.outer(scale, scale)
     covariance += np.outer(shared[at], shared[at]) + np.diag(own[at] ** 2 + EXACT)
-    weight[at], extra = _doubted(covariance, (margin - solved.mean)[at], seen["supposed"].eq(True).to_numpy()[at])
+    weight[at], extra = _downweighted(covariance, (margin - solved.mean)[at], seen["supposed"].eq(True).to_numpy()[at])
 
     value, noise = (margin - intercept)[at] / slope[at], (own[at] / slope[at]) ** 2 + EXACT
     common = np.zeros_like(mixture.loadings[at])
     common[:, -1] = shared[at] / slope[at]
-    doubted_noise = noise + extra / scale**2
-    mixture = mixture.updated(Measurements(at, value, doubted_noise, common))
+    widened_noise = noise + extra / scale**2
+    mixture = mixture.updated(Measurements(at, value, widened_noise, common))
     if not extra.any():
         return mixture, weight
     # A real upset looks like a slip too. Its own race hears it, and the more clearly the more of it is counted.
-    unheard = np.maximum(weight[at] / noise - 1 / doubted_noise, 0)
+    unheard = np.maximum(weight[at] / noise - 1 / widened_noise, 0)
     return mixture.updated_alone(at, value - common @ mixture.factor_mean, unheard), weight
 
 
@@ -119,7 +119,7 @@ def _lines(latent: Latent, margin: Array, noise: Array) -> tuple[Array, Array]:
     return (low + 4 * middle + high) / 6 - slope * centre, slope
 
 
-def _doubted(covariance: Array, surprise: Array, supposed: Array) -> tuple[Array, Array]:
+def _downweighted(covariance: Array, surprise: Array, supposed: Array) -> tuple[Array, Array]:
     """Each reading's weight, and the further variance that multiplies its pull on the others by that.
 
     A wild one makes its neighbours look far too, so all are judged a second time, with the first weights in place.

@@ -15,7 +15,7 @@ from forecast.results.odds import CAUCUSES
 from forecast.results.simulation import CODES
 
 # A page counts the draws that have its reader's picks. With fewer than this, a chance can be off by over three points.
-TRUSTED_DRAWS = 1_000
+ENOUGH_DRAWS = 1_000
 # The kinds of note that stand wherever the figures do.
 WHAT_IF, UNLIKELY = "what_if", "unlikely_what_if"
 UNLIKELY_BELOW = 0.01

@@ -15,16 +15,16 @@ MOST_NAMED = 10  # outliers
 
 
 def outliers(field: Field, weights: pd.Series) -> Iterator[Note]:
-    """Names the polls that count for less, the furthest first."""
+    """Names the down-weighted polls, the furthest first."""
     lessened = weights[weights < 1].sort_values(kind="stable")
     rows = field.ledger.drop_duplicates("poll_id").set_index("poll_id")
     for poll, weight in lessened.head(MOST_NAMED).items():
         row, day = rows.loc[poll], field.polls.loc[poll, "end_date"].date()
         shown = f"{weight:.2f}" if weight >= 0.01 else "under 0.01"
         yield Note(
-            "outlying_poll",
-            "The poll by {pollster} that ended on {day} is an outlier: it is far from what the other polls predict, "
-            "so its weight is {weight}.",
+            "downweighted_poll",
+            "The poll by {pollster} that ended on {day} is far from what the other polls predict, "
+            "so it is down-weighted to {weight}.",
             audience=Audience.READER,
             remedy="It is in {file}, row {row}.",
             pollster=row["pollster"],

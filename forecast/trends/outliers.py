@@ -1,4 +1,4 @@
-"""Heavy tails by reweighting: a poll that is far from what the other polls predict counts for less.
+"""Heavy tails by reweighting: a poll that is far from what the other polls predict is down-weighted.
 
 The distance is in standard deviations, under the posterior without the poll. What other pollsters find at about the
 same time is taken off it, so that a swing which several of them see is believed.

@@ -249,7 +249,7 @@ class Trend:
 
     @property
     def caveats(self) -> list[Note]:
-        """The notes on the polls: how they were read, which are outliers, and where the trend does not suit them."""
+        """Notes on how the polls were read, which are down-weighted, and where the trend does not suit them."""
         return [
             *self.field.notes,
             *notes.outliers(self.field, self.weights),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 import pandas as pd
 
-from forecast.results.notes import DOUBTED
+from forecast.results.notes import NAMED_WEIGHT
 from forecast_cli.terminal import Formats, table
 from forecast_cli.text import printable
 from reports.candidates import races_with_candidates, tags
@@ -89,8 +89,8 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
             ", ".join(f"{name} {signed(x)}" for name, x in row.items() if abs(x) >= 0.005)
             for _, row in parts.adjustments.iterrows()
         ]
-        doubts = [f"; doubted, so it counts {x:.0%}" * (x < DOUBTED) for x in parts.polls["trust"]]
-        reasons = [(reason + doubt).removeprefix("; ") for reason, doubt in zip(reasons, doubts, strict=True)]
+        marks = [f"; down-weighted to {x:.0%}" if x < NAMED_WEIGHT else "" for x in parts.polls["trust"]]
+        reasons = [(reason + mark).removeprefix("; ") for reason, mark in zip(reasons, marks, strict=True)]
         polls = parts.polls.assign(adjusted_for=reasons).sort_values("weight", ascending=False)
         about: Formats = {
             "pollster": lambda name: shortened(name, 32),

@@ -10,7 +10,7 @@ from reports.figures.plots import draw
 
 
 def trend_ribbons(trend: Trend, options: Names = (), *, ax: Axes | None = None) -> Axes:
-    """Each option's polls, and its daily share in its 80% range. An outlier is a cross.
+    """Each option's polls, and its daily share in its 80% range. A down-weighted poll is a cross.
 
     Parameters
     ----------

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.results.prediction import Forecast
-from forecast.results.what_if import TRUSTED_DRAWS, UNLIKELY, WHAT_IF
+from forecast.results.what_if import ENOUGH_DRAWS, UNLIKELY, WHAT_IF
 from forecast.wording import count
 from reports import formats, layouts
 from reports.forecast_plots import odds_plot
@@ -64,7 +64,7 @@ def forecast_report(forecast: Forecast, *, log: str | Path | None = None, tables
     races, offices, contested = data["races"], data["offices"], data["contested"]
     n_inferred = sum("inferred" in race["marks"] for race in races)
     data |= {
-        "trusted_draws": TRUSTED_DRAWS,
+        "enough_draws": ENOUGH_DRAWS,
         "places": formats.place_spellings(forecast.races["state"]),
         "nicknames": NICKNAMES,
         "others": other_people(forecast, {race["id"]: race["people"] for race in races}),

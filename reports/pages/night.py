@@ -3,7 +3,7 @@
 from typing import Any
 
 from forecast.results.night import CALLED, COUNTING, standings
-from forecast.results.notes import DOUBTED
+from forecast.results.notes import NAMED_WEIGHT
 from forecast.results.prediction import Forecast
 from reports import candidates
 from reports.formats import race_name
@@ -24,7 +24,7 @@ def night(forecast: Forecast) -> dict[str, Any] | None:
             candidates.winner(race, won) if won else ""
             for race, won in zip(races.itertuples(), forecast.night["winner"], strict=True)
         ],
-        doubted=forecast.night["weight"] < DOUBTED,
+        downweighted=forecast.night["weight"] < NAMED_WEIGHT,
     )
     eve_chance = eve["p_dem"].where(
         known["winner"] == "DEM", eve["p_rep"].where(known["winner"] == "REP", eve["p_other"])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.results.breakdown import explain_all
-from forecast.results.notes import DOUBTED
+from forecast.results.notes import NAMED_WEIGHT
 from forecast.results.odds import CAUCUSES
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
@@ -23,7 +23,7 @@ PLAIN_WORDS = {
     "General polling bias": "All polls may miss together",
     "Drift until election day": "Opinion may still move",
     "Fundamentals": "The fundamentals are a rough guide",
-    "Doubt about the national regression": "Few past elections to learn from",
+    "Uncertainty of the national regression": "Few past elections to learn from",
 }
 
 
@@ -34,7 +34,7 @@ def race_details(forecast: Forecast) -> list[dict[str, Any]]:
 
 
 def _race(forecast: Forecast, race: Any, certain: bool) -> dict[str, Any]:
-    offices, sides, doubts = forecast.snapshot.offices, candidates.sides(race), candidates.doubts(race)
+    offices, sides, caveats = forecast.snapshot.offices, candidates.sides(race), candidates.caveats(race)
     chances = {caucus: round(getattr(race, column), 5) for column, caucus in CAUCUSES.items()}
     standing = [c for c in chances if chances[c] == 1 or (not race.certain and any(side.caucus == c for side in sides))]
     margin = [round(points, 1) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
@@ -55,8 +55,8 @@ def _race(forecast: Forecast, race: Any, certain: bool) -> dict[str, Any]:
         "sides": [side.caucus for side in sides],
         "tags": candidates.tags(race),
         "ballot": candidates.ballot(race),
-        "marks": [mark for mark in doubts if mark],
-        "warnings": list(doubts.values()),
+        "marks": [mark for mark in caveats if mark],
+        "warnings": list(caveats.values()),
         "runoff": race.runoff,
         "summed": candidates.is_party_sum(race),
         "margin": None if np.isnan(race.margin_mean) else margin,
@@ -106,10 +106,10 @@ def _largest(table: pd.DataFrame, least: float) -> list[list[tuple[str, float]]]
 
 def _polls(polls: pd.DataFrame) -> dict[str, list[list[Any]]]:
     """Each race's polls, by weight."""
-    polls = polls.assign(doubted=polls["trust"] < DOUBTED).sort_values("weight", ascending=False)
+    polls = polls.assign(downweighted=polls["trust"] < NAMED_WEIGHT).sort_values("weight", ascending=False)
     by_race = defaultdict(list)
     for poll in polls.round({"margin": 1, "adjusted": 1, "weight": 4}).itertuples():
         name = poll.pollster + {"DEM": " (D)", "REP": " (R)"}.get(poll.partisan, "")
-        figures = [poll.margin, poll.adjusted, poll.weight, int(poll.doubted)]
+        figures = [poll.margin, poll.adjusted, poll.weight, int(poll.downweighted)]
         by_race[poll.race_id].append([name, str(poll.end_date.date()), *figures])
     return by_race

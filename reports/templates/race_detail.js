@@ -52,7 +52,7 @@ function distribution(race, { mean, sd }) {
 function pollTable(race, { polls }) {
   const thisYear = (end) => end.slice(0, 4) === data.dates.at(-1).slice(0, 4);
   const ended = (end) => dateWords(end, { month: "short", [thisYear(end) ? "day" : "year"]: "numeric" });
-  const rows = polls.map(([name, end, v, adjusted, weight, doubted]) => [name + (doubted ? " †" : ""), ended(end), lead(v, race.tags), lead(adjusted, race.tags), percent(weight, 1)]);
+  const rows = polls.map(([name, end, v, adjusted, weight, downweighted]) => [name + (downweighted ? " †" : ""), ended(end), lead(v, race.tags), lead(adjusted, race.tags), percent(weight, 1)]);
   const list = (part) => table(["Pollster", "Ended", "Poll", "Adjusted", "Weight"], part, { class: "polls" });
   const more = `${rows.length - SHOWN_POLLS} more of its ${race.n_polls} polls`;
   const rest = rows.length > SHOWN_POLLS && html("details", {}, html("summary", {}, more), list(rows.slice(SHOWN_POLLS)));
@@ -60,7 +60,7 @@ function pollTable(race, { polls }) {
     "Each is adjusted for its pollster’s record, who paid and who was asked.",
     race.n_polls > polls.length && `The ${thousands(race.n_polls - polls.length)} with the least weight are left out.`,
     polls.some(([name]) => /\([DR]\)$/.test(name)) && "(D) or (R) marks a party’s own poll.",
-    polls.some((poll) => poll[5]) && "† marks one that counts for less because it is far from the rest.",
+    polls.some((poll) => poll[5]) && "† marks one that is down-weighted because it is far from the rest.",
     polls.some((poll) => poll[4] < 0) && "A weight below zero means that the poll mostly shows how its pollster leans.",
   ];
   return section("Its polls, by weight", notes.filter(Boolean).join(" "), list(rows.slice(0, SHOWN_POLLS)), rest);

@@ -33,9 +33,9 @@ function drawTray(ignored) {
   });
   tray.querySelector(".chips").replaceChildren(...chips);
   document.getElementById("supposed").textContent = new Intl.ListFormat("en").format(picked.map(([race, winner]) => `${race.outcomes[winner]} wins ${race.name}`));
-  const few = `That is too few to trust: a chance may be off by ${Math.round(100 / Math.sqrt(view.n))} points. Remove a pick.`;
+  const few = `That is too few to rely on: a chance may be off by ${Math.round(100 / Math.sqrt(view.n))} points. Remove a pick.`;
   const warnings = [
-    !view.n ? "These picks are too unlikely together. Remove one." : view.n < data.trusted_draws && few,
+    !view.n ? "These picks are too unlikely together. Remove one." : view.n < data.enough_draws && few,
     ignored && `The link has ${ignored === 1 ? "a pick" : `${ignored} picks`} that this forecast cannot use.`,
   ].filter(Boolean);
   const remaining = `${thousands(view.n)} of ${thousands(packed.n)} simulations match your picks.`;

@@ -85,7 +85,7 @@ function listPolls({ found, shown }) {
     poll.start < poll.end ? `${dateWords(timeOf(poll.start), { day: "numeric", month: "short" })} to ${shortDate(poll.end)}` : shortDate(poll.end),
     ...shown.map((layer) => figure(layer.marks[0].y[poll.k], layer)),
     poll.size ? thousands(poll.size) : "Not given",
-    poll.weight < 1 ? `Outlier: ${poll.weight < 0.01 ? "under 0.01" : poll.weight.toFixed(2)}` : "Full",
+    poll.weight < 1 ? `Down-weighted to ${poll.weight < 0.01 ? "under 0.01" : poll.weight.toFixed(2)}` : "Full",
   ]);
   byId("poll-list").replaceChildren(table(["Pollster", "Dates", ...shown.map(({ name }) => name), "Sample", "Weight"], rows, { class: "words-2" }));
   byId("poll-list").hidden = !rows.length;

@@ -70,7 +70,7 @@ def test_a_backtests_covariates_are_held_against_what_is_known():
     race = history.election(2000).races.query("office == 'senate'")["race_id"].iloc[0]
     rows = pd.DataFrame({"race_id": race, "date": "2000-10-01", "name": ["dem_raised", "rep_raised"]})
     added = add_covariates(history, rows.assign(value=[4e6, 9e12]), read=(), hints=NO_HINTS)
-    assert "money_doubted" in [note.kind for note in added.notes]
+    assert "money_implausible" in [note.kind for note in added.notes]
     assert {4e6, 9e12} & set(added.election(2000).covariates["value"]) == {4e6}
 
 

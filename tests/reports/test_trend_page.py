@@ -91,7 +91,7 @@ def test_a_period_a_search_and_the_options_narrow_the_chart_and_stay_in_the_addr
     page.get_by_label("Yellow").uncheck()
     page.fill("#find", "made-up 21 may")
     page.reload()
-    assert rows.count() == 1 and "Outlier" in rows.inner_text() and page.input_value("#from") == "2028-04-21"
+    assert rows.count() == 1 and "Down-weighted" in rows.inner_text() and page.input_value("#from") == "2028-04-21"
     assert "1 of the 5 options is left out" in page.inner_text("#left-out")
     assert "Yellow" not in page.inner_text("#shares-chart")
     page.go_back()
@@ -147,7 +147,7 @@ def test_no_colour_contradicts_a_name_or_a_party():
 def test_the_command_writes_weights_and_charts(tmp_path):
     line = ["trend", str(WITH_OUTLIER), "--title", "Ruritania", "--out", str(tmp_path), "--figures", "svg"]
     done = CliRunner().invoke(main, line)
-    assert done.exit_code == 0 and "is an outlier" in done.stderr and "row 13." in done.stderr
+    assert done.exit_code == 0 and "is down-weighted" in done.stderr and "row 13." in done.stderr
     assert (pd.read_csv(tmp_path / "polls.csv")["weight"] < 1).tolist() == [False] * 11 + [True]
     chart = (tmp_path / "trend.svg").read_text(encoding="utf-8")
     assert all(words in chart for words in ("Ruritania", "21 May 2028", "Source"))

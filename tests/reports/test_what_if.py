@@ -86,7 +86,9 @@ def test_a_linked_scenario_moves_the_electoral_vote(visit):
 
 def test_few_draws_none_and_unknown_races_are_said(visit):
     page = visit(page_of(congress()), "#2028-senate-AR=DEM&2028-senate-VA=REP&2028-senate-ZZ=DEM")
-    assert re.search("too few to trust.*a pick that this forecast cannot use", page.locator("#remaining").inner_text())
+    assert re.search(
+        "too few to rely on.*a pick that this forecast cannot use", page.locator("#remaining").inner_text()
+    )
     page.evaluate("location.hash = '2028-senate-PA&2028-house-NY-1=REP&2028-house-NY-2=REP&2028-house-NY-25=DEM'")
     page.locator("#scenario").get_by_text("0 of 6,001 simulations").wait_for()
     assert figure(page, "senate", "DEM") == "–" and "NaN" not in page.locator("body").inner_text()

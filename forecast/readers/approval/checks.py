@@ -15,7 +15,7 @@ from forecast.reasons import because
 
 SPREAD = 6.0  # of polls' net approval around the weekly reading, in the polls since 1974
 DRIFT = 0.5  # points in the square root of a day: about 10 in a year
-BELIEVED, DISBELIEVED = 20.0, 26.0  # points from the other polls. In between, a poll counts for less and less.
+NEAR, FAR = 20.0, 26.0  # points from the other polls. In between, a poll's weight falls from 1 to 0.
 FEWEST_TO_JUDGE = 3  # polls and readings, of which the median stands against one wild poll
 # Two shares add up to about 95. They fall this short only by a slip, or less short where one has a single digit.
 LEAST_TOTAL, LEAST_WITH_ONE_DIGIT = 60, 80
@@ -70,11 +70,11 @@ def screened(polls: pd.DataFrame, shipped: pd.DataFrame, file: str) -> tuple[pd.
         return polls, notes
     notes += _against_the_shipped(used, shipped, file)
     usual = _usual(used, shipped)
-    belief = ((DISBELIEVED - (used["net"] - usual).abs()) / (DISBELIEVED - BELIEVED)).clip(0, 1)
-    doubted = belief.index[belief < 1]
+    weight = ((FAR - (used["net"] - usual).abs()) / (FAR - NEAR)).clip(0, 1)
+    far = weight.index[weight < 1]
     template = "These polls in {file} are far from the others of their weeks, and are drawn toward them: {rows:5}."
-    notes += _naming(used.loc[doubted], "far_approval", template, "Check their shares.", file)
-    polls.loc[doubted, "net"] = (usual + belief * (used["net"] - usual))[doubted]
+    notes += _naming(used.loc[far], "far_approval", template, "Check their shares.", file)
+    polls.loc[far, "net"] = (usual + weight * (used["net"] - usual))[far]
     return polls, notes
 
 

@@ -36,8 +36,8 @@ def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date, hi
     unseen = polls["published"] > pd.Timestamp(last_day)
     polls["reason"] = because(polls["reason"].mask(unseen, ""), {late: unseen})
     shipped = shipped[shipped["date"] <= pd.Timestamp(last_day)]
-    polls, doubts = screened(polls, shipped, file)
-    notes = [_rows_read(polls), *doubts, *(note for table in found for note in table.notes)]
+    polls, warnings = screened(polls, shipped, file)
+    notes = [_rows_read(polls), *warnings, *(note for table in found for note in table.notes)]
     own = weekly_approval(polls, also=shipped["date"])
     if for_election(own, cycle, as_of).empty:
         template = "The approval file is not used: by {day} it has no poll of the president of {cycle}."

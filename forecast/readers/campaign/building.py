@@ -11,7 +11,7 @@ from forecast.elections.election import Election
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES
 from forecast.elections.race_index import Race, RaceIndex
-from forecast.elections.seats import Seats, doubts, former_on
+from forecast.elections.seats import Seats, caveats, former_on
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.evidence import asked
@@ -75,7 +75,7 @@ def build_election(
     rows = with_careers(named, seats)
 
     table = _table(rows)
-    notes = [*seats.notes, *doubts(table), *_notes(rows, seats, races), *_already_voted(table, as_of)]
+    notes = [*seats.notes, *caveats(table), *_notes(rows, seats, races), *_already_voted(table, as_of)]
     polls = ledger = None
     if sheet:
         polls, ledger = screen_placed(sheet, questions, RaceIndex(table, cycle, seats.offices), rated)

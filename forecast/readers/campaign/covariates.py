@@ -105,7 +105,7 @@ def _dated_values(table: Table) -> pd.DataFrame:
     for kind, limit in LIMITS.items():
         problem = Note("out_of_range", "is not from -{limit} to {limit}.", limit=limit)
         table.complain(name.index[(name == kind) & (value.abs() > limit)], column, problem)
-    doubtful = cells.str.fullmatch(_EITHER_WAY) & cells.str.fullmatch(_DECIMAL_COMMA).groupby(name).transform("any")
+    ambiguous = cells.str.fullmatch(_EITHER_WAY) & cells.str.fullmatch(_DECIMAL_COMMA).groupby(name).transform("any")
     problem = Note("ambiguous_number", "is ambiguous among decimal commas.", remedy="Write it like 2125 or 2,1250.")
-    table.complain(name.index[doubtful], column, problem)
+    table.complain(name.index[ambiguous], column, problem)
     return pd.DataFrame({"name": name, "date": date, "value": value})

@@ -47,30 +47,30 @@ def with_fading(races: list[Race], before: list[Race], seats: Seats) -> list[Rac
     That matchup either leaves the member out of their own race, or has them in another. `before` has the races as
     they were before `with_careers`.
     """
-    in_doubt: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    fading: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for race in races:
         for side in SIDES:
             if (faded := race.get(f"{side.lower()}_faded")) and not seats.offices[race["office"]].electoral_college:
-                in_doubt[race["state"]] += [(name, faded) for name in nominees(race, side)]
+                fading[race["state"]] += [(name, faded) for name in nominees(race, side)]
 
     found = []
     for race, earlier in zip(races, before, strict=True):
         side = earlier["incumbent"]
         if side and race["incumbent"] in (side, "") and not seats.offices[race["office"]].electoral_college:
-            race = _with_member_back(race, earlier, in_doubt[race["state"]])
+            race = _with_member_back(race, earlier, fading[race["state"]])
         if max(race.get("dem_faded", 0), race.get("rep_faded", 0)) > 0.5:
             race = race | {"open_nomination": True}
         found.append(race)
     return found
 
 
-def _with_member_back(race: Race, earlier: Race, in_doubt: list[tuple[str, float]]) -> Race:
+def _with_member_back(race: Race, earlier: Race, fading: list[tuple[str, float]]) -> Race:
     side, member = earlier["incumbent"].lower(), race["member"]
     runs = race["incumbent_runs"] if race["incumbent"] else 0.0
     if nominees(race, side):
         faded = race.get(f"{side}_faded", 0)
     else:
-        faded = min((faded for name, faded in in_doubt if same_full_name(member, name)), default=0)
+        faded = min((faded for name, faded in fading if same_full_name(member, name)), default=0)
     if not faded or runs == 1 or "incumbent" in race["given"]:
         return race
     if not race["incumbent"]:

@@ -33,7 +33,7 @@ def checked(own: pd.DataFrame, election: Election, file: str) -> tuple[pd.DataFr
     one = "${dollars:,.0f} in {race}"
     sums = [Note("absurd_total", one, dollars=row.value, race=RaceId(row.race_id)) for row in absurd.itertuples()]
     template = "These sums in {file} are not believed, and are left out: {sums:5}."
-    notes = [Note("money_doubted", template, remedy="Correct them.", file=file, sums=sums)] if sums else []
+    notes = [Note("money_implausible", template, remedy="Correct them.", file=file, sums=sums)] if sums else []
     return own.drop(absurd.index), [*notes, *_approval_notes(own, election.covariates, file)]
 
 

@@ -84,7 +84,7 @@ def _matchup(title: RaceId, race: Race, *, with_third: bool) -> Note:
         template += "; still open, so polls of {rivals} count too"
         facts["rivals"] = rivals
     if any(race.get(f"{side}_faded") for side in SIDES):
-        template += "; not polled for {age} days, so in doubt"
+        template += "; not polled for {age} days, so uncertain"
         facts["age"] = race["matchup_age"]
     return Note("matchup", template, audience=Audience.READER, race=title, **facts)
 
@@ -99,7 +99,7 @@ def _nominees(race: Race, questions: list[Question], seats: Seats, as_of: dt.dat
         if not said and (not general or race["certain"] or any(_fits(race, question) for question in general)):
             return {}, True
     changes = {"inferred": False, "open_nomination": False}
-    # A forecast's own races file marks the names that it inferred, and they stay open to the same doubt.
+    # A forecast's own races file marks the names that it inferred, and they stay as uncertain as they were.
     chosen = {side: name for side, name in said.items() if named_by_user(race, side)}
     for side, name in said.items():
         labelled = (answer for question in general for answer, _ in question.candidates if may_be(answer.option, name))
@@ -141,8 +141,8 @@ def _inferred(race: Race, field: Field, general: list[Question], said: dict[str,
             if race["open_ballot"] and not race["ranked_choice"]:
                 changes |= {f"{side}_candidate": _slate(nominee, general), f"{side}_rivals": ""}
     is_open = any(changes.get(f"{side}_rivals") for side in SIDES)
-    in_doubt = changes.get(f"{race['holder'].lower()}_rivals") and not race["given"] & {"incumbent", "incumbent_runs"}
-    return changes | {"open_nomination": is_open} | ({"incumbent_runs": field.member_runs} if in_doubt else {})
+    challenged = changes.get(f"{race['holder'].lower()}_rivals") and not race["given"] & {"incumbent", "incumbent_runs"}
+    return changes | {"open_nomination": is_open} | ({"incumbent_runs": field.member_runs} if challenged else {})
 
 
 def _side(race: Race, side: str, nominee: Answer) -> dict[str, Any]:

@@ -41,8 +41,8 @@ def with_covariates(election: Election, source: Source, model: Model, hints: Hin
         for name in sorted(set(own["name"]) - model.covariates())
     ]
     notes += own.attrs["notes"]
-    own, doubts = checked(own, election, "DataFrame" if isinstance(source, pd.DataFrame) else str(source))
-    notes += doubts
+    own, warnings = checked(own, election, "DataFrame" if isinstance(source, pd.DataFrame) else str(source))
+    notes += warnings
     held = election.covariates
     since = held.join(own.groupby(["race_id", "name"])["date"].min().rename("since"), on=["race_id", "name"])["since"]
     return _with(replace(election, covariates=held[~(held["date"] >= since)]), own, notes)

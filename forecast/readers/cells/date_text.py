@@ -102,13 +102,13 @@ def days(written: Span, order: str, year: int | None) -> tuple[dt.date, dt.date]
 def order_of(spans: Iterable[Span], given: str | None, file: str) -> str:
     """Month first or day first: as given, or the order that gives real dates and plausible field periods."""
     given = (given or "").lower()
-    doubtful = [s for s in set(spans) if any(w.either_way and w.month != w.day for w in s)]
-    if given or not doubtful:
+    ambiguous = [s for s in set(spans) if any(w.either_way and w.month != w.day for w in s)]
+    if given or not ambiguous:
         return given or ORDERS[0]
 
     def faults(order: str) -> tuple[int, int]:
         impossible = unlikely = 0
-        for written in doubtful:
+        for written in ambiguous:
             try:
                 first, last = days(written, order, 2000)
                 unlikely += not 0 <= (last - first).days <= LONG_FIELDWORK
@@ -118,7 +118,7 @@ def order_of(spans: Iterable[Span], given: str | None, file: str) -> str:
 
     if faults("mdy") != faults("dmy") or faults("mdy")[0]:
         return min(ORDERS, key=faults)
-    example = min((w.month, w.day) for s in doubtful for w in s if w.either_way and w.month != w.day)
+    example = min((w.month, w.day) for s in ambiguous for w in s if w.either_way and w.month != w.day)
     raise ForecastError(
         "ambiguous_dates",
         "{file}: the dates are ambiguous, since {first}/{second} could be month first or day first.",

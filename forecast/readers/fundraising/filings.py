@@ -62,7 +62,7 @@ def read_filers(source: Source, hints: Hints = NO_HINTS) -> pd.DataFrame:
     Its columns are `fec_id, name, office, state, district, party, sitting`, the dollars `raised` from individuals,
     the `cash` on hand, the last day that these run `through`, the day on which that report was `due`, and whether
     the campaign is `behind` most others in its reports. Those who have not reported have no dates. The `party` is
-    OTHER too where the file has `no_party`. Where `raised` cannot be believed, `doubt` is a note that says why,
+    OTHER too where the file has `no_party`. Where `raised` cannot be believed, `problem` is a note on why,
     and the sum serves only to rank the filers.
     """
     table = _table(source, hints)
@@ -99,24 +99,24 @@ def read_filers(source: Source, hints: Hints = NO_HINTS) -> pd.DataFrame:
     if through.isna().all():
         raise _not_the_fecs("{file} has no report of a candidate for Congress.", file=table.name)
     _refuse_other_units(table.name, raised[filers["sitting"] & (raised > 0)])
-    filers["doubt"] = _doubts(raised, receipts, filers["office"].map(MOST_RAISED))
+    filers["problem"] = _problems(raised, receipts, filers["office"].map(MOST_RAISED))
     # After the third quarter's reports, a campaign that files no more has lost, and is not late.
     expected = min(usual(through), pd.Timestamp(cycle_of(filers), 9, 30))
     return filers.assign(behind=through < expected)
 
 
-def _doubts(raised: pd.Series, receipts: pd.Series, most: pd.Series) -> pd.Series:
+def _problems(raised: pd.Series, receipts: pd.Series, most: pd.Series) -> pd.Series:
     """Why each total cannot be believed, or None."""
     absurd = {
         "which no campaign has come near": raised > most,
         "which is far more than all its receipts": raised > 2 * receipts.clip(lower=0) + REAL_MONEY,
         "which is far below nothing": raised < -10 * REAL_MONEY,
     }
-    doubts = dict.fromkeys(raised.index[raised.isna()], Note("blank_total", "the campaign's total is blank"))
+    problems = dict.fromkeys(raised.index[raised.isna()], Note("blank_total", "the campaign's total is blank"))
     for why, holds in absurd.items():
         template = "the campaign's total is ${dollars:,.0f}, " + why
-        doubts |= {row: Note("absurd_total", template, dollars=dollars) for row, dollars in raised[holds].items()}
-    return pd.Series([doubts.get(row) for row in raised.index], raised.index, dtype=object)
+        problems |= {row: Note("absurd_total", template, dollars=dollars) for row, dollars in raised[holds].items()}
+    return pd.Series([problems.get(row) for row in raised.index], raised.index, dtype=object)
 
 
 def _refuse_other_units(file: str, members: pd.Series) -> None:

@@ -17,7 +17,7 @@ from forecast.readers.fundraising.filings import REAL_MONEY, cycle_of, read_file
 from forecast.readers.fundraising.matching import ABSENT, ASSUMED, MATCHED, OUTRAISED, UNKNOWN, match_nominees
 
 TOO_LATE = "too late"
-DOUBTED = ("blank_total", "absurd_total")  # the kinds of a filer's `doubt`
+IMPLAUSIBLE = ("blank_total", "absurd_total")  # the kinds of a filer's `problem`
 _COLUMNS = ["race_id", "side", "nominee", "fate", "reason", "fec_id", "filer", "raised", "through", "public", "kind"]
 
 
@@ -59,8 +59,8 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     """
     races, rows = _without_members_as_rivals(races), []
     for nominee, (fate, reason, filer) in match_nominees(races, filers):
-        if filer and filer.doubt:
-            fate, reason, filer = UNKNOWN, filer.doubt, filer._replace(raised=None)
+        if filer and filer.problem:
+            fate, reason, filer = UNKNOWN, filer.problem, filer._replace(raised=None)
         filed = (filer.fec_id, filer.name, filer.raised, filer.through, filer.due) if filer else (None,) * 5
         rows.append((nominee.race.race_id, nominee.side, nominee.name, fate, str(reason), *filed, reason.kind))
     table = pd.DataFrame(rows, columns=_COLUMNS)
@@ -70,7 +70,7 @@ def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     absent, earliest = table["fate"] == ABSENT, usual(filers["due"])
     table["raised"] = table["raised"].mask(absent, 0.0)
     table["public"] = table["public"].fillna(earliest).clip(lower=earliest)
-    return _without_doubtful(table, filers, races).fillna({"fec_id": "", "filer": ""})
+    return _without_unreliable(table, filers, races).fillna({"fec_id": "", "filer": ""})
 
 
 def _without_members_as_rivals(races: pd.DataFrame) -> pd.DataFrame:
@@ -80,21 +80,21 @@ def _without_members_as_rivals(races: pd.DataFrame) -> pd.DataFrame:
     return races.assign(incumbent=races["incumbent"].mask(pd.Series(is_rival, races.index, bool), ""))
 
 
-def _without_doubtful(table: pd.DataFrame, filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
+def _without_unreliable(table: pd.DataFrame, filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     """A small figure means little money only in a file that would have shown a large one."""
     sitting = table["race_id"].map(races.set_index("race_id")["incumbent"]) == table["side"]
     lone = sitting & ~table.duplicated(["race_id", "side"], keep=False)
     stale = filers["fec_id"][filers["behind"] & (filers[["raised", "cash"]].max(axis=1) >= REAL_MONEY)]
     nobody = (table["fate"] == ABSENT).groupby(table["race_id"]).transform("all")
     behind, penniless = table["fec_id"].isin(stale), lone & (table["raised"] == 0)
-    doubts = {
+    gaps = {
         Note("report_missing", "the campaign has money, but its latest report is not in the file"): behind,
         Note("race_missing", "nobody in this race is in the file"): nobody,
         Note("party_missing", "the file has nobody of this party"): ~table["side"].isin(filers["party"]),
         Note("member_without_money", "a sitting member must have raised money, but the file shows none"): penniless,
     }
-    for reason, holds in doubts.items():
-        holds = holds & ~table["kind"].isin(DOUBTED)
+    for reason, holds in gaps.items():
+        holds = holds & ~table["kind"].isin(IMPLAUSIBLE)
         table = pd.concat([table[~holds], with_fate(table[holds], UNKNOWN, reason)])
         table = table.sort_index()
     return table
@@ -148,10 +148,10 @@ def _notes(nominees: pd.DataFrame, covariates: pd.DataFrame, not_due: Note) -> t
     if UNKNOWN in fates:
         template = "Their money is unknown, so their races are forecast without it: {nominees:8}."
         notes.append(told("money_unknown", template, nominees=_listed(fates[UNKNOWN])))
-    if len(doubted := nominees[nominees["kind"].isin(DOUBTED)]):
-        totals = [Note(r.kind, "{filer} ({why})", filer=r.filer, why=r.reason) for r in doubted.itertuples()]
+    if len(implausible := nominees[nominees["kind"].isin(IMPLAUSIBLE)]):
+        totals = [Note(r.kind, "{filer} ({why})", filer=r.filer, why=r.reason) for r in implausible.itertuples()]
         template, remedy = "These sums are not believed: {totals:5}.", "Correct them, or download the file again."
-        notes.append(Note("money_doubted", template, remedy=remedy, totals=totals))
+        notes.append(Note("money_implausible", template, remedy=remedy, totals=totals))
     if TOO_LATE in fates:
         template = "Races forecast without money because {reason}: {n}."
         notes.append(told("money_not_due", template, reason=not_due, n=fates[TOO_LATE]["race_id"].nunique()))

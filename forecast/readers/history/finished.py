@@ -229,8 +229,8 @@ def _covariates(files: Files, election: Election, *, with_approval: bool) -> tup
     own, notes = election.covariates, []
     if files.covariates:
         given = read_covariates(files.covariates, [election], hints=files.hints)
-        own, doubts = checked(given, election, str(files.covariates))
-        notes = [*given.attrs["notes"], *doubts]
+        own, warnings = checked(given, election, str(files.covariates))
+        notes = [*given.attrs["notes"], *warnings]
     if not (with_approval and election.races["office"].isin(list(OFFICES)).any()):
         return own, notes
     shipped = approval_covariates(None, cycle=election.cycle, as_of=election.date).covariates

@@ -28,9 +28,9 @@ def add_covariates(history: History, source: Source, *, read: Collection[str], h
     notes, lacking = list(given.attrs["notes"]), len(given) - len(rows)
     for _, own in rows.groupby(rows["race_id"].str[:4]):
         file = "DataFrame" if isinstance(source, pd.DataFrame) else str(source)
-        believed, doubts = checked(own, held[own["race_id"].iloc[0]], file)
+        believed, warnings = checked(own, held[own["race_id"].iloc[0]], file)
         rows = rows.drop(own.index.difference(believed.index))
-        notes += doubts
+        notes += warnings
     unread = "No model here uses your {name!r} values."
     remedy = 'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
     notes += [

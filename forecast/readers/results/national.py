@@ -20,7 +20,7 @@ WHOLE_CHAMBER = 0.95
 FEWEST_TO_REGRESS = 10
 # How far a race strays from its fundamentals, and the prior of their coefficients, as in the model's weak priors.
 RACE_SD = 10.0
-PRIORS = pd.DataFrame({"lean": (0.8, 0.3), "incumbent": (8, 8), "record": (0.3, 0.3)}, index=["centre", "doubt"])
+PRIORS = pd.DataFrame({"lean": (0.8, 0.3), "incumbent": (8, 8), "record": (0.3, 0.3)}, index=["centre", "sd"])
 
 
 class Computed(NamedTuple):
@@ -99,7 +99,7 @@ def _intercept(races: pd.DataFrame) -> float:
     """The margin of an open seat with no lean, by least squares with a further row for each coefficient's prior."""
     incumbent = races["incumbent"].map(SIGN).fillna(0)
     causes = np.column_stack([races["lean"], incumbent, races["incumbent_excess"].fillna(0) * incumbent.abs()])
-    weight = RACE_SD / PRIORS.loc["doubt"].to_numpy()
+    weight = RACE_SD / PRIORS.loc["sd"].to_numpy()
     design = np.block([[np.ones((len(races), 1)), causes], [np.zeros((len(weight), 1)), np.diag(weight)]])
     response = np.append(races["margin"], weight * PRIORS.loc["centre"])
     return float(np.linalg.lstsq(design, response)[0][0])

@@ -137,8 +137,8 @@ def _legislatures(table: Table, plain: Mapping[str, str], offices: Mapping[str, 
     """Beside a `U.S. Senate`, a bare `Senate` with other candidates is the state's own."""
     kinds = {title: values.race(name, offices).office for title, name in plain.items()}
     federal = {title for title in kinds if re.search(_FEDERAL, title)}
-    doubtful = [title for title in kinds.keys() - federal if kinds[title] in {kinds[t] for t in federal}]
-    if not doubtful or "candidate" not in table.fields:
+    ambiguous = [title for title in kinds.keys() - federal if kinds[title] in {kinds[t] for t in federal}]
+    if not ambiguous or "candidate" not in table.fields:
         return []
     rows = pd.DataFrame({name: table.text(name) for name in ("office", "state", "candidate", "party")})
     rows = rows.drop_duplicates()
@@ -148,7 +148,7 @@ def _legislatures(table: Table, plain: Mapping[str, str], offices: Mapping[str, 
     sure = rows[rows["office"].isin(federal)]
     beside = set(rows.merge(sure[["state", "kind"]].drop_duplicates())["office"])
     alike = set(rows.merge(sure[["state", "kind", "candidate"]])["office"])
-    return sorted(title for title in doubtful if title in beside - alike)
+    return sorted(title for title in ambiguous if title in beside - alike)
 
 
 def _in_districts(table: Table, plain: Mapping[str, str], offices: Mapping[str, Office]) -> pd.Series:

@@ -100,7 +100,7 @@ def test_a_namesake_is_not_the_nominee_and_absence_is_no_money(read, namesake):
         ([], {}, "nobody in this race"),
     ],
 )
-def test_a_doubtful_match_is_unknown_and_never_zero(read, filers, change, reason):
+def test_an_uncertain_match_is_unknown_and_never_zero(read, filers, change, reason):
     money = read(filers, change)
     assert money.covariates.empty and reason in money.nominees["reason"][0] and "Jane Doe" in money.notes[-1]
 

@@ -156,7 +156,7 @@ def test_known_covariates_are_held_too():
     }
     share = {"race_id": ["2028-generic"], "date": "2028-10-01", "name": "approval", "value": 42}
     result = run(offices="senate", covariates=pd.concat(map(pd.DataFrame, (rows, share))))
-    assert known(result, "dem_raised") == [] and {"money_doubted", "approval_moved"} <= set(kinds(result.notes))
+    assert known(result, "dem_raised") == [] and {"money_implausible", "approval_moved"} <= set(kinds(result.notes))
     ratings = SENATE[["office", "state"]].assign(date="2028-10-01", rating=(-SENATE["lean"] / 6).clip(-3, 3).round())
     with pytest.raises(ForecastError, match="ratings seem to have their sides reversed"):
         run(offices="senate", covariates=ratings)
@@ -171,7 +171,7 @@ def test_a_lost_digit_is_left_out_and_named():
     assert readings[-1] == -9 and "row 4 (Invented Cedar, 42 to 5)" in notes[1]
 
 
-def test_one_wild_approval_poll_is_doubted_and_several_that_agree_are_believed():
+def test_one_wild_approval_poll_is_downweighted_and_several_that_agree_are_believed():
     readings, notes = approval(approval_polls([-20, -22, -18, 20]))
     assert readings[-1] == (-20 - 22 - 18 - 19) / 4 and "row 5 (D" in notes[1]
     readings, notes = approval(approval_polls([22, 24, 26]))

@@ -103,7 +103,7 @@ def test_calls_that_contradict_everything_leave_sound_numbers():
     table = now.races.dropna(subset="prior_mean")
     assert np.isfinite(table[["p_dem", "margin_mean", "margin_sd", "margin_p10"]]).all(axis=None)
     assert table[["p_dem", "p_rep", "p_other"]].sum(axis=1).to_numpy() == pytest.approx(1)
-    assert now.chambers["dem_seats_mean"].notna().all() and "doubted_returns" in [note.kind for note in now.notes]
+    assert now.chambers["dem_seats_mean"].notna().all() and "downweighted_returns" in [note.kind for note in now.notes]
 
 
 def test_a_sum_follows_its_parts_and_a_part_its_sum():
@@ -203,7 +203,7 @@ def test_a_slip_is_named_and_moves_no_other_race():
     eve, sound = small(polls=[{"margin": 3}] * 5), {"state": "MI", "margin": 2}
     without, slip = (eve.with_returns(returns({**sound}, *rows)) for rows in ((), ({"margin": 52},)))
     assert race(slip, "senate-WI")["margin_mean"] == pytest.approx(race(without, "senate-WI")["margin_mean"], abs=0.05)
-    (named,) = next(note for note in slip.notes if note.kind == "doubted_returns").listed
+    (named,) = next(note for note in slip.notes if note.kind == "downweighted_returns").listed
     assert named.values["race"] == "2028-senate-PA" and race(slip)["margin_mean"] == 52
     counted = eve.with_returns(returns({"margin": 52, "reported": 90}))
     assert race(counted)["margin_mean"] == pytest.approx(race(eve)["margin_mean"], abs=0.5)

@@ -31,7 +31,7 @@ def test_one_wild_firm_hardly_moves_a_close_race_and_is_named():
         forecast([CASES / "close_race.csv", CASES / "one_firm_is_wild.csv"]),
     )
     assert abs(row(after, "senate-NC")["margin_mean"] - row(before, "senate-NC")["margin_mean"]) < 1.5
-    assert {poll.values["pollster"] for poll in note(after, "doubted_polls").values["polls"]} == {"Wild"}
+    assert {poll.values["pollster"] for poll in note(after, "downweighted_polls").values["polls"]} == {"Wild"}
 
 
 @pytest.mark.parametrize("as_of", ["2028-02-01", "2028-10-31"])

@@ -57,7 +57,7 @@ def test_better_polls_help(given_polls, points):
 
 @given(polls)
 def test_the_prior_share_falls_as_polls_arrive(given_polls):
-    fit = replace(shipped_fit(), model=replace(shipped_fit().model, reweight=False))  # a new poll may cast doubt on one
+    fit = replace(shipped_fit(), model=replace(shipped_fit().model, reweight=False))  # a new poll may down-weight one
     shares = [race(forecast(given_polls[:n], fit))["prior_share"] for n in range(len(given_polls) + 1)]
     assert shares[0] == pytest.approx(1)
     assert np.all(np.diff(shares) < 1e-9) and shares[-1] > 0

@@ -164,10 +164,10 @@ def test_one_three_way_poll_among_many_two_way_ones_does_not_take_over():
 def test_a_polls_weight_is_the_factor_on_its_pull():
     given_polls = [*TIED, {"margin": 19, "days_out": 21}]
     fit, snapshot = shipped_fit(), election(given_polls).as_of(DAY)
-    doubted, plain = (predict(snapshot, replace(fit, model=replace(fit.model, reweight=x))) for x in (True, False))
-    weight, without = doubted.posterior.poll_weight[-1], mean(forecast(TIED))
+    robust, plain = (predict(snapshot, replace(fit, model=replace(fit.model, reweight=x))) for x in (True, False))
+    weight, without = robust.posterior.poll_weight[-1], mean(forecast(TIED))
     assert 0.1 < weight < 0.9
-    assert mean(doubted) - without == pytest.approx(weight * (mean(plain) - without), rel=5e-3)
+    assert mean(robust) - without == pytest.approx(weight * (mean(plain) - without), rel=5e-3)
 
 
 @given(st.lists(st.floats(-30, 30), min_size=1, max_size=4))
@@ -235,12 +235,12 @@ def test_few_elections_give_wide_and_heavy_national_tails():
     snapshot = election(races=[{"office": "house", "state": state} for state in STATES]).as_of(DAY)
     fit = replace(shipped_fit(), kurtosis=0.0)  # so that each race is normal, and any tail comes from the nation
     sure = replace(fit, parameters=fit.parameters.assign(se=0.0))
-    doubting, certain = (predict(snapshot, one).draws.margins.mean(axis=0) for one in (fit, sure))
+    uncertain, certain = (predict(snapshot, one).draws.margins.mean(axis=0) for one in (fit, sure))
     chance = np.sqrt(24 / 20_000)  # the standard error of a normal sample's kurtosis
-    assert doubting.std() > certain.std() and stats.kurtosis(doubting) > 2 * chance > abs(stats.kurtosis(certain))
+    assert uncertain.std() > certain.std() and stats.kurtosis(uncertain) > 2 * chance > abs(stats.kurtosis(certain))
 
 
-def test_the_joint_density_is_the_multivariate_normals_where_nothing_is_in_doubt():
+def test_the_joint_density_is_the_multivariate_normals_where_the_scales_are_known():
     past, fit = small_history()[-1], shipped_fit()
     fit = replace(
         fit, through=2020, seen_until=dt.date(2021, 1, 1), kurtosis=0.0, parameters=fit.parameters.assign(se=0.0)

@@ -19,7 +19,7 @@ def test_a_wild_last_poll_is_an_outlier_and_named(model):
     result = trend(WITH_OUTLIER, model=model)
     assert result.chance_of_lead("Red") > 0.6
     assert (result.ledger["weight"][:11] == 1).all() and result.ledger["weight"][11] < 0.2
-    outlier = next(note for note in result.notes if note.kind == "outlying_poll")
+    outlier = next(note for note in result.notes if note.kind == "downweighted_poll")
     assert "Made-Up Strategies that ended on 2028-05-21" in outlier and "with_outlier.csv, row 13" in outlier
 
 

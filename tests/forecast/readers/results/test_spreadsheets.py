@@ -44,7 +44,7 @@ def test_undervotes_are_not_a_candidates_votes():
         ("race_id,margin,reported\n2030-senate-NC,2,1\n2030-house-NC-1,3,1", "may be fractions"),
     ],
 )
-def test_a_doubtful_file_is_refused_with_its_cause(text, cause):
+def test_an_ambiguous_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(ForecastError, match=cause):
         read(text)
 
