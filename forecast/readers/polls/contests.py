@@ -1,6 +1,7 @@
 """Which contest each row polls, however the file spreads that over its columns."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -15,13 +16,17 @@ from forecast.readers.cells.values import Race
 
 _CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
 _NOWHERE = ("", math.nan)
+_PRIMARY = re.compile(r"(?i)\b(primary|caucus(es)?|nomination)( runoff)?\b")
+_PARTY = re.compile(r"(?i)\b(dem(ocrat(ic)?)?|rep(ublican)?|gop)( party)?\b|\([dr]\)")
 
 
-def contests(table: Table, office: str = "", state: str = "", offices: Mapping[str, Office] = OFFICES) -> pd.DataFrame:
+def contests(
+    table: Table, office: str = "", state: str = "", offices: Mapping[str, Office] = OFFICES, *, primaries: bool = False
+) -> pd.DataFrame:
     """`office`, `state`, `district`, `special`, `senate_class` and `cycle`, blank where nothing says.
 
     What a row leaves unsaid comes from its id or subject, or its tab in a workbook, or else from `office` and `state`,
-    which by default are the table's hints.
+    which by default are the table's hints. With `primaries`, a race may be named as one, as in `Iowa GOP caucus`.
     """
     with suppress(ForecastError):  # the office may be one that only another file knows
         office = office or values.office(table.unsaid("office"), offices)
@@ -40,10 +45,14 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
         if race.state not in ("", NATION) and place[0] and race.state.casefold() != place[0].casefold():
             raise ForecastError("other_state", "is not in the row's state.")
         where = place[0] or race.state or title.state or state
-        race = race if race.office else title._replace(office=title.office or office)
+        cycle = title.cycle if math.isnan(race.cycle) else race.cycle
+        race = race if race.office else title._replace(office=title.office or office, cycle=cycle)
         return race._replace(state=where, district=race.district if math.isnan(place[1]) else place[1])
 
-    races = table.parse("office", lambda cell: values.race(cell, offices, numbered), Race())
+    def race(cell: str) -> Race:
+        return (_race_of_primary if primaries and _PRIMARY.search(cell) else values.race)(cell, offices, numbered)
+
+    races = table.parse("office", race, Race())
     titles = table.apply(title, *map(table.text, ("race_id", "topic", "subject")), blame="office", failed=Race())
     own = pd.Series([a.office or b.office or office for a, b in zip(races, titles, strict=True)]).isin(own_offices)
     states, districts = (table.parse(name, values.name, "") for name in ("state", "district"))
@@ -67,6 +76,21 @@ def contests(table: Table, office: str = "", state: str = "", offices: Mapping[s
         special=table.parse("special", values.flag).astype(float).fillna(found["special"]),
         senate_class=seat.map(_CLASSES).astype(float),
     )
+
+
+def primary_party(cell: str) -> str | None:
+    """Whose primary a race's name says it is: DEM, REP, or nothing if it does not say. None if it is no primary."""
+    if not _PRIMARY.search(cell):
+        return None
+    return values.side(found[1] or found[0].strip("()")) if (found := _PARTY.search(cell)) else ""
+
+
+def _race_of_primary(cell: str, offices: Mapping[str, Office], numbered: str) -> Race:
+    """The race that a primary leads to. `2028 Democratic primary` gives only its year."""
+    rest = " ".join(_PARTY.sub(" ", _PRIMARY.sub(" ", cell)).split()).strip(" -–,:")
+    with suppress(ForecastError):
+        return values.race(rest, offices, numbered)
+    return Race(state=values.state(re.sub(r"\b\d{4}\b", "", rest).strip()), cycle=values.year_in(rest))
 
 
 def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:

@@ -16,7 +16,7 @@ from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
 from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, question_numbers, totals
-from forecast.readers.polls.contests import contests
+from forecast.readers.polls.contests import contests, primary_party
 from forecast.readers.polls.field_dates import GARBLED, field_dates
 from forecast.readers.polls.headers import AVERAGE, EXACT, FIELDS
 from forecast.readers.polls.unread import account
@@ -86,7 +86,10 @@ def read_polls(
     sheets, offset = [], 0
     for table in tables:
         shares, rows = _polls(table)
-        seats = contests(table, office or "", state or "", offices)
+        seats = contests(table, office or "", state or "", offices, primaries=True)
+        # Those who are polled in a party's primary are of that party.
+        whose = table.parse("office", primary_party, None).reindex(shares.index).fillna("")
+        shares["party"] = shares["party"].mask((shares["party"] == "") & (shares["kind"] == "named"), whose)
         contest = seats.groupby(["office", "state", "district", "special"], dropna=False).ngroup()
         days = field_dates(table, contest, cycle=cycle)
         about = _about(table).assign(**seats).assign(**days.fillna({"cycle": seats["cycle"]}))
@@ -197,7 +200,7 @@ def _about(table: Table) -> pd.DataFrame:
         table.notes.append(Note("unknown_population", template, file=table.name, words=words.iloc[0]))
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
-    stage = table.parse("stage", _stage, "general")
+    stage = table.parse("stage", _stage, "general").mask(table.parse("office", primary_party, None).notna(), "primary")
     subgroup = (population == values.SUBGROUP) | table.parse("subpopulation", _is_subgroup, False).astype(bool)
     causes = {
         PRIMARY: stage == "primary",

@@ -21,6 +21,18 @@ def test_one_primary_is_smoothed_as_it_is():
     assert result.polling_error > 2 * trend(steady(2, **DEMOCRATS), model="walk").polling_error
 
 
+@pytest.mark.parametrize(
+    ("name", "contest"),
+    [
+        ("2028 Democratic primary", {"cycle": 2028, "primary": "DEM"}),
+        ("Iowa GOP caucuses", {"state": "IA", "primary": "REP"}),
+        ("Texas Senate primary (D)", {"office": "senate", "state": "TX", "primary": "DEM"}),
+    ],
+)
+def test_the_name_of_a_race_may_say_that_it_is_a_primary(name, contest):
+    assert trend(steady(2, **DEMOCRATS).assign(race=name), model="walk").field.contest.items() >= contest.items()
+
+
 def test_of_several_contests_the_user_is_told_how_to_choose():
     both = pd.concat([long(DEMOCRATS, "DEM"), long(REPUBLICANS, "REP")])
     with pytest.raises(ForecastError, match=r"DEM, REP.*--primary DEM"):
