@@ -10,6 +10,7 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.history import History, years_in_words
 from forecast.elections.seats import shipped_roster
+from forecast.elections.tables import POLLED
 from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
@@ -91,7 +92,7 @@ def ledger() -> pd.DataFrame:
     >>> ledger()["fate"].value_counts()  # doctest: +SKIP
     """
     ledgers = [*(_election(cycle).ledger for cycle in (*EARLY, *years())), _unplaced()]
-    return pd.concat(ledgers).drop(columns="named", errors="ignore").sort_values(["file", "row"], ignore_index=True)
+    return pd.concat(ledgers).drop(columns=POLLED, errors="ignore").sort_values(["file", "row"], ignore_index=True)
 
 
 def roster(before: int) -> pd.DataFrame:

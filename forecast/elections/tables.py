@@ -125,6 +125,8 @@ LEDGER: Schema = {
     "poll_id": ("int64", -1),  # the poll that the row became, or was merged into
     "kind": ("str", ""),  # the reason's, which stays the same when its wording changes
 }
+# A ledger may also say whom each row's question named, and when that became public. Only a page's search reads these.
+POLLED = ["named", "named_on"]
 
 
 _SIDES = ("", "DEM", "REP")

@@ -5,6 +5,7 @@ import pandas as pd
 from forecast.components.inputs import Inputs
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
+from forecast.elections.tables import POLLED
 from forecast.models.model import Model
 from forecast.notes import Note
 from forecast.reasons import SUPERSEDED, settle
@@ -15,7 +16,7 @@ def fates(snapshot: Snapshot, model: Model, known: Inputs, poll_weight: Array) -
 
     A used row's `weight` is 1, or less if the poll is far from the other evidence.
     """
-    ledger = snapshot.ledger.drop(columns="named", errors="ignore")
+    ledger = snapshot.ledger.drop(columns=POLLED, errors="ignore")
     poll = ledger["poll_id"]
     screened = (poll >= 0) & (ledger["fate"] != "left out")
     current, replaced = poll.isin(snapshot.polls["poll_id"]), poll.isin(snapshot.replaced["poll_id"])

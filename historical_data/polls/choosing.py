@@ -18,7 +18,7 @@ from historical_data.years import EARLY, PINNED
 
 # The president's polls are numbered from multiples of this, above those of the other offices.
 ID_BLOCK = 10**8
-_POLLS, _LEDGER = [*tables.POLLS, "methodology"], [*tables.LEDGER, "named"]
+_POLLS, _LEDGER = [*tables.POLLS, "methodology"], [*tables.LEDGER, *tables.POLLED]
 
 
 def polls_of(cycle: int) -> Screened:
@@ -27,7 +27,7 @@ def polls_of(cycle: int) -> Screened:
     polls = pd.concat([table[table["cycle"] == cycle] for table, _ in found]).reindex(columns=_POLLS)
     ledger = pd.concat([table[table["cycle"] == cycle] for _, table in found]).reindex(columns=_LEDGER)
     polls["methodology"] = polls["methodology"].mask(polls["methodology"] == "")
-    return Screened(polls.astype({"methodology": "str"}), ledger.astype({"named": "str"}))
+    return Screened(polls.astype({"methodology": "str"}), ledger.astype({"named": "str", "named_on": tables.DATE}))
 
 
 def unplaced() -> pd.DataFrame:

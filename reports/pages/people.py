@@ -8,6 +8,7 @@ import pandas as pd
 from forecast.elections.names import same_person
 from forecast.elections.offices import OFFICES, race_id
 from forecast.elections.seats import FURTHEST, seats_up, shipped_roster
+from forecast.elections.tables import POLLED
 from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
 from forecast.results.prediction import Forecast
@@ -45,8 +46,10 @@ def other_people(forecast: Forecast, candidates: dict[str, list[str]]) -> list[P
 
 
 def _polled(forecast: Forecast) -> dict[str, list[str]]:
-    """The races in which a poll named each person."""
-    rows = forecast.snapshot.ledger.reindex(columns=["race_id", "named"]).dropna().drop_duplicates()
+    """The races in which each person was named by a poll that was public on the forecast's date."""
+    rows = forecast.snapshot.ledger.reindex(columns=["race_id", *POLLED]).dropna()
+    is_public = pd.to_datetime(rows["named_on"]) <= pd.Timestamp(forecast.snapshot.as_of)
+    rows = rows.loc[is_public, ["race_id", "named"]].drop_duplicates()
     pairs = {(name, race) for race, names in rows.itertuples(index=False) for name in names.split("; ") if name}
     races = defaultdict(list)
     for name, race in sorted(pairs):

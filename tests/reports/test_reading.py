@@ -75,12 +75,12 @@ def test_odds_over_time_tell_their_values(visit):
 
 @cache
 def polled():
-    """A real election's seats, with one invented nominee and one who was only polled."""
-    rows = poll_rows(
-        *({"dem_candidate": name, "rep_candidate": "Al Stone"} for name in ("Charles Booker", "Zed Quill"))
-    )
+    """A real election's seats, with a nominee, one who was only polled, and one whose poll is not yet public."""
+    days = {"Charles Booker": "2028-10-17", "Zed Quill": "2028-10-17", "Una Later": "2028-11-01"}
+    rows = poll_rows(*({"dem_candidate": name, "published": day} for name, day in days.items()))
+    rows["rep_candidate"] = "Al Stone"
     races = pd.DataFrame([{"office": "senate", "state": "PA", "dem_candidate": "Charles Booker"}])
-    result = run(rows, races=races.assign(rep_candidate="Al Stone"), offices="senate")
+    result = run(rows, races=races.assign(rep_candidate="Al Stone"), offices="senate", as_of="2028-10-31")
     return reports.forecast_report(
         replace(result, snapshot=replace(result.snapshot, simulated=False)), tables=["races.csv"]
     )
@@ -88,6 +88,7 @@ def polled():
 
 def test_search_finds_the_polled_and_the_sitting_and_no_near_match(visit):
     page = visit(polled())
+    assert "Una Later" not in polled()
     for name, races, words in (
         ("Cory Booker", [], "New Jersey Senate"),
         ("Chuck Booker", ["senate-PA"], ""),

@@ -179,7 +179,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
         offices=own[max(own)].offices if own else OFFICES,
         notes=tuple(notes),
         simulated=any(election.simulated for election in own.values()) or bool(kept and kept.simulated),
-        ledger=pd.concat(ledgers, ignore_index=True).drop(columns="named", errors="ignore")
+        ledger=pd.concat(ledgers, ignore_index=True).drop(columns=tables.POLLED, errors="ignore")
         if ledgers
         else pd.DataFrame(),
         hints_used=folder.hints_used,

@@ -159,4 +159,5 @@ def screen_placed(sheet: Sheet, questions: pd.DataFrame, index: RaceIndex, rated
     rows = ledger(sheet, questions, fates, rated)
     # Whom each row's question names, so that a page can find those who were polled and not nominated.
     rows["named"] = sheet.rows["question"].map(questions["named"]).fillna("").to_numpy()
+    rows["named_on"] = questions["published"].reindex(sheet.rows["question"]).to_numpy(tables.DATE)
     return Screened(tables.conform(polls, tables.POLLS), rows)
