@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.calendar import election_day
-from forecast.elections.names import listed, surname
+from forecast.elections.names import surname
+from forecast.elections.parties import PARTIES
 from forecast.elections.race_index import RaceIndex
+from forecast.elections.races import nominees
 from forecast.notes import Note
 from forecast.readers.fundraising.matching import BY_SEAT, MATCHED, UNKNOWN
 from historical_data import sources
@@ -70,15 +72,15 @@ def money(name: str, races: pd.DataFrame) -> pd.DataFrame:
     rows = [
         {"race_id": race["race_id"], "side": side, "nominee": nominee} | _raised(row, race, side)
         for row, race in _by_race(raw, races[races["certain"] == ""], source.cycle)
-        for side in ("DEM", "REP")
-        for nominee in listed(race[f"{side.lower()}_candidate"])
+        for side in PARTIES
+        for nominee in nominees(race, side)
     ]
     return pd.DataFrame(rows).assign(fec_id="", through=pd.NaT, public=pd.Timestamp(source.saved))
 
 
 def _raised(row: dict[str, Any], race: dict[str, Any], side: str) -> dict[str, Any]:
     # Within one side of one race a surname is enough, and the file often has a legal first name.
-    surnames = [surname(name) for name in listed(race[f"{side.lower()}_candidate"])]
+    surnames = [surname(name) for name in nominees(race, side)]
     column = next((c for c in (side.lower(), "ind") if surnames == [surname(row[f"{c}_name"])]), None)
     if column is None:
         reason = Note("other_candidate", "the file has the money of another candidate, or of only one of the side's")

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from forecast.components.terms import Array
+from forecast.elections.parties import CAUCUSES
 from forecast.models.tails import Cubic, fleishman
 from forecast.results.odds import LEAST_CHANCE
 
@@ -29,7 +30,7 @@ def log_score(rows: pd.DataFrame) -> pd.Series:
 
 def chances(rows: pd.DataFrame) -> pd.DataFrame:
     """The chance of each caucus. Where an independent's chance or fate is unknown, the rest is the Republican's."""
-    other = rows["p_other"].fillna(0).where(rows["winner"].isin(["DEM", "REP", "OTHER"]), 0)
+    other = rows["p_other"].fillna(0).where(rows["winner"].isin(CAUCUSES), 0)
     return pd.DataFrame({"DEM": rows["p_dem"], "REP": (1 - rows["p_dem"] - other).clip(lower=0), "OTHER": other})
 
 

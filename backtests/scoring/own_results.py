@@ -9,10 +9,12 @@ import pandas as pd
 
 from backtests.scoring.metrics import has_no_democrat
 from backtests.scoring.outcomes import winners
-from forecast.elections.counts import PARTIES, WHOLE, Candidate, Count, Round
+from forecast.elections.counts import WHOLE, Candidate, Count, Round
 from forecast.elections.election import Election
 from forecast.elections.history import History
-from forecast.elections.race_index import Race, RaceIndex
+from forecast.elections.parties import PARTIES
+from forecast.elections.race_index import RaceIndex
+from forecast.elections.races import Race, has_later_round
 from forecast.elections.tally import ballot_and_tally
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
@@ -102,9 +104,7 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> tuple
         results |= {race: results[race] | {"winner": "", "elected": ""} for race in uncalled}
         notes.append(checks.left_undecided(file, uncalled, checks.UNCALLED))
     trailing = own.index[(2 * own["dem_won"] - 1) * margins < 0].difference(list(settled))
-    if odd := [
-        RaceId(r) for r in trailing if not checks.has_later_round(races[r]) and races[r].get("dem_caucus") == "DEM"
-    ]:
+    if odd := [RaceId(r) for r in trailing if not has_later_round(races[r]) and races[r].get("dem_caucus") == "DEM"]:
         template = "{file} has a dem_won that disagrees with the actual_margin, and both are used: {races:5}."
         notes.append(Note("winner_against_margin", template, remedy="Check them.", file=file, races=odd))
     return _replaced(election, pd.DataFrame.from_dict(results, orient="index")), notes

@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.counts import PARTIES, Candidate, Count, Round
+from forecast.elections.counts import Candidate, Count, Round
+from forecast.elections.parties import PARTIES
 
 LINES: tables.Schema = {
     "name": ("str", ""),

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-PARTIES = ("DEM", "REP")
+from forecast.elections.parties import PARTIES
+
 UNDECIDED = "undecided"
 NOT_DEM = "not DEM"  # all that a `dem_won` of 0 says of the winner
 WHOLE = 100.0  # percent reported

@@ -1,7 +1,9 @@
 """An election, and what the public knew of it on a given day."""
 
 import datetime as dt
-from collections.abc import Mapping
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +12,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.parties import CAUCUSES, PARTIES, party_code
 from forecast.elections.race_days import main_day
 from forecast.elections.undecided import UndecidedSeat
 from forecast.errors import ForecastError
@@ -27,6 +30,30 @@ class Holdovers(NamedTuple):
     dem: int
     rep: int
     other: int = 0
+
+
+def as_holdovers(given: Any) -> Holdovers:
+    """From `DEM=32,REP=34`, `32,34`, a tuple, or a dictionary by party in any spelling."""
+    if isinstance(given, Mapping):
+        parts = [f"{party}={seats}" for party, seats in given.items()]
+    elif isinstance(given, Iterable) and not isinstance(given, str):
+        parts = list(map(str, given))
+    else:
+        parts = re.split("[,;]", str(given))
+    counts = {}
+    for part, by_position in zip(parts, CAUCUSES, strict=False):
+        if found := re.fullmatch(r"(?:([A-Za-z]+)\s*[=:]?\s*)?(\d+)(\.0)?", part.strip()):
+            counts[party_code(found[1].lower()) if found[1] else by_position] = int(found[2])
+    if len(counts) != len(parts) or not set(PARTIES) <= set(counts):
+        remedy = "Give the seats that are not up, as DEM=32,REP=34."
+        raise ForecastError("bad_holdovers", "The holdovers {given} cannot be read.", remedy=remedy, given=repr(given))
+    return Holdovers(*(counts.get(caucus, 0) for caucus in CAUCUSES))
+
+
+def count_holdovers(holders: Iterable[str]) -> Holdovers:
+    """From the caucus of each seat. One that is blank counts for nobody."""
+    held = Counter(holders)
+    return Holdovers(*(held[caucus] for caucus in CAUCUSES))
 
 
 Day = dt.date | str
@@ -155,7 +182,7 @@ class Election:
 
     def __post_init__(self) -> None:
         tidy: dict[str, Any] = {"cycle": int(self.cycle), "date": as_date(self.date), "notes": tuple(self.notes)}
-        tidy["holdovers"] = {office: _holdovers(seats) for office, seats in self.holdovers.items()}
+        tidy["holdovers"] = {office: as_holdovers(seats) for office, seats in self.holdovers.items()}
         for name in ("races", "polls", "results", "covariates", "ledger", "former_races"):
             schema = getattr(tables, name.upper())
             tidy[name] = tables.conform(getattr(self, name), schema)
@@ -202,20 +229,3 @@ class Election:
             undecided_holdovers=self.undecided_holdovers,
             fundraising=self.fundraising,
         ).earlier(day)
-
-
-def _holdovers(seats: Any) -> Holdovers:
-    """From a tuple, or a dictionary by caucus."""
-    try:
-        if isinstance(seats, Mapping):
-            seats = Holdovers(**{caucus.lower(): count for caucus, count in seats.items()})
-        if all(count >= 0 and count == int(count) for count in seats):
-            return Holdovers(*map(int, seats))
-    except (TypeError, AttributeError):
-        pass
-    raise ForecastError(
-        "bad_holdovers",
-        "The holdovers {seats!r} cannot be read.",
-        remedy="Give whole seats, as in {{'DEM': 32, 'REP': 34}}.",
-        seats=seats,
-    )

@@ -7,16 +7,13 @@ filled. A member is a row of a roster.
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from forecast.elections.names import listed, may_be, same_full_name, same_person
+from forecast.elections.names import may_be, same_full_name, same_person
+from forecast.elections.parties import PARTIES, SIDES
+from forecast.elections.races import nominees, rivals
 from forecast.elections.seats import NO_RECORD
 from forecast.elections.winners import Careers
 
 Row = dict[str, Any]
-SIDES = ("DEM", "REP")
-
-
-def nominees(race: Row, side: str) -> list[str]:
-    return listed(race[f"{side.lower()}_candidate"])
 
 
 def sitting(race: Row, own: Sequence[Row], neighbours: Sequence[Row]) -> dict[str, Row]:
@@ -28,12 +25,12 @@ def sitting(race: Row, own: Sequence[Row], neighbours: Sequence[Row]) -> dict[st
         own = [{"member": race["member"], "holder": race["incumbent"] or race["holder"] or "OTHER", **NO_RECORD}]
     could_be = same_person if race["redrawn"] else same_full_name
     found = {}
-    for side in SIDES:
+    for side in PARTIES:
         # A member who is only a plausible nominee counts in part, by `incumbent_runs`.
-        rivals = listed(race[f"{side.lower()}_rivals"]) if race["incumbent_runs"] < 1 else []
-        for name in (*rivals, *nominees(race, side)):
+        plausible = rivals(race, side) if race["incumbent_runs"] < 1 else []
+        for name in (*plausible, *nominees(race, side)):
             matches = [member for member in own if may_be(name, member["member"])]
-            if not matches and name not in rivals:
+            if not matches and name not in plausible:
                 matches = [member for member in neighbours if could_be(name, member["member"])]
             matches = [member for member in matches if _may_run_on(side, name, member, race, member in own)]
             if matches:
@@ -62,7 +59,7 @@ def incumbency(race: Row, members: dict[str, Row], running: Collection[str] = ()
         elif side and (nominees(race, side) or any(same_full_name(race["member"], name) for name in running)):
             side = ""
     changes = {"incumbent": side}
-    if race["redrawn"] and (members or all(nominees(race, party) for party in SIDES)):
+    if race["redrawn"] and (members or all(nominees(race, party) for party in PARTIES)):
         changes |= {"unknown_holder": False, "holder": side}
     if side in members:
         return changes | {"incumbent_name": members[side]["name"]} | {name: members[side][name] for name in NO_RECORD}
@@ -75,7 +72,7 @@ def incumbency(race: Row, members: dict[str, Row], running: Collection[str] = ()
 def experience(race: Row, careers: Careers, cycle: int) -> dict[str, int]:
     """For each side, the highest office that one of its candidates has won."""
     found = {}
-    for side in ("dem", "rep"):
+    for side in SIDES:
         party = race[f"{side}_caucus"]
         levels = [careers.experience(name, race["state"], party, cycle) for name in nominees(race, side)]
         found[f"{side}_experience"] = max(levels, default=0)

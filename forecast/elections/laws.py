@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from forecast.elections.calendar import third_saturday_of_november
 from forecast.elections.names import surname
+from forecast.elections.parties import PARTIES
 from forecast.notes import Audience, Note
 
 
@@ -129,4 +130,4 @@ CAUCUS = {
 def caucus(state: str, office: str, name: str, party: str) -> str:
     """Whose seat it is if this candidate wins: DEM, REP or OTHER. `party` is the label that a file gives them."""
     known = CAUCUS.get((state, office, surname(name)))
-    return party if party in ("DEM", "REP") and known != "OTHER" else known or "OTHER"
+    return party if party in PARTIES and known != "OTHER" else known or "OTHER"

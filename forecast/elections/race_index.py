@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
 from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
+from forecast.elections.races import Race
 from forecast.elections.states import NATION
-
-# A row of a races table.
-Race = dict[str, Any]
 
 
 class Match(NamedTuple):

@@ -9,7 +9,6 @@ last race left `undecided` has that race's id there, and its count so far as `co
 
 import datetime as dt
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,7 +17,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import after_a_census, election_day
-from forecast.elections.election import Holdovers
+from forecast.elections.election import Holdovers, count_holdovers
 from forecast.elections.laws import term_limit, voting_rules
 from forecast.elections.offices import OFFICES, Office, race_id
 from forecast.elections.provisional import provisional_seats
@@ -212,8 +211,8 @@ def _holdovers(
     staggered = not_up[not_up["office"].isin([name for name, office in offices.items() if office.staggered])]
     known = {}
     for name, seats in staggered.groupby("office"):
-        held = Counter(seats["holder"].repeat(seats["seats"] * ~seats["unknown_holder"]))
-        known[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
+        held = seats[~seats["unknown_holder"]]
+        known[name] = count_holdovers(held["holder"].repeat(held["seats"]))
     undecided = tuple(
         UndecidedSeat(
             seat["office"],

@@ -14,12 +14,13 @@ from forecast.elections import electors
 from forecast.elections.election import Election
 from forecast.elections.incumbency import Row, experience, incumbency, sitting
 from forecast.elections.laws import term_length
-from forecast.elections.names import listed, same_full_name, same_person
+from forecast.elections.names import same_full_name, same_person
 from forecast.elections.offices import OFFICES, Office, generic_id
+from forecast.elections.parties import ALL_SIDES, PARTIES, SIGN
+from forecast.elections.races import is_crowded, nominees
 from forecast.elections.seats import BLANK_RACE, NO_RECORD
 from forecast.elections.winners import Careers
 
-SIGN = {"DEM": 1, "REP": -1}
 PLACE = ("office", "state", "district")
 DECIDED = {"unknown_holder": False, "undecided": "", "count_margin": math.nan, "count_reported": math.nan}
 # A roster's columns after its place, as they are for a seat of which nothing is known.
@@ -150,7 +151,7 @@ class Succession:
         """The winner, and the record that they take to the next election."""
         party, (side, name) = result["winner"], _elected(race, result)
         incumbent = race["incumbent_name"] or race.get("member") or seat["member"]
-        unopposed_on_side = len(listed(race[f"{side}_candidate"])) <= 1
+        unopposed_on_side = len(nominees(race, side)) <= 1
         if race["incumbent"] == side.upper() and (unopposed_on_side or same_person(name, incumbent)):
             name, before = name or incumbent, race
         else:  # two members may have met, or one may have run as a third candidate
@@ -160,7 +161,7 @@ class Succession:
 
         excess = result["margin"] - result.get("lean", race["lean"]) - nation
         # The sum of several candidates' votes is not one person's record.
-        if math.isnan(excess) or race["certain"] or ";" in race["dem_candidate"] + race["rep_candidate"]:
+        if math.isnan(excess) or race["certain"] or is_crowded(race):
             record = {key: (before or NO_RECORD)[key] for key in ("incumbent_excess", "incumbent_was")}
         else:
             record = {"incumbent_excess": excess, "incumbent_was": SIGN.get(race["incumbent"], 0)}
@@ -178,9 +179,10 @@ class Succession:
 def _elected(race: Row, result: Row) -> tuple[str, str]:
     """The winner's side, and their name if it is known."""
     name = result.get("elected", "")
-    names = {side: listed(race[f"{side}_candidate"]) for side in ("dem", "rep", "other")}
+    names = {side: nominees(race, side) for side in ALL_SIDES}
     sides = [side for side in names if name in names[side]]
-    sides += [race["certain"].lower()] * (race["certain"] == result["winner"] != "OTHER")
+    if race["certain"] == result["winner"] and race["certain"] in PARTIES:
+        sides.append(race["certain"].lower())
     sides += [side for side in names if race[f"{side}_caucus"] == result["winner"]]
     side = sides[0] if sides else "other"
     return side, name or (names[side][0] if len(names[side]) == 1 else "")

@@ -9,19 +9,20 @@ from dataclasses import replace
 from typing import Any
 
 from forecast.elections import tables
-from forecast.elections.counts import NOT_DEM, PARTIES, UNDECIDED, Candidate, Count, Round, votes_of
+from forecast.elections.counts import NOT_DEM, UNDECIDED, Candidate, Count, Round, votes_of
 from forecast.elections.laws import caucus
 from forecast.elections.names import listed, may_be, same_person
 from forecast.elections.offices import GENERIC
+from forecast.elections.parties import CAUCUSES, PARTIES
+from forecast.elections.races import has_later_round, nominees
 from forecast.errors import ForecastError
 
 Race = Mapping[str, Any]
 # The candidates under DEM and REP, and under OTHER the third one, if there is any.
 Sides = dict[str, tuple[Candidate, ...]]
 
-SIDES = (*PARTIES, "OTHER")
 BALLOT = (
-    *(f"{side.lower()}_{part}" for part in ("candidate", "caucus") for side in SIDES),
+    *(f"{side.lower()}_{part}" for part in ("candidate", "caucus") for side in CAUCUSES),
     *("dem_independent", "rep_independent", "certain"),
 )
 # A write-in with a smaller share of the votes is not a race's third candidate.
@@ -165,7 +166,7 @@ def _in_round(people: tuple[Candidate, ...], votes: Round) -> tuple[Candidate, .
 
 
 def _other_margin(votes: Round, sides: Sides) -> float:
-    dem, rep, other = (votes_of(sides[side]) for side in SIDES)
+    dem, rep, other = (votes_of(sides[side]) for side in CAUCUSES)
     return 100 * (other - max(dem, rep)) / votes.votes if other else math.nan
 
 
@@ -177,18 +178,17 @@ def _winner(count: Count, race: Race, sides: Sides, figures: Mapping[str, float]
     if count.winner == NOT_DEM:
         leading = race[f"{ahead.lower()}_caucus"] if ahead else "DEM"
         count = replace(count, winner=race["rep_caucus"] if leading == "DEM" else leading)
-    if count.winner in SIDES:
+    if count.winner in CAUCUSES:
         if count.complete:  # a race may be called for someone who trails in a partial count
             _check_call(count.winner, race, figures)
-        fitting = [side for side in (ahead, *SIDES) if side and race[f"{side.lower()}_caucus"] == count.winner]
+        fitting = [side for side in (ahead, *CAUCUSES) if side and race[f"{side.lower()}_caucus"] == count.winner]
         return count.winner, count.elected or _name_on(fitting[0] if fitting else count.winner, count, race, sides)
 
     if person := _named(count, race, ahead) if count.winner else _called(count) or _most_votes(count, race):
-        side = next((side for side in SIDES if _in_round(sides[side], Round((person,)))), person.party)
+        side = next((side for side in CAUCUSES if _in_round(sides[side], Round((person,)))), person.party)
         if count.winner and count.complete and side != ahead:
             _check_call(side, race, figures)
-        nominees = listed(race[f"{side.lower()}_candidate"])
-        if not person.name or any(same_person(person.name, nominee) for nominee in nominees):
+        if not person.name or any(same_person(person.name, nominee) for nominee in nominees(race, side)):
             return race[f"{side.lower()}_caucus"], person.name or race[f"{side.lower()}_candidate"]
         return caucus(race["state"], race["office"], person.name, person.party), person.name
     lead = abs(_first_known(figures["runoff_margin"], figures["margin"]))
@@ -212,11 +212,11 @@ def _name_on(side: str, count: Count, race: Race, sides: Sides) -> str:
 
 def _named(count: Count, race: Race, ahead: str) -> Candidate:
     """The candidate of that name. A stranger is of the party in their brackets, or else of the side that leads."""
-    nominees = [Candidate(name, side) for side in SIDES for name in listed(race[f"{side.lower()}_candidate"])]
+    nominated = [Candidate(name, side) for side in CAUCUSES for name in nominees(race, side)]
     people = [person._replace(name=name) for person in count.first.candidates for name in listed(person.name)]
     sitting = [Candidate(race["incumbent_name"], race["incumbent"])] if race["incumbent"] else []
     for fits in (same_person, may_be):
-        for person in (*people, *nominees, *sitting):
+        for person in (*people, *nominated, *sitting):
             if person.name and fits(person.name, count.winner):
                 return person
     side = count.winner_party or (ahead if count.complete else "")
@@ -248,8 +248,8 @@ def _most_votes(count: Count, race: Race) -> Candidate | None:
 def _check_call(winner: str, race: Race, figures: Mapping[str, float]) -> None:
     margin = figures["margin"]
     trails = margin < 0 if winner == "DEM" else winner == "REP" and margin > 0
-    later_round = race["runoff"] or race["ranked_choice"] or race["open_ballot"]
-    if trails and not later_round and math.isnan(figures["runoff_margin"]) and race["other_caucus"] != winner:
+    later_round = has_later_round(race) or not math.isnan(figures["runoff_margin"])
+    if trails and not later_round and race["other_caucus"] != winner:
         remedy = "Margins are Democrat minus Republican; if a runoff turned the race, give its runoff_margin."
         raise ForecastError("trailing_winner", "has lost by its margin of {margin:+.1f}.", remedy=remedy, margin=margin)
 

@@ -11,6 +11,8 @@ from forecast.elections import electors
 from forecast.elections.calendar import election_day
 from forecast.elections.names import same_person
 from forecast.elections.offices import generic_id, race_id
+from forecast.elections.parties import ALL_SIDES
+from forecast.elections.races import crowded
 from forecast.notes import Note
 from forecast.reasons import ENTERED_TWICE, LACKS_SIDE, OWN_POLL, RUNOFF, UNCONTESTED, because, first_cause
 from historical_data import sources
@@ -22,6 +24,7 @@ PUBLICATION_LAG = 4
 # From this year, FiveThirtyEight's files of whole campaigns have the president's polls too.
 FIRST_PRESIDENTIAL_CYCLE = 2016
 _SPONSORS = {"D": "DEM", "R": "REP"}
+CROWDED = Note("several_of_party", "it has two candidates of a race in which a party ran several")
 PRESIDENTIAL = Note("presidential", "it polls a presidential primary, or a presidential race that cannot be told")
 
 
@@ -83,9 +86,8 @@ def _last_21_days(raw: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     # The third share has no name. It belongs to whichever of the three the top two leave over.
     shares = {
         name: raw["cand1_pct"].where(side[1] == name, raw["cand2_pct"].where(side[2] == name, raw["cand3_pct"]))
-        for name in ("dem", "rep", "other")
+        for name in ALL_SIDES
     }
-    several = (races["dem_candidate"] + races["rep_candidate"]).str.contains(";", na=False)
     moved = ~generic & ids.notna() & (pd.to_datetime(raw["electiondate"]).dt.month != 11)
     causes = {
         Note("not_november", "its vote was not in November"): moved,
@@ -93,7 +95,7 @@ def _last_21_days(raw: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
         RUNOFF: raw["type_detail"].str.endswith("R"),
         Note("no_race", "it polls a primary, a recall or a special election that the archive lacks"): ids.isna(),
         UNCONTESTED: races["certain"].fillna("") != "",
-        Note("several_of_party", "it has two candidates of a race in which a party ran several"): several,
+        CROWDED: crowded(races),
         LACKS_SIDE: (side == "").any(axis=1) | (shares["dem"] + shares["rep"]).isna(),
     }
     return pd.DataFrame(
@@ -117,7 +119,7 @@ def _last_21_days(raw: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
 def _sides(names: pd.Series, races: pd.DataFrame) -> list[str]:
     listed = races[["dem_candidate", "rep_candidate", "other_candidate"]].fillna("").to_numpy()
     return [
-        next((side for side, known in zip(("dem", "rep", "other"), row, strict=True) if same_person(name, known)), "")
+        next((side for side, known in zip(ALL_SIDES, row, strict=True) if same_person(name, known)), "")
         for name, row in zip(names, listed, strict=True)
     ]
 
@@ -161,7 +163,7 @@ def _by_result(raw: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
     office = raw["office_type"].str.lower().mask(raw["office_type"].isna() & (raw["district"] == 0), electors.OFFICE)
     rows = raw.assign(state=raw["state"].map(CODES).fillna(""), office=office)
     rows["district"] = rows["district"].where(rows["office"] == "house", 0).astype(int)
-    races = races[~(races["dem_candidate"] + races["rep_candidate"]).str.contains(";", na=False)]
+    races = races[~crowded(races)]
     races = races[["race_id", "office", "state", "district", "margin"]].copy()
     races.loc[(races["office"] == electors.OFFICE) & (races["district"] > 0), ["state", "district"]] = "", 0
     pairs = rows.reset_index().merge(races, on=["state", "office", "district"])

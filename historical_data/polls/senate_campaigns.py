@@ -8,11 +8,13 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
+from forecast.elections.races import crowded
 from forecast.elections.states import STATES
 from forecast.notes import Note
 from forecast.readers.polls import Screened, read_polls, screen
 from forecast.reasons import first_cause
 from historical_data import sources
+from historical_data.polls.last_weeks import CROWDED
 from historical_data.polls.twins import without_twins
 from historical_data.polls.upshot_files import RELEASE_LAG
 
@@ -58,9 +60,7 @@ def _rows(senate: pd.DataFrame) -> pd.DataFrame:
     causes = {
         Note("other_source", "other sources have its year's whole campaigns"): ~raw["cycle"].isin(CYCLES),
         Note("two_races", "its state had two Senate races, and it does not say which it polls"): race["race_id"].isna(),
-        Note("several_of_party", "it has two candidates of a race in which a party ran several"): (
-            race["dem_candidate"] + race["rep_candidate"]
-        ).str.contains(";"),
+        CROWDED: crowded(race),
     }
     start, end = (pd.to_datetime(raw[name], format="%Y/%m/%d") for name in ("start_date", "end_date"))
     day = pd.to_datetime(raw["cycle"].map(election_day))

@@ -2,7 +2,6 @@
 
 import math
 import pickle
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -11,9 +10,10 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
-from forecast.elections.election import Holdovers
-from forecast.elections.incumbency import SIDES, Row
+from forecast.elections.election import Holdovers, count_holdovers
+from forecast.elections.incumbency import Row
 from forecast.elections.offices import OFFICES
+from forecast.elections.parties import PARTIES
 from forecast.elections.succession import Succession
 from forecast.elections.tally import BALLOT
 from historical_data.record.facts import EXPERIENCE, NAMESAKES, OPEN_BEFORE_THE_RECORD, SWITCHES, UNELECTED
@@ -75,7 +75,7 @@ def build(
         races = [_race(contest, succession, leans) for contest in group]
         results = {contest["race_id"]: _result(contest, leans) for contest in group}
         succession.tell(year, races, results, national[year])
-    holdovers = {} if cycle % 2 else {"senate": _holdovers(succession, races)}
+    holdovers = {} if cycle % 2 else _holdovers(succession, races)
     _switch(succession, cycle + 1)
 
     table = pd.DataFrame(races, columns=["cycle", *tables.RACES, "senate_class"])
@@ -112,11 +112,11 @@ def _race(contest: Row, succession: Succession, leans: Leans) -> Row:
 def _facts(contest: Row) -> Row:
     """What is known of the race that no earlier result shows."""
     race, holder = contest["race_id"], contest["holder"]
-    facts: Row = {"holder": holder} if holder in SIDES else {}
+    facts: Row = {"holder": holder} if holder in PARTIES else {}
     open_seats = OPEN_BEFORE_THE_RECORD.get((contest["cycle"], contest["office"]), {contest["state"]})
     if race in UNELECTED and contest["general"]:
         facts |= {"incumbent": UNELECTED[race], "appointed": True}
-    elif contest["state"] not in open_seats and holder in SIDES:
+    elif contest["state"] not in open_seats and holder in PARTIES:
         facts["incumbent"] = holder
     return facts | EXPERIENCE.get(race, {})
 
@@ -129,8 +129,8 @@ def _result(contest: Row, leans: Leans) -> Row:
     return result | {"lean": lean if comparable else math.nan}
 
 
-def _holdovers(succession: Succession, races: Sequence[Row]) -> Holdovers:
+def _holdovers(succession: Succession, races: Sequence[Row]) -> dict[str, Holdovers]:
     up = {(race["state"], race["senate_class"]) for race in races}
-    staggered = (seat for seat in succession if OFFICES[seat["office"]].staggered)
-    held = Counter(seat["holder"] for seat in staggered if (seat["state"], seat["senate_class"]) not in up)
-    return Holdovers(held["DEM"], held["REP"], held["OTHER"])
+    rest = [seat for seat in succession if (seat["state"], seat["senate_class"]) not in up]
+    staggered = (name for name, office in OFFICES.items() if office.staggered)
+    return {name: count_holdovers(seat["holder"] for seat in rest if seat["office"] == name) for name in staggered}

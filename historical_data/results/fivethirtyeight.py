@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from forecast.elections.counts import PARTIES
+from forecast.elections.parties import PARTIES
 from forecast.elections.states import STATES
 from historical_data import sources
 

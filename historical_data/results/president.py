@@ -3,8 +3,9 @@
 import pandas as pd
 
 from forecast.elections.ballot_lines import counts_of
-from forecast.elections.counts import PARTIES, Count
+from forecast.elections.counts import Count
 from forecast.elections.names import same_person
+from forecast.elections.parties import PARTIES
 from historical_data import sources
 from historical_data.parts import part
 

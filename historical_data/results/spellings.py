@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from forecast.elections.counts import PARTIES
 from forecast.elections.names import same_person, surname
 from forecast.elections.offices import OFFICES
+from forecast.elections.parties import PARTIES
 
 _PERSON = ["cycle", "office", "state", "district", "name"]
 

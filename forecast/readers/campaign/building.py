@@ -10,7 +10,8 @@ from forecast.elections import tables
 from forecast.elections.election import Election
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES
-from forecast.elections.race_index import Race, RaceIndex
+from forecast.elections.race_index import RaceIndex
+from forecast.elections.races import Race
 from forecast.elections.seats import Seats, caveats, former_on
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId

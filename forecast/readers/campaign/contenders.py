@@ -13,6 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from forecast.elections.names import same_person
+from forecast.elections.parties import CAUCUSES
 from forecast.readers.campaign.evidence import Question, Survey
 from forecast.readers.polls.matchups import Answer
 
@@ -66,7 +67,7 @@ def matchup_of(question: Question, *, open_ballot: bool) -> Matchup | None:
     """The two sides of a question, if it could be asked of a general election. Two of one party may be a primary."""
     independent = max((share for answer, share in question.candidates if answer.party == "OTHER"), default=0)
     field = [answer for answer, share in question.candidates if share >= TOKEN or independent < 2 * TOKEN]
-    dem, rep, other = ([answer for answer in field if answer.party == party] for party in ("DEM", "REP", "OTHER"))
+    dem, rep, other = ([answer for answer in field if answer.party == party] for party in CAUCUSES)
     if dem and rep:
         return Matchup(dem[0], rep[0]) if open_ballot or len(dem + rep) == 2 else None
     unnamed_side = any(a.kind in ("generic", "side") and a.party != "OTHER" for a, _ in question.shares)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecast.elections.election import Election
 from forecast.elections.offices import GENERIC
+from forecast.elections.parties import SIGN
 from forecast.elections.race_index import RaceIndex
 from forecast.elections.states import NATION
 from forecast.errors import ForecastError
@@ -37,7 +38,7 @@ def rating(cell: str) -> float:
     if re.fullmatch(r"toss.?up", cell.lower()):
         return 0.0
     if (found := re.fullmatch(r"(tilt|lean|likely|safe|solid)s? (\w+)", cell.lower())) and values.side(found[2]):
-        return _STRENGTH[found[1]] * (1 if values.party(found[2]) == "DEM" else -1)
+        return _STRENGTH[found[1]] * SIGN[values.side(found[2])]
     try:
         return values.amount(cell)
     except ValueError:

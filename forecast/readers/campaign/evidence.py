@@ -8,8 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecast.elections.laws import caucus
-from forecast.elections.names import listed, may_be, misspelt, parse_name, same_person
-from forecast.elections.race_index import Race
+from forecast.elections.names import may_be, misspelt, parse_name, same_person
+from forecast.elections.parties import PARTIES, SIDES
+from forecast.elections.races import Race, nominees
 from forecast.errors import ForecastError
 from forecast.readers.polls.matchups import Answer
 from forecast.readers.polls.sheet import Sheet
@@ -61,13 +62,13 @@ def standardised(questions: list[Question], race: Race) -> list[Question]:
         return []
     spelling = _spellings(questions)
     known = {race["member"]: race["holder"]}
-    known |= {name: side for side in ("DEM", "REP") for name in listed(race[f"{side.lower()}_candidate"])}
+    known |= {name: side for side in PARTIES for name in nominees(race, side)}
     labels = Counter((spelling[a.option], a.party) for q in questions for a, _ in q.candidates if a.party)
     party = {name: side for name in spelling.values() for other, side in known.items() if same_person(name, other)}
     party |= dict(sorted(labels, key=lambda label: (labels[label], label)))
-    for side in ("dem", "rep"):
+    for side in SIDES:
         if named_by_user(race, side):
-            for nominee in listed(race[f"{side}_candidate"]):
+            for nominee in nominees(race, side):
                 theirs = (name for name in spelling.values() if may_be(name, nominee))
                 party |= dict.fromkeys(theirs, named_party(race, side, nominee))
     party |= {name: "OTHER" for name in party if caucus(race["state"], race["office"], name, party[name]) == "OTHER"}

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from forecast.elections.incumbency import SIDES, experience, incumbency, nominees, sitting
-from forecast.elections.names import listed, same_full_name
-from forecast.elections.race_index import Race
+from forecast.elections.incumbency import experience, incumbency, sitting
+from forecast.elections.names import same_full_name
+from forecast.elections.parties import PARTIES, SIDES
+from forecast.elections.races import Race, nominees, rivals
 from forecast.elections.seats import NO_RECORD, Seats
 from forecast.elections.tickets import home_of
 from forecast.elections.winners import Careers
@@ -22,11 +23,11 @@ def with_careers(races: list[Race], seats: Seats) -> list[Race]:
         members[member["office"], member["state"]].append(member)
     for race in races:
         if not race["open_nomination"] and not seats.offices[race["office"]].electoral_college:
-            running[race["state"]] += [name for side in SIDES for name in nominees(race, side)]
+            running[race["state"]] += [name for side in PARTIES for name in nominees(race, side)]
 
     found = []
     for race in races:
-        renamed = [side for side in SIDES if race["inferred"] or f"{side.lower()}_candidate" in race["given"]]
+        renamed = [side for side in PARTIES if race["inferred"] or f"{side.lower()}_candidate" in race["given"]]
         if seats.as_run and not renamed and not race["given"] & {"incumbent", "member"}:
             found.append(race)
             continue
@@ -49,7 +50,7 @@ def with_fading(races: list[Race], before: list[Race], seats: Seats) -> list[Rac
     """
     fading: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for race in races:
-        for side in SIDES:
+        for side in PARTIES:
             if (faded := race.get(f"{side.lower()}_faded")) and not seats.offices[race["office"]].electoral_college:
                 fading[race["state"]] += [(name, faded) for name in nominees(race, side)]
 
@@ -76,7 +77,7 @@ def _with_member_back(race: Race, earlier: Race, fading: list[tuple[str, float]]
     if not race["incumbent"]:
         race = race | {name: earlier[name] for name in ("incumbent", "holder", *NO_RECORD)} | {"incumbent_name": member}
         if nominees(race, side):
-            race[f"{side}_rivals"] = "; ".join(filter(None, [*listed(race[f"{side}_rivals"]), member]))
+            race[f"{side}_rivals"] = "; ".join(filter(None, [*rivals(race, side), member]))
     return race | {"incumbent_runs": runs + faded * (1 - runs), "open_nomination": True}
 
 
@@ -100,7 +101,5 @@ def open_seat_notes(races: list[Race]) -> list[Note]:
 
 def _home_state(race: Race) -> dict[str, int]:
     """A state is nobody's home while the nomination is open."""
-    dem, rep = (
-        not race[f"{side}_rivals"] and home_of(race[f"{side}_candidate"]) == race["state"] for side in ("dem", "rep")
-    )
+    dem, rep = (not race[f"{side}_rivals"] and home_of(race[f"{side}_candidate"]) == race["state"] for side in SIDES)
     return {"home_state": dem - rep}

@@ -7,15 +7,14 @@ from typing import Any
 
 from forecast.elections.laws import caucus, law
 from forecast.elections.names import listed, may_be, same_person
-from forecast.elections.race_index import Race
+from forecast.elections.parties import PARTIES, SIDES
+from forecast.elections.races import Race, rivals
 from forecast.elections.seats import Seats
 from forecast.elections.states import NATION
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.contenders import Field, faded, likeliest, matchup_of, weight
 from forecast.readers.campaign.evidence import Question, named_by_user, named_party, standardised
 from forecast.readers.polls.matchups import Answer
-
-SIDES = ("dem", "rep")
 
 
 def with_nominees(races: list[Race], asked: Mapping[str, list[Question]], seats: Seats, as_of: dt.date) -> list[Race]:
@@ -80,9 +79,9 @@ def _matchup(title: RaceId, race: Race, *, with_third: bool) -> Note:
     if with_third:
         template += ", with {other}"
         facts["other"] = _shown(race, "other")
-    if rivals := [name for side in SIDES for name in listed(race[f"{side}_rivals"])]:
+    if contenders := [name for side in SIDES for name in rivals(race, side)]:
         template += "; still open, so polls of {rivals} count too"
-        facts["rivals"] = rivals
+        facts["rivals"] = contenders
     if any(race.get(f"{side}_faded") for side in SIDES):
         template += "; not polled for {age} days, so uncertain"
         facts["age"] = race["matchup_age"]
@@ -132,10 +131,10 @@ def _field(race: Race, questions: list[Question], said: dict[str, str], as_of: d
 def _inferred(race: Race, field: Field, general: list[Question], said: dict[str, str]) -> dict[str, Any]:
     dem, rep = field.matchup
     changes: dict[str, Any] = {"inferred": True, "certain": "", "matchup_age": field.age}
-    for side, nominee, rivals in (("dem", dem, field.dem_rivals), ("rep", rep, field.rep_rivals)):
+    for side, nominee, contenders in (("dem", dem, field.dem_rivals), ("rep", rep, field.rep_rivals)):
         if side not in said:
             changes |= _side(race, side, nominee) | {
-                f"{side}_rivals": "; ".join(rivals),
+                f"{side}_rivals": "; ".join(contenders),
                 f"{side}_faded": faded(field.age),
             }
             if race["open_ballot"] and not race["ranked_choice"]:
@@ -186,7 +185,7 @@ def _third(race: Race, questions: list[Question], on_record: bool, default: str)
     support: dict[str, float] = defaultdict(float)
     for question in sorted(fitting):
         for answer, share in question.candidates:
-            if answer.party not in ("DEM", "REP") and not any(_stands_for(race, side, answer) for side in SIDES):
+            if answer.party not in PARTIES and not any(_stands_for(race, side, answer) for side in SIDES):
                 support[answer.option] += share * weight(question.survey.end, newest)
     return {"other_candidate": max(sorted(support), key=support.__getitem__, default=default)}
 
@@ -194,5 +193,5 @@ def _third(race: Race, questions: list[Question], on_record: bool, default: str)
 def _shown(race: Race, side: str) -> str:
     independent = side == "other" or race[f"{side}_independent"]
     mark = "I" if independent else {"DEM": "D", "REP": "R", "OTHER": "I"}[race[f"{side}_caucus"]]
-    sits = race["incumbent"] == side.upper() and race["incumbent_name"] not in listed(race[f"{side}_rivals"])
+    sits = race["incumbent"] == side.upper() and race["incumbent_name"] not in rivals(race, side)
     return f"{race[f'{side}_candidate']} ({mark}{', incumbent' * sits})"

@@ -7,12 +7,14 @@ import pandas as pd
 
 from forecast.elections.laws import caucus, voting_rules
 from forecast.elections.offices import Office, race_id
-from forecast.elections.race_index import Race, RaceIndex
+from forecast.elections.parties import ALL_SIDES, SIDES
+from forecast.elections.race_index import RaceIndex
+from forecast.elections.races import Race
 from forecast.elections.seats import BLANK_RACE, NO_RECORD, Seats
 from forecast.elections.states import STATES
 from forecast.errors import ForecastError
 from forecast.readers.campaign.leans import ROUNDING, check_leans
-from forecast.readers.campaign.races_file import SIDES, carried_edits, edits_cell, race_cells
+from forecast.readers.campaign.races_file import carried_edits, edits_cell, race_cells
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, refuse_problems
 
@@ -170,7 +172,7 @@ def _not_foreseen(said: Race, seat: Race | None) -> Race:
 def _edits(said: Race, seat: Race, former: Race, *, names_member: bool) -> dict[str, Any]:
     """The cells that say something new."""
     same = {name for name in WRITTEN if name in said and said[name] in (seat[name], former.get(name))}
-    for side in SIDES:
+    for side in ALL_SIDES:
         # The record tells some namesakes apart by a state in brackets, which reads as a party.
         if (said.get(f"{side}_candidate"), said.get(f"{side}_party")) == values.candidate(seat[f"{side}_candidate"]):
             same |= {f"{side}_candidate", f"{side}_party"}
@@ -183,7 +185,7 @@ def _edits(said: Race, seat: Race, former: Race, *, names_member: bool) -> dict[
     if not names_member and any(said.get(f"{side}_candidate") or seat[f"{side}_candidate"] for side in sides):
         same.discard("incumbent")
     edits = {name: value for name, value in said.items() if name not in (*same, *PLACE)}
-    for side in SIDES:
+    for side in ALL_SIDES:
         if party := edits.pop(f"{side}_party", None):
             name = said.get(f"{side}_candidate", "")
             edits.setdefault(f"{side}_caucus", caucus(seat["state"], seat["office"], name, party))
@@ -195,7 +197,7 @@ def _applied(seat: Race, edits: dict[str, Any]) -> Race:
     implied: dict[str, Any] = {}
     if "member" in edits or edits.get("incumbent", seat["incumbent"]) != seat["incumbent"]:
         implied |= NO_RECORD
-    if any(f"{side}_candidate" in edits and not seat[f"{side}_candidate"] for side in ("dem", "rep")):
+    if any(f"{side}_candidate" in edits and not seat[f"{side}_candidate"] for side in SIDES):
         implied["certain"] = ""
     if edits.get("holder") or edits.get("incumbent"):
         implied |= {"unknown_holder": False, "holder": seat["holder"] or edits.get("incumbent")}

@@ -11,6 +11,7 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import Office
+from forecast.elections.parties import ALL_SIDES
 from forecast.errors import ForecastError
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables
@@ -18,7 +19,6 @@ from forecast.readers.cells.headers import fields
 from forecast.readers.cells.hints import NO_HINTS, ORDERS, Hints
 from forecast.readers.polls.contests import contests
 
-SIDES = ("dem", "rep", "other")
 FIELDS = fields(
     *tables.RACES,
     *("cycle", "simulated", "p_dem", "edits"),
@@ -37,7 +37,7 @@ NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 def races_table(seats: pd.DataFrame) -> pd.DataFrame:
     """The seats as a file to edit, and to give back as `races`."""
     races = seats.reset_index(drop=True)
-    candidates = [f"{side}_candidate" for side in SIDES]
+    candidates = [f"{side}_candidate" for side in ALL_SIDES]
     weighted = ["seats"] if (races["seats"] != 1).any() else []
     return races[["office", "state", "district", "special", *candidates, "holder", "incumbent", "lean"]].assign(
         district=races["district"].astype("Int64").replace(0, pd.NA),
@@ -75,7 +75,7 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
         cells["date"] = _election_dates(table)
     if "incumbent" in table.fields:
         cells["incumbent"] = cells["incumbent"].fillna("")  # a blank under this header says that the seat is open
-    for side in reversed(SIDES):
+    for side in reversed(ALL_SIDES):
         cells |= _candidate(table, side, cells)
     return pd.DataFrame(cells, dtype=object).drop(columns="race_id", errors="ignore")
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from forecast.elections.offices import GENERIC, OFFICES
-from forecast.elections.race_index import Race
+from forecast.elections.races import Race
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
 from forecast.readers.campaign.race_edits import unedited, unforeseen

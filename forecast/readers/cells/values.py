@@ -4,11 +4,11 @@ import html
 import math
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
-from forecast.elections.names import alike, plain
+from forecast.elections.names import plain
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.parties import party_code
 from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
 from forecast.errors import ForecastError
 
@@ -37,10 +37,6 @@ _OFFICES = _spellings(
     governor="governor governors gov gubernatorial g",
     generic="generic genericballot national genericcongressionalballot",
     president="president presidential pres p",
-)
-_PARTIES = _spellings(
-    DEM="d dem dems democrat democrats democratic democraticparty dfl",
-    REP="r rep reps republican republicans republicanparty gop",
 )
 _POPULATIONS = _spellings(
     lv="lv likely likelyvoter likelyvoters v voters",
@@ -211,19 +207,7 @@ def year_in(name: str) -> float:
 
 def party(cell: str) -> str:
     """DEM or REP, even if cut short or misspelt, or OTHER for any other party."""
-    return "" if is_blank(cell) else _party(_key(cell.partition(",")[0]))
-
-
-@lru_cache(maxsize=4096)
-def _party(key: str) -> str:
-    word = key.removesuffix("party")
-    for spelling, code in _PARTIES.items():
-        if len(word) < 3 or word[0] != spelling[0] or spelling.endswith("party"):
-            continue
-        slip = len(spelling) > 5 and abs(len(word) - len(spelling)) <= 2 and alike(word, spelling)
-        if slip or spelling.startswith(word) or sorted(word) == sorted(spelling):
-            return code
-    return _PARTIES.get(key, "OTHER")
+    return "" if is_blank(cell) else party_code(_key(cell.partition(",")[0]))
 
 
 def side(cell: str) -> str:

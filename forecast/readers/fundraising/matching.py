@@ -17,6 +17,7 @@ from forecast.elections.names import (
     similar_surname,
 )
 from forecast.elections.offices import OFFICES
+from forecast.elections.parties import PARTIES
 from forecast.notes import Note
 from forecast.readers.fundraising.filings import FEDERAL_OFFICES, REAL_MONEY
 
@@ -68,7 +69,7 @@ def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Match
     nominees = [
         Nominee(race, side, name.strip())
         for race in races
-        for side in ("DEM", "REP")
+        for side in PARTIES
         for name in getattr(race, f"{side.lower()}_candidate").split(";")
     ]
     index = defaultdict(list)

@@ -1,6 +1,5 @@
 """One finished election, from its folder."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from forecast.elections import electors, tables
-from forecast.elections.election import Election, Holdovers
+from forecast.elections.election import Election, Holdovers, count_holdovers
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.race_index import RaceIndex
 from forecast.elections.seats import Seats
@@ -218,9 +217,9 @@ def _chambers(
             offices[name] = replace(offices[name], staggered=True)
             contested = set(zip(races["state"], races["district"], strict=True))
             rest = [s for s in roster.itertuples() if s.office == name and (s.state, s.district) not in contested]
-            held = Counter(seat.holder for seat in rest for _ in range(seat.seats))
-            if up + held["DEM"] + held["REP"] + held["OTHER"] == size:
-                holdovers[name] = Holdovers(held["DEM"], held["REP"], held["OTHER"])
+            held = count_holdovers(seat.holder for seat in rest for _ in range(seat.seats))
+            if up + sum(held) == size:
+                holdovers[name] = held
     return offices, holdovers
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from forecast.elections.calendar import election_day
-from forecast.elections.election import Holdovers
+from forecast.elections.election import Holdovers, as_holdovers
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
@@ -72,7 +72,7 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
             raise ForecastError(
                 "bad_setting", "simulated is {simulated!r}.", remedy="Write true or false.", simulated=simulated
             )
-        holdovers = {name: _holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
+        holdovers = {name: as_holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
         return Settings(_date(said, files), _president(said), simulated, offices, holdovers, tuple(notes))
     except tomllib.TOMLDecodeError as problem:
         raise ForecastError(
@@ -126,19 +126,6 @@ def _office(name: str, table: Mapping[str, Any], office: Office) -> Office:
             name=name,
         )
     return changed
-
-
-def _holdovers(given: Any) -> Holdovers:
-    counts = {side.lower(): seats for side, seats in given.items()} if isinstance(given, dict) else {}
-    whole = all(type(seats) is int and seats >= 0 for seats in counts.values())
-    if not (whole and {"dem", "rep"} <= set(counts) <= set(Holdovers._fields)):
-        raise ForecastError(
-            "bad_holdovers",
-            "holdovers is {given!r}.",
-            remedy="Give the seats that were not up, as {{dem = 8, rep = 9}}.",
-            given=given,
-        )
-    return Holdovers(**counts)
 
 
 def _date(said: Mapping[str, Any], files: Files) -> dt.date:

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from forecast.elections.parties import PARTIES
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, header_key
@@ -36,7 +37,7 @@ def answers(table: Table) -> pd.DataFrame:
         found = _named(table, "candidate", "percent", table.parse("party", values.party, ""))
         unnamed = found["option"] == ""
         found["option"] = found["option"].mask(unnamed, table.text("party"))
-        found.loc[unnamed & found["party"].isin(["DEM", "REP"]), "kind"] = "side"
+        found.loc[unnamed & found["party"].isin(PARTIES), "kind"] = "side"
     else:
         found = pd.concat(_wide(table)).sort_index(kind="stable")
     kinds = {option: _kind(option) for option in found["option"].unique()}
@@ -57,7 +58,7 @@ def question_numbers(table: Table, about: pd.DataFrame, shares: pd.DataFrame) ->
     # Two parties' primaries in one survey are two questions, though no column says so.
     total = shares["percent"].groupby(numbers).transform("sum")
     both = (about["stage"] == "primary") & (total > MOST_PERCENT)
-    party = shares["party"].where(both & shares["party"].isin(["DEM", "REP"])).groupby(numbers).ffill()
+    party = shares["party"].where(both & shares["party"].isin(PARTIES)).groupby(numbers).ffill()
     return pd.factorize(2 * numbers + (party == "REP").to_numpy())[0]
 
 
@@ -134,7 +135,7 @@ def _wide(table: Table) -> list[pd.DataFrame]:
     only_sides = {"DEM", "REP"} <= {
         p for part in found.values() for p in part["party"][part["kind"] == "side"].unique()
     }
-    has_parties = bool(found) or any(values.candidate(header)[1] in ("DEM", "REP") for header in table.headers)
+    has_parties = bool(found) or any(values.candidate(header)[1] in PARTIES for header in table.headers)
     counts = [] if "sample_size" in table.fields else [k for k in table.cells if _in_thousands(table.text(k))]
     options = {}
     for column, header in enumerate(table.headers):

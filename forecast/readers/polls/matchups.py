@@ -7,7 +7,9 @@ import numpy as np
 
 from forecast.elections.names import listed, may_be, misspelt, same_person
 from forecast.elections.offices import GENERIC, OFFICES, generic_id
-from forecast.elections.race_index import Match, Race, RaceIndex
+from forecast.elections.parties import ALL_SIDES, PARTIES, SIDES
+from forecast.elections.race_index import Match, RaceIndex
+from forecast.elections.races import Race, is_crowded, nominees, rivals
 from forecast.elections.states import NATION, STATES
 from forecast.notes import Note
 from forecast.readers.polls.sheet import Sheet
@@ -57,16 +59,16 @@ class Reading(NamedTuple):
 
 def ballots(sheet: Sheet) -> tuple[np.ndarray, list[Ballot]]:
     """The distinct ballots, and the number of each question's."""
-    listed = defaultdict(list)
+    asked = defaultdict(list)
     columns = (sheet.answers[name].tolist() for name in ("question", *Answer._fields))
     for question, *answer in zip(*columns, strict=True):
-        listed[question].append(tuple(answer))
+        asked[question].append(tuple(answer))
     numbers = sheet.questions[["district", "special", "senate_class"]].fillna(-1).astype(int)
     marks = sheet.questions.groupby(["file", "office", "state"])["special"].transform("max") == 1
     numbers.loc[marks & sheet.questions["special"].isna(), "special"] = UNMARKED
     seats = sheet.questions[["office", "state"]].join(numbers).itertuples(name=None)
     distinct: dict[tuple[Any, ...], int] = {}
-    codes = [distinct.setdefault((*seat, tuple(listed[question])), len(distinct)) for question, *seat in seats]
+    codes = [distinct.setdefault((*seat, tuple(asked[question])), len(distinct)) for question, *seat in seats]
     found = [Ballot._make([*seat, tuple(map(Answer._make, answers))]) for *seat, answers in distinct]
     return np.array(codes, dtype=int), found
 
@@ -100,7 +102,7 @@ def read_ballot(ballot: Ballot, index: RaceIndex) -> Reading:
     if ballot.office == GENERIC:
         if ballot.state not in ("", NATION):
             return Reading(reason=Note("state_generic", "it is one state's generic ballot"))
-        sides = tuple(a.party.lower() if a.party in ("DEM", "REP") else "" for a in ballot.answers)
+        sides = tuple(a.party.lower() if a.party in PARTIES else "" for a in ballot.answers)
         return _complete(generic_id(index.cycle), sides)
     race = find(ballot, index)
     if isinstance(race, str):
@@ -113,8 +115,8 @@ def read_ballot(ballot: Ballot, index: RaceIndex) -> Reading:
         return Reading(race["race_id"], reason=Note("not_nominee", "{name} is not a nominee", name=absent))
     if {("dem", "REP"), ("rep", "DEM")} <= {(side, a.party) for side, a in zip(sides, ballot.answers, strict=True)}:
         return Reading(race["race_id"], reason=REVERSED)
-    several = any(";" in names for names in (race["dem_candidate"], race["rep_candidate"]))
-    if max(map(sides.count, ("dem", "rep"))) > 1 and not (several or race["ranked_choice"] or race["open_ballot"]):
+    allows_several = is_crowded(race) or race["ranked_choice"] or race["open_ballot"]
+    if max(map(sides.count, SIDES)) > 1 and not allows_several:
         return Reading(race["race_id"], reason=SEVERAL)
     return _complete(race["race_id"], sides)._replace(n_rivals=n_rivals)
 
@@ -127,13 +129,12 @@ def _sides(ballot: Ballot, race: Race) -> tuple[tuple[str, ...], int]:
     """Each answer's side, and how many are rivals. A side whose candidate is not named goes to the next best match."""
     sides = [_side(answer, race) for answer in ballot.answers]
     n_rivals = 0
-    for side in ("dem", "rep", "other"):
+    for side in ALL_SIDES:
         free = [k for k, answer in enumerate(ballot.answers) if answer.kind == "named" and not sides[k]]
         if side in sides or not free:
             continue
-        nominees, rivals = (listed(race.get(f"{side}_{role}", "")) for role in ("candidate", "rivals"))
-        slips = [k for k in free if any(misspelt(ballot.answers[k].option, name) for name in nominees)]
-        others = [k for k in free if any(may_be(ballot.answers[k].option, name) for name in rivals)]
+        slips = [k for k in free if any(misspelt(ballot.answers[k].option, name) for name in nominees(race, side))]
+        others = [k for k in free if any(may_be(ballot.answers[k].option, name) for name in rivals(race, side))]
         for k in slips or others:
             sides[k] = side
         n_rivals += bool(others and not slips)
@@ -145,11 +146,7 @@ def _side(answer: Answer, race: Race) -> str:
     """The side whose candidate the answer names. Between namesakes, the party decides."""
     if answer.kind != "named":
         return ""
-    found = [
-        side
-        for side in ("dem", "rep", "other")
-        if any(same_person(answer.option, name) for name in listed(race[f"{side}_candidate"]))
-    ]
+    found = [side for side in ALL_SIDES if any(same_person(answer.option, name) for name in nominees(race, side))]
     return max(found, key=lambda side: side.upper() == answer.party, default="")
 
 
@@ -163,7 +160,7 @@ def _unnamed_side(answer: Answer, race: Race, taken: list[str]) -> str:
     """The side of an answer that names none of the race's candidates, given the sides of those that do."""
     if answer.kind in ("no vote", "others"):
         return ""
-    if answer.party not in ("DEM", "REP"):
+    if answer.party not in PARTIES:
         return "other" if answer.kind == "side" else "minor"
     side = answer.party.lower()
     if answer.kind == "side" or not race[f"{side}_candidate"]:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.ballot_lines import chose_nobody, counts_of, middle_rounds
-from forecast.elections.counts import PARTIES, Count
+from forecast.elections.counts import Count
 from forecast.elections.names import may_be, same_person
-from forecast.elections.succession import SIGN
+from forecast.elections.parties import PARTIES, SIGN
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values

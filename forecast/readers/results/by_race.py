@@ -4,7 +4,8 @@ import math
 
 import pandas as pd
 
-from forecast.elections.counts import NOT_DEM, PARTIES, UNDECIDED, WHOLE, Candidate, Count, Round, votes_of
+from forecast.elections.counts import NOT_DEM, UNDECIDED, WHOLE, Candidate, Count, Round, votes_of
+from forecast.elections.parties import CAUCUSES, PARTIES
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -16,7 +17,6 @@ from forecast.reasons import first_cause
 
 # Ten margins that all lie within a point of zero are fractions, whatever was expected.
 FEWEST_FRACTIONS = 10
-_SIDES = (*PARTIES, "OTHER")
 _CONTRADICTS = Note("two_winners", "contradicts the row's winner.", remedy="Make them agree.")
 
 
@@ -47,7 +47,7 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
         "elected": table.parse("elected", values.name, ""),
         "certain": table.parse("certain", values.side, ""),
     }
-    names = {side: table.parse(f"{side.lower()}_candidate", layout.people, ()) for side in _SIDES}
+    names = {side: table.parse(f"{side.lower()}_candidate", layout.people, ()) for side in CAUCUSES}
     votes, said = _votes(table), pd.DataFrame(figures)
     parts, reason = _parts(table, seats, votes)
     said = said.where(said != "").groupby(parts).first().fillna(dict.fromkeys(("winner", "elected", "certain"), ""))
@@ -58,7 +58,7 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
     entries, shares = [], layout.in_shares(table)
     for row, *seat in seats.loc[list(rows), SEAT].itertuples():
         own, result = sums[row], said_of[row]
-        field = [person for side in _SIDES for person in _column(side, names[side][row], own[side])]
+        field = [person for side in CAUCUSES for person in _column(side, names[side][row], own[side])]
         # A blank side is nobody's only if the row says so: by naming the other side's candidate alone, or its win.
         stated = result["winner"] in PARTIES or result["certain"] or any(names[side][row] for side in PARTIES)
         blank = any(math.isnan(own[side]) and (names[side][row] or not stated) for side in PARTIES)
@@ -72,13 +72,13 @@ def _winners(table: Table) -> pd.Series:
     winner, called = table.parse("winner", layout.winner, ""), table.parse("dem_won", values.flag).map(layout.called_by)
     if "winner" in table.fields and "party" in table.fields:  # with one row for a race, the party is its winner's
         winner = table.apply(_with_party, winner, table.text("party"), blame="party", failed="")
-    contradicts = winner.isin(_SIDES) & (called != "") & ((winner == "DEM") == (called == NOT_DEM))
+    contradicts = winner.isin(CAUCUSES) & (called != "") & ((winner == "DEM") == (called == NOT_DEM))
     table.complain(winner.index[contradicts], "dem_won", _CONTRADICTS)
     return winner.mask(winner == "", called)
 
 
 def _with_party(winner: str, label: str) -> str:
-    if winner in ("", UNDECIDED, *_SIDES) or values.candidate(winner)[1] or not (party := layout.party(label)):
+    if winner in ("", UNDECIDED, *CAUCUSES) or values.candidate(winner)[1] or not (party := layout.party(label)):
         return winner
     return f"{winner} ({party[0] if party in PARTIES else 'I'})"
 
@@ -90,7 +90,7 @@ def _votes(table: Table) -> pd.DataFrame:
         cells = {name: table.parse(name, layout.votes) for name in table.fields if name.startswith(start)}
         return pd.DataFrame(cells, table.cells.index, dtype=float).sum(axis=1, min_count=1)
 
-    votes = pd.DataFrame({side: column(f"{side.lower()}_votes") for side in _SIDES})
+    votes = pd.DataFrame({side: column(f"{side.lower()}_votes") for side in CAUCUSES})
     total, cast = column("total_votes"), votes.sum(axis=1)
     table.complain(votes.index[cast > (1 + totals.SLACK) * total], "total_votes", totals.BELOW_PARTS)
     unsaid = (table.text("winner") == "") & (table.text("margin") == "") & votes[list(PARTIES)].notna().all(axis=1)

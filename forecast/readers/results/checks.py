@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from forecast.elections.counts import PARTIES, WHOLE, Count
+from forecast.elections.counts import WHOLE, Count
 from forecast.elections.offices import OFFICES
-from forecast.elections.race_index import Race
-from forecast.elections.succession import SIGN
+from forecast.elections.parties import PARTIES, SIGN
+from forecast.elections.races import Race, has_later_round
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers import expectations
@@ -27,10 +27,6 @@ UNCALLED = Note("uncalled", "it is within a point, and has no winner where other
 def left_undecided(file: str, races: list[RaceId], reason: Note) -> Note:
     template = "{file} leaves {races:5} undecided, because {reason}."
     return Note("left_undecided", template, file=file, races=races, reason=reason)
-
-
-def has_later_round(race: Race) -> bool:
-    return bool(race.get("runoff") or race.get("ranked_choice") or race.get("open_ballot"))
 
 
 def check_count(count: Count, race: Race) -> None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecast.elections.counts import NOT_DEM, PARTIES, UNDECIDED, WHOLE, Candidate, Count
+from forecast.elections.counts import NOT_DEM, UNDECIDED, WHOLE, Candidate, Count
 from forecast.elections.names import listed
+from forecast.elections.parties import PARTIES
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, read_tables

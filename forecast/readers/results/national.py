@@ -9,8 +9,8 @@ import pandas as pd
 
 from forecast.elections.counts import Count, summed
 from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
+from forecast.elections.parties import SIGN
 from forecast.elections.states import NATION
-from forecast.elections.succession import SIGN
 from forecast.elections.tally import tally
 from forecast.notes import Note, RaceId
 

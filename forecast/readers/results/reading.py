@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.counts import PARTIES, UNDECIDED, WHOLE, Count, Round
+from forecast.elections.counts import UNDECIDED, WHOLE, Count, Round
 from forecast.elections.names import listed
 from forecast.elections.offices import OFFICES, Office
-from forecast.elections.race_index import Race, RaceIndex
+from forecast.elections.parties import PARTIES
+from forecast.elections.race_index import RaceIndex
+from forecast.elections.races import Race
 from forecast.elections.tally import ballot_and_tally
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId

@@ -7,6 +7,7 @@ from contextlib import suppress
 import pandas as pd
 
 from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.parties import PARTIES
 from forecast.elections.states import NATION
 from forecast.errors import ForecastError
 from forecast.notes import Note
@@ -142,9 +143,7 @@ def _legislatures(table: Table, plain: Mapping[str, str], offices: Mapping[str, 
         return []
     rows = pd.DataFrame({name: table.text(name) for name in ("office", "state", "candidate", "party")})
     rows = rows.drop_duplicates()
-    rows = rows[rows["party"].map(layout.party).isin(["DEM", "REP"])].assign(
-        kind=lambda rows: rows["office"].map(kinds)
-    )
+    rows = rows[rows["party"].map(layout.party).isin(PARTIES)].assign(kind=lambda rows: rows["office"].map(kinds))
     sure = rows[rows["office"].isin(federal)]
     beside = set(rows.merge(sure[["state", "kind"]].drop_duplicates())["office"])
     alike = set(rows.merge(sure[["state", "kind", "candidate"]])["office"])
@@ -163,7 +162,7 @@ def _in_districts(table: Table, plain: Mapping[str, str], offices: Mapping[str, 
     rows = pd.DataFrame({name: table.text(name) for name in ("office", "state", "district", "candidate", "party")})
     rows = rows[rows["office"].isin(whole)]
     people = rows.drop_duplicates()
-    people = people[people["party"].map(layout.party).isin(["DEM", "REP"]) & (people["candidate"] != "")]
+    people = people[people["party"].map(layout.party).isin(PARTIES) & (people["candidate"] != "")]
     several = people.groupby(["office", "state"])["district"].transform("nunique") > 1
     alone = people.groupby(["office", "state", "candidate"])["district"].transform("nunique") == 1
     numbered = people["district"].map(lambda cell: bool(re.search("[1-9]", cell))).astype(bool)
