@@ -20,7 +20,7 @@ from forecast.models.fit import Fit
 from forecast.notes import Note, as_note
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
-from forecast.results.prediction import predict
+from forecast.results.predicting import predict
 from historical_data.histories import HistorySource, choose_history
 
 # When most of each state's polls close, in Eastern time. The table is model-labelled, and serves for every year.

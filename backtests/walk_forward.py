@@ -14,7 +14,8 @@ from forecast.elections.election import Election
 from forecast.elections.race_days import main_day, race_days
 from forecast.models.fit import Fit
 from forecast.results.chambers import chambers
-from forecast.results.prediction import Forecast, predict
+from forecast.results.predicting import predict
+from forecast.results.prediction import Forecast
 
 
 def walk_forward(elections: Sequence[Election], fits: Sequence[Fit], plan: Plan) -> Walk:

@@ -34,8 +34,8 @@ from .results.loading import load as load
 from .results.log import add_to_log as add_to_log
 from .results.log import read_log as read_log
 from .results.news import what_moved as what_moved
+from .results.predicting import predict as predict
 from .results.prediction import Forecast as Forecast
-from .results.prediction import predict as predict
 from .results.timeline import over_time as over_time
 from .results.tipping import tipping_points as tipping_points
 from .running import races as races

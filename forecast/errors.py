@@ -21,3 +21,8 @@ class ForecastError(ValueError):
 def note_of(problem: Exception, otherwise: str) -> Note:
     """The note of an error that is being passed on. One from a library gets the kind `otherwise`."""
     return problem.note if isinstance(problem, ForecastError) else Note(otherwise, "{text}", text=str(problem))
+
+
+def damage(problem: Exception) -> str:
+    """What is wrong with a stored file, as a clause, from the error that reading it raised."""
+    return f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip(".")

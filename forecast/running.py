@@ -24,7 +24,8 @@ from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.sheet import Sources, read_polls
-from forecast.results.prediction import DRAWS, Forecast, predict
+from forecast.results.predicting import predict
+from forecast.results.prediction import DRAWS, Forecast
 
 
 def run(

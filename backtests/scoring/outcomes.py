@@ -6,7 +6,8 @@ import pandas as pd
 from forecast.elections.election import Election
 from forecast.elections.offices import generic_id
 from forecast.elections.states import NATION
-from forecast.results.chambers import Count, chambers, control
+from forecast.results.chambers import chambers
+from forecast.results.control import Outcomes, control
 from forecast.results.simulation import CODES
 
 
@@ -83,7 +84,7 @@ def seat_outcomes(election: Election) -> pd.DataFrame:
     }
     sides = 2 * to_dem - 1
     codes = np.array([[CODES[side]] * 2 if side else sides for side in winner], dtype=int).reshape(-1, 2)
-    either_way = {office: won == 1 for office, won in control(snapshot, Count(totals, codes), sides).items()}
+    either_way = {office: won == 1 for office, won in control(snapshot, Outcomes(totals, codes), sides).items()}
     settled = {office: int(best) for office, (best, worst) in either_way.items() if best == worst}
     rows = [
         (

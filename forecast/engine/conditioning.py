@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from forecast.components.terms import Array
+from forecast.engine.interpolation import interpolate_rows
 from forecast.engine.mixture import Measurements, Mixture
 from forecast.engine.propagation import Steps, propagate
 
@@ -44,7 +45,7 @@ class Conditional:
         mixture = self.mixture
         values = mixture.mean[:, None] + np.sqrt(mixture.variance)[:, None] * SCORES
         z = (values[:, :, None] - mixture.means[:, None, :]) / np.sqrt(mixture.variances)[:, None, :]
-        side = np.where(SCORES > 0, -1, 1)
+        side = np.where(SCORES > 0, -1, 1)  # each chance is taken from the nearer tail, where no digits are lost
         scores = side * ndtri(ndtr(side[:, None] * z) @ mixture.chances)
         quantiles = np.array([np.interp(SCORES, *row) for row in zip(scores, values, strict=True)])
         quantiles[self.stepped] = self.tilted
@@ -65,7 +66,8 @@ class Conditional:
             return x
         at, own = self.stepped[drawn], position[self.stepped[drawn]]
         mean, sd = (y[at, None].astype(x.dtype) for y in (self.mixture.mean, np.sqrt(self.mixture.variance)))
-        moved = _interpolate(self.tilted[drawn].astype(x.dtype), (x[own] - mean) / sd)
+        z = np.clip((x[own] - mean) / sd, float(SCORES[0]), float(SCORES[-1]))
+        moved = interpolate_rows(SCORES, self.tilted[drawn].astype(x.dtype), z)
         # The sites have already moved the others' means.
         change = moved - x[own] - ((self.tilted[drawn] @ QUADRATURE)[:, None].astype(x.dtype) - mean)
         x = x + self._slopes[rows].astype(x.dtype) @ change[np.isin(drawn, self.binding)]
@@ -80,12 +82,3 @@ def conditional(mixture: Mixture, at: Array, steps: Steps, limit: Array) -> Cond
     sites, tilted, weight = propagate(mixture.mean[at], mixture.covariance[np.ix_(at, at)], steps, limit)
     updated = mixture.updated(Measurements(at[sites.at], sites.value, sites.variance))
     return Conditional(updated, at, tilted.quantiles(ndtr(SCORES)), weight, np.flatnonzero(tilted.chance < FOREGONE))
-
-
-def _interpolate(quantiles: Array, z: Array) -> Array:
-    """Each row's tabulated quantiles, at that row of standard normal values."""
-    position = np.clip((z - float(SCORES[0])) / float(SCORES[1] - SCORES[0]), 0, len(SCORES) - 1.01)
-    left = np.floor(position)
-    cell = left.astype(np.intp) + len(SCORES) * np.arange(len(z))[:, None]
-    low = quantiles.take(cell)
-    return low + (quantiles.take(cell + 1) - low) * (position - left)

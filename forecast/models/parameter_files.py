@@ -16,7 +16,7 @@ from forecast.components.national import VOTE_HOUSE, VOTE_STRAIGHT
 from forecast.components.terms import Parameter, Scale
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import OFFICES, Office
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, damage
 from forecast.models.fit import FORMAT, TABLES, Fit
 from forecast.models.model import Model
 from forecast.models.model_files import from_description, untrusted
@@ -65,13 +65,12 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
             model = from_description({"reweight": description["tails"], **description}, folder=path.parent)
             return from_stored(_from_format_1(stored) if stored["format"] == 1 else stored, model)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as problem:
-        cause = f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip(".")
         raise ForecastError(
             "bad_parameter_file",
             "{path} is no usable parameter file: {cause}.",
             remedy="`forecast fit` writes one.",
             path=path,
-            cause=cause,
+            cause=damage(problem),
         ) from None
     raise untrusted(path, code)
 

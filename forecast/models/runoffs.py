@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from forecast.components.rows import Rows
 from forecast.components.terms import Array
@@ -37,14 +38,18 @@ class Rule(NamedTuple):
         return np.where(np.abs(margin) < MINOR_SHARE, 1.0, clear)
 
 
+def dem_side_wins(runoff: Rule | None, margin: Array) -> Array:
+    """The chance that the Democratic side beats the Republican one, at this margin in the first round."""
+    ahead = np.heaviside(margin, 0.5)
+    return ahead if runoff is None else ahead + runoff.chance(margin) * (ndtr(margin / runoff.sd) - ahead)
+
+
 def rules(races: Rows, fitted: Runoffs) -> dict[int, Rule]:
     """By position, for the races whose law requires a majority."""
     held = np.flatnonzero(races.runoff)
     dem, rep = _split(races.take(held))
-    return {
-        int(k): Rule(fitted.open_sd if d or r else fitted.sd, d * fitted.open_rate, r * fitted.open_rate)
-        for k, d, r in zip(held, dem, rep, strict=True)
-    }
+    sd = np.where(dem | rep, fitted.open_sd, fitted.sd)
+    return {int(k): Rule(sd[i], dem[i] * fitted.open_rate, rep[i] * fitted.open_rate) for i, k in enumerate(held)}
 
 
 def _split(races: Rows) -> list[Array]:

@@ -7,7 +7,8 @@ With m the margins that the fundamentals expect at the posterior's national mood
 Its own polls and its fundamentals are the first term and its own polls' share of the second. The rest is borrowed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -45,68 +46,108 @@ def explain_all(forecast: Forecast) -> Breakdown:
     return break_down(forecast, np.flatnonzero(shown))
 
 
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """The margins at `places`, each as what is `expected` of it plus the weighted surprise of every poll."""
+
+    forecast: Forecast
+    places: Array  # in ascending order
+    expected: Array  # m, for every margin
+
+    @cached_property
+    def index(self) -> pd.Index:
+        return pd.Index(self.forecast.posterior.known.ids[self.places], name="race_id")
+
+    @cached_property
+    def weights(self) -> tuple[Array, Array]:
+        """On each poll and on each prior, with a column for each of the places."""
+        solved = self.forecast.posterior
+        return solved.weights(np.eye(len(solved.mean))[:, self.places])
+
+    def lent(self) -> Array:
+        """What the polls of each other margin (a row) add to each of the places (a column)."""
+        readings = self.forecast.posterior.readings
+        surprise = readings.adjusted / readings.slope - self.expected[readings.race]
+        lent = readings.to_margins(self.weights[0] * surprise[:, None], len(self.expected))
+        lent[self.places, np.arange(len(self.places))] = 0
+        return lent
+
+    def tables(self, prior_mean: Array, lent: Array, fundamentals: pd.DataFrame, borrowed: pd.DataFrame) -> Breakdown:
+        """The breakdown, from the parts that differ between a race and a national vote."""
+        solved, places, (on_polls, on_prior) = self.forecast.posterior, self.places, self.weights
+        readings = solved.readings
+        own = np.flatnonzero(np.isin(readings.race, places))
+        column = np.searchsorted(places, readings.race[own])
+        pull, adjusted = on_polls[own, column], readings.adjusted[own] / readings.slope[own]
+        poll_weight = pull * readings.slope[own]
+
+        def by_race(x: Array) -> Array:
+            return np.bincount(column, x, len(places))
+
+        mean, sd = solved.mean[places], solved.sd[places]
+        weight, points = by_race(poll_weight), by_race(poll_weight * adjusted)
+        from_fundamentals = (1 - weight) * self.expected[places]
+        so_far = {
+            "chance_fundamentals": prior_mean,
+            "chance_polls": points + from_fundamentals,
+            "chance_november": mean,
+        }
+        summary = {
+            "mean": mean,
+            "sd": sd,
+            "prior_mean": prior_mean,
+            "pseudo_poll_weight": solved.pseudo_poll_weight[places],
+            "polls_margin": _ratio(points, weight),
+            "polls_weight": weight,
+            "polls_points": points,
+            "fundamentals_weight": 1 - weight,
+            "fundamentals_points": from_fundamentals,
+            "borrowed_points": lent.sum(axis=0),
+            **_borrowed_by_kind(lent, readings.to_margins(on_polls, len(lent)), solved.known.margins.national),
+            "n_polls": by_race(np.ones(len(own))),
+            "flip": _ratio(-mean, by_race(pull)),
+            "flip_everywhere": _ratio(-mean, self._response_to_all_polls()),
+            # The Democratic side's chance as each part is added, all with the finished forecast's sd.
+            **{
+                f"chance_{step}": self.forecast.fit.cubic.cdf(margin / sd).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+                for step, margin in so_far.items()
+            },
+        }
+        return Breakdown(
+            summary=pd.DataFrame(summary, self.index),
+            polls=_polls_table(solved, own, adjusted, poll_weight),
+            adjustments=0.0 - labelled_terms(solved.equations.polls, solved.values, own, adjusted),
+            fundamentals=fundamentals.set_axis(self.index),
+            borrowed=borrowed.set_axis(self.index),
+            uncertainty=_variances(solved, on_polls, on_prior).set_axis(self.index),
+        )
+
+    def _response_to_all_polls(self) -> Array:
+        """One race at a time, national polls act through the prior's centre and not through a weight."""
+        if self.forecast.fit.model.joint:
+            return self.weights[0].sum(axis=0)
+        return (self.forecast.shifted(1).posterior.mean - self.forecast.posterior.mean)[self.places]
+
+
 @one_thread
 def break_down(forecast: Forecast, races: Array) -> Breakdown:
     """The races at these positions in the posterior, in ascending order."""
-    solved, ids = forecast.posterior, forecast.posterior.known.ids
-    readings, prior, index = solved.readings, solved.prior, pd.Index(ids[races], name="race_id")
-    on_polls, on_prior = solved.weights(np.eye(len(ids))[:, races])
-    own = np.flatnonzero(np.isin(readings.race, races))
-    column = np.searchsorted(races, readings.race[own])
-    pull = on_polls[own, column]
-
-    def by_race(x: Array) -> Array:
-        return np.bincount(column, x, len(races))
-
-    is_race = solved.known.margins.is_race
-    expected = np.nan_to_num(
-        prior.sums @ np.where(is_race, np.nan_to_num(solved.prior_mean), np.nan_to_num(solved.mean))
-    )
-    surprise = (readings.adjusted - readings.slope * expected[readings.race]) / readings.slope
-    lent = readings.to_margins(on_polls * surprise[:, None], len(ids))
-    lent[races, np.arange(len(races))] = 0
-    on_lenders = readings.to_margins(on_polls, len(ids))
+    solved, odds = forecast.posterior, forecast.odds
+    prior, is_race = solved.prior, solved.known.margins.is_race
+    expected = prior.sums @ np.nan_to_num(np.where(is_race, solved.prior_mean, solved.mean))
+    parts = Decomposition(forecast, races, expected)
+    lent = parts.lent()
     # A state's prior pulls only as far as the states' fundamentals miss the popular vote, which is a national matter.
-    lent[-1] += (prior.centre - prior.reading @ expected) @ on_prior
-    borrowed = pd.DataFrame(lent[is_race].T, index, ids[is_race]).assign(**{NATIONAL: lent[~is_race].sum(axis=0)})
-
-    mean, weight, points = (
-        solved.mean[races],
-        by_race(pull * readings.slope[own]),
-        by_race(pull * readings.adjusted[own]),
-    )
-    polled = by_race(np.ones(len(own))) > 0
-    fundamentals = (1 - weight) * expected[races]
-    summary = {
-        "mean": mean,
-        "sd": solved.sd[races],
-        "prior_mean": solved.prior_mean[races],
-        "pseudo_poll_weight": solved.pseudo_poll_weight[races],
-        "polls_margin": ratio(points, polled * weight),
-        "polls_weight": weight,
-        "polls_points": points,
-        "fundamentals_weight": 1 - weight,
-        "fundamentals_points": fundamentals,
-        "borrowed_points": lent.sum(axis=0),
-        **lessons(lent, on_lenders, solved.known.margins.national),
-        "n_polls": by_race(np.ones(len(own))),
-        "flip": ratio(-mean, by_race(pull)),
-        "flip_everywhere": ratio(-mean, response_to_all_polls(forecast, races, on_polls)),
-        **_chances(forecast, races, points + fundamentals),
-    }
-    adjusted = readings.adjusted[own] / readings.slope[own]
-    return Breakdown(
-        summary=pd.DataFrame(summary, index),
-        polls=polls_table(solved, own, adjusted, pull * readings.slope[own]),
-        adjustments=-labelled_terms(solved.equations.polls, solved.values, own, adjusted) + 0.0,
-        fundamentals=_fundamentals(solved, races).set_axis(index),
-        borrowed=borrowed,
-        uncertainty=variances(solved, on_polls, on_prior).set_axis(index),
-    )
+    lent[-1] += (prior.centre - prior.reading @ expected) @ parts.weights[1]
+    borrowed = pd.DataFrame(lent[is_race].T, columns=solved.known.ids[is_race])
+    borrowed = borrowed.assign(**{NATIONAL: lent[~is_race].sum(axis=0)})
+    whole = parts.tables(solved.prior_mean[races], lent, _fundamentals(solved, races), borrowed)
+    final = {"chance_runoff": odds.p_side, "chance": odds.p_side * (1 - odds.p_third), "p_runoff": odds.p_runoff}
+    return replace(whole, summary=whole.summary.assign(**{name: x[races] for name, x in final.items()}))
 
 
-def lessons(lent: Array, weight: Array, national: Array) -> dict[str, Array]:
-    """What is borrowed, by kind, where each lender is a row.
+def _borrowed_by_kind(lent: Array, weight: Array, national: Array) -> dict[str, Array]:
+    """Each lender is a row.
 
     The surprise in a race whose polls have a positive weight carries over. One with a negative weight counts the other
     way: it shows an error that the polls share, or leaves less of the national vote for the rest.
@@ -118,30 +159,11 @@ def lessons(lent: Array, weight: Array, national: Array) -> dict[str, Array]:
     }
 
 
-def ratio(a: Array, b: Array) -> Array:
+def _ratio(a: Array, b: Array) -> Array:
     return a / np.where(b == 0, np.nan, b)
 
 
-def _chances(forecast: Forecast, races: Array, without_borrowing: Array) -> dict[str, Array]:
-    """The Democratic side's chance at each step, all with the finished forecast's standard deviation."""
-    solved, odds = forecast.posterior, forecast.odds
-    steps = {"fundamentals": solved.prior_mean[races], "polls": without_borrowing, "november": solved.mean[races]}
-    chances = {
-        f"chance_{step}": forecast.fit.cubic.cdf(margin / solved.sd[races]).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
-        for step, margin in steps.items()
-    }
-    final = {"chance_runoff": odds.p_side, "chance": odds.p_side * (1 - odds.p_third), "p_runoff": odds.p_runoff}
-    return chances | {name: x[races] for name, x in final.items()}
-
-
-def response_to_all_polls(forecast: Forecast, races: Array, on_polls: Array) -> Array:
-    """One race at a time, national polls act through the prior's centre and not through a weight."""
-    if forecast.fit.model.joint:
-        return on_polls.sum(axis=0)
-    return (forecast.shifted(1).posterior.mean - forecast.posterior.mean)[races]
-
-
-def polls_table(solved: Solution, own: Array, adjusted: Array, weight: Array) -> pd.DataFrame:
+def _polls_table(solved: Solution, own: Array, adjusted: Array, weight: Array) -> pd.DataFrame:
     shown = ("race_id", "poll_id", "pollster", "end_date", "sample_size", "population", "partisan", "margin")
     columns = {name: getattr(solved.known.polls, name)[own] for name in shown}
     figures = {"adjustment": adjusted - columns["margin"], "adjusted": adjusted, "weight": weight}
@@ -166,7 +188,7 @@ def labelled_terms(equation: Equation, values: Values, rows: Array, theta: Array
     return pd.DataFrame(columns, index=range(len(rows)))
 
 
-def variances(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataFrame:
+def _variances(solved: Solution, on_polls: Array, on_prior: Array) -> pd.DataFrame:
     on_errors = on_prior * solved.prior_scale[:, None]
     weighted = [(solved.equations.polls, on_polls)]
     weighted += [(equation, on_errors[solved.known.places[name]]) for name, equation in solved.equations.priors.items()]

@@ -15,7 +15,7 @@ from forecast.results.loading import load
 from forecast.results.poll_changes import IDENTITY, Pulls, pair, pulls
 from forecast.results.prediction import Forecast
 from forecast.results.steady_odds import RELATIVE_ERROR, common_normals, steady_odds
-from forecast.results.steps import MOVES, NEW, POLL_CAUSES, Step, steps
+from forecast.results.steps import MOVES, NEW, POLL_CAUSES, Step, steps, undone
 from forecast.results.tipping import sensitivity
 
 NOISE = "simulation noise"
@@ -76,9 +76,7 @@ class Diff:
     @cached_property
     def steps(self) -> list[Step]:
         """The way from the old forecast to the new."""
-        if not self.backward:
-            return steps(self.old, self.new)
-        return [Step(cause, after, before) for cause, before, after in reversed(steps(self.new, self.old))]
+        return undone(steps(self.new, self.old)) if self.backward else steps(self.old, self.new)
 
     @cached_property
     def races(self) -> pd.DataFrame:
@@ -274,9 +272,8 @@ class Diff:
         effects = [name for name in table if name.endswith("_change")]
         table[effects] = now[effects].sub(was[effects], fill_value=0)
         # A model that reads only the latest polls lets older ones go as new ones come.
-        return (
-            table[table["margin_before" if self.backward else "margin_after"].notna()] if step.cause == NEW else table
-        )
+        later = "margin_before" if self.backward else "margin_after"
+        return table.dropna(subset=later) if step.cause == NEW else table
 
     def _pulled(self, added: Pulls) -> pd.DataFrame:
         if not added.is_added.any():

@@ -1,5 +1,6 @@
 """Correlated draws of a whole election."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from scipy.special import ndtri
 from forecast.components.terms import Array
 from forecast.elections.undecided import UndecidedSeat
 from forecast.engine.threads import one_thread
-from forecast.results.simulation import BATCH, CODES, Simulation
+from forecast.results.simulation import BATCH, CODES, UNKNOWN, Simulation
 
 # The share of the variance that undecided holdovers have in common: a year that is not known may have been a wave.
 UNDECIDED_CORRELATION = 0.2
@@ -31,6 +32,11 @@ class Draws:
     @property
     def races(self) -> pd.DataFrame:
         return self.simulation.races
+
+    @property
+    def incomplete_offices(self) -> set[str]:
+        """Those with a race that the model does not forecast."""
+        return set(self.races["office"][self.winners[:, 0] == UNKNOWN])
 
     def __len__(self) -> int:
         return len(self.kept)
@@ -55,9 +61,8 @@ class Draws:
 
         def fill(batch: int) -> None:
             start, end = np.searchsorted(self.kept, [batch * BATCH, (batch + 1) * BATCH])
-            margins[has_margin, start:end] = simulation.margins(batch, wanted).take(
-                self.kept[start:end] % BATCH, axis=1
-            )
+            columns = self.kept[start:end] % BATCH
+            margins[has_margin, start:end] = simulation.margins(batch, wanted).take(columns, axis=1)
 
         _each(fill, np.unique(self.kept // BATCH).tolist())
         return margins
@@ -98,7 +103,7 @@ def draw(simulation: Simulation, n: int) -> Draws:
         start = batch * BATCH
         winners[:, start : start + BATCH] = simulation.winners(batch)[:, : n - start]
 
-    _each(fill, range(-(-n // BATCH)))
+    _each(fill, range(math.ceil(n / BATCH)))
     return Draws(simulation, winners, np.arange(n))
 
 

@@ -21,7 +21,7 @@ RETURNS = {"race_id": "str", "winner": "str"} | dict.fromkeys(
     ("margin", "other_margin", "reported", "margin_sd", "to_runoff"), float
 )
 # The reader's notes that the night says better.
-SUPERSEDED = ("undecided_results", "left_undecided", "far_results")
+REWORDED = ("undecided_results", "left_undecided", "far_results")
 
 
 class Night(NamedTuple):
@@ -57,7 +57,7 @@ def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints
         reported=table["reported"].where(counted),
         to_runoff=needs_majority & has_votes & whole & undecided,
     )
-    notes = tuple(note for note in results.notes if note.kind not in SUPERSEDED)
+    notes = tuple(note for note in results.notes if note.kind not in REWORDED)
     return Night(returns[list(RETURNS)].astype(RETURNS).reset_index(drop=True), notes)
 
 

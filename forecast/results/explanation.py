@@ -6,12 +6,11 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from forecast.elections.offices import GENERIC, generic_id
 from forecast.errors import ForecastError
 from forecast.notes import RaceId
-from forecast.results.breakdown import break_down
-from forecast.results.lookup import find_race
-from forecast.results.national_vote import break_down_vote, steps
+from forecast.results.breakdown import Breakdown, break_down
+from forecast.results.lookup import find_margin
+from forecast.results.national_vote import break_down_vote
 from forecast.results.prediction import Forecast
 
 
@@ -84,17 +83,20 @@ def flip_sentence(mean: float, flip: float, flip_everywhere: float) -> str:
     return f"It would be a tie after a shift toward the {trailing} side of {', or of '.join(shifts)}."
 
 
-def position(forecast: Forecast, race_id: str) -> int:
-    """The race's place in the posterior. Raises ForecastError if it has no margin to explain."""
-    snapshot, ids = forecast.snapshot, forecast.posterior.known.ids
-    generic = race_id.strip().lower().removeprefix(f"{snapshot.cycle}-").removesuffix(" ballot") == GENERIC
-    race_id = generic_id(snapshot.cycle) if generic else find_race(snapshot, race_id, set(forecast.races["race_id"]))
+def check_explainable(forecast: Forecast) -> None:
     if forecast.conditional:
         raise ForecastError(
             "explains_what_if",
             "A forecast with returns or given results is no sum of its polls.",
             remedy="Explain it without them.",
         )
+
+
+def position(forecast: Forecast, race_id: str) -> int:
+    """The race's place in the posterior. Raises ForecastError if it has no margin to explain."""
+    ids = forecast.posterior.known.ids
+    race_id = find_margin(forecast.snapshot, race_id, set(forecast.races["race_id"]))
+    check_explainable(forecast)
     if race_id not in ids:
         raise ForecastError(
             "uncontested",
@@ -145,7 +147,7 @@ def explain(forecast: Forecast, race_id: str) -> Explanation:
         race_id=str(race.name),
         parts=pd.DataFrame(parts),
         odds=_odds(race),
-        steps=steps(whole),
+        steps=_steps(whole),
         summary=race,
         polls=whole.polls.drop(columns="race_id"),
         adjustments=whole.adjustments,
@@ -171,3 +173,22 @@ def _odds(race: pd.Series) -> pd.DataFrame:
         chances["With the third candidate"] = race["chance"]
     table = pd.DataFrame({"step": list(chances), "chance": list(chances.values())}).dropna()
     return table.assign(change=table["chance"].diff()).reset_index(drop=True)
+
+
+def _steps(whole: Breakdown) -> pd.DataFrame:
+    """One margin's `change` at each `step`, and the `margin` so far. With no polls, the steps are its fundamentals."""
+    margin, polls = whole.summary.iloc[0], whole.polls
+    if np.isnan(margin["polls_margin"]):
+        changes = whole.fundamentals.iloc[0].to_dict()
+    else:
+        shares = polls["weight"].to_numpy() / margin["polls_weight"]
+        before_borrowing = margin["polls_points"] + margin["fundamentals_points"]
+        changes = {
+            "The plain average of its polls": polls["margin"].mean(),
+            "Weighting them by date, size and pollster": shares @ polls["margin"] - polls["margin"].mean(),
+            **{f"Adjustment: {reason}": shares @ points for reason, points in whole.adjustments.items()},
+            "The pull of the fundamentals": before_borrowing - margin["polls_margin"],
+        }
+    changes["Borrowed from other races' polls"] = margin["borrowed_points"]
+    table = pd.DataFrame({"step": list(changes), "change": list(changes.values())})
+    return table.assign(margin=table["change"].cumsum())

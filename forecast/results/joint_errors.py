@@ -14,6 +14,7 @@ from scipy.linalg import solve_triangular
 from scipy.special import logsumexp, ndtr, ndtri
 
 from forecast.components.terms import Array, Scale
+from forecast.engine.interpolation import interpolate_rows
 from forecast.engine.threads import one_thread
 from forecast.models.fit import Fit
 from forecast.models.solution import Solution
@@ -41,17 +42,13 @@ class JointErrors:
 
     @cached_property
     def _normal_scores(self) -> Array:
+        """The standard normal with the same quantile as each point of GRID. The upper half mirrors the lower."""
         lower = ndtri(ndtr(GRID[: len(GRID) // 2 + 1, None] / self._sd[:, None, :]) @ CHANCES)
         return np.hstack([lower, -lower[:, -2::-1]])
 
     def to_normal(self, races: Array, errors: Array) -> Array:
         """The standard normals with the same quantiles as these errors, a row for each race."""
-        scores = self._normal_scores[races].astype(errors.dtype)
-        position = (errors - float(GRID[0])) / float(GRID[1] - GRID[0])
-        left = np.floor(position).clip(0, len(GRID) - 2)
-        cell = left.astype(np.intp) + len(GRID) * np.arange(len(races))[:, None]
-        low = scores.take(cell)
-        return low + (scores.take(cell + 1) - low) * (position - left)
+        return interpolate_rows(GRID, self._normal_scores[races].astype(errors.dtype), errors)
 
     def from_normal(self, z: Array) -> Array:
         """The reverse, for one z of each race."""

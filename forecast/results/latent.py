@@ -52,6 +52,16 @@ class Latent:
         errors[places] = self.errors.from_normal(self.cubic.inverse(errors[places]))
         return errors
 
+    def log_density(self, margins: Array) -> float:
+        """The log of the joint density of one value of every margin, without the derived ones and any that is NaN."""
+        chosen = np.flatnonzero(~np.isnan(margins[self.errors.places]))
+        if not len(chosen):
+            return np.nan
+        rows = self.errors.places[chosen]
+        error = (margins[rows] - self.solved.mean[rows]) / self.solved.sd[rows]
+        marginal = (self.cubic.log_density(error) - np.log(self.solved.sd[rows])).sum()
+        return float(marginal) + self.errors.log_copula(chosen, self.cubic.inverse(error))
+
     @cached_property
     def races(self) -> Mixture:
         """The races' errors. The last factor moves none of them: it is for an error that readings share."""

@@ -10,7 +10,7 @@ from typing import Any
 from forecast.elections.election import Holdovers, Snapshot
 from forecast.elections.offices import Office
 from forecast.elections.undecided import UndecidedSeat
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, damage
 from forecast.models.parameter_files import load_fit
 from forecast.notes import Note
 from forecast.results import saved
@@ -70,7 +70,7 @@ def opened(folder: Path) -> Iterator[dict[str, Any]]:
             "The forecast in {folder} is damaged: {cause}.",
             remedy="Restore it from a copy, or run it again.",
             folder=folder,
-            cause=f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip("."),
+            cause=damage(problem),
         ) from None
     raise ForecastError(
         "newer_format",

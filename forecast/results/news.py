@@ -11,7 +11,7 @@ from forecast.errors import ForecastError
 from forecast.models.solution import Solution
 from forecast.notes import RaceId
 from forecast.results.difference import Diff, diff
-from forecast.results.explanation import position
+from forecast.results.explanation import check_explainable, position
 from forecast.results.lookup import find_chamber
 from forecast.results.poll_changes import pulls
 from forecast.results.prediction import Forecast
@@ -116,12 +116,7 @@ class News:
         return self.forecast.posterior.known.ids[position(self.forecast, race_id)]
 
     def _sensitivity(self, office: str) -> pd.Series:
-        if self.forecast.conditional:
-            raise ForecastError(
-                "explains_what_if",
-                "A forecast with returns or given results is no sum of its polls.",
-                remedy="Explain it without them.",
-            )
+        check_explainable(self.forecast)
         return self._diff.sensitivity(office)
 
     def _causes(self, weights: pd.Series, own: list[str]) -> pd.DataFrame:

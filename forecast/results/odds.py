@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from forecast.components.inputs import inputs
 from forecast.components.rows import Rows
@@ -12,7 +11,7 @@ from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
-from forecast.models.runoffs import Rule, rules
+from forecast.models.runoffs import Rule, dem_side_wins, rules
 from forecast.models.solution import Solution, solve
 from forecast.models.tails import Cubic
 from forecast.models.third_candidates import STATE_SD, THIRD, standing, third_contests
@@ -62,8 +61,8 @@ def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
 def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, float]:
     """The chance of a runoff, and what it adds to the Democratic side's chance."""
     margin = (_EDGES[1:] + _EDGES[:-1]) / 2
-    held = np.diff(cubic.cdf((_EDGES - mean) / sd)) * rule.chance(margin)
-    return held.sum(), held @ (ndtr(margin / rule.sd) - (margin > 0))
+    mass = np.diff(cubic.cdf((_EDGES - mean) / sd))
+    return mass @ rule.chance(margin), mass @ (dem_side_wins(rule, margin) - dem_side_wins(None, margin))
 
 
 def _third(snapshot: Snapshot, fit: Fit, races: Rows, margin: Array) -> tuple[Array, pd.Series]:

@@ -1,14 +1,13 @@
 """A forecast: the tables that a snapshot and a fit give."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
@@ -22,21 +21,21 @@ from forecast.notes import Note
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.results import night, what_if
-from forecast.results.chambers import chamber_table, chambers, combinations, control, drawn_totals, vice_president
+from forecast.results.chambers import chamber_table, chambers
+from forecast.results.control import combinations, control, drawn_outcomes, vice_president
 from forecast.results.draws import Draws, draw
 from forecast.results.evidence import evidence, read_night
 from forecast.results.fates import fates
-from forecast.results.joint_errors import JointErrors, joint_errors
+from forecast.results.joint_errors import joint_errors
 from forecast.results.latent import Latent
 from forecast.results.notes import notes
 from forecast.results.odds import Odds, margin_columns, odds, race_table
 from forecast.results.popular_vote import popular_vote
 from forecast.results.saved import saved_files
-from forecast.results.simulation import UNKNOWN, Simulation
+from forecast.results.simulation import Simulation
 from forecast.results.updating import Update, Updated, updated
 
 DRAWS = 40_000
-MOST_DRAWS = 1_000_000
 # Where a snapshot was read from files as of its day: what they give as of another, or None if that is not known.
 Reread = Callable[[dt.date], Snapshot | None]
 
@@ -96,12 +95,10 @@ class Forecast:
         return self.eve.odds if self.conditional else odds(self.snapshot, self.fit, self.posterior)
 
     @cached_property
-    def _errors(self) -> JointErrors:
-        return joint_errors(self.fit, self.posterior)
-
-    @cached_property
     def _latent(self) -> Latent:
-        return self.eve._latent if self.conditional else Latent(self.posterior, self._errors, self.fit.cubic)
+        if self.conditional:
+            return self.eve._latent
+        return Latent(self.posterior, joint_errors(self.fit, self.posterior), self.fit.cubic)
 
     @cached_property
     def _evidence(self) -> pd.DataFrame:
@@ -146,17 +143,17 @@ class Forecast:
     @cached_property
     def chambers(self) -> pd.DataFrame:
         """Seat totals and control, for each office in which the model forecasts every race."""
-        incomplete = set(self.snapshot.races["office"][self.draws.winners[:, 0] == UNKNOWN])
-        return self._marked(chamber_table(self.snapshot, self.draws, self._control, set(self.offices) - incomplete))
+        whole = set(self.offices) - self.draws.incomplete_offices
+        return self._marked(chamber_table(self.snapshot, self.draws, self._control, whole))
 
     @cached_property
     def _control(self) -> dict[str, Array]:
-        return control(self.snapshot, *drawn_totals(self.snapshot, self.draws))
+        return control(self.snapshot, *drawn_outcomes(self.snapshot, self.draws))
 
     @property
     def vice_president(self) -> Array:
         """The party that breaks the Senate's ties in each draw, where the sitting vice-president will not."""
-        return vice_president(self.snapshot, *drawn_totals(self.snapshot, self.draws))
+        return vice_president(self.snapshot, *drawn_outcomes(self.snapshot, self.draws))
 
     def winners_of(self, office: str) -> Array:
         """Who controls a chamber in each draw: 1 the Democrats, -1 the Republicans and 0 neither."""
@@ -210,16 +207,7 @@ class Forecast:
 
     def log_density(self, margins: pd.Series) -> float:
         """The log of the joint density of these margins, by race id, without sums and unforecast races."""
-        solved, cubic, places = self.posterior, self.fit.cubic, self._errors.places
-        actual = margins.reindex(solved.known.ids[places]).to_numpy(float)
-        chosen = np.flatnonzero(~np.isnan(actual))
-        if not len(chosen):
-            return np.nan
-        sd = solved.sd[places[chosen]]
-        error = (actual[chosen] - solved.mean[places[chosen]]) / sd
-        return float((cubic.log_density(error) - np.log(sd)).sum()) + self._errors.log_copula(
-            chosen, cubic.inverse(error)
-        )
+        return self._latent.log_density(margins.reindex(self.posterior.known.ids).to_numpy(float))
 
     def to_xarray(self) -> Any:
         """The draws as an xarray dataset that ArviZ opens. It needs the `arviz` extra."""
@@ -338,63 +326,3 @@ class Forecast:
         closest = self.races.sort_values("p_dem", key=lambda p: (p - 0.5).abs()).head(10).iloc[:, :10]
         tables = (table.to_html(index=False, float_format="{:.3f}".format) for table in (self.chambers, closest))
         return "".join([*(f"<p>{escape(note)}</p>" for note in self.notes), *tables])
-
-
-def predict(
-    snapshot: Snapshot,
-    fit: Fit,
-    *,
-    offices: Iterable[str] | str = (),
-    draws: int = DRAWS,
-    seed: int = 0,
-    reread: Reread | None = None,
-) -> Forecast:
-    """The forecast of an election from what was public on one day, by a fit on earlier elections.
-
-    Parameters
-    ----------
-    snapshot : the election as of that day, from `Election.as_of`.
-    fit : from `fit_model`, `load_fit` or `shipped_fit`.
-    offices : the offices to show; by default all.
-    draws, seed : how many elections to simulate, and the seed that makes them repeatable.
-    reread : gives the snapshot of an earlier day, where that is not simply `snapshot.earlier(day)`.
-
-    Examples
-    --------
-    >>> from forecast import fit_model, load_model
-    >>> from historical_data import simulated_history
-    >>> *past, election = simulated_history([2020, 2022], house_seats=20)
-    >>> result = predict(election.as_of("2022-10-01"), fit_model(load_model("standard"), past), offices="house")
-    >>> len(result.races)
-    20
-    """
-    chosen = ((offices,) if isinstance(offices, str) else tuple(offices)) or tuple(snapshot.offices)
-    if unknown := set(chosen) - set(snapshot.offices):
-        raise ForecastError(
-            "unknown_office",
-            "There is no office {office!r}.",
-            remedy="Choose from: {choices}.",
-            office=unknown.pop(),
-            choices=list(snapshot.offices),
-        )
-    if not 100 <= draws <= MOST_DRAWS:
-        raise ForecastError(
-            "bad_draws",
-            "{draws:,} draws were asked for.",
-            remedy="Choose from 100 to {most_draws:,}.",
-            draws=draws,
-            most_draws=MOST_DRAWS,
-        )
-    if seed < 0:
-        raise ForecastError("bad_seed", "The seed is {seed}.", remedy="Give a whole number from 0 up.", seed=seed)
-    if snapshot.as_of <= fit.seen_until and fit.through < snapshot.cycle:
-        raise ForecastError(
-            "fit_has_seen",
-            "The model is fitted on the election of {through}, with figures up to {seen_until}.",
-            remedy="Choose an as-of date after it.",
-            through=fit.through,
-            seen_until=fit.seen_until,
-        )
-    forecast = Forecast(snapshot, fit, chosen, int(draws), int(seed), reread=reread)
-    _ = forecast.posterior  # so that a fit which cannot be used is refused here
-    return forecast

@@ -89,7 +89,10 @@ def _column(column: pd.Series) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    return value.item() if hasattr(value, "item") else dict(value) if isinstance(value, Mapping) else str(value)
+    """A value that JSON has no type for."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return value.item() if hasattr(value, "item") else str(value)
 
 
 def table_of(stored: Mapping[str, Any], schema: tables.Schema | None = None) -> pd.DataFrame:

@@ -93,9 +93,6 @@ def _thresholds(forecast: Forecast, races: pd.DataFrame, own: Array, normals: pd
 
 def _correlation(forecast: Forecast, race_ids: pd.Series) -> Array:
     mixture, rows = forecast.simulation.update.errors.mixture, forecast.posterior.known.ids.get_indexer(race_ids)
-    apart = mixture.factor_means - mixture.factor_mean
-    factors = np.tensordot(mixture.chances, mixture.factor_covariances, 1) + (apart.T * mixture.chances) @ apart
-    covariance = mixture.local[np.ix_(rows, rows)] + mixture.loadings[rows] @ factors @ mixture.loadings[rows].T
-    covariance += 1e-6 * np.eye(len(rows))
+    covariance = mixture.covariance[np.ix_(rows, rows)] + 1e-6 * np.eye(len(rows))
     sd = np.sqrt(covariance.diagonal())
     return covariance / np.outer(sd, sd)

@@ -45,29 +45,38 @@ class Step(NamedTuple):
 def steps(old: Forecast, new: Forecast) -> list[Step]:
     """Returns and what-ifs that differ are taken off first and put on last, since they may name any race."""
     first, last = list(_taken_off(old, new)), list(_taken_off(new, old))
-    start, goal = (ends[-1].after if ends else one for ends, one in ((first, old), (last, new)))
+    start = first[-1].after if first else old
+    goal = last[-1].after if last else new
     way = [Step(OTHER, start, start)]
     for cause, move in MOVES.items():
         if (moved := move(way[-1].after, goal)) is not way[-1].after:
             way.append(Step(cause, way[-1].after, moved))
     # The last stop has all the goal's inputs, and the goal is solved already.
     way = [*way[1:-1], way[-1]._replace(after=goal)]
-    return [*first, *way, *(Step(cause, after, before) for cause, before, after in reversed(last))]
+    return [*first, *way, *undone(last)]
+
+
+def undone(way: list[Step]) -> list[Step]:
+    """The same way, from its end back to its start."""
+    return [Step(cause, after, before) for cause, before, after in reversed(way)]
 
 
 def _taken_off(one: Forecast, other: Forecast) -> Iterator[Step]:
     shift = one.poll_shift if one.poll_shift != other.poll_shift else 0.0
     if (one.winners or one.margins) and (one.winners, one.margins) != (other.winners, other.margins):
-        yield Step("what-ifs", one, one := _knowing(one, winners={}, margins={}))
+        before, one = one, _without(one, winners={}, margins={})
+        yield Step("what-ifs", before, one)
     if one.returns is not None and not _same_returns(one.returns, other.returns):
-        yield Step("returns", one, one := _knowing(one, returns=None))
+        before, one = one, _without(one, returns=None)
+        yield Step("returns", before, one)
     if shift:
         yield Step("what-ifs", one, replace(one, snapshot=what_if.shifted(one.snapshot, -shift), poll_shift=0.0))
 
 
-def _knowing(one: Forecast, **conditions: Any) -> Forecast:
-    """With none left it is the eve, which is solved already."""
-    return other if (other := replace(one, **conditions)).conditional else one.eve
+def _without(one: Forecast, **emptied: Any) -> Forecast:
+    """The forecast with some conditions emptied. With none left it is the eve, which is solved already."""
+    other = replace(one, **emptied)
+    return other if other.conditional else one.eve
 
 
 def _same_returns(ours: pd.DataFrame, theirs: pd.DataFrame | None) -> bool:
@@ -119,7 +128,7 @@ def _time(now: Forecast, goal: Forecast) -> Forecast:
     if now.snapshot.as_of == goal.snapshot.as_of:
         return now
     differs, readings, polls = _differing(now, goal, NOMINEES), _readings(now, goal), goal.snapshot.polls
-    faded = differs.index[differs.pop("incumbent_runs") & ~differs.any(axis=1)]
+    faded = differs.index[differs["incumbent_runs"] & ~differs.drop(columns="incumbent_runs").any(axis=1)]
     faded = faded.difference(pd.Index(polls["race_id"][polls["published"] > pd.Timestamp(now.snapshot.as_of)]))
     aged = readings[readings["value"] == readings["value_goal"]]
     later = _with(now, as_of=goal.snapshot.as_of)

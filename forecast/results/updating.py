@@ -11,11 +11,12 @@ from scipy.special import ndtr, ndtri
 
 from forecast.components.terms import Array
 from forecast.engine.conditioning import QUADRATURE, SCORES, Conditional, conditional
+from forecast.engine.interpolation import interpolate_rows
 from forecast.engine.mixture import Measurements, Mixture, left_out
 from forecast.engine.propagation import Steps
 from forecast.engine.reweighting import FULL_WEIGHT, LEAST_SD, weight_at
 from forecast.engine.threads import one_thread
-from forecast.models.runoffs import MINOR_SHARE, Rule
+from forecast.models.runoffs import MINOR_SHARE, Rule, dem_side_wins
 from forecast.results.latent import Latent
 from forecast.results.odds import LEAST_CHANCE, QUANTILES, Odds
 
@@ -52,10 +53,8 @@ class Updated(Update):
 
     def columns(self) -> dict[str, Array]:
         mean, sd = _moments(self.quantiles)
-        at = {name: np.interp(ndtri(p), SCORES, np.arange(len(SCORES))) for name, p in QUANTILES.items()}
-        low, high = ({name: self.quantiles[:, int(k) + step] for name, k in at.items()} for step in (0, 1))
-        between = {name: low[name] + (high[name] - low[name]) * (k % 1) for name, k in at.items()}
-        return {"margin_mean": mean, "margin_sd": sd, **between}
+        at = interpolate_rows(SCORES, self.quantiles, ndtri(list(QUANTILES.values())))
+        return {"margin_mean": mean, "margin_sd": sd, **dict(zip(QUANTILES, at.T, strict=True))}
 
 
 @one_thread
@@ -103,9 +102,9 @@ def _measured(latent: Latent, seen: pd.DataFrame) -> tuple[Mixture, Array]:
     mixture = mixture.updated(Measurements(at, value, widened_noise, common))
     if not extra.any():
         return mixture, weight
-    # A real upset looks like a slip too. Its own race hears it, and the more clearly the more of it is counted.
-    unheard = np.maximum(weight[at] / noise - 1 / widened_noise, 0)
-    return mixture.updated_alone(at, value - common @ mixture.factor_mean, unheard), weight
+    # A real upset looks like a slip too, so a down-weighted count still moves its own race, the more as it grows.
+    own_precision = np.maximum(weight[at] / noise - 1 / widened_noise, 0)
+    return mixture.updated_alone(at, value - common @ mixture.factor_mean, own_precision), weight
 
 
 def _lines(latent: Latent, margin: Array, noise: Array) -> tuple[Array, Array]:
@@ -147,20 +146,13 @@ def _third(p_third: Array, seen: pd.DataFrame) -> Array:
 def _calls(latent: Latent, odds: Odds, winner: Array) -> tuple[Array, Steps]:
     """The races whose winner says something of their margin, and that winner's chance at each margin."""
     races, winner = latent.solved.known.races, winner[: len(odds.mean)]
-    dem_side = np.array([dem_side_wins(odds.runoffs.get(k), MIDDLES) for k in range(len(winner))]).reshape(
-        -1, len(MIDDLES)
-    )
+    chances = [dem_side_wins(odds.runoffs.get(k), MIDDLES) for k in range(len(winner))]
+    dem_side = np.reshape(chances, (-1, len(MIDDLES)))
     dem, rep, other = ((side == winner)[:, None] for side in (races.dem_caucus, races.rep_caucus, races.other_caucus))
     p_third = odds.p_third[:, None]
     heights = (1 - p_third) * (dem * dem_side + rep * (1 - dem_side)) + p_third * other
     at = np.flatnonzero((np.ptp(heights, axis=1) > 1e-9) & ~np.isnan(odds.mean))
     return at, Steps(np.column_stack([latent.errors_at(edge)[at] for edge in EDGES]), heights[at])
-
-
-def dem_side_wins(runoff: Rule | None, margin: Array) -> Array:
-    """The chance that the Democratic side beats the Republican one, at this margin in the first round."""
-    ahead = np.heaviside(margin, 0.5)
-    return ahead if runoff is None else ahead + runoff.chance(margin) * (ndtr(margin / runoff.sd) - ahead)
 
 
 def _quantiles(latent: Latent, errors: Conditional, final: Array, observed: Array) -> Array:

@@ -93,7 +93,7 @@ def label(poll_shift: float, winners: Mapping[str, str], margins: Mapping[str, f
 
 
 def _lead(points: float) -> str:
-    return f"{'DR'[points < 0]}+{abs(points):g}"
+    return f"{'R' if points < 0 else 'D'}+{abs(points):g}"
 
 
 def notes(

@@ -10,7 +10,7 @@ import pytest
 from backtests.scoring.outcomes import seat_outcomes
 from forecast import Election, Holdovers, run
 from forecast.elections.states import STATES
-from forecast.results.chambers import Count, control
+from forecast.results.control import Outcomes, control
 from tests.support import DAY
 
 
@@ -54,7 +54,7 @@ def test_without_the_whole_house_a_tie_is_nobodys_win():
     election = tied(26, 0, 55)
     snapshot = replace(election, races=election.races[:-1]).as_of(DAY)
     totals = {"president": ([269], [269]), "senate": ([55], [45])}
-    assert control(snapshot, Count(totals, np.ones((len(snapshot.races), 1))))["president"] == [0]
+    assert control(snapshot, Outcomes(totals, np.ones((len(snapshot.races), 1))))["president"] == [0]
 
 
 def test_a_forecast_of_the_president_alone_settles_its_ties_by_the_same_draws_house():
