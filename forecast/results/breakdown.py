@@ -87,11 +87,7 @@ class Decomposition:
         mean, sd = solved.mean[places], solved.sd[places]
         weight, points = by_race(poll_weight), by_race(poll_weight * adjusted)
         from_fundamentals = (1 - weight) * self.expected[places]
-        so_far = {
-            "chance_fundamentals": prior_mean,
-            "chance_polls": points + from_fundamentals,
-            "chance_november": mean,
-        }
+        so_far = {"fundamentals": prior_mean, "polls": points + from_fundamentals, "november": mean}
         summary = {
             "mean": mean,
             "sd": sd,

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forecast.components.terms import Array
-from forecast.elections.counts import PARTIES
 from forecast.elections.election import Holdovers, Snapshot
+from forecast.elections.parties import PARTIES
 from forecast.elections.undecided import UndecidedSeat
 from forecast.models.third_candidates import three_cornered
 from forecast.results.draws import Draws

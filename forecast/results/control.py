@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forecast.components.terms import Array
-from forecast.elections.counts import PARTIES
 from forecast.elections.election import Snapshot
+from forecast.elections.parties import PARTIES
 from forecast.results.chambers import chambers
 from forecast.results.draws import Draws
 from forecast.results.simulation import CODES, UNKNOWN

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.election import Snapshot
+from forecast.elections.parties import CAUCUSES
 from forecast.notes import Audience, Caucus, Margin, Note, RaceId
 from forecast.results.draws import Draws
 from forecast.results.notes import NAMED_WEIGHT
-from forecast.results.odds import CAUCUSES, LEAST_CHANCE
+from forecast.results.odds import CHANCE_COLUMNS, LEAST_CHANCE
 from forecast.results.simulation import CODES, UNKNOWN
 from forecast.results.updating import Updated
 
@@ -29,19 +30,21 @@ def revised(table: pd.DataFrame, update: Updated, evidence: pd.DataFrame, drawn:
 
     Calls skew the other races, which only the draws show, so where there are any the chances are counted from those.
     """
-    chances = table[list(CAUCUSES)].to_numpy()
+    chances = table[list(CHANCE_COLUMNS)].to_numpy()
     called = evidence["winner"].reindex(table["race_id"], fill_value="").to_numpy()
     if len(update.errors.binding) or any(update.winner[k] for k in update.odds.runoffs):
         winners = drawn().winners
-        counted = np.stack([np.count_nonzero(winners == CODES[c], axis=1) for c in CAUCUSES.values()], axis=1)
+        counted = np.stack([np.count_nonzero(winners == CODES[c], axis=1) for c in CAUCUSES], axis=1)
         # An outcome that no draw shows is still possible.
         counted = np.maximum(counted / winners.shape[1], LEAST_CHANCE * (chances > 0))
         known = winners[:, 0] != UNKNOWN
         chances = chances.copy()
         chances[known] = counted[known] / counted[known].sum(axis=1, keepdims=True)
-    chances = np.where((called != "")[:, None], called[:, None] == np.array([*CAUCUSES.values()]), chances)
+    chances = np.where((called != "")[:, None], called[:, None] == np.array(CAUCUSES), chances)
     margins = pd.DataFrame(update.columns(), index=update.ids).reindex(table["race_id"])
-    return table.assign(**dict(zip(CAUCUSES, chances.T, strict=True)), **{c: margins[c].to_numpy() for c in margins})
+    return table.assign(
+        **dict(zip(CHANCE_COLUMNS, chances.T, strict=True)), **{c: margins[c].to_numpy() for c in margins}
+    )
 
 
 def progress(
@@ -50,7 +53,7 @@ def progress(
     """`swing` is the expected margin less the eve's. `weight` is under 1 for returns that are down-weighted."""
     ids = races["race_id"]
     seen, certain = evidence.reindex(ids), snapshot.races["certain"].to_numpy()
-    winner = np.select([races[column] == 1 for column in CAUCUSES], list(CAUCUSES.values()), "")
+    winner = np.select([races[column] == 1 for column in CHANCE_COLUMNS], list(CAUCUSES), "")
     has_margin = seen["margin"].notna().to_numpy()
     return races[["race_id", "office", "seats"]].assign(
         status=np.select([certain != "", winner != "", has_margin], [UNOPPOSED, CALLED, COUNTING], OPEN),
@@ -68,7 +71,7 @@ def progress(
 
 def standings(night: pd.DataFrame, chambers: pd.DataFrame, eve: pd.DataFrame) -> pd.DataFrame:
     """By office: the seats that are `up`, won by each caucus, being counted and open; the mean swing; and control."""
-    parts = {caucus.lower(): night["winner"] == caucus for caucus in CODES}
+    parts = {caucus.lower(): night["winner"] == caucus for caucus in CAUCUSES}
     parts |= {status: night["status"] == status for status in (COUNTING, OPEN)}
     seats = pd.DataFrame({"up": True, **parts}).mul(night["seats"], axis=0).groupby(night["office"], sort=False).sum()
     return seats.assign(

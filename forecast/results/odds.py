@@ -9,6 +9,7 @@ from forecast.components.inputs import inputs
 from forecast.components.rows import Rows
 from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
+from forecast.elections.parties import CAUCUSES
 from forecast.elections.race_days import race_days
 from forecast.models.fit import Fit
 from forecast.models.runoffs import Rule, dem_side_wins, rules
@@ -19,7 +20,7 @@ from forecast.models.third_candidates import STATE_SD, THIRD, standing, third_co
 # Candidates die and votes are annulled, so no contested race is given shorter odds than these.
 LEAST_CHANCE = 1e-4
 
-CAUCUSES = {"p_dem": "DEM", "p_rep": "REP", "p_other": "OTHER"}
+CHANCE_COLUMNS = {f"p_{caucus.lower()}": caucus for caucus in CAUCUSES}
 QUANTILES = {"margin_p2.5": 0.025, "margin_p10": 0.1, "margin_p90": 0.9, "margin_p97.5": 0.975}
 # The first-round margins over which a runoff is integrated.
 _EDGES = np.linspace(-100, 100, 801)
@@ -111,7 +112,7 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Solution, chances: Odds) ->
     )
     figures = {
         column: of_all_races(np.sum([(side == caucus) * p for side, p in outcomes], axis=0), 1.0 * (certain == caucus))
-        for column, caucus in CAUCUSES.items()
+        for column, caucus in CHANCE_COLUMNS.items()
     }
     figures |= {name: of_all_races(x) for name, x in margin_columns(chances.mean, chances.sd, fit.cubic).items()}
     figures |= {

@@ -16,12 +16,13 @@ import numpy as np
 import pandas as pd
 
 from forecast.components.terms import Array
+from forecast.elections.parties import SIGN
 from forecast.elections.states import NATION
 from forecast.results.latent import Latent
 from forecast.results.odds import LEAST_CHANCE, Odds
 from forecast.results.updating import EXACT, Update
 
-CODES = {"DEM": 1, "REP": -1, "OTHER": 0}
+CODES = SIGN | {"OTHER": 0}
 UNKNOWN = 2  # the winner of a race that the model does not forecast
 BATCH = 2_000
 # A runoff is drawn again up to this many times, until it has the winner for whom it was called.

@@ -11,7 +11,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
 from forecast.readers.cells import values
 from forecast.results.lookup import find_race
-from forecast.results.odds import CAUCUSES
+from forecast.results.odds import CHANCE_COLUMNS
 from forecast.results.simulation import CODES
 
 # A page counts the draws that have its reader's picks. With fewer than this, a chance can be off by over three points.
@@ -36,7 +36,7 @@ def checked(
         race, said = (ids.get(name.strip().lower()) or find_race(snapshot, name, shown), str(condition).strip())
         if caucus := _SPELT.get(said.upper()):
             winners[race] = caucus
-            possible = any(forecast.loc[race, column] > 0 for column, own in CAUCUSES.items() if own == caucus)
+            possible = any(forecast.loc[race, column] > 0 for column, own in CHANCE_COLUMNS.items() if own == caucus)
         else:
             margins[race] = _margin(race, said)
             possible = not np.isnan(forecast.loc[race, "margin_mean"])
@@ -114,7 +114,7 @@ def notes(
     ]
     if won or ended:
         yield Note(WHAT_IF, "What if: {given:8}.", audience=Audience.READER, given=[*won.values(), *ended])
-    chances = races.set_index("race_id").rename(columns=CAUCUSES)
+    chances = races.set_index("race_id").rename(columns=CHANCE_COLUMNS)
     if unlikely := [note for race, note in won.items() if chances.loc[race, winners[race]] < UNLIKELY_BELOW]:
         template = "The forecast gives less than {chance:.0%} to this, so what follows from it is rough: {given:5}."
         yield Note(UNLIKELY, template, audience=Audience.READER, chance=UNLIKELY_BELOW, given=unlikely)

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch, Rectangle
 
 from forecast.errors import ForecastError
 from forecast.results.chambers import chambers
-from forecast.results.odds import CAUCUSES
+from forecast.results.odds import CHANCE_COLUMNS
 from forecast.results.prediction import Forecast
 from reports import layouts
 from reports.candidates import races_with_candidates, sides
@@ -82,7 +82,7 @@ def tile_map(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes
         if not race:
             ax.text(x + 0.47, y + 0.47, text, fontsize=7.5, **centred)
             continue
-        chance, caucus = max((getattr(race, column), caucus) for column, caucus in CAUCUSES.items())
+        chance, caucus = max((getattr(race, column), caucus) for column, caucus in CHANCE_COLUMNS.items())
         party = next((side.tag for side in sides(race) if side.caucus == caucus), "I")
         odds = party + probability(chance, certain=True).removesuffix("%")
         below = race.seats if forecast.snapshot.offices[office].electoral_college else odds

@@ -8,7 +8,7 @@ import pandas as pd
 
 from forecast.results.breakdown import explain_all
 from forecast.results.notes import NAMED_WEIGHT
-from forecast.results.odds import CAUCUSES
+from forecast.results.odds import CHANCE_COLUMNS
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 from reports import candidates
@@ -29,13 +29,13 @@ PLAIN_WORDS = {
 
 def race_details(forecast: Forecast) -> list[dict[str, Any]]:
     races = candidates.races_with_candidates(forecast)
-    decided = (races[list(CAUCUSES)] == 1).any(axis=1)
+    decided = (races[list(CHANCE_COLUMNS)] == 1).any(axis=1)
     return [_race(forecast, race, certain) for race, certain in zip(races.itertuples(), decided, strict=True)]
 
 
 def _race(forecast: Forecast, race: Any, certain: bool) -> dict[str, Any]:
     offices, sides, caveats = forecast.snapshot.offices, candidates.sides(race), candidates.caveats(race)
-    chances = {caucus: round(getattr(race, column), 5) for column, caucus in CAUCUSES.items()}
+    chances = {caucus: round(getattr(race, column), 5) for column, caucus in CHANCE_COLUMNS.items()}
     standing = [c for c in chances if chances[c] == 1 or (not race.certain and any(side.caucus == c for side in sides))]
     margin = [round(points, 1) for points in (race.margin_p10, race.margin_mean, race.margin_p90)]
     return {
