@@ -8,11 +8,14 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import backtests
+import forecast
 from reports import calibration_report, forecast_report, frozen_records
+
+AS_OF = "2027-01-04"  # the day of the README's forecast
 
 
 def publish(folder: Path) -> None:
-    """Writes the default backtest's report and scores, and the README's picture of a forecast page."""
+    """Writes the default backtest's report and scores, and the README's picture of the 2028 forecast."""
     evaluation = backtests.backtest()
     folder.mkdir(parents=True, exist_ok=True)
     tables = {"scores.csv": evaluation.scores, "comparisons.csv": evaluation.comparisons}
@@ -25,7 +28,7 @@ def publish(folder: Path) -> None:
         chromium = shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
         page = browser.new_page(viewport={"width": 1100, "height": 1340})
-        page.set_content(forecast_report(backtests.run(cycle=2024)))
+        page.set_content(forecast_report(forecast.run(cycle=2028, as_of=AS_OF)))
         page.screenshot(path=folder / "forecast.png")
 
 

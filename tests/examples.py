@@ -41,7 +41,7 @@ def run_command(line):
 
 
 def run_page(text):
-    """Runs the blocks in order, and returns each block of shown output beside what was really printed."""
+    """Runs the blocks in order, and returns each block of sample output beside what was really printed."""
     namespace, printed, shown = {"__name__": "__main__"}, "", []
     for language, code, offline in blocks(text):
         if language == "sh":
@@ -53,6 +53,13 @@ def run_page(text):
         elif language == "toml":
             Path("model.toml").write_text(code, encoding="utf-8")
             run_command("forecast fit --model=model.toml --through=1998 --simulated")
-        elif language == "text" and printed is not None:
+        elif language == "text":
+            assert printed is not None, f"This sample's command does not run here as it is shown:\n{code}"
             shown.append((code, printed))
     return shown
+
+
+def not_printed(sample, printed):
+    """The sample's lines that the output lacks. A sample may skip lines and narrow the columns, but change no word."""
+    lines = [line.split() for line in printed.splitlines()]
+    return [line for line in sample.splitlines() if line.strip() and line.split() not in lines]

@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import inspect
+import json
 import re
 
 import matplotlib.pyplot as plt
@@ -10,8 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scripts import reference
-from tests.examples import ROOT, blocks, run_page, work_offline
+import forecast
+from scripts import publish, reference
+from tests.examples import ROOT, blocks, not_printed, run_command, run_page, work_offline
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 # The pages of measurements show only the commands of the benchmarks.
@@ -22,22 +24,48 @@ def read(page):
     return page.read_text(encoding="utf-8")
 
 
-def wording(line):
-    """A line's first words, without its figures, which a refit may move."""
-    return re.findall(r"[A-Za-z_]{2,}", line)[:4]
-
-
 @pytest.mark.parametrize("page", [p for p in GUIDES if re.search("```(sh|python|toml)", read(p))], ids=lambda p: p.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     work_offline(tmp_path, monkeypatch)
-    for shown, printed in run_page(read(page)):
-        for paragraph in shown.split("\n\n"):
-            assert wording(paragraph.splitlines()[0]) in [wording(line) for line in printed.splitlines()]
+    for sample, printed in run_page(read(page)):
+        assert not not_printed(sample, printed), printed
 
 
-@pytest.mark.parametrize(
-    ("language", "name"), [("python", "appointed.py"), ("python", "mode.py"), ("toml", "ads.toml")]
-)
+def test_a_sample_with_any_figure_altered_is_caught(tmp_path, monkeypatch):
+    work_offline(tmp_path, monkeypatch)
+    (_, command, _), (_, sample, _) = blocks(read(ROOT / "docs/tutorial.md"))[:2]
+    printed = run_command(command)
+    altered = [f"{sample[: d.start()]}{(int(d[0]) + 1) % 10}{sample[d.end() :]}" for d in re.finditer(r"\d", sample)]
+    assert not not_printed(sample, printed)
+    assert altered and all(not_printed(wrong, printed) for wrong in altered)
+
+
+def test_the_readme_has_the_2028_forecast_of_its_picture():
+    chambers = forecast.run(cycle=2028, as_of=publish.AS_OF).chambers.dropna(subset="p_dem_control")
+    rows = [
+        f"| {c.office.title()} | {c.p_dem_control:.0%} | {c.dem_seats_p10:.0f} to {c.dem_seats_p90:.0f} |"
+        for c in chambers.itertuples()
+    ]
+    readme = read(ROOT / "README.md")
+    assert f"**The 2028 forecast**, as of {publish.AS_OF}," in readme
+    assert re.findall(r"^\| (?:President|Senate|House) \|.*", readme, re.M) == rows
+
+
+def test_the_notebook_runs_and_draws_and_is_kept_without_outputs(tmp_path, monkeypatch):
+    """Its own cells assert that the dense formula and the scores worked by hand match the package's."""
+    work_offline(tmp_path, monkeypatch)
+    drawn = []
+    monkeypatch.setattr(plt, "show", lambda: drawn.extend(ax.has_data() for ax in plt.gcf().axes))
+    namespace = {"__name__": "__main__"}
+    for cell in json.loads(read(ROOT / "docs/examples/lesson.ipynb"))["cells"]:
+        if cell["cell_type"] == "code":
+            assert not cell["outputs"]
+            exec("".join(cell["source"]), namespace)
+    plt.close("all")
+    assert drawn == [True] * 3
+
+
+@pytest.mark.parametrize(("language", "name"), [("python", "appointed.py"), ("toml", "ads.toml")])
 def test_the_worked_component_is_the_one_in_its_file(language, name):
     assert (language, read(ROOT / "docs/examples" / name), "") in blocks(read(ROOT / "docs/research.md"))
 
