@@ -18,7 +18,7 @@ from forecast.elections.history import History
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source
+from forecast.readers.cells.grid import Source, name_of
 from forecast.readers.cells.hints import Hints
 from forecast.readers.history.own_offices import office_key
 from forecast.results import saved
@@ -130,7 +130,7 @@ def _seat_totals(chambers: Source | None, own: pd.DataFrame, outside: Outside) -
     totals = seat_totals(own, outside.elections)
     if chambers is None:
         return totals, []
-    beside = chambers.attrs["name"] if isinstance(chambers, pd.DataFrame) else chambers
+    beside = name_of(chambers)
     try:
         totals = with_ranges(totals, chambers)
     except ForecastError:

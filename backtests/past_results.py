@@ -10,11 +10,12 @@ from forecast.components.terms import Array, side
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.provisional import provisional_results
+from forecast.elections.race_days import days_of
 from forecast.elections.states import NATION
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.arguments import office_names, year
-from forecast.readers.results.national import PRIORS, RACE_SD
+from forecast.readers.results.national import regress
 from historical_data.histories import HistorySource, choose_history
 
 CANDIDATES = ["race_id", "dem_candidate", "rep_candidate", "actual_margin", "expected_margin", "over_performance"]
@@ -117,8 +118,7 @@ def _contests(election: Election, offices: tuple[str, ...]) -> pd.DataFrame:
     # A president's incumbency is the same in every state, and so is part of the national vote.
     own_seat = [not election.offices[office].electoral_college for office in races["office"]]
     polls = election.as_of(election.date).polls
-    day = polls["race_id"].map(races.set_index("race_id")["date"].to_dict())
-    late = polls[(pd.to_datetime(day).fillna(pd.Timestamp(election.date)) - polls["end_date"]).dt.days <= FINAL_DAYS]
+    late = polls[(days_of(polls["race_id"], election.races, election.date) - polls["end_date"]).dt.days <= FINAL_DAYS]
     return races.assign(
         cycle=election.cycle,
         incumbency=side(races["incumbent"].to_numpy()) * own_seat,
@@ -151,12 +151,8 @@ def _last_slope(response: Array, design: Array) -> tuple[float, float, float]:
 
 
 def _expected(races: pd.DataFrame) -> pd.Series:
-    """Least squares with a further row for each slope's prior, so that a handful of races is not fitted exactly."""
-    _, response, design = _incumbency(races)
-    centre, sd = PRIORS[["lean", "incumbent"]].to_numpy()
-    rows = np.column_stack([np.zeros(2), np.diag(RACE_SD / sd)])
-    slopes = np.linalg.lstsq(np.vstack([design, rows]), np.append(response, RACE_SD / sd * centre))[0]
-    return pd.Series(design @ slopes, races.index)
+    _, fitted = regress(races["margin"], lean=races["lean"], incumbent=races["incumbency"])
+    return pd.Series(fitted, races.index)
 
 
 def _marked(table: pd.DataFrame, races: pd.DataFrame, history: History) -> pd.DataFrame:

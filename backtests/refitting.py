@@ -29,7 +29,7 @@ def with_covariates(history: History, source: Source | None, entrants: Sequence[
     """The history with a user's dated values, and a note on any that no model reads, or that a model reads in vain."""
     models = [model_of(entrant) for entrant in entrants]
     if source is not None:
-        from forecast.readers.history.signals import add_covariates
+        from forecast.readers.covariates.past import add_covariates
 
         read = {name for model in models for name in model.covariates()}
         history = add_covariates(history, source, read=read, hints=hints)

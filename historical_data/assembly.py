@@ -5,7 +5,8 @@ import pandas as pd
 from forecast.elections import tables
 from forecast.elections.calendar import election_day, president_on
 from forecast.elections.election import Election
-from historical_data.covariates import approval, read_ratings
+from forecast.readers.approval import approval_covariates
+from historical_data.covariates import read_ratings
 from historical_data.fundraising import read_money
 from historical_data.parts import part
 from historical_data.polls.choosing import polls_of
@@ -43,7 +44,8 @@ def assemble(cycle: int) -> Election:
 
 
 def _covariates(cycle: int) -> pd.DataFrame:
-    every = [_ratings(), approval(cycle), money(cycle)[0], read_growth()]
+    approval = approval_covariates(None, cycle=cycle, as_of=election_day(cycle)).covariates
+    every = [_ratings(), approval.assign(cycle=cycle), money(cycle)[0], read_growth()]
     own = [table[table["cycle"] == cycle] for table in every if len(table)]
     return pd.concat(own)[list(tables.COVARIATES)]
 

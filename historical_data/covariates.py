@@ -5,10 +5,9 @@ import datetime as dt
 import pandas as pd
 
 from forecast.elections.calendar import election_day
-from forecast.readers.approval import SHIPPED, for_election, read_approval_polls, weekly_approval
-from forecast.readers.campaign.covariates import rating
+from forecast.readers.approval import read_approval_polls, weekly_approval
+from forecast.readers.covariates.reading import rating
 from historical_data import attached, sources
-from historical_data.parts import part
 
 # The ratings are undated, so they count from election eve, unless their day is known.
 RATED_ON = {2024: dt.date(2024, 10, 24)}
@@ -35,13 +34,3 @@ def approval_readings() -> pd.DataFrame:
     pinned = map(sources.fetch, ("approval", "approval_since_2025"))
     polls = pd.concat(map(read_approval_polls, (*pinned, *attached.beside_results("approval.csv").values())))
     return weekly_approval(polls).query("date >= '1974'").reset_index(drop=True)
-
-
-def approval(cycle: int) -> pd.DataFrame:
-    """The shipped readings of the two years before the election, with their `cycle`."""
-    return for_election(_shipped_approval(), cycle, election_day(cycle)).assign(cycle=cycle)
-
-
-@part
-def _shipped_approval() -> pd.DataFrame:
-    return pd.read_csv(SHIPPED, parse_dates=["date"])

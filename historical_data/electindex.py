@@ -14,7 +14,7 @@ from forecast.elections.races import nominees
 from forecast.notes import Note
 from forecast.readers.fundraising.matching import BY_SEAT, MATCHED, UNKNOWN
 from historical_data import sources
-from historical_data.polls.upshot_files import RELEASE_LAG
+from historical_data.days import RELEASE_LAG
 
 _OFFICES = {"SEN": "senate", "GOV": "governor"}
 _POLL_COLUMNS = {

@@ -1,5 +1,6 @@
 """FiveThirtyEight's own forecasts, on the days on which they published them."""
 
+import datetime as dt
 import json
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
@@ -9,8 +10,9 @@ import pandas as pd
 from forecast.elections.calendar import election_day
 from forecast.elections.names import same_person
 from forecast.elections.race_index import RaceIndex
-from forecast.elections.states import STATES
+from forecast.elections.states import CODES
 from historical_data import sources
+from historical_data.days import days_before
 
 KEY = ["race_id", "model", "days_out"]
 FIGURES = ["p_dem", "margin_mean"]
@@ -29,7 +31,6 @@ LAUNCHED = {
 }
 # The two parties' usual share of the votes, which turns a two-party margin into one of all votes.
 TWO_PARTIES = 0.98
-_CODES = {state.name: code for code, state in STATES.items()}
 
 
 class File(NamedTuple):
@@ -55,7 +56,7 @@ def read(file: File, races: pd.DataFrame) -> pd.DataFrame:
     rows = file.adapter(file.source, races).reindex(columns=[*KEY, *FIGURES])
     rows = rows.merge(races[["race_id", "cycle", "office"]]).dropna(subset=FIGURES, how="all")
     for (cycle, office), day in LAUNCHED.items():
-        early = rows["days_out"] > (pd.Timestamp(election_day(cycle)) - pd.Timestamp(day)).days
+        early = rows["days_out"] > (election_day(cycle) - dt.date.fromisoformat(day)).days
         rows = rows[~(early & (rows["cycle"] == cycle) & (rows["office"] == office))]
     return rows
 
@@ -79,10 +80,6 @@ def _ids(rows: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
     seat = seats.groupby(list(seats), dropna=False, sort=False).ngroup()
     found = [indexes[year].find(*rest).race_id for year, *rest in seats[~seat.duplicated()].itertuples(index=False)]
     return seat.map(dict(enumerate(found)))
-
-
-def _days_out(days: pd.Series, cycle: int) -> pd.Series:
-    return (pd.Timestamp(election_day(cycle)) - days).dt.days
 
 
 def _by_side(rows: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
@@ -114,7 +111,7 @@ def _review_2018(source: str, races: pd.DataFrame) -> pd.DataFrame:
 def _early_senate(source: str, races: pd.DataFrame) -> pd.DataFrame:
     """This file names candidates, and no parties."""
     raw = sources.read(source)
-    state = raw["state"].str.removesuffix(" (special election)").map(_CODES)
+    state = raw["state"].str.removesuffix(" (special election)").map(CODES)
     seats = raw.assign(office="senate", state=state, special=raw["state"].str.contains("special"))
     rows = raw.assign(race_id=_ids(seats, races)).merge(races[["race_id", "dem_candidate"]])
     is_dem = [same_person(a, b) for a, b in zip(rows["candidate"], rows["dem_candidate"], strict=True)]
@@ -141,13 +138,13 @@ def _house_2018(source: str, races: pd.DataFrame) -> pd.DataFrame:
     raw = pd.DataFrame({name: rdata.conversion.convert(columns[place]) for name, place in places.items()})
     raw = raw.astype({"state": str, "district": int, "party": str, "model": str})
     race_id = _ids(raw.assign(year=2018, office="house"), races)
-    return _by_side(raw.assign(race_id=race_id, days_out=_days_out(day, 2018)), races)
+    return _by_side(raw.assign(race_id=race_id, days_out=days_before(day, 2018)), races)
 
 
 def _senate_2018(source: str, races: pd.DataFrame) -> pd.DataFrame:
     raw = sources.read(source, parse_dates=["forecastdate"])
     race_id = _ids(raw.assign(year=2018, office="senate"), races)
-    return _by_side(raw.assign(race_id=race_id, days_out=_days_out(raw["forecastdate"], 2018)), races)
+    return _by_side(raw.assign(race_id=race_id, days_out=days_before(raw["forecastdate"], 2018)), races)
 
 
 def _senate_toplines(source: str, races: pd.DataFrame) -> pd.DataFrame:
@@ -158,7 +155,7 @@ def _senate_toplines(source: str, races: pd.DataFrame) -> pd.DataFrame:
         {
             "race_id": raw["district"].map(dict(zip(codes, seats["race_id"], strict=True))),
             "model": raw["expression"].str.removeprefix("_"),
-            "days_out": _days_out(pd.to_datetime(raw["forecastdate"], format="%m/%d/%y"), raw["cycle"].iloc[0]),
+            "days_out": days_before(pd.to_datetime(raw["forecastdate"], format="%m/%d/%y"), raw["cycle"].iloc[0]),
         }
     )
     parties = [
@@ -176,11 +173,11 @@ def _president_2020(source: str, races: pd.DataFrame) -> pd.DataFrame:
     """The challenger was the Democrat. A place is a state's name, or a district such as `NE-2`."""
     raw = sources.read(source)
     district = pd.to_numeric(raw["state"].str[3:], errors="coerce")
-    state = raw["state"].map(_CODES).fillna(raw["state"].str[:2].where(district.notna(), "DC"))
+    state = raw["state"].map(CODES).fillna(raw["state"].str[:2])
     return raw.assign(
         race_id=_ids(raw.assign(year=2020, office="president", state=state, district=district), races),
         model="only",
-        days_out=_days_out(pd.to_datetime(raw["modeldate"], format="%m/%d/%Y"), 2020),
+        days_out=days_before(pd.to_datetime(raw["modeldate"], format="%m/%d/%Y"), 2020),
         p_dem=raw["winstate_chal"],
         margin_mean=-raw["margin"],
     )
@@ -190,7 +187,7 @@ def _president_2024(source: str, races: pd.DataFrame) -> pd.DataFrame:
     """Each day has median two-party shares, and only the last has chances. A district is coded as in `NE-02`."""
     places = json.loads(sources.fetch(source).read_bytes())
     raw = pd.json_normalize(places, "timeseries", [["latest", "state"], ["latest", "latest", "dem"]])
-    code, days_out = raw["latest.state"], _days_out(pd.to_datetime(raw["date"]), 2024)
+    code, days_out = raw["latest.state"], days_before(pd.to_datetime(raw["date"]), 2024)
     state, district = code.str[:2], pd.to_numeric(code.str[3:], errors="coerce")
     return raw.assign(
         race_id=_ids(raw.assign(year=2024, office="president", state=state, district=district), races),

@@ -8,6 +8,7 @@ from backtests.plans import LONGEST_HORIZON
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note
 from forecast.readers.cells import date_text, dates, values
+from forecast.readers.cells.files import check_size
 from forecast.readers.cells.grid import Table, refuse_problems
 from forecast.readers.cells.headers import fields
 from forecast.readers.cells.race_names import race_names
@@ -37,7 +38,7 @@ def read_rows(table: Table) -> pd.DataFrame:
     if not {"p_dem", "margin_mean"} & set(table.fields):
         table.require("p_dem")
     seats = [table.fields[name] for name in ("race_id", "office", "state", "district") if name in table.fields]
-    _limit(table.name, len(table.cells[seats].drop_duplicates()) if seats else 1, MOST_RACES, "races")
+    check_size(table.name, len(table.cells[seats].drop_duplicates()) if seats else 1, MOST_RACES, "races")
     names = race_names(table)
     rows = pd.DataFrame(
         {
@@ -69,7 +70,7 @@ def read_rows(table: Table) -> pd.DataFrame:
     # The figures' texts are most of a large file's memory, and no later message quotes them.
     figures = [table.fields[name] for name in (*CHANCES, *MARGINS) if name in table.fields]
     table.cells = table.cells.drop(columns=figures).copy()
-    _limit(table.name, rows["kurtosis"].nunique(), MOST_KURTOSES, "different values of kurtosis")
+    check_size(table.name, rows["kurtosis"].nunique(), MOST_KURTOSES, "different values of kurtosis")
     rest = (1 - rows["p_dem"] - rows["p_rep"]).round(9).clip(lower=0)
     return rows.assign(p_other=rows["p_other"].fillna(rest), forecast_date=made)
 
@@ -78,20 +79,8 @@ def forecasters(rows: pd.DataFrame, file: str) -> pd.Series:
     """Who made each forecast. A `model` column splits a forecaster only if some race and day has several forecasts."""
     split = rows.duplicated(["forecaster", "race_id", "days_out"]).any()
     names = (rows["forecaster"] + " " + rows["model"]).str.strip() if split else rows["forecaster"]
-    _limit(file, names.nunique(), MOST_FORECASTERS, "forecasters")
+    check_size(file, names.nunique(), MOST_FORECASTERS, "forecasters")
     return names.mask(names == "", Path(file).stem)
-
-
-def _limit(file: str, n: int, most: int, what: str) -> None:
-    if n > most:
-        raise ForecastError(
-            "past_limit",
-            "{file} has more than the limit of {most:,} {what}.",
-            remedy="Keep only those that you need.",
-            file=file,
-            most=most,
-            what=what,
-        )
 
 
 def _check(table: Table, rows: pd.DataFrame) -> None:

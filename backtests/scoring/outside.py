@@ -222,7 +222,7 @@ def _refuse(
 ) -> None:
     """Raises ForecastError for the bad rows, blaming the first of these fields that their sheet has."""
     for sheet, own in rows["row"][bad].groupby(rows["sheet"]):
-        tables[sheet].complain(own, next(name for name in fields if name in tables[sheet].fields), problem)
+        tables[sheet].complain(own, tables[sheet].first_of(*fields), problem)
     refuse_problems(tables)
 
 

@@ -10,7 +10,8 @@ from backtests.scoring.metrics import scored_chambers
 from backtests.scoring.outcomes import seat_outcomes, winners
 from forecast.elections.election import Election
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source, header_key, read_tables, refuse_problems
+from forecast.readers.cells.grid import Source, read_tables, refuse_problems
+from forecast.readers.cells.headers import header_key
 from forecast.results.chambers import chambers
 
 # What only a forecast's joint draws can tell, and so what a run's chambers.csv adds to its races.csv.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.offices import OFFICES, Office
+from forecast.elections.offices import OFFICES, Office, generic_id
 from forecast.elections.parties import CAUCUSES, PARTIES, party_code
 from forecast.elections.race_days import main_day
 from forecast.elections.undecided import UndecidedSeat
@@ -128,15 +128,20 @@ class Snapshot:
         gone = polls["superseded"] <= now
         polls = polls.assign(superseded=polls["superseded"].where(gone))
         covariates = self.covariates[self.covariates["date"] <= now]
-        races = self._races_on(now)
+        races = self._races_on(day)
         return replace(self, as_of=day, races=races, polls=polls[~gone], replaced=polls[gone], covariates=covariates)
 
-    def _races_on(self, now: pd.Timestamp) -> pd.DataFrame:
-        if not (standing := self.former_races["until"] > now).any():
+    def _races_on(self, day: dt.date) -> pd.DataFrame:
+        if (former := standing_on(self.former_races, day)).empty:
             return self.races
-        former = self.former_races[standing].sort_values("until").drop(columns="until")
         races = pd.concat([former, self.races]).drop_duplicates("race_id").set_index("race_id")
         return races.loc[self.races["race_id"]].reset_index()
+
+
+def standing_on(former_races: pd.DataFrame, day: dt.date) -> pd.DataFrame:
+    """The races whose nominees were other on that day than at the election, as they then stood."""
+    standing = former_races[former_races["until"] > pd.Timestamp(day)].sort_values("until")
+    return standing.drop_duplicates("race_id").drop(columns="until")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -229,3 +234,8 @@ class Election:
             undecided_holdovers=self.undecided_holdovers,
             fundraising=self.fundraising,
         ).earlier(day)
+
+
+def margin_ids(election: Election) -> list[str]:
+    """The ids of its races and of its national House vote."""
+    return [*election.races["race_id"], generic_id(election.cycle)]

@@ -67,6 +67,10 @@ OFFICES = {
 }
 
 
+# The office that a bare district, such as NY-17, is of, and whose votes the generic ballot measures.
+HOUSE = next(name for name, office in OFFICES.items() if office.districts)
+
+
 def race_id(cycle: int, office: str, state: str, district: int = 0, special: bool = False) -> str:
     """For example `2022-senate-PA`, `2022-senate-OK-special`, `2022-house-NY-17` or `2024-president-ME-2`."""
     seat = str(int(district)) if district else "special" if special else ""

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from forecast.elections.names import listed
+from forecast.elections.offices import OFFICES
 
 Race = dict[str, Any]
 
@@ -33,3 +34,8 @@ def crowded(races: pd.DataFrame) -> pd.Series:
 def has_later_round(race: Mapping[str, Any]) -> bool:
     """Whether the leader of the first count may yet lose."""
     return bool(race.get("runoff") or race.get("ranked_choice") or race.get("open_ballot"))
+
+
+def built_in(races: pd.DataFrame) -> pd.Series:
+    """Which rows are of a built-in office, and not of a user's own."""
+    return races["office"].isin(list(OFFICES))

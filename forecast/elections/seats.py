@@ -63,21 +63,13 @@ class Seats:
     others: pd.DataFrame = field(default_factory=_no_seats)
     members: pd.DataFrame = field(default_factory=_no_seats)
     winners: pd.DataFrame = field(default_factory=pd.DataFrame)
-    former_races: pd.DataFrame = field(default_factory=pd.DataFrame)
+    former_races: pd.DataFrame = field(default_factory=lambda: tables.conform(None, tables.FORMER_RACES))
     holdovers: Mapping[str, Holdovers] = field(default_factory=dict)
     undecided_holdovers: tuple[UndecidedSeat, ...] = ()
     offices: Mapping[str, Office] = field(default_factory=OFFICES.copy)
     notes: tuple[Note, ...] = ()
     as_run: bool = False
     foreseen: pd.DataFrame = field(default_factory=pd.DataFrame)
-
-
-def former_on(seats: Seats, day: dt.date) -> dict[str, dict[str, Any]]:
-    """By id, the races whose nominees were other on that day than at the election, as they then stood."""
-    if seats.former_races.empty:
-        return {}
-    standing = seats.former_races[seats.former_races["until"] > pd.Timestamp(day)].sort_values("until")
-    return standing.drop_duplicates("race_id").drop(columns="until").set_index("race_id").to_dict("index")
 
 
 def shipped_roster(before: int | None = None) -> pd.DataFrame:
@@ -171,10 +163,15 @@ def identified(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
     return tables.conform(races, tables.RACES).set_axis(races.index)
 
 
+def completed(races: pd.DataFrame) -> pd.DataFrame:
+    """With every column of `BLANK_RACE`, and its value in their blank cells."""
+    absent = {name: default for name, default in BLANK_RACE.items() if name not in races}
+    return races.fillna(BLANK_RACE).assign(**absent)
+
+
 def _filled(roster: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """The roster with its optional columns, and `unknown_holder` where it has missed a seat's last election."""
-    absent = {name: default for name, default in BLANK_RACE.items() if name not in roster}
-    seats = roster.reset_index(drop=True).fillna(BLANK_RACE).assign(**absent)
+    seats = completed(roster.reset_index(drop=True))
     years_since = (cycle - seats["up_in"] - 1) % seats["term"] + 1
     unseen = (cycle - years_since > seats["known_through"]) | seats["unknown_holder"].astype(bool)
     return seats.assign(special=False, unknown_holder=unseen).astype({"redrawn": bool, "senate_class": int})

@@ -40,6 +40,8 @@ STATES = dict(
     )
 )
 
+CODES = {state.name: code for code, state in STATES.items()} | {"District of Columbia": "DC"}
+
 # The abbreviations of newspapers, without their full stops, where they differ from the postal code.
 NEWSPAPER_STYLE = {
     **{"AL": "ala", "AZ": "ariz", "AR": "ark", "CA": "calif", "CO": "colo", "CT": "conn", "DE": "del", "FL": "fla"},

@@ -7,11 +7,11 @@ compared with the other districts of its state in the same source.
 import pandas as pd
 
 from forecast.elections.calendar import after_a_census
+from forecast.elections.offices import HOUSE
+from forecast.elections.states import CODES
 from historical_data import sources
-from historical_data.president.returns import CODES
 from historical_data.record.leans import lines
 
-OFFICE = "house"
 KEY = ["office", "state", "district", "first", "last"]
 _SHARES = ["white", "black", "hispanic", "degree"]
 
@@ -25,7 +25,7 @@ def read_differences() -> pd.DataFrame:
     # Districts have equal populations, so a state's share is the mean of theirs.
     shares = rows[_SHARES] - rows.groupby(["state", "cycle"])[_SHARES].transform("mean")
     first = [lines(state, cycle) for state, cycle in zip(rows["state"], rows["cycle"], strict=True)]
-    rows = rows.assign(**(100 * shares).fillna(0), office=OFFICE, first=first)
+    rows = rows.assign(**(100 * shares).fillna(0), office=HOUSE, first=first)
     rows["last"] = list(map(_last_use, rows["state"], rows["first"]))
     latest = rows.sort_values("cycle", kind="stable").drop_duplicates(KEY, keep="last")
     return latest.set_index(KEY)[_SHARES].sort_index()

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from forecast.elections.states import NATION
+from forecast.elections.states import CODES, NATION
 from historical_data import sources
 from historical_data.demographics.districts import read_differences
-from historical_data.president.returns import CODES
 from historical_data.record.leans import read_leans
 from historical_data.record.maps import lean_before
 

@@ -6,11 +6,11 @@ It was computed in 2020. Each day's figure supersedes the last, so a forecast re
 import numpy as np
 import pandas as pd
 
-from forecast.elections.calendar import election_day
 from forecast.elections.offices import generic_id
 from forecast.notes import Note
 from forecast.reasons import because, first_cause
 from historical_data import sources
+from historical_data.days import cycle_after, election_days
 
 POLLSTER = "Generic-ballot average"
 SAMPLE_SIZE = 2_000
@@ -19,12 +19,6 @@ AGE = 14
 FIRST_DAY_OUT = 700
 # Pollsters seldom paused for this long, so a longer gap is taken for one in the archive.
 LONGEST_PAUSE = pd.Timedelta(days=60)
-
-
-def cycle_after(days: pd.Series) -> pd.Series:
-    """The year of the next even year's election, counting the day itself."""
-    even = days.dt.year + days.dt.year % 2
-    return even + 2 * (days > pd.to_datetime(even.map(election_day)))
 
 
 def read_average(polls: pd.DataFrame) -> pd.DataFrame:
@@ -36,7 +30,7 @@ def read_average(polls: pd.DataFrame) -> pd.DataFrame:
     days = pd.DataFrame({"race_id": race_id, "day": day}).reset_index()
     earlier = days.merge(polls[["race_id", "published"]].drop_duplicates()).query("published <= day")
     last_poll = earlier.groupby("index")["published"].max().reindex(raw.index)
-    days_out = (pd.to_datetime(cycle.map(election_day)) - day).dt.days
+    days_out = (election_days(cycle) - day).dt.days
     causes = {
         Note("outside_campaigns", "it is outside the campaigns"): ~race_id.isin(polls["race_id"])
         | (days_out > FIRST_DAY_OUT),

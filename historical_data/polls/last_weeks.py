@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections import electors
-from forecast.elections.calendar import election_day
 from forecast.elections.names import same_person
-from forecast.elections.offices import generic_id, race_id
+from forecast.elections.offices import HOUSE, generic_id, race_id
 from forecast.elections.parties import ALL_SIDES
 from forecast.elections.races import crowded
+from forecast.elections.states import CODES
 from forecast.notes import Note
 from forecast.reasons import ENTERED_TWICE, LACKS_SIDE, OWN_POLL, RUNOFF, UNCONTESTED, because, first_cause
 from historical_data import sources
+from historical_data.days import election_days
 from historical_data.polls.whole_campaigns import FIRST_CYCLE
-from historical_data.president.returns import CODES, DISTRICT_CODES
+from historical_data.president.returns import DISTRICT_CODES
 
 # From a poll's median day to its release: two days to the end of a usual field period, and two to publish.
 PUBLICATION_LAG = 4
@@ -47,7 +48,7 @@ def read_last_weeks(races: pd.DataFrame) -> pd.DataFrame:
     presidential, cycle = race["office"] == electors.OFFICE, pd.to_numeric(rows["race_id"].str[:4])
     covered = cycle >= np.where(presidential, FIRST_PRESIDENTIAL_CYCLE, FIRST_CYCLE)
     reason = because(rows["reason"], {Note("other_source", "the whole-campaign files cover its election"): covered})
-    day = race["date"].fillna(pd.to_datetime(cycle.map(lambda year: election_day(int(year)), na_action="ignore")))
+    day = race["date"].fillna(election_days(cycle))
     return _as_polls(rows.assign(cycle=cycle, presidential=presidential, covered=covered, reason=reason), day)
 
 
@@ -162,7 +163,7 @@ def _by_result(raw: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
     """
     office = raw["office_type"].str.lower().mask(raw["office_type"].isna() & (raw["district"] == 0), electors.OFFICE)
     rows = raw.assign(state=raw["state"].map(CODES).fillna(""), office=office)
-    rows["district"] = rows["district"].where(rows["office"] == "house", 0).astype(int)
+    rows["district"] = rows["district"].where(rows["office"] == HOUSE, 0).astype(int)
     races = races[~crowded(races)]
     races = races[["race_id", "office", "state", "district", "margin"]].copy()
     races.loc[(races["office"] == electors.OFFICE) & (races["district"] > 0), ["state", "district"]] = "", 0

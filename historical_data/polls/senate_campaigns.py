@@ -3,20 +3,18 @@
 It names no candidates, and has no days of publication.
 """
 
-import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.calendar import election_day
 from forecast.elections.races import crowded
 from forecast.elections.states import STATES
 from forecast.notes import Note
 from forecast.readers.polls import Screened, read_polls, screen
 from forecast.reasons import first_cause
 from historical_data import sources
+from historical_data.days import RELEASE_LAG, out_by_the_vote
 from historical_data.polls.last_weeks import CROWDED
 from historical_data.polls.twins import without_twins
-from historical_data.polls.upshot_files import RELEASE_LAG
 
 CYCLES = (2014, 2016)
 FIRST_ID = 3 * 10**6
@@ -63,7 +61,6 @@ def _rows(senate: pd.DataFrame) -> pd.DataFrame:
         CROWDED: crowded(race),
     }
     start, end = (pd.to_datetime(raw[name], format="%Y/%m/%d") for name in ("start_date", "end_date"))
-    day = pd.to_datetime(raw["cycle"].map(election_day))
     stands_in = raw["dem"].isna() & race["dem_independent"].eq(True)
     return raw.assign(
         row=raw.index + 2,
@@ -71,8 +68,7 @@ def _rows(senate: pd.DataFrame) -> pd.DataFrame:
         pollster=raw["pollster"].str.replace(r"\u0026amp;", "&").str.replace("*", "").str.strip().replace(_FIRMS),
         start_date=start,
         end_date=end,
-        # A poll that ended before the election came out by its morning.
-        published=(end + RELEASE_LAG).mask(end < day, np.minimum(end + RELEASE_LAG, day)),
+        published=out_by_the_vote(end + RELEASE_LAG, end, raw["cycle"]),
         dem=raw["dem"].mask(stands_in, raw["other"]),
         other=raw["other"].mask(stands_in),
         reason=first_cause(raw.index, causes),

@@ -7,10 +7,11 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.notes import Note
-from forecast.readers.polls import Screened, read_polls, screen
+from forecast.readers.polls import Screened, read_polls
 from forecast.reasons import LACKS_SIDE, first_cause, settle
 from historical_data.polls.twins import without_twins
 from historical_data.polls.upshot_files import read_answers
+from historical_data.polls.whole_campaigns import screen_each
 
 FIRST_ID = 2 * 10**6
 _READ = """cycle office state stage poll_id question_id pollster partisan start_date end_date published sample_size
@@ -40,13 +41,8 @@ def _screened(answers: pd.DataFrame, races: pd.DataFrame, rated: set[str]) -> tu
     """The polls, and each answer's fate under its label."""
     sheet = read_polls(answers[_READ].reset_index(drop=True), strict=False)
     sheet = replace(sheet, extras=sheet.extras[["methodology"]])
-    year = sheet.questions["cycle"]
-    parts = {
-        cycle: screen(sheet.only(year == cycle), races[races["cycle"] == cycle], cycle=cycle, rated=rated)
-        for cycle in map(int, year.unique())
-    }
-    polls = pd.concat([part.polls.assign(cycle=cycle) for cycle, part in parts.items()], ignore_index=True)
-    fates = pd.concat([*(part.ledger for part in parts.values()), sheet.rows[sheet.rows["question"] < 0]])
+    polls, fates = screen_each(sheet, races, map(int, sheet.questions["cycle"].unique()), rated)
+    fates = pd.concat([fates, sheet.rows[sheet.rows["question"] < 0]])
     # Most answers have no party, so a candidate who was not nominated shows only as a side that is missing.
     others = Note("not_nominee", "it does not poll the two nominees")
     settle(fates, fates["kind"] == LACKS_SIDE.kind, "left out", others)
@@ -54,7 +50,7 @@ def _screened(answers: pd.DataFrame, races: pd.DataFrame, rated: set[str]) -> tu
     fates = fates.set_axis(answers.index[fates["row"] - 2])[
         ["fate", "reason", "kind", "race_id", "rated_as", "poll_id"]
     ]
-    return polls.assign(poll_id=FIRST_ID + polls["poll_id"]), fates
+    return polls.assign(poll_id=FIRST_ID + polls["poll_id"]).reset_index(drop=True), fates
 
 
 def _ledger(rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,13 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from forecast.elections.calendar import election_day
 from historical_data import sources
-from historical_data.polls.generic_average import cycle_after
+from historical_data.days import RELEASE_LAG, cycle_after, out_by_the_vote
 
 # Each Senate list has a file of polls and a file of their answers.
 SENATE = {"upshot_senate_polls": "upshot_senate_answers", "upshot_senate_polls_2010": "upshot_senate_answers_2010"}
-RELEASE_LAG = pd.Timedelta(days=2)
 # A poll that was entered longer than this after its fieldwork was entered in bulk.
 BULK_ENTRY = pd.Timedelta(days=30)
 _COLUMNS = {
@@ -47,10 +45,8 @@ FOX_LEFT_OPINION_DYNAMICS = "2011"
 def read_answers() -> pd.DataFrame:
     """Columns that the poll reader knows, the `file` and `row` of the answer, and those of its poll."""
     rows = pd.concat([_generic(), *(_senate(*names) for names in SENATE.items())], ignore_index=True)
-    day = pd.to_datetime(rows["cycle"].map(lambda cycle: election_day(int(cycle)), na_action="ignore"))
     released = rows["entered"].fillna(rows["end_date"] + RELEASE_LAG)
-    # A poll that ended before the election came out by its morning.
-    return rows.assign(published=released.mask(rows["end_date"] < day, np.minimum(released, day)))
+    return rows.assign(published=out_by_the_vote(released, rows["end_date"], rows["cycle"]))
 
 
 def ledger_name(name: str) -> str:

@@ -29,12 +29,19 @@ def screened_campaigns(sheet: Sheet, races: pd.DataFrame, rated: Iterable[str]) 
     A poll counts from the day on which it was entered. That is late for those entered in bulk, and never early.
     """
     cycles = [cycle for cycle in races["cycle"].unique().tolist() if cycle >= FIRST_CYCLE]
+    polls, ledger = screen_each(sheet, races, cycles, rated)
     year = sheet.questions["cycle"]
-    screened = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
     rest = sheet.rows[~sheet.rows["question"].isin(year.index[year.isin(cycles)])]
     reason = because(rest["reason"], {Note("other_year", "it polls a year that the archive lacks"): True})
     odd = rest.assign(fate="left out", reason=reason).drop(columns="question")
+    return Screened(polls, pd.concat([ledger, odd]))
+
+
+def screen_each(sheet: Sheet, races: pd.DataFrame, cycles: Iterable[int], rated: Iterable[str]) -> Screened:
+    """The polls and the ledger of each of these years in turn, with their `cycle`."""
+    year = sheet.questions["cycle"]
+    parts = {c: screen(sheet.only(year == c), races[races["cycle"] == c], cycle=c, rated=rated) for c in cycles}
     return Screened(
-        pd.concat(part.polls.assign(cycle=cycle) for cycle, part in screened.items()),
-        pd.concat([*(part.ledger.assign(cycle=cycle) for cycle, part in screened.items()), odd]),
+        pd.concat(part.polls.assign(cycle=cycle) for cycle, part in parts.items()),
+        pd.concat(part.ledger.assign(cycle=cycle) for cycle, part in parts.items()),
     )

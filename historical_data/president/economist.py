@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from forecast.elections.calendar import election_day
 from forecast.elections.electors import OFFICE
 from forecast.elections.offices import race_id
 from forecast.elections.states import NATION
 from forecast.notes import Note
 from forecast.reasons import first_cause
 from historical_data import sources
+from historical_data.days import days_before
 
 # The Republican's column, and the days by which the dates trail those of the same polls in FiveThirtyEight's files.
 FILES = {2008: ("mccain", 1), 2012: ("romney", 3)}
@@ -66,7 +66,7 @@ def read_economist(cycle: int, last_weeks: pd.DataFrame) -> pd.DataFrame:
         }
     )
     middle = rows["start_date"] + (end - start) / 2
-    days_out = (pd.Timestamp(election_day(cycle)) - middle).dt.days
+    days_out = days_before(middle, cycle)
     misdated = (cycle == 2008) & (raw.index >= len(raw) - MISDATED)
     pairs = _alike(rows.assign(days_out=days_out)[~misdated], last_weeks, cycle)
     rows["pollster"] = _rated_names(rows["pollster"], pairs)

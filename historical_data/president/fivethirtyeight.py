@@ -7,12 +7,11 @@ import pandas as pd
 
 from forecast.elections.calendar import election_day
 from forecast.elections.names import surname
-from forecast.elections.states import NATION
+from forecast.elections.states import CODES, NATION
 from forecast.notes import Note
 from forecast.reasons import first_cause
 from historical_data import sources
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
-from historical_data.president.returns import CODES
 
 _COLUMNS = {"startdate": "start_date", "enddate": "end_date", "samplesize": "sample_size"}
 _FIELDWORK = ["state", "pollster", "start_date", "end_date", "sample_size", "population", "poll_id"]

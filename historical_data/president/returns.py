@@ -17,7 +17,6 @@ from historical_data.results.president import read_counts
 SPLIT = {"ME": 2, "NE": 3}
 # How FiveThirtyEight's files spell those districts.
 DISTRICT_CODES = {f"{state[0]}{k}": f"{state}-{k}" for state, count in SPLIT.items() for k in range(1, count + 1)}
-CODES = {state.name: code for code, state in STATES.items()} | {"District of Columbia": "DC"}
 
 
 @part

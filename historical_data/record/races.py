@@ -9,13 +9,13 @@ from itertools import groupby
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.calendar import election_day
 from forecast.elections.election import Holdovers, count_holdovers
 from forecast.elections.incumbency import Row
 from forecast.elections.offices import OFFICES
 from forecast.elections.parties import PARTIES
 from forecast.elections.succession import Succession
 from forecast.elections.tally import BALLOT
+from historical_data.days import election_days
 from historical_data.record.facts import EXPERIENCE, NAMESAKES, OPEN_BEFORE_THE_RECORD, SWITCHES, UNELECTED
 from historical_data.record.leans import Leans
 from historical_data.record.maps import lean_before, lean_in_hindsight, next_lines
@@ -47,7 +47,7 @@ def as_races(contests: pd.DataFrame) -> pd.DataFrame:
 
     That is on the day `told_on`, which is that of the general election of `told_in` or comes before it.
     """
-    held, november = pd.to_datetime(contests["date"]), pd.to_datetime(contests["cycle"].map(election_day))
+    held, november = pd.to_datetime(contests["date"]), election_days(contests["cycle"])
     # Of the source's dates, only those of these kinds are believed to be a day of the race's own.
     own_day = (contests["open_ballot"] | contests["special"]) & (held < november)
     told = november.where(contests["general"], held)
@@ -56,7 +56,7 @@ def as_races(contests: pd.DataFrame) -> pd.DataFrame:
         date=held.where(own_day),
         held=held,
         told_on=told,
-        told_in=told.dt.year + (told > pd.to_datetime(told.dt.year.map(election_day))),
+        told_in=told.dt.year + (told > election_days(told.dt.year)),
     )
 
 

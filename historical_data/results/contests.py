@@ -12,7 +12,7 @@ from forecast.elections.ballot_lines import counts_of
 from forecast.elections.calendar import election_day
 from forecast.elections.counts import Count, summed
 from forecast.elections.laws import voting_rules
-from forecast.elections.offices import race_id
+from forecast.elections.offices import OFFICES, race_id
 from forecast.elections.tally import ballot_and_tally, tally
 from historical_data.results import fivethirtyeight, governor_shares, mit
 from historical_data.results.corrections import corrected
@@ -95,9 +95,9 @@ def _lacking(lines: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
 
 
 def _at_general_election(contest: dict[str, Any]) -> bool:
-    """An odd year has no one election day, and elects only governors."""
+    """An odd year has no one election day, and its general elections are for no chamber."""
     if contest["cycle"] % 2:
-        return contest["office"] == "governor"
+        return OFFICES[contest["office"]].size is None
     return contest["date"] == election_day(contest["cycle"])
 
 

@@ -4,9 +4,9 @@ import pandas as pd
 
 from forecast.elections.parties import PARTIES
 from forecast.elections.states import STATES
+from forecast.readers.cells.headers import header_key
+from forecast.readers.polls.contests import SENATE_CLASSES
 from historical_data import sources
-
-_CLASSES = {"Class I": 1, "Class II": 2, "Class III": 3}
 
 
 def read_lines() -> pd.DataFrame:
@@ -27,7 +27,7 @@ def ballot_lines(rows: pd.DataFrame) -> pd.DataFrame:
             "office": rows["office"],
             "state": rows["state_abbrev"],
             "district": pd.to_numeric(seat.str.removeprefix("District "), errors="coerce").fillna(0).astype(int),
-            "senate_class": seat.map(_CLASSES).fillna(0).astype(int),
+            "senate_class": seat.map(header_key).map(SENATE_CLASSES).fillna(0).astype(int),
             "special": rows["special"],
             "date": pd.to_datetime(rows["date"], format="%m/%d/%y").dt.date,
             "source_id": rows["race_id"],

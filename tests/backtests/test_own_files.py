@@ -13,8 +13,8 @@ from forecast.readers.campaign.race_edits import edited_races
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.hints import NO_HINTS
+from forecast.readers.covariates.past import add_covariates
 from forecast.readers.history.folder import read_history
-from forecast.readers.history.signals import add_covariates
 from historical_data import choose_history
 
 

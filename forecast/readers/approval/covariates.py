@@ -10,7 +10,7 @@ from forecast.elections.calendar import election_day
 from forecast.notes import Note
 from forecast.readers.approval.checks import of_the_president, screened
 from forecast.readers.approval.polls import EXACT, FIELDS, account_for_columns, poll_rows, refuse_several_people
-from forecast.readers.approval.readings import SHIPPED, for_election, pooled, weekly_approval
+from forecast.readers.approval.readings import for_election, pooled, shipped_approval, weekly_approval
 from forecast.readers.cells.grid import Source, read_tables
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.reasons import because
@@ -23,7 +23,7 @@ class Approval(NamedTuple):
 
 def approval_covariates(source: Source | None, *, cycle: int, as_of: dt.date, hints: Hints = NO_HINTS) -> Approval:
     """The `approval` readings that were public on `as_of`: the shipped ones, with a file's polls added."""
-    shipped = pd.read_csv(SHIPPED, parse_dates=["date"])
+    shipped = shipped_approval()
     if source is None:
         return Approval(for_election(shipped, cycle, as_of), ())
     found = read_tables(source, FIELDS, hints, exact=EXACT)

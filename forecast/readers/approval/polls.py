@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from forecast.elections.states import NATION
@@ -78,7 +79,7 @@ def _rows(table: Table) -> pd.DataFrame:
     end, published = dates.read(table, "end_date", "published")
     table.complain(table.blank("end_date"), "end_date", Note("blank_cell", "is blank.", remedy="Give the last day."))
     yes, no = (table.parse(name, values.share).astype(float) for name in ("approve", "disapprove"))
-    percent = 1 + 99 * (yes + no < 2)  # a row may be in fractions
+    percent = np.where(yes + no < 2, 100, 1)  # a row may be in fractions
     part = ~table.parse("state", values.state, "").isin(["", NATION])
     part |= table.parse("population", values.population, "") == values.SUBGROUP
     for name in ("subpopulation", "subgroup"):

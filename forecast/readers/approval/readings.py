@@ -15,6 +15,10 @@ SHIPPED = DATA / "approval.csv"
 WINDOW = pd.Timedelta(days=45)
 
 
+def shipped_approval() -> pd.DataFrame:
+    return pd.read_csv(SHIPPED, parse_dates=["date"])
+
+
 def weekly_approval(polls: pd.DataFrame, also: Iterable[pd.Timestamp] = ()) -> pd.DataFrame:
     """The `date, president, value, pollsters` of a reading on each Tuesday, on the last release's day, and `also`.
 

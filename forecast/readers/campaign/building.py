@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from forecast.elections import tables
-from forecast.elections.election import Election
+from forecast.elections.election import Election, standing_on
 from forecast.elections.laws import law
 from forecast.elections.offices import OFFICES
 from forecast.elections.race_index import RaceIndex
 from forecast.elections.races import Race
-from forecast.elections.seats import Seats, caveats, former_on
+from forecast.elections.seats import Seats, caveats
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.evidence import asked
@@ -53,7 +53,7 @@ def build_election(
     It has every seat that is up for each office that is in the races file, is polled or is in `offices`, or for all
     offices if there is none. With `only_listed`, the file's offices have only the races that it lists.
     """
-    cycle, then = seats.cycle, former_on(seats, as_of)
+    cycle, then = seats.cycle, standing_on(seats.former_races, as_of).set_index("race_id").to_dict("index")
     if only_listed and not races:
         raise ForecastError("no_races_file", "--only-listed keeps the races of a races file.", remedy="Give --races.")
     listed = edited_races(races, seats, then, only_listed=only_listed) if races else []

@@ -1,6 +1,7 @@
 """What the polls of each race ask, with one spelling and one party for each candidate."""
 
 import datetime as dt
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -83,7 +84,7 @@ def standardised(questions: list[Question], race: Race) -> list[Question]:
 
 def named_by_user(race: Race, side: str) -> bool:
     """A forecast's own races file also has the names that it inferred, but not among its `edits`."""
-    return f'"{side}_candidate"' in race.get("edits", "")
+    return f"{side}_candidate" in json.loads(race.get("edits") or "{}")
 
 
 def named_party(race: Race, side: str, name: str) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forecast.elections.offices import OFFICES
+from forecast.elections.races import built_in
 from forecast.elections.seats import Seats, shipped_roster
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
@@ -39,7 +39,7 @@ def check_leans(file: str, leans: pd.DataFrame, seats: Seats) -> list[Note]:
     _refuse_miswritten(file, leans, seats.cycle)
     leans = leans[leans["change"].abs() > ROUNDING]
     in_district = leans["office"].isin([name for name, office in seats.offices.items() if office.districts])
-    _refuse_shifted(file, leans[leans["office"].isin(list(OFFICES))])
+    _refuse_shifted(file, leans[built_in(leans)])
 
     far = leans["change"].abs() > FAR * np.where(leans["rough_lean"], ROUGH_SPREAD, SPREAD)
     maps = leans[in_district].assign(far=far).groupby(["office", "state"])

@@ -79,7 +79,7 @@ def _read_rows(table: Table, seats: Seats, former: dict[str, Race]) -> tuple[dic
     """By id, each row's race with the user's `edits`; and the edits that hold for a whole Electoral College."""
     cells = race_cells(table, seats.offices)
     carried = table.apply(lambda cell: carried_edits(cell or "{}"), table.text("edits"), blame="edits", failed={})
-    where = next((name for name in ("state", "race_id", "office", "district") if name in table.fields), "")
+    where = table.first_of("state", "race_id", "office", "district")
     scheduled, others = (RaceIndex(unedited(rows), seats.cycle, seats.offices) for rows in (seats.races, seats.others))
     foreseen = {seat["race_id"]: seat for seat in seats.foreseen.to_dict("records")}
     from_forecast = "p_dem" in table.fields

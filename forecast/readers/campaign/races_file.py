@@ -36,16 +36,17 @@ NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
 
 def races_table(seats: pd.DataFrame) -> pd.DataFrame:
     """The seats as a file to edit, and to give back as `races`."""
-    races = seats.reset_index(drop=True)
+    races = blank_districts(seats.reset_index(drop=True))
     candidates = [f"{side}_candidate" for side in ALL_SIDES]
     weighted = ["seats"] if (races["seats"] != 1).any() else []
     return races[["office", "state", "district", "special", *candidates, "holder", "incumbent", "lean"]].assign(
-        district=races["district"].astype("Int64").replace(0, pd.NA),
-        lean=races["lean"].round(2),
-        uncontested=races["certain"],
-        last_known_member=races["member"],
-        **races[weighted],
+        lean=races["lean"].round(2), uncontested=races["certain"], last_known_member=races["member"], **races[weighted]
     )
+
+
+def blank_districts(table: pd.DataFrame) -> pd.DataFrame:
+    """A file leaves the district of a statewide race blank."""
+    return table.assign(district=table["district"].astype("Int64").replace(0, pd.NA)) if "district" in table else table
 
 
 def read_races(source: Source, hints: Hints = NO_HINTS) -> Table:

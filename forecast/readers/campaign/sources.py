@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from forecast.elections.election import Election, Snapshot
-from forecast.elections.offices import OFFICES, generic_id
+from forecast.elections.election import Election, Snapshot, margin_ids
+from forecast.elections.races import built_in
 from forecast.elections.seats import Seats
 from forecast.errors import ForecastError
 from forecast.models.fit import Fit
-from forecast.readers.campaign import signals
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.holdovers import GivenHoldovers, read_holdovers
 from forecast.readers.cells.grid import Source, Table
 from forecast.readers.cells.hints import Hints
+from forecast.readers.covariates.adding import with_approval, with_covariates, with_fundraising
 from forecast.readers.polls.sheet import Sheet
 from forecast.reasons import NOT_FORECAST, settle
 
@@ -64,12 +64,12 @@ class Campaign:
 
     def snapshot(self, election: Election, day: dt.date) -> Snapshot:
         """That election on a day, with the approval, money and other values that were public then."""
-        if self.approval is not None or (not self.finished and election.races["office"].isin(list(OFFICES)).any()):
-            election = signals.with_approval(election, self.approval, day, self.hints)
+        if self.approval is not None or (not self.finished and built_in(election.races).any()):
+            election = with_approval(election, self.approval, day, self.hints)
         if self.fundraising is not None:
-            election = signals.with_fundraising(election, self.fundraising, day, self.hints)
+            election = with_fundraising(election, self.fundraising, day, self.hints)
         if self.covariates is not None:
-            election = signals.with_covariates(election, self.covariates, self.fit.model, self.hints)
+            election = with_covariates(election, self.covariates, self.fit.model, self.hints)
         if self.holdovers is not None:
             given = read_holdovers(self.holdovers, election)
             undecided = tuple(seat for seat in election.undecided_holdovers if seat.office not in given)
@@ -90,7 +90,7 @@ class Campaign:
 
 def _with_record(election: Election, finished: Election, *, its_polls: bool) -> Election:
     """A user's version of a finished election, with the history's covariates of its races, and perhaps its polls."""
-    ids = [*election.races["race_id"], generic_id(election.cycle)]
+    ids = margin_ids(election)
     covariates = finished.covariates[finished.covariates["race_id"].isin(ids)]
     election = replace(election, covariates=covariates)
     if not its_polls:

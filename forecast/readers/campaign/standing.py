@@ -12,7 +12,8 @@ from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.race_days import race_days
-from forecast.elections.seats import BLANK_RACE, Seats, seats_up, shipped_roster
+from forecast.elections.races import built_in
+from forecast.elections.seats import Seats, completed, seats_up, shipped_roster
 from forecast.elections.vintages import vintage_before
 from forecast.elections.winners import shipped_winners
 from forecast.errors import ForecastError
@@ -72,16 +73,16 @@ def seats_from(
     """The roster's seats that are up, with the Electoral College if its `places` vote in the same election."""
     seats = replace(seats_up(roster, cycle, offices), president=president, winners=shipped_winners(cycle))
     places = electors.shipped_places(cycle) if places is None else places
-    federal = roster["office"].isin(list(OFFICES)).any()
+    federal = built_in(roster).any()
     if not federal or cycle % electors.TERM or cycle <= places["known_through"].max():
         return seats
     races = pd.concat([electors.presidential_races(cycle, places, president), seats.races], ignore_index=True)
-    return replace(seats, races=_whole(races), notes=(*seats.notes, *electors.assumptions(cycle, places)))
+    return replace(seats, races=completed(races), notes=(*seats.notes, *electors.assumptions(cycle, places)))
 
 
 def _as_run(history: History, cycle: int) -> Seats:
     past = history.election(cycle)
-    races = _whole(past.races)
+    races = completed(past.races)
     races["member"] = races["incumbent_name"]
     later = cycle > history.cycles[0]
     before = seats_up(history.roster(cycle), cycle, past.offices) if later else Seats(cycle, past.date)
@@ -102,20 +103,14 @@ def _as_run(history: History, cycle: int) -> Seats:
     )
 
 
-def _whole(races: pd.DataFrame) -> pd.DataFrame:
-    """With every column that a seat has, whichever office its rows came from."""
-    absent = {name: default for name, default in BLANK_RACE.items() if name not in races}
-    return races.assign(**absent).fillna(BLANK_RACE)
-
-
 def _day(cycle: int, added: list[Election]) -> dt.date:
     """November's, unless the user's own offices were last filled on a day of their own: then its anniversary."""
     if not added:
         return election_day(cycle)
     last = added[-1]
-    built_in, days = last.races["office"].isin(list(OFFICES)), race_days(last.races, last.date)
-    day = days[~built_in].max()
-    if built_in.all() or day.date() == election_day(last.cycle) or (days[built_in] == day).any():
+    own, days = ~built_in(last.races), race_days(last.races, last.date)
+    day = days[own].max()
+    if not own.any() or day.date() == election_day(last.cycle) or (days[~own] == day).any():
         return election_day(cycle)
     return (day + pd.DateOffset(years=cycle - last.cycle)).date()
 

@@ -17,8 +17,7 @@ import pandas as pd
 from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
-from forecast.readers.cells.headers import FOOTNOTE, Fields, cores, could_hold, misspelt
-from forecast.readers.cells.headers import header_key as header_key
+from forecast.readers.cells.headers import FOOTNOTE, Fields, cores, could_hold, header_key, misspelt
 from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints
 from forecast.readers.cells.values import amount, is_blank
 
@@ -97,6 +96,10 @@ class Table:
         self.hints.used.add((f"--{name}", given))
         return given
 
+    def first_of(self, *names: str) -> str:
+        """The first of these fields that the table has, or nothing."""
+        return next((name for name in names if name in self.fields), "")
+
     def is_free(self, column: int) -> bool:
         return column not in self.fields.values() and column not in self.ignored
 
@@ -130,10 +133,8 @@ class Table:
 
     def apply(self, function: Callable[..., Any], *columns: pd.Series, blame: str | int, failed: Any) -> pd.Series:
         """`function` of each row's values, called once for each distinct row. A ValueError is a problem of `blame`."""
-        codes = np.zeros(len(self.cells), dtype=int)
-        for column in columns:
-            codes = pd.factorize(codes * (len(codes) + 1) + pd.factorize(column)[0] + 1)[0]
-        first = np.unique(codes, return_index=True)[1]
+        distinct = codes(*columns)
+        first = np.unique(distinct, return_index=True)[1]
         found, remedies = np.empty(len(first), dtype=object), defaultdict(list)
         for k, arguments in enumerate(zip(*(column.to_numpy(object)[first] for column in columns), strict=True)):
             try:
@@ -142,8 +143,8 @@ class Table:
                 found[k] = failed
                 remedies[note_of(problem, "bad_cell")].append(k)
         for remedy, failures in remedies.items():
-            self.complain(self.cells.index[np.isin(codes, failures)], blame, remedy)
-        return pd.Series(found[codes], self.cells.index, dtype=object)
+            self.complain(self.cells.index[np.isin(distinct, failures)], blame, remedy)
+        return pd.Series(found[distinct], self.cells.index, dtype=object)
 
     def blank(self, column: str) -> pd.Index:
         """The rows that have no value in the column."""
@@ -231,11 +232,11 @@ class Table:
         found = {}
         for column, header in enumerate(self.headers):
             name = re.sub(r"\W+", "_", header.lower()).strip("_")
-            codes, cells = pd.factorize(self.text(column).to_numpy())
+            which, cells = pd.factorize(self.text(column).to_numpy())
             if name and name not in besides and self.is_free(column) and any(cells):
                 with suppress(ValueError):
                     cells = np.array(list(map(amount, cells)))
-                found[name] = pd.Series(cells[codes], self.cells.index)
+                found[name] = pd.Series(cells[which], self.cells.index)
         return found
 
     def require(self, *fields: str) -> None:
@@ -247,6 +248,19 @@ class Table:
         self._refuse_lookalikes(self.unread(), names)  # the likelier cause
         template, headers = "{file} has no {what}. Its columns are: {headers}.", ", ".join(self.headers)[:300]
         return ForecastError("missing_columns", template, remedy=remedy, file=self.name, what=what, headers=headers)
+
+
+def name_of(source: Source) -> str:
+    """What messages call it."""
+    return str(source.attrs.get("name", "DataFrame")) if isinstance(source, pd.DataFrame) else str(source)
+
+
+def codes(*columns: pd.Series | np.ndarray) -> np.ndarray:
+    """A number from 0 for each distinct row of these columns."""
+    found = np.zeros(len(columns[0]), dtype=int)
+    for column in columns:
+        found = pd.factorize(found * (len(found) + 1) + pd.factorize(column)[0] + 1)[0]
+    return found
 
 
 def _is_figure(cell: str) -> bool:
@@ -274,7 +288,7 @@ def read_tables(source: Source, names: Fields, hints: Hints = NO_HINTS, *, exact
     def near(row: Iterable[str]) -> int:
         return sum(bool(known & cores(cell)) for cell in islice(row, MOST_COLUMNS))
 
-    label = str(source.attrs.get("name", "DataFrame")) if isinstance(source, pd.DataFrame) else str(source)
+    label = name_of(source)
     tabs = {"": frame_rows(source)} if isinstance(source, pd.DataFrame) else file_rows(Path(source), fit)
     found = [replace(_table(label, rows, fit, near), tab=tab, hints=hints) for tab, rows in tabs.items() if rows]
     found = [table for table in found if fit(table.headers) > 1] or [t for t in found if any(t.headers)][:1]
@@ -311,8 +325,8 @@ def _table(name: str, rows: Rows, fit: Fit, near: Fit) -> Table:
         check_size(name, len(numbers) * len(headers), MOST_CELLS, "cells")
         problems += [k for k, row in block.items() if "".join(row[len(headers) :]).strip()]
         padded = np.array([(row + [""] * len(headers))[: len(headers)] for row in block.values()], dtype=object)
-        codes, distinct = pd.factorize(padded.ravel())
-        blocks.append(np.array(list(map(_tidy, distinct)), dtype=object)[codes].reshape(padded.shape))
+        which, distinct = pd.factorize(padded.ravel())
+        blocks.append(np.array(list(map(_tidy, distinct)), dtype=object)[which].reshape(padded.shape))
     cells = pd.DataFrame(np.concatenate(blocks), numbers, dtype=object, copy=False)
     above = [k + 1 for k in range(top) if sum(map(bool, head[k])) > 3]
     wide = Note("wide_row", "has more cells than the header.", remedy="Put quotes around any text with a comma in it.")

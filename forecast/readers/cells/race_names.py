@@ -22,7 +22,7 @@ def race_names(table: Table) -> pd.Series:
     Problems with the name are those of the field `race_id`, which the nearest column stands for if there is none.
     """
     if "race_id" not in table.fields:
-        place = next((name for name in ("district", "state", "office") if name in table.fields), "")
+        place = table.first_of("district", "state", "office")
         if not ((place or table.hints.state) and (table.hints.office or "office" in table.fields)):
             remedy = "Name it with --column race_id=HEADER, or say what the file lacks with --office or --state."
             raise table.lacks("column for office" if place else "column for race_id", remedy)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from forecast.elections.names import plain
-from forecast.elections.offices import OFFICES, Office
+from forecast.elections.offices import HOUSE, OFFICES, Office
 from forecast.elections.parties import party_code
 from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
 from forecast.errors import ForecastError
@@ -181,7 +181,7 @@ class Race(NamedTuple):
     cycle: float = math.nan
 
 
-def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = "house") -> Race:
+def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = HOUSE) -> Race:
     """An office, or a race: `Ohio Senate (special)`, `2026-governor-AZ`, or `NY-17`, of the office `numbered`."""
     text = cell.replace("_", " ")
     own = "|".join(re.sub(r"[\W_]+", r"\\W*", name) for name in sorted(own_names(offices), key=len, reverse=True))

@@ -13,7 +13,8 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import date_text, dates, values
-from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
+from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.readers.cells.headers import header_key
 from forecast.readers.cells.hints import NO_HINTS, Hints
 
 # Each field's headers: in the candidate summary since 2018, in the older one, and in the FEC's description of

@@ -10,17 +10,17 @@ from forecast.elections import electors, tables
 from forecast.elections.election import Election, Holdovers, count_holdovers
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.race_index import RaceIndex
+from forecast.elections.races import built_in
 from forecast.elections.seats import Seats
 from forecast.elections.tally import ballot
 from forecast.errors import ForecastError
 from forecast.notes import Note, RaceId
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
-from forecast.readers.campaign.covariates import read_covariates
-from forecast.readers.campaign.known_values import checked
 from forecast.readers.campaign.race_edits import unforeseen
 from forecast.readers.campaign.races_file import read_races
 from forecast.readers.cells.grid import Table
+from forecast.readers.covariates.checks import checked_covariates
 from forecast.readers.history.layout import Files
 from forecast.readers.history.revising import revised
 from forecast.readers.history.settings import Settings, read_settings
@@ -143,7 +143,7 @@ def _revising(finished: Finished, earlier: Election, files: Files) -> Finished:
     on_record = set(earlier.results["race_id"])
     return finished._replace(
         election=election,
-        notes=tuple(note for note in finished.notes if getattr(note, "kind", "") != "undecided_results"),
+        notes=tuple(note for note in finished.notes if note.kind != "undecided_results"),
         computed={race: vote for race, vote in finished.computed.items() if race not in on_record},
     )
 
@@ -195,7 +195,7 @@ def _chambers(
 ) -> tuple[dict[str, Office], dict[str, Holdovers]]:
     """The offices, with an own chamber staggered if only some of it was up; and who held the rest, if that is known."""
     offices, holdovers = dict(election.offices), {}
-    for name, races in election.races[~election.races["office"].isin(list(OFFICES))].groupby("office"):
+    for name, races in election.races[~built_in(election.races)].groupby("office"):
         size, up = offices[name].size, int(races["seats"].sum())
         if not size and sorted(races["district"]) == list(range(1, len(races) + 1)):  # no district is missing
             offices[name] = replace(offices[name], size=up + sum(opened.settings.holdovers.get(name, ())))
@@ -225,12 +225,11 @@ def _chambers(
 
 def _covariates(files: Files, election: Election, *, with_approval: bool) -> tuple[pd.DataFrame, list[Note]]:
     """The user's own, and for the built-in offices the approval that the package has, unless they give theirs."""
-    own, notes = election.covariates, []
+    own = election.covariates
+    notes: list[Note] = []
     if files.covariates:
-        given = read_covariates(files.covariates, [election], hints=files.hints)
-        own, warnings = checked(given, election, str(files.covariates))
-        notes = [*given.attrs["notes"], *warnings]
-    if not (with_approval and election.races["office"].isin(list(OFFICES)).any()):
+        own, notes = checked_covariates(files.covariates, [election], files.hints)
+    if not (with_approval and built_in(election.races).any()):
         return own, notes
     shipped = approval_covariates(None, cycle=election.cycle, as_of=election.date).covariates
     return pd.concat([shipped[~shipped["name"].isin(own["name"])], own]), notes

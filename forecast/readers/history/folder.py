@@ -14,6 +14,7 @@ from forecast.elections.calendar import president_on
 from forecast.elections.election import Election
 from forecast.elections.history import History, years_in_words
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.races import built_in
 from forecast.elections.seats import Seats, shipped_roster
 from forecast.elections.succession import after, corrected
 from forecast.elections.vintages import vintages
@@ -123,7 +124,7 @@ def read_folder(
 
 def _with(folder: Folder, finished: Finished, base: History | None) -> Folder:
     election, cycle, accounts = finished.election, finished.election.cycle, dict(folder.accounts)
-    if folder.borrowed and election.races["office"].isin(list(OFFICES)).any():
+    if folder.borrowed and built_in(election.races).any():
         stood = _roster(folder, base, cycle), _winners(folder, base, cycle)
         was = after(finished.earlier, *stood).roster() if finished.earlier else None
         accounts[cycle] = after(election, *stood).roster(), was
@@ -143,9 +144,7 @@ def combine(folder: Folder, base: History | None, *, alone: bool) -> History:
     beside = {
         year
         for year, election in own.items()
-        if kept
-        and year in kept.off_years
-        and not (election.simulated or election.races["office"].isin(list(OFFICES)).any())
+        if kept and year in kept.off_years and not (election.simulated or built_in(election.races).any())
     }
     replaced = [year for year in own if kept and year in (*kept.early, *kept.cycles) and year not in beside]
     notes = _notes(folder, on_shipped_seats=base is None and not alone)

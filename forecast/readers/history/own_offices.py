@@ -9,10 +9,7 @@ from forecast.elections.offices import OFFICES, Office
 from forecast.elections.seats import shipped_roster
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
-from forecast.readers.polls.contests import contests
-
-# A file of the US Senate may have a seat's class where the district would be.
-_SENATE_CLASSES = 3
+from forecast.readers.polls.contests import SENATE_CLASSES, contests
 
 
 def named_in(races: Table | None, known: Mapping[str, Office]) -> dict[str, Office]:
@@ -39,7 +36,8 @@ def namesakes(races: Table | None, known: Mapping[str, Office]) -> dict[str, Off
     found = {}
     for name, own in maybe.items():
         seats = rows[rows["office"] == own]
-        in_congress = roster["state"][roster["office"] == name].value_counts().clip(lower=_SENATE_CLASSES)
+        # A file of the US Senate may have a seat's class where the district would be.
+        in_congress = roster["state"][roster["office"] == name].value_counts().clip(lower=len(SENATE_CLASSES))
         beyond = seats["district"] > seats["state"].map(in_congress).fillna(0)
         if seats["state"].nunique() == 1 and beyond.mean() > 0.5:
             found[own] = offices[own]

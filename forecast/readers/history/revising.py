@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from forecast.elections.election import Election
-from forecast.elections.offices import generic_id
+from forecast.elections.election import Election, margin_ids
 from forecast.elections.race_days import race_days
 from forecast.readers.history.layout import Files
 
@@ -16,7 +15,7 @@ def revised(earlier: Election, own: Election, files: Files, named: Collection[st
 
     `named` are the races that the results file has a row for, even a blank one. Covariates are replaced by name.
     """
-    ids = [*own.races["race_id"], generic_id(own.cycle)]
+    ids = margin_ids(own)
 
     def still_held(table: pd.DataFrame) -> pd.DataFrame:
         return table[table["race_id"].isin(ids)]

@@ -12,6 +12,7 @@ from forecast.elections.election import Election
 from forecast.elections.offices import OFFICES, generic_id
 from forecast.errors import ForecastError
 from forecast.folders import write_files
+from forecast.readers.campaign.races_file import blank_districts
 
 _SEAT = ["office", "state", "district", "special"]
 # What the reader works out again, from the other columns or from the earlier elections.
@@ -91,7 +92,7 @@ def _races(election: Election) -> pd.DataFrame:
         races = races.drop(
             columns=[name for name in races if _all_are(races[name], optional.get(name, tables.REQUIRED))]
         )
-    return _blank_districts(races).rename(columns={"certain": "uncontested"})
+    return blank_districts(races).rename(columns={"certain": "uncontested"})
 
 
 def _all_are(column: pd.Series, default: object) -> bool:
@@ -112,11 +113,7 @@ def _polls(election: Election) -> pd.DataFrame:
     # The reader leaves out averages, but one that the election has stands in for polls that it lacks.
     polls = polls.assign(pollster=polls["pollster"].str.replace(r"\baverage\b", "series", regex=True))
     table = polls.assign(**shares).drop(columns=list(_DERIVED), errors="ignore").dropna(axis=1, how="all")
-    return _blank_districts(seats.reindex(polls["race_id"]).set_axis(polls.index)).join(table)
-
-
-def _blank_districts(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(district=table["district"].astype("Int64").replace(0, pd.NA)) if "district" in table else table
+    return blank_districts(seats.reindex(polls["race_id"]).set_axis(polls.index)).join(table)
 
 
 def _results(election: Election) -> pd.DataFrame:

@@ -9,8 +9,8 @@ import pandas as pd
 from forecast.elections.parties import PARTIES
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Table, header_key
-from forecast.readers.cells.headers import cores
+from forecast.readers.cells.grid import Table
+from forecast.readers.cells.headers import cores, header_key
 from forecast.readers.polls.headers import FIELDS, ID_OR_OPTION, ID_WORD, NO_SHARE, NO_VOTE, SOMEONE_ELSE
 
 MOST_PERCENT = 110  # rounding never takes a question's shares past this,

@@ -7,14 +7,15 @@ from contextlib import suppress
 
 import pandas as pd
 
-from forecast.elections.offices import GENERIC, OFFICES, Office
+from forecast.elections.offices import GENERIC, HOUSE, OFFICES, Office
 from forecast.elections.states import NATION, STATES
 from forecast.errors import ForecastError
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Table, header_key
+from forecast.readers.cells.grid import Table
+from forecast.readers.cells.headers import header_key
 from forecast.readers.cells.values import Race
 
-_CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
+SENATE_CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
 _NOWHERE = ("", math.nan)
 _PRIMARY = re.compile(r"(?i)\b(primary|caucus(es)?|nomination)( runoff)?\b")
 _PARTY = re.compile(r"(?i)\b(dem(ocrat(ic)?)?|rep(ublican)?|gop)( party)?\b|\([dr]\)")
@@ -34,7 +35,7 @@ def contests(
     districted = [key for key, kind in offices.items() if kind.districts]
     electoral = [key for key, kind in offices.items() if kind.electoral_college]
     own_offices = list(values.own_names(offices).values())
-    numbered = office if office in districted + electoral else "house"
+    numbered = office if office in districted + electoral else HOUSE
 
     def title(race_id: str, topic: str, subject: str) -> Race:
         texts = [] if "office" in table.fields else [race_id, f"{topic} {subject}".strip()]
@@ -74,7 +75,7 @@ def contests(
         state=found["state"].mask(president & (found["state"] == ""), NATION),
         district=found["district"].astype(float).where(has_districts & ~generic),
         special=table.parse("special", values.flag).astype(float).fillna(found["special"]),
-        senate_class=seat.map(_CLASSES).astype(float),
+        senate_class=seat.map(SENATE_CLASSES).astype(float),
     )
 
 

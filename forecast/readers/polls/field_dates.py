@@ -21,7 +21,7 @@ def field_dates(table: Table, contest: pd.Series, *, cycle: int | None) -> pd.Da
         table.cells[table.fields["day"]] = table.text("year") + " " + table.text("month") + " " + table.text("day")
     if not {*_LAST_DAY[:3]} & {*table.fields}:
         table.seek({"dates": FIELDS["dates"]})
-    if not (column := next((name for name in _LAST_DAY if name in table.fields), "")):
+    if not (column := table.first_of(*_LAST_DAY)):
         raise table.lacks("column of dates", "Name one with --column end_date=HEADER.", *_LAST_DAY)
     spans = {name: table.parse(name, date_text.span, None) for name in (*_LAST_DAY, "election_date")}
     ends, starts = spans[column], spans["start_date"]

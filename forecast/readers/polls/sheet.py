@@ -13,7 +13,8 @@ from forecast.elections.tables import POLLS
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source, Table, header_key, read_tables, refuse_problems
+from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
+from forecast.readers.cells.headers import header_key
 from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.answers import MOST_PERCENT, answers, in_percent, question_numbers, totals
 from forecast.readers.polls.contests import contests, primary_party

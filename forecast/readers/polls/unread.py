@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from forecast.elections.offices import GENERIC
+from forecast.elections.offices import GENERIC, HOUSE
 from forecast.elections.states import NATION
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
@@ -19,8 +19,8 @@ def _refuse_other_races(table: Table, question: pd.Series, questions: pd.DataFra
         for name, parser in (("state", values.state), ("office", lambda cell: values.race(cell).office)):
             if table.could_hold(name, column):
                 said = replace(table, problems=[]).parse(column, parser, "").loc[question.index]
-                read = question.map(questions[name]).replace({"": NATION} if name == "state" else {GENERIC: "house"})
-                differs = (said != "") & (said.replace(GENERIC, "house") != read)
+                read = question.map(questions[name]).replace({"": NATION} if name == "state" else {GENERIC: HOUSE})
+                differs = (said != "") & (said.replace(GENERIC, HOUSE) != read)
                 if name not in table.fields and differs.any() and set(said) != {"OK"}:  # not Oklahoma, but a tick
                     raise table.may_be([column], name)
                 break

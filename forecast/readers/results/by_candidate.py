@@ -14,9 +14,9 @@ from forecast.elections.parties import PARTIES, SIGN
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Table
+from forecast.readers.cells.grid import Table, codes
 from forecast.readers.results import layout, totals
-from forecast.readers.results.layout import SEAT, Entry, codes
+from forecast.readers.results.layout import SEAT, Entry
 from forecast.readers.results.totals import IN_A_TOTAL
 from forecast.reasons import because, first_cause
 

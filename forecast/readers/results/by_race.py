@@ -9,10 +9,10 @@ from forecast.elections.parties import CAUCUSES, PARTIES
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Table
+from forecast.readers.cells.grid import Table, codes
 from forecast.readers.cells.headers import header_key
 from forecast.readers.results import layout, totals
-from forecast.readers.results.layout import SEAT, Entry, codes
+from forecast.readers.results.layout import SEAT, Entry
 from forecast.reasons import first_cause
 
 # Ten margins that all lie within a point of zero are fractions, whatever was expected.

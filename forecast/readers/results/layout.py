@@ -4,7 +4,6 @@ import math
 import re
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from forecast.elections.counts import NOT_DEM, UNDECIDED, WHOLE, Candidate, Count
@@ -138,14 +137,6 @@ def places_of(table: Table) -> pd.DataFrame:
     return pd.DataFrame(
         {name: table.text(name) for name in table.fields if name.startswith("place")}, table.cells.index, dtype=object
     )
-
-
-def codes(*columns: pd.Series | np.ndarray) -> np.ndarray:
-    """A number from 0 for each distinct row of these columns."""
-    found = np.zeros(len(columns[0]), dtype=int)
-    for column in columns:
-        found = pd.factorize(found * (len(found) + 1) + pd.factorize(column)[0] + 1)[0]
-    return found
 
 
 def reported(table: Table) -> pd.Series:

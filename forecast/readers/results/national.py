@@ -10,6 +10,7 @@ import pandas as pd
 from forecast.elections.counts import Count, summed
 from forecast.elections.offices import GENERIC, OFFICES, Office, generic_id
 from forecast.elections.parties import SIGN
+from forecast.elections.races import built_in
 from forecast.elections.states import NATION
 from forecast.elections.tally import tally
 from forecast.notes import Note, RaceId
@@ -87,7 +88,7 @@ def _swing(decided: pd.DataFrame, offices: Mapping[str, Office]) -> Computed | N
     if (chosen := following if len(following) else races).empty:
         return None
     # A user's own legislature has no national vote but the one that its races show.
-    rough = bool(chosen["office"].isin(list(OFFICES)).all()) and not _whole_chambers(decided)
+    rough = bool(built_in(chosen).all()) and not _whole_chambers(decided)
     if rough and len(following) >= FEWEST_TO_REGRESS:
         return Computed(_intercept(following), "what the races' margins show beyond leans and incumbents", rough)
     return Computed(
@@ -96,13 +97,22 @@ def _swing(decided: pd.DataFrame, offices: Mapping[str, Office]) -> Computed | N
 
 
 def _intercept(races: pd.DataFrame) -> float:
-    """The margin of an open seat with no lean, by least squares with a further row for each coefficient's prior."""
+    """The margin of an open seat with no lean."""
     incumbent = races["incumbent"].map(SIGN).fillna(0)
-    causes = np.column_stack([races["lean"], incumbent, races["incumbent_excess"].fillna(0) * incumbent.abs()])
-    weight = RACE_SD / PRIORS.loc["sd"].to_numpy()
-    design = np.block([[np.ones((len(races), 1)), causes], [np.zeros((len(weight), 1)), np.diag(weight)]])
-    response = np.append(races["margin"], weight * PRIORS.loc["centre"])
-    return float(np.linalg.lstsq(design, response)[0][0])
+    record = races["incumbent_excess"].fillna(0) * incumbent.abs()
+    return float(regress(races["margin"], lean=races["lean"], incumbent=incumbent, record=record)[0][0])
+
+
+def regress(margin: pd.Series, **predictors: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The coefficients, with the intercept first, and the fitted margins, by ridge regression toward `PRIORS`.
+
+    Each prior is one more row of least squares, so that a handful of races is not fitted exactly.
+    """
+    centre, sd = PRIORS[list(predictors)].to_numpy()
+    design = np.column_stack([np.ones(len(margin)), *predictors.values()])
+    prior_rows = np.column_stack([np.zeros(len(sd)), np.diag(RACE_SD / sd)])
+    coefficients = np.linalg.lstsq(np.vstack([design, prior_rows]), np.append(margin, RACE_SD / sd * centre))[0]
+    return coefficients, design @ coefficients
 
 
 def _popular_vote(races: pd.DataFrame, decided: pd.DataFrame) -> dict[str, Computed]:

@@ -221,7 +221,7 @@ def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]], used: dic
 
 def _column(entry: Entry, *names: str) -> str:
     """The field to blame: the first of these that the entry's table has."""
-    return next(name for name in (*names, *entry.table.fields) if name in entry.table.fields)
+    return entry.table.first_of(*names, *entry.table.fields)
 
 
 def _is_called(count: Count) -> bool:

@@ -11,7 +11,7 @@ from forecast.elections.counts import UNDECIDED, WHOLE
 from forecast.elections.offices import Office
 from forecast.notes import Note
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Source, Table, refuse_problems
+from forecast.readers.cells.grid import Source, Table, codes, refuse_problems
 from forecast.readers.cells.headers import header_key
 from forecast.readers.cells.hints import NO_HINTS, Hints
 from forecast.readers.results import layout
@@ -82,9 +82,7 @@ def _with_progress(table: Table, seats: pd.DataFrame, entries: list[Entry]) -> l
     unofficial = (table.parse("official", values.flag) == 0) | (table.parse("unofficial", values.flag) == 1)
     said = layout.reported(table)
     # It may be given once for a race, as on its total's row.
-    reported = said.fillna(
-        said.groupby(layout.codes(*(seats[name] for name in layout.SEAT))).transform("min")
-    ).to_numpy()
+    reported = said.fillna(said.groupby(codes(*(seats[name] for name in layout.SEAT))).transform("min")).to_numpy()
     if np.isnan(reported).all() and not unofficial.any():
         return entries
     columns = [name for name in ("votes", "dem_votes", "rep_votes") if name in table.fields]

@@ -180,11 +180,11 @@ def _contests(table: Table, offices: Mapping[str, Office], office: str) -> pd.Da
         table.cells[table.fields["state"]] = states
     seats = contests(table, table.unsaid("office") or office, "", offices)
     if (unnamed := seats["office"] == "").any():
-        if not (named_by := [name for name in ("office", "race_id") if name in table.fields]):
+        if not (named_by := table.first_of("office", "race_id")):
             raise table.lacks("column for office", "Add one, or give --office.")
         said = {row for row, _ in table.problems}
         problem = Note("no_office", "names no office.", remedy="Write one.")
-        table.complain(seats.index[unnamed].difference(list(said)), named_by[0], problem)
+        table.complain(seats.index[unnamed].difference(list(said)), named_by, problem)
     if "state" not in table.fields and not table.hints.state:
         _require_state(table, seats, offices)
     return seats

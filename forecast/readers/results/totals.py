@@ -18,8 +18,7 @@ from forecast.elections.states import STATES
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
-from forecast.readers.cells.grid import Table
-from forecast.readers.results.layout import codes
+from forecast.readers.cells.grid import Table, codes
 
 FEWEST_VOTES = 100  # with fewer, one row may well equal the sum of others by chance
 SLACK = 0.002  # the share by which a total and its parts may differ, as official ones do

@@ -10,9 +10,9 @@ from forecast import ForecastError
 from forecast.elections.seats import shipped_roster
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
-from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells import values
 from forecast.readers.cells.race_names import match_race
+from forecast.readers.covariates.reading import read_covariates
 from forecast.readers.polls import read_polls
 from forecast.readers.polls.firms import match_pollsters
 from tests.forecast.readers.invented import election_of, index_of

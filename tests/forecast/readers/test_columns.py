@@ -7,8 +7,8 @@ import pytest
 
 import backtests
 from forecast import ForecastError, check_polls, run
-from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.hints import Hints
+from forecast.readers.covariates.reading import read_covariates
 from forecast.readers.history.folder import read_history
 from forecast.readers.polls import read_polls
 from tests.forecast.readers.invented import election_of

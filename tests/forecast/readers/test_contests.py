@@ -5,8 +5,8 @@ import pytest
 
 from forecast import ForecastError, check_polls
 from forecast.elections.offices import OFFICES, Office
-from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.race_names import match_race
+from forecast.readers.covariates.reading import read_covariates
 from forecast.readers.polls import read_polls
 from tests.forecast.readers.invented import election_of, index_of
 from tests.support import beside_mirror, poll_rows

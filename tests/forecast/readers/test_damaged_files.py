@@ -3,8 +3,8 @@
 import pytest
 
 from backtests.scoring import forecast_file
-from forecast.readers.campaign.covariates import read_covariates
 from forecast.readers.cells.grid import read_tables
+from forecast.readers.covariates.reading import read_covariates
 from forecast.readers.polls import read_polls
 from tests import damage
 from tests.forecast.readers.invented import election_of

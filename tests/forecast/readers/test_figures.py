@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from forecast import ForecastError, check_polls
-from forecast.readers.campaign.covariates import read_covariates
+from forecast.readers.covariates.reading import read_covariates
 from forecast.readers.polls import read_polls
 from tests.forecast.readers.invented import election_of
 from tests.support import poll_rows

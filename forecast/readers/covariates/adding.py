@@ -10,10 +10,9 @@ from forecast.elections.election import Election
 from forecast.models.model import Model
 from forecast.notes import Note
 from forecast.readers.approval import approval_covariates
-from forecast.readers.campaign.covariates import read_covariates
-from forecast.readers.campaign.known_values import checked
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
+from forecast.readers.covariates.checks import checked_covariates
 
 _READ_BY = {"rating": "Add --model ratings."}
 
@@ -34,14 +33,12 @@ def with_fundraising(election: Election, source: Source, as_of: dt.date, hints: 
 
 def with_covariates(election: Election, source: Source, model: Model, hints: Hints) -> Election:
     """From its first date on, a user's value for a race takes the place of any other of that name."""
-    own = read_covariates(source, [election], hints=hints)
+    own, warnings = checked_covariates(source, [election], hints)
     template = "The {model} model does not use your {name!r} values."
     notes = [
         Note("unused_covariate", template, remedy=_READ_BY.get(name, ""), model=model.name, name=name)
         for name in sorted(set(own["name"]) - model.covariates())
     ]
-    notes += own.attrs["notes"]
-    own, warnings = checked(own, election, "DataFrame" if isinstance(source, pd.DataFrame) else str(source))
     notes += warnings
     held = election.covariates
     since = held.join(own.groupby(["race_id", "name"])["date"].min().rename("since"), on=["race_id", "name"])["since"]

@@ -7,36 +7,28 @@ from functools import cache
 
 import pandas as pd
 
-from forecast.elections.election import Election
+from forecast.elections.election import Election, margin_ids
 from forecast.elections.history import History
-from forecast.elections.offices import generic_id
 from forecast.notes import Note
-from forecast.readers.campaign.covariates import read_covariates
-from forecast.readers.campaign.known_values import checked
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
+from forecast.readers.covariates.checks import checked_covariates
 
 
 def add_covariates(history: History, source: Source, *, read: Collection[str], hints: Hints) -> History:
     """`read` has the names that some model reads. A value takes the place of the history's own of the same day."""
     elections = history.before(history.cycles[-1] + 1)
-    held = {race: e for e in elections for race in (*e.races["race_id"], generic_id(e.cycle))}
+    held = {race: e for e in elections for race in margin_ids(e)}
     # A file may go on to the coming election, whose races nothing here can check.
-    given = read_covariates(source, elections, hints=hints, other_years=True)
+    given, notes = checked_covariates(source, elections, hints, other_years=True)
     rows = given[given["race_id"].isin(list(held))]
 
-    notes, lacking = list(given.attrs["notes"]), len(given) - len(rows)
-    for _, own in rows.groupby(rows["race_id"].str[:4]):
-        file = "DataFrame" if isinstance(source, pd.DataFrame) else str(source)
-        believed, warnings = checked(own, held[own["race_id"].iloc[0]], file)
-        rows = rows.drop(own.index.difference(believed.index))
-        notes += warnings
     unread = "No model here uses your {name!r} values."
     remedy = 'To try them, put covariate = {{names = ["{name}"]}} under [components] in a model file.'
     notes += [
         Note("unread_covariate", unread, remedy=remedy, name=name) for name in sorted(set(rows["name"]) - set(read))
     ]
-    if lacking:
+    if lacking := len(given) - len(rows):
         template = "Left out of your covariates, as of years that the history lacks: {n:#row}."
         notes.append(Note("covariates_left_out", template, n=lacking))
     if late := sum(day.date() > held[race].date for race, day in zip(rows["race_id"], rows["date"], strict=True)):
