@@ -13,8 +13,8 @@ from backtests.scoring.pollster_accuracy import FINAL_DAYS, less_other_firms
 from backtests.scoring.scores import shared
 from forecast.components.terms import Array
 from forecast.errors import ForecastError
-from forecast.models.estimation import decided, observe
 from forecast.models.fit import Fit
+from forecast.models.observations import decided, observe
 from forecast.models.tails import fleishman
 from forecast.results.odds import margin_columns
 

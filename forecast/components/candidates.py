@@ -13,12 +13,12 @@ from forecast.components.terms import (
     Scale,
     Shift,
     Term,
-    fading,
+    era_decay,
     incumbency,
     last_result,
 )
 
-FADING = Coefficient("candidates.fading", "Incumbency: the part that decays over the years", doubt=5)
+DECAYING = Coefficient("candidates.fading", "Incumbency: the part that decays over the years", doubt=5)
 FIRST_DEFENCE = Coefficient("candidates.first_defence", "Incumbent's first defence", doubt=4)
 EXPERIENCE = {
     True: Coefficient("candidates.experience.house", "Challenger's experience, in a district", 3, doubt=4),
@@ -36,11 +36,10 @@ class Candidates(Component):
 
     def races(self, races: Rows) -> Iterator[Term]:
         incumbent = incumbency(races)
-        yield Shift(FADING, incumbent * fading(races))
+        yield Shift(DECAYING, incumbent * era_decay(races))
         # A result that was won without incumbency understates the member who now has it.
-        yield Shift(
-            FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * (incumbent - races.incumbent_was * races.incumbent_runs)
-        )
+        gained = incumbent - races.incumbent_was * races.incumbent_runs
+        yield Shift(FIRST_DEFENCE, ~np.isnan(races.incumbent_excess) * gained)
         dem = (races.dem_experience > 0) * (1 - (races.incumbent == "DEM") * races.incumbent_runs)
         rep = (races.rep_experience > 0) * (1 - (races.incumbent == "REP") * races.incumbent_runs)
         challenger = (dem - rep) * ~races.electoral_college

@@ -66,7 +66,7 @@ class Covariate(Component):
             value, parameter = np.where(np.isnan(dated), column, dated), f"covariate.{name}"
             yield from self._terms(parameter, name, value)
             # A signal may repeat what the fundamentals say. They must keep their whole weight where it is missing.
-            known, label = ~np.isnan(value), f"What {name} already shows"
+            known, label = ~np.isnan(value), f"Interaction of known {name} with the fundamentals"
             yield Shift(Coefficient(f"{parameter}.lean", label, doubt=0.3), known * races.lean)
             yield Shift(Coefficient(f"{parameter}.incumbent", label, doubt=4), known * incumbency(races))
             yield Shift(Coefficient(f"{parameter}.record", label, doubt=0.2), known * last_result(races))

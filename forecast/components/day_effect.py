@@ -18,7 +18,7 @@ PRESIDENT = Coefficient("day_effect.president", "Change in a state's own drift f
 KNOTS = np.array([0, 2, 4, 7, 11, 16, 22, 30, 40, 52, 67, 90, 120, 165, 230, 330, 480, 730, 1500])
 
 
-def steps(days_out: Array) -> Array:
+def walk_loadings(days_out: Array) -> Array:
     """Each day's loading on each step of a walk that starts on election day and has variance 1 at 30 days."""
     length = np.diff(KNOTS)
     return np.clip((days_out[:, None] - KNOTS[:-1]) / length, 0, 1) * np.sqrt(length / 30)
@@ -36,10 +36,11 @@ class DayEffect(Component):
     label = "Drift until election day"
 
     def polls(self, polls: Rows) -> Iterator[Term]:
-        walk = steps(polls.days_out)
+        walk = walk_loadings(polls.days_out)
         pace = {PACE: np.log((KNOTS[:-1] + KNOTS[1:]) / 2 / 15)}
         yield Effect(NATIONAL, loading=walk, widen=pace)
-        line, as_steps = polls.days_out / 365, walk * np.sqrt(30 * (KNOTS[:-1] + KNOTS[1:])) / 365
-        yield Effect(TREND, loading=line if polls.finished.any() else as_steps)
+        line = polls.days_out / 365
+        as_walk = walk * np.sqrt(30 * (KNOTS[:-1] + KNOTS[1:])) / 365  # at each knot its variance is the line's
+        yield Effect(TREND, loading=line if polls.finished.any() else as_walk)
         widen = {**pace, PRESIDENT: polls.electoral_college[:, None]}
         yield Effect(RACE, by=(polls.race,), loading=walk * ~polls.national[:, None], widen=widen)

@@ -16,7 +16,7 @@ from forecast.components.terms import (
     Shift,
     Slope,
     Term,
-    fading,
+    era_decay,
     incumbency,
     last_result,
 )
@@ -60,7 +60,7 @@ class Fundamentals(Component):
             centre, doubt = (1.0, 0.1) if office.districts else (0.8, 0.3)
             yield Slope(Coefficient(f"{name}.mood", "National mood", centre, doubt), here)
             # As voters have sorted by party, races have come to stray less from their fundamentals.
-            sorting = {Coefficient(f"{name}.fading", "Widening in earlier years", doubt=0.4): fading(races) - 0.5}
+            sorting = {Coefficient(f"{name}.fading", "Widening in earlier years", doubt=0.4): era_decay(races) - 0.5}
             yield Noise(Scale(f"{name}.sd", "Error of one race", 10), here, widen={**widen, **sorting})
         yield Noise(CROWDED, races.crowded)
         yield Noise(UNKNOWN_HOLDER, races.unknown_holder & ~races.electoral_college)

@@ -49,14 +49,14 @@ class Fundraising(Component):
     def races(self, races: Rows) -> Iterator[Term]:
         dem, rep = races.covariate("dem_raised"), races.covariate("rep_raised")
         known = (dem >= 0) & (rep >= 0) & ~races.electoral_college
-        counts = known * np.clip(1 - or_zero(races.covariate_days_out("dem_raised")) / CYCLE_DAYS, 0, 1)
+        weight = known * np.clip(1 - or_zero(races.covariate_days_out("dem_raised")) / CYCLE_DAYS, 0, 1)
         token = TOKEN * _typical(np.where(known, dem + rep, np.nan), races.office)
         ratio = np.log(np.where(known, (dem + token) / (rep + token), 1.0))
-        yield Shift(RATIO, counts * ratio)
-        yield Shift(LEAN, counts * races.lean)
-        yield Shift(INCUMBENT, counts * incumbency(races))
-        yield Shift(RECORD, counts * last_result(races))
-        yield Noise(UNKNOWN, np.sqrt(1 - counts) * ~races.electoral_college)
+        yield Shift(RATIO, weight * ratio)
+        yield Shift(LEAN, weight * races.lean)
+        yield Shift(INCUMBENT, weight * incumbency(races))
+        yield Shift(RECORD, weight * last_result(races))
+        yield Noise(UNKNOWN, np.sqrt(1 - weight) * ~races.electoral_college)
 
 
 def _typical(raised: Array, office: Array) -> Array:

@@ -14,6 +14,7 @@ from forecast.elections import demographics, tables
 from forecast.elections.election import Snapshot
 from forecast.elections.offices import GENERIC, generic_id, race_id
 from forecast.elections.race_days import race_days
+from forecast.elections.races import crowded
 from forecast.elections.states import NATION, STATES
 
 # What a component knows of a pollster with no record.
@@ -135,14 +136,14 @@ def _margins(snapshot: Snapshot, covariates: Covariates) -> Rows:
         if name == "is_race":
             return np.arange(len(rows)) < n
         if name == "leader":  # the position of the margin that moves this one, which for a national one is the House's
-            return n + np.array([*map(followed.index, follows), *[0] * len(nations)])
+            return n + np.array([followed.index(leader) for leader in follows + [GENERIC] * len(nations)])
         if name == "race_day":  # a national margin's is that of most races
             days = race_days(races, snapshot.date).to_numpy()[contested]
             return np.append(days, [np.datetime64(snapshot.main_day)] * len(nations))
         if name == "national":
             return rows.state == NATION
         if name == "crowded":
-            return np.array([";" in names for names in rows.dem_candidate + rows.rep_candidate], dtype=bool)
+            return np.append(crowded(races).to_numpy(bool)[contested], np.zeros(len(nations), dtype=bool))
         if name == "n_polls":
             return snapshot.polls["race_id"].value_counts().reindex(rows.race_id, fill_value=0).to_numpy()
         if name in ("region", "division"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from forecast.components.rows import Rows
-from forecast.components.terms import Array, Coefficient, Noise, Scale, Shift, Slope, Term, fading, or_zero, side
+from forecast.components.terms import Array, Coefficient, Noise, Scale, Shift, Slope, Term, era_decay, or_zero, side
 
 MIDTERM = Coefficient("fundamentals.midterm", "Midterm, for the president's party", -4, doubt=4)
 APPROVAL = Coefficient("fundamentals.approval", "President's net approval", 0.1, doubt=0.15)
@@ -23,13 +23,13 @@ VOTE_HOUSE = Coefficient(f"{VOTE}.house", "The national House vote", 0.6, doubt=
 VOTE_STRAIGHT = Coefficient(
     f"{VOTE}.house.straight_tickets", "The House vote, as ticket-splitting fades", 0.4, doubt=0.3
 )
-VOTE_FADING = Coefficient(f"{VOTE}.fading", "Widening in earlier years", doubt=0.4)
+VOTE_EARLIER = Coefficient(f"{VOTE}.fading", "Widening in earlier years", doubt=0.4)
 VOTE_SD = Scale(f"{VOTE}.sd", "Error of the popular vote before any poll", 5, doubt=0.4, national=True)
 
 USUAL_GROWTH = 2.5  # percent a year
 MOST_GROWTH = 4.0  # voters are taken to respond no further beyond this many points from the usual
 # The days in which the correlation of net approval with its later self falls to 1/e, in the polls of 1945-1996.
-APPROVAL_MEMORY = 675
+APPROVAL_DECAY_DAYS = 675
 
 
 def house_vote(nation: Rows) -> Iterator[Term]:
@@ -47,23 +47,23 @@ def popular_vote(vote: Rows) -> Iterator[Term]:
     As ticket-splitting fades it follows more closely. The fit learns by how much, against the elections up to 1998.
     """
     president, (approval, unknown) = side(vote.president), _approval(vote)
-    faded = 2 - fading(vote)
+    straighter = 2 - era_decay(vote)
     yield Slope(VOTE_HOUSE)
-    yield Slope(VOTE_STRAIGHT, faded / 2)
+    yield Slope(VOTE_STRAIGHT, straighter / 2)
     yield Shift(VOTE_APPROVAL, president * approval)
     yield Shift(VOTE_INCUMBENT, side(vote.incumbent))
     growth = or_zero(vote.covariate("growth") - USUAL_GROWTH).clip(-MOST_GROWTH, MOST_GROWTH)
-    yield Shift(VOTE_GROWTH, president * growth * _memory(vote, "growth"))
-    yield Noise(VOTE_SD, widen={VOTE_FADING: -faded})
-    yield Noise(NO_APPROVAL, unknown, widen={VOTE_FADING: -faded})
+    yield Shift(VOTE_GROWTH, president * growth * _persistence(vote, "growth"))
+    yield Noise(VOTE_SD, widen={VOTE_EARLIER: -straighter})
+    yield Noise(NO_APPROVAL, unknown, widen={VOTE_EARLIER: -straighter})
 
 
 def _approval(rows: Rows) -> tuple[Array, Array]:
     """The net approval to expect on election day, and how much of its standard deviation is still unknown."""
-    memory = _memory(rows, "approval") * (side(rows.president) != 0)
-    return memory * or_zero(rows.covariate("approval")), np.sqrt(1 - memory**2)
+    persistence = _persistence(rows, "approval") * (side(rows.president) != 0)
+    return persistence * or_zero(rows.covariate("approval")), np.sqrt(1 - persistence**2)
 
 
-def _memory(rows: Rows, name: str) -> Array:
+def _persistence(rows: Rows, name: str) -> Array:
     """The share of a reading that lasts until election day: zero where there is none."""
-    return or_zero(np.exp(-rows.covariate_days_out(name) / APPROVAL_MEMORY))
+    return or_zero(np.exp(-rows.covariate_days_out(name) / APPROVAL_DECAY_DAYS))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from forecast.components.day_effect import steps
+from forecast.components.day_effect import walk_loadings
 from forecast.components.rows import Rows
 from forecast.components.terms import Coefficient, Component, Effect, Scale, Shift, Term
 
@@ -33,7 +33,7 @@ class President(Component):
 
     def polls(self, polls: Rows) -> Iterator[Term]:
         here = polls.electoral_college
-        yield Effect(DRIFT, loading=here[:, None] * steps(polls.days_out))
+        yield Effect(DRIFT, loading=here[:, None] * walk_loadings(polls.days_out))
         yield Effect(BIAS, loading=here)
         yield Effect(REGION_BIAS, by=(polls.division,), loading=here & ~polls.national)
         yield Effect(DEMOGRAPHIC_BIAS, loading=here[:, None] * polls.demographics)

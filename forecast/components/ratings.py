@@ -8,7 +8,7 @@ import numpy as np
 from forecast.components.rows import Rows
 from forecast.components.terms import Coefficient, Component, Shift, Slope, Term, incumbency, last_result, or_zero
 
-KNOWN = "What the rating already knows"
+INTERACTION = "Interaction of a known rating with the fundamentals"
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Ratings(Component):
         rating = races.covariate("rating")
         rated = ~np.isnan(rating)
         yield Shift(Coefficient("ratings.step", "Expert rating", 3, doubt=3), or_zero(rating))
-        yield Shift(Coefficient("ratings.lean", KNOWN, doubt=0.5), rated * races.lean)
-        yield Shift(Coefficient("ratings.incumbent", KNOWN, doubt=5), rated * incumbency(races))
-        yield Shift(Coefficient("ratings.record", KNOWN, doubt=0.3), rated * last_result(races))
-        yield Slope(Coefficient("ratings.mood", KNOWN, doubt=0.5), rated)
+        yield Shift(Coefficient("ratings.lean", INTERACTION, doubt=0.5), rated * races.lean)
+        yield Shift(Coefficient("ratings.incumbent", INTERACTION, doubt=5), rated * incumbency(races))
+        yield Shift(Coefficient("ratings.record", INTERACTION, doubt=0.3), rated * last_result(races))
+        yield Slope(Coefficient("ratings.mood", INTERACTION, doubt=0.5), rated)

@@ -14,7 +14,7 @@ from forecast.elections.demographics import usual_factors
 class SharedErrors(Component):
     """The same effects in the fundamentals and in the polls, each with its own size.
 
-    The same voters decide every office, so the president's states share the draws of a region and of a people.
+    The same voters decide every office, so the president's states share the regional and demographic effects.
     """
 
     label = "Errors shared by like races"
@@ -36,7 +36,7 @@ def _effects(rows: Rows, where: str, what: str) -> Iterator[Term]:
     yield Effect(scale("lean", "seats that lean one way, for 20 points of lean", 1), loading=lean)
     yield Effect(scale("close", "close seats", 1), loading=below_president * np.exp(-((rows.lean / 15) ** 2)))
     # What all places have in common is the national error already, and what goes with the lean has its own terms.
-    # A district that has only its state's people is compared as its state is, or its lean would pass for a people.
+    # A district with only its state's demographics takes its state's lean here, so its own is not read as demographic.
     usual = usual_factors(rows.profile_lean)
     unusual = (local & rows.demographics.any(axis=1))[:, None] * (rows.demographics - usual)
     yield Effect(scale("demographics", "places with like people", 1), loading=unusual)

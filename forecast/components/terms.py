@@ -223,6 +223,6 @@ def last_result(rows: Rows) -> Array:
     return or_zero(rows.incumbent_excess) * rows.incumbent_runs
 
 
-def fading(rows: Rows) -> Array:
+def era_decay(rows: Rows) -> Array:
     """An exponential decay over the years: 2 up to 1998, 1 in 2010, and half as much every twelve years."""
     return np.minimum(0.5 ** ((rows.cycle - 2010) / 12), 2)

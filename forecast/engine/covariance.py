@@ -136,9 +136,11 @@ class Covariance:
         for block in self._blocks:
             stack = block.stack
             s_inverse = self._s_inverse[stack.shared[:, :, None], stack.shared[:, None, :]]
-            leverage[stack.rows] = _sandwich(block.local, block.a_inverse) + _sandwich(block.shared, s_inverse)
+            leverage[stack.rows] = _quadratic_forms(block.local, block.a_inverse) + _quadratic_forms(
+                block.shared, s_inverse
+            )
             own = block.a_inverse.diagonal(axis1=1, axis2=2)
-            unexplained[stack.local] = own + _sandwich(block.absorbed, s_inverse)
+            unexplained[stack.local] = own + _quadratic_forms(block.absorbed, s_inverse)
         precision, lone = (1 - leverage[:-1]) / self._own, self.structure.lone
         unexplained[lone.effect] = 1 - self._lone_variance * precision[lone.row]
         return precision, 1 - unexplained[:-1]
@@ -152,7 +154,7 @@ def _by_size(group: Array) -> Iterator[Array]:
         yield order[size == n].reshape(-1, n)
 
 
-def _sandwich(x: Array, middle: Array) -> Array:
+def _quadratic_forms(x: Array, middle: Array) -> Array:
     """The diagonal of x · middle · x', for each matrix of a stack."""
     return np.einsum("bij,bij->bi", x @ middle, x)
 

@@ -87,7 +87,7 @@ class Propagated(NamedTuple):
 
 
 def propagate(mean: Array, covariance: Array, steps: Steps, limit: Array) -> Propagated:
-    """A likelihood that is over `limit` standard deviations from its cavity is down-weighted, as a far poll does."""
+    """A likelihood that is over `limit` standard deviations from its cavity is down-weighted, as a far poll is."""
     precision, pull, before = np.zeros(len(mean)), np.zeros(len(mean)), np.full(len(mean), np.inf)
     for _ in range(MOST_SWEEPS):
         at = np.flatnonzero(precision)

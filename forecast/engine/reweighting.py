@@ -80,28 +80,32 @@ class Test(NamedTuple):
         return Weights(weight, n_sharing * self.variance * (1 / weight - 1))
 
 
-def reweight(solve: Solve, published: Array, pollster: Array) -> tuple[Posterior, Weights]:
-    """The posterior with the outliers reweighted. `solve` gives it for any extra variances of the polls."""
-    firm = pd.factorize(pollster)[0]
-    solved = solve(np.zeros(len(firm)))
-    in_race = _within_races(solved, solve, published, firm)
+def reweight(solve: Solve, published: Array, names: Array) -> tuple[Posterior, Weights]:
+    """The posterior with the outliers down-weighted. `solve` gives it for any extra variances of the polls.
+
+    `published` has each poll's margin before any adjustment, and `names` its pollster's name.
+    """
+    pollster = pd.factorize(names)[0]
+    solved = solve(np.zeros(len(pollster)))
+    in_race = _within_races(solved, solve, published, pollster)
     if in_race.extra_variance.any():
         solved = solve(in_race.extra_variance)
-    shifts = _shifts(solved, firm)
-    across = Test(
-        firm, _unsupported(shifts, solved.readings.race, firm), np.full(len(firm), FULL_WEIGHT), shifts.variance
-    ).weights()
+    shifts = _shifts(solved, pollster)
+    z = _uncorroborated_z(shifts, solved.readings.race, pollster)
+    across = Test(pollster, z, np.full(len(pollster), FULL_WEIGHT), shifts.variance).weights()
     weights = Weights(in_race.weight * across.weight, in_race.extra_variance + across.extra_variance)
-    return solve(weights.extra_variance) if across.extra_variance.any() else solved, weights
+    if across.extra_variance.any():
+        solved = solve(weights.extra_variance)
+    return solved, weights
 
 
-def _within_races(plain: Posterior, solve: Solve, published: Array, firm: Array) -> Weights:
+def _within_races(plain: Posterior, solve: Solve, published: Array, pollster: Array) -> Weights:
     """The weights from leaving out each poll, and each series."""
     race = plain.readings.race
-    series = pd.factorize(race * len(firm) + firm)[0]
+    series = pd.factorize(race * len(pollster) + pollster)[0]  # one number for each pair
     groups = (np.arange(len(race)), series)
     tests = [
-        Test(group, _unsupported(errors, race, firm), _limit(errors, plain, published), errors.variance)
+        Test(group, _uncorroborated_z(errors, race, pollster), _limit(errors, plain, published), errors.variance)
         for group, errors in zip(groups, _left_out(plain, series, np.zeros(len(race))), strict=True)
     ]
     first = _strictest(tests)
@@ -110,8 +114,8 @@ def _within_races(plain: Posterior, solve: Solve, published: Array, firm: Array)
 
     # A wild poll makes sound ones look far too, so the outliers are judged again with all of them set aside.
     again = _left_out(solve(first.extra_variance), series, first.extra_variance)
-    wildness = np.maximum(*(errors.z for errors in again))
-    return _strictest([_retried(test, errors, wildness, race) for test, errors in zip(tests, again, strict=True)])
+    furthest = np.maximum(*(errors.z for errors in again))
+    return _strictest([_retried(test, errors, furthest, race) for test, errors in zip(tests, again, strict=True)])
 
 
 def weight_at(z: Array, limit: Array | float = FULL_WEIGHT) -> Array:
@@ -133,48 +137,54 @@ def _left_out(solved: Posterior, series: Array, extra_variance: Array) -> tuple[
     return Errors(alpha / precision, 1 / precision - extra_variance), Errors(points, variance - extra_variance)
 
 
-def _shifts(solved: Posterior, firm: Array) -> Errors:
+def _shifts(solved: Posterior, pollster: Array) -> Errors:
     """For each poll, the shift of its pollster. It is zero for one of a single race, or whose polls fit on average."""
     readings = solved.readings
-    by_firm = pd.DataFrame({"race": readings.race, "residual": solved.residual}).groupby(firm)
-    tested = np.flatnonzero((by_firm["race"].nunique() > 1) & (by_firm["residual"].mean().abs() > LEAST_SD))
-    points, variance = np.zeros((2, by_firm.ngroups))
+    by_pollster = pd.DataFrame({"race": readings.race, "residual": solved.residual}).groupby(pollster)
+    tested = np.flatnonzero((by_pollster["race"].nunique() > 1) & (by_pollster["residual"].mean().abs() > LEAST_SD))
+    points, variance = np.zeros((2, by_pollster.ngroups))
     for start in range(0, len(tested), CHUNK):
-        firms = tested[start : start + CHUNK]
-        u = (firm[:, None] == firms).astype(float)
+        pollsters = tested[start : start + CHUNK]
+        u = (pollster[:, None] == pollsters).astype(float)
         k_inverse_u = readings.errors.solve(u)
         on_margins = readings.to_margins(k_inverse_u, len(solved.mean))
         precision = (u * k_inverse_u).sum(axis=0) - (on_margins * (solved.covariance @ on_margins)).sum(axis=0)
-        variance[firms] = 1 / (precision + RIDGE)
-        points[firms] = solved.residual @ k_inverse_u * variance[firms]
-    return Errors(points[firm], variance[firm])
+        variance[pollsters] = 1 / (precision + RIDGE)
+        points[pollsters] = solved.residual @ k_inverse_u * variance[pollsters]
+    return Errors(points[pollster], variance[pollster])
 
 
 def _limit(errors: Errors, solved: Posterior, published: Array) -> Array:
-    """The z up to which each poll has its full weight."""
+    """The z up to which each poll has its full weight.
+
+    It is lower for a poll that would fit with its sides swapped, as far as V is more than the poll's own noise.
+    """
     fits_swapped = np.exp(-((errors.points - 2 * published) ** 2) / errors.variance / 2)
     unchecked = np.clip(1 - 2 * solved.readings.errors.noise / errors.variance, 0, 1)
     return FULL_WEIGHT - SWAPPED * fits_swapped * unchecked
 
 
-def _unsupported(errors: Errors, race: Array, firm: Array) -> Array:
+def _uncorroborated_z(errors: Errors, race: Array, pollster: Array) -> Array:
     """Each z, times `1 - s⁴` if two other pollsters each find a share s of the same error in the same race."""
-    support = np.zeros(len(race))
+    corroborated = np.zeros(len(race))
     for poll in np.flatnonzero(errors.z > FULL_WEIGHT - SWAPPED):  # a nearer poll needs none
-        others = np.flatnonzero((race == race[poll]) & (firm != firm[poll]))
-        by_firm = np.zeros(firm.max() + 2)
-        np.maximum.at(by_firm, firm[others], errors.points[others] / errors.points[poll])
-        support[poll] = min(np.partition(by_firm, -2)[-2], 1)
-    return errors.z * (1 - support**4)
+        others = np.flatnonzero((race == race[poll]) & (pollster != pollster[poll]))
+        by_pollster = np.zeros(pollster.max() + 2)
+        np.maximum.at(by_pollster, pollster[others], errors.points[others] / errors.points[poll])
+        corroborated[poll] = min(np.sort(by_pollster)[-2], 1)  # the second largest share
+    return errors.z * (1 - corroborated**4)
 
 
-def _retried(test: Test, again: Errors, wildness: Array, race: Array) -> Test:
-    """The wildest group of each race takes the blame, and keeps its z. The others have the smaller of their two."""
+def _retried(test: Test, again: Errors, furthest: Array, race: Array) -> Test:
+    """The group of each race that is furthest `again` keeps its first z. The others take the smaller of their two.
+
+    The choice is made smoothly, by a logistic function of the gap in z².
+    """
     z, second = test.z.copy(), again.z
     for poll in np.flatnonzero(test.z > test.limit):
-        rival = wildness[(race == race[poll]) & (test.group != test.group[poll])].max(initial=0)
-        blame = expit((second[poll] ** 2 - rival**2) / 4)
-        z[poll] = blame * z[poll] + (1 - blame) * min(z[poll], second[poll])
+        rival = furthest[(race == race[poll]) & (test.group != test.group[poll])].max(initial=0)
+        is_furthest = expit((second[poll] ** 2 - rival**2) / 4)
+        z[poll] = is_furthest * z[poll] + (1 - is_furthest) * min(z[poll], second[poll])
     return test._replace(z=z, variance=again.variance)
 
 

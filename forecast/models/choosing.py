@@ -57,7 +57,7 @@ def fit_for(cycle: int, model: Model | Fit, history: History | None) -> tuple[Fi
     from forecast.models.estimation import fits
 
     *_, fit = fits(model, history.before(history.last_before(cycle) + 1), history.off_years)
-    return fit, [_ALONE] * (history.archived and history.cycles == history.own)
+    return fit, [_ALONE] if history.archived and history.cycles == history.own else []
 
 
 def shipped_start(cycle: int, model: Model, history: History | None) -> Fit | None:

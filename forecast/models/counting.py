@@ -21,5 +21,5 @@ LAST_SD = 0.15
 def count_error(reported: Array) -> tuple[Array, Array]:
     """The standard deviations of a count's own error and of its shared one, from the percentage reported."""
     counted = reported / 100
-    exposed = (1 - counted) * (1 + (EARLY / counted) ** 2)
-    return np.hypot(OWN_SD * exposed, LAST_SD), SHARED_SD * exposed
+    scale = (1 - counted) * (1 + (EARLY / counted) ** 2)
+    return np.hypot(OWN_SD * scale, LAST_SD), SHARED_SD * scale

@@ -2,31 +2,28 @@
 
 import datetime as dt
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from forecast.components.inputs import Inputs, inputs
-from forecast.components.terms import Array, Parameter
+from forecast.components.inputs import Inputs
+from forecast.components.terms import Array
 from forecast.elections.election import Election, Snapshot
 from forecast.elections.offices import Office
-from forecast.engine.equation import Equation
-from forecast.engine.likelihood import Observed
-from forecast.engine.optimiser import Estimates, maximise
+from forecast.engine.optimiser import Estimates
 from forecast.errors import ForecastError
 from forecast.models import pollster_records
 from forecast.models.borrowing import borrowed_priors, offices_of
 from forecast.models.fit import Fit
 from forecast.models.model import Model
+from forecast.models.observations import Observations, decided, observed_polls
 from forecast.models.runoffs import fit_runoffs, past_runoffs
 from forecast.models.tails import fleishman
-from forecast.models.third_candidates import THIRD, standing, third_contests
+from forecast.models.third_candidates import THIRD, third_contests, third_strength
 
 # The tails are fitted on the errors of forecasts made this many days out.
 TAIL_HORIZONS = (0, 30)
-# Results are good to about a tenth of a point. That also keeps a covariate which foretells them from breaking the fit.
-ROUNDING = 0.1**2
 
 
 def fit_model(model: Model, elections: Sequence[Election]) -> Fit:
@@ -62,8 +59,8 @@ def fits(
     A `start` stands for earlier elections that are not on hand. Its estimates and their covariance are the
     prior, and its pollsters' records are carried on. Its tails and runoffs, which one election barely moves, are kept.
     """
-    main, third = _Evidence(model), _Evidence(THIRD)
-    waiting: list[tuple[Inputs, pd.Series, int]] = []
+    main, third = Observations(model), Observations(THIRD)
+    waiting: list[tuple[Inputs, pd.Series, int]] = []  # elections whose pollsters are not yet rated, for want of a fit
     readings, runoffs, errors = [], [], [np.zeros(0)]
     last = start
     if start:
@@ -90,7 +87,7 @@ def fits(
             views.append(final.earlier(final.date - dt.timedelta(model.also_fit_days_out)))
         for view in views:
             main.add(view, truth, record, share=1 / len(views), national=guessed.empty)
-        strength = standing(final)
+        strength = third_strength(final)
         if not last or (strength >= 0.5).any():
             third.add(third_contests(final, strength.index[strength >= 0.5]), results["other_margin"], None)
 
@@ -103,7 +100,7 @@ def fits(
         parameters, correlations = main.maximise(borrowed_priors(model, offices, alone=not start))
         if len(third.equations) > third_contests_fitted:
             third_parameters, third_contests_fitted = third.maximise().table, len(third.equations)
-        readings += [_readings(model, *unread, main.values) for unread in waiting]
+        readings += [_readings(model, *past, main.values) for past in waiting]
         waiting.clear()
         seen_races = seen_races or len(unrated.places["races"]) > 0
         last = Fit(
@@ -125,94 +122,8 @@ def fits(
 
 
 def _readings(model: Model, unrated: Inputs, truth: pd.Series, cycle: int, values: dict[str, float]) -> pd.DataFrame:
-    polls = _observed_polls(model.poll_equation(unrated), unrated, unrated.truth(truth))
+    polls = observed_polls(model.poll_equation(unrated), unrated, unrated.truth(truth))
     return pollster_records.readings(polls, unrated.polls.pollster, values, cycle)
-
-
-@dataclass
-class _Evidence:
-    """A model's equations in the elections so far: each with its year, its half-life and its share of that year."""
-
-    model: Model
-    equations: list[tuple[Observed, int, float, float]] = field(default_factory=list)
-    values: dict[str, float] = field(default_factory=dict)
-    earlier: Estimates | None = None
-    earlier_through: int = 0
-
-    def resume(self, estimates: Estimates, through: int) -> None:
-        """Takes these estimates in place of the equations of the elections up to that year."""
-        self.earlier, self.earlier_through, self.values = estimates, through, estimates.table["value"].to_dict()
-
-    def add(
-        self,
-        view: Snapshot,
-        truth: pd.Series,
-        record: pd.DataFrame | None,
-        *,
-        share: float = 1.0,
-        national: bool = True,
-    ) -> None:
-        model, known = self.model, decided(view, truth, record)
-        half_lives = {"polls": model.half_life, "races": model.race_half_life}
-        for table, observed in observe(model, known, truth).items():
-            if not national and table not in half_lives:
-                continue
-            versions = [observed]
-            if table == "races" and (optional := view.covariates["name"].isin(model.often_missing)).any():
-                bare = decided(replace(view, covariates=view.covariates[~optional]), truth, record)
-                versions.append(replace(observed, equation=model.prior_equation(table, bare)))
-            half_life = half_lives.get(table, model.national_half_life)
-            self.equations += [(version, view.cycle, half_life, share / len(versions)) for version in versions]
-
-    def maximise(self, priors: dict[str, Parameter] | None = None) -> Estimates:
-        if self.earlier is not None and not self.equations:
-            return self.earlier
-        newest = max(self.equations[-1][1], self.earlier_through)
-        weighted = [(o, share * 0.5 ** ((newest - cycle) / half_life)) for o, cycle, half_life, share in self.equations]
-        fading = {
-            parameter.name: 0.5 ** ((newest - self.earlier_through) / half_life)
-            for observed, _, half_life, _ in (self.equations if self.earlier else ())
-            for parameter in observed.equation.parameters
-        }
-        found = maximise(
-            weighted,
-            fixed=self.model.fixed,
-            start=self.values,
-            earlier=self.earlier,
-            earlier_weights=fading,
-            priors=priors,
-        )
-        if self.earlier:  # the parameters of which the new elections say nothing stay as they were
-            untouched = self.earlier.table.drop(index=found.table.index, errors="ignore")
-            found = Estimates(pd.concat([found.table, untouched]))
-        self.values = found.table["value"].to_dict()
-        return found
-
-
-def observe(model: Model, known: Inputs, truth: pd.Series) -> dict[str, Observed]:
-    """The model's equations with θ known: `polls`, and each prior that it has."""
-    theta, equations = known.truth(truth), model.equations(known)
-    observed = {"polls": _observed_polls(equations.polls, known, theta)}
-    for table, place in known.places.items():
-        if (equation := getattr(equations, table)).noise_sources:
-            followed = np.nan_to_num(theta[known.margins.leader[place]]) * (table != "nation")
-            observed[table] = Observed(equation, theta[place], followed, ROUNDING)
-    if not all(np.isfinite(o.response).all() for o in observed.values()):
-        missing = known.margins.result_id[np.isnan(theta)][0]
-        raise ForecastError(
-            "no_result", "{missing} has no result.", remedy="Fit only on elections that are over.", missing=missing
-        )
-    return observed
-
-
-def _observed_polls(equation: Equation, known: Inputs, theta: Array) -> Observed:
-    own = theta[known.polls.race]
-    return Observed(equation, known.polls.margin - own, own)
-
-
-def decided(snapshot: Snapshot, truth: pd.Series, record: pd.DataFrame | None) -> Inputs:
-    has_result = snapshot.races["race_id"].isin(truth.dropna().index)
-    return inputs(replace(snapshot, races=snapshot.races[has_result]), record, finished=True)
 
 
 def _thinned(snapshot: Snapshot) -> Snapshot:

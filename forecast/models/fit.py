@@ -11,8 +11,9 @@ import pandas as pd
 from forecast.components.inputs import inputs
 from forecast.elections.election import Snapshot
 from forecast.errors import ForecastError
+from forecast.models.component_code import code_digests
 from forecast.models.model import Model
-from forecast.models.model_files import code_digests, describe
+from forecast.models.model_files import describe
 from forecast.models.runoffs import Runoffs
 from forecast.models.solution import Solution, solve
 from forecast.models.tails import Cubic, fleishman
@@ -85,7 +86,7 @@ class Fit:
             ended = snapshot.polls["end_date"]
             age = ended.groupby(snapshot.polls["race_id"]).transform("max") - ended
             snapshot = replace(snapshot, polls=snapshot.polls[age.dt.days <= self.model.recent_days])
-        return solve(self.model, self.values, inputs(snapshot, self.pollsters), errors=self.standard_errors)
+        return solve(self.model, self.values, inputs(snapshot, self.pollsters), se=self.standard_errors)
 
     def __repr__(self) -> str:
         history = "simulated elections" if self.simulated else "elections"

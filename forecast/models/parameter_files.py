@@ -17,9 +17,10 @@ from forecast.components.terms import Parameter, Scale
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import OFFICES, Office
 from forecast.errors import ForecastError, damage
+from forecast.models.component_code import untrusted
 from forecast.models.fit import FORMAT, TABLES, Fit
 from forecast.models.model import Model
-from forecast.models.model_files import from_description, untrusted
+from forecast.models.model_files import from_description
 from forecast.models.pollster_records import RECORD
 from forecast.models.runoffs import Runoffs
 from forecast.models.tails import fleishman
@@ -92,9 +93,8 @@ def from_stored(stored: dict[str, Any], model: Model) -> Fit:
     for name, row in (entry for table in TABLES for entry in stored[table].items()):
         for column, value in row.items():
             if column != "label":
-                _number(
-                    f"the {column} of {name}", value, least=0 if column == "se" or column.endswith("_se") else -math.inf
-                )
+                is_se = column == "se" or column.endswith("_se")
+                _number(f"the {column} of {name}", value, least=0 if is_se else -math.inf)
     # A user's own offices have parameters that only the file itself can name.
     own = {name.split(".")[1] for name in stored["parameters"] if fnmatchcase(name, "fundamentals.*.lean")}
     parameters = model.parameters({name: OFFICES.get(name, Office(name)) for name in own})

@@ -43,18 +43,18 @@ class Solution(Posterior):
 
 @one_thread
 def solve(
-    model: Model, fitted: Values, known: Inputs, *, errors: Values | None = None, extra_variance: Array | None = None
+    model: Model, fitted: Values, known: Inputs, *, se: Values | None = None, extra_variance: Array | None = None
 ) -> Solution:
-    """The posterior under the `fitted` values, whose standard `errors` widen what few elections can tell.
+    """The posterior under the `fitted` values, whose standard errors `se` widen the national terms.
 
     A parameter that the fit has never seen stays at its prior's centre. If the polls' `extra_variance` is given, they
     are not reweighted.
     """
-    polls, errors = known.polls, errors or {}
+    polls, se = known.polls, se or {}
     equations = model.equations(known, separate=not model.joint)
-    values = _values(equations, {**model.fixed, **fitted}, errors)
+    values = _values(equations, {**model.fixed, **fitted}, se)
 
-    coefficient_variance = _coefficient_variance(equations, known, errors)
+    coefficient_variance = _coefficient_variance(equations, known, se)
     fitted_prior = _prior(model, equations, known, values, coefficient_variance)
     prior_scale = _prior_scale(model, fitted_prior, known)
     prior = _scaled(fitted_prior, prior_scale)
@@ -84,23 +84,23 @@ def solve(
     )
 
 
-def _values(equations: Equations, fitted: Values, errors: Values) -> dict[str, float]:
+def _values(equations: Equations, fitted: Values, se: Values) -> dict[str, float]:
     """Each parameter's value. A national variance is its log-normal posterior's mean, which lies above the mode."""
     values = {}
     for name, parameter in equations.parameters.items():
         value = fitted.get(name, parameter.centre)
         if isinstance(parameter, Scale) and parameter.national and value > 0:
-            value *= np.exp((errors.get(name, 0) / value) ** 2)
+            value *= np.exp((se.get(name, 0) / value) ** 2)
         values[name] = value
     return values
 
 
-def _coefficient_variance(equations: Equations, known: Inputs, errors: Values) -> Array:
+def _coefficient_variance(equations: Equations, known: Inputs, se: Values) -> Array:
     """Σ (x · se)² for the national margins. A race's coefficients rest on thousands of races, and need none."""
     variance = np.zeros(len(known.ids))
     for table, equation in equations.priors.items():
         if table != "races":
-            standard_errors = np.array([errors.get(coefficient.name, 0) for coefficient in equation.linear])
+            standard_errors = np.array([se.get(coefficient.name, 0) for coefficient in equation.linear])
             variance[known.places[table]] = equation.shifts**2 @ standard_errors**2
     return variance
 

@@ -69,6 +69,7 @@ def fleishman(kurtosis: float, skew: float = 0.0) -> Cubic:
     for share in np.linspace(0, 1, 2 + int(np.fmin(abs(kurtosis) + 4 * abs(skew), 60)))[1:]:
         goal = within_reach * (1, share, share)
         for _ in range(8):
+            # The derivative by a complex step: f'(x) = Im f(x + ih) / h, with no cancellation.
             jacobian = _moments(*(point[:, None] + 1e-20j * np.eye(3))).imag / 1e-20
             point = point - np.linalg.lstsq(jacobian, _moments(*point) - goal)[0]
     b, c, d = map(float, point)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from forecast.components.day_effect import steps
+from forecast.components.day_effect import walk_loadings
 from forecast.components.rows import Rows
 from forecast.components.sampling import Sampling
 from forecast.components.terms import Array, Coefficient, Component, Effect, Noise, Scale, Shift, Term
 from forecast.elections.election import Snapshot
+from forecast.elections.parties import ALL_SIDES
 from forecast.elections.states import NATION
 from forecast.models.model import Model
 from forecast.notes import Audience, Note
@@ -43,7 +44,7 @@ class ThirdCandidate(Component):
         yield Effect(Scale("third.house", "A third candidate's house effect", 3), by=(polls.pollster, polls.race))
         yield Effect(Scale("third.bias", "A third candidate's polling bias", 6), by=(polls.race,))
         drift = Scale("third.drift", "A third candidate's drift over 30 days", 6)
-        yield Effect(drift, by=(polls.race,), loading=steps(polls.days_out))
+        yield Effect(drift, by=(polls.race,), loading=walk_loadings(polls.days_out))
 
     def races(self, races: Rows) -> Iterator[Term]:
         yield Shift(Coefficient("third.centre", "A third candidate's margin before any poll", -25, doubt=15))
@@ -59,10 +60,10 @@ THIRD = Model(
 )
 
 
-def standing(snapshot: Snapshot) -> pd.Series:
+def third_strength(snapshot: Snapshot) -> pd.Series:
     """By race id: from 0 for a third candidate on the fringe of the recent polls, smoothly to 1 for a contender."""
     x = ((_recent_share(snapshot) - FRINGE) / (CONTENDER - FRINGE)).clip(0, 1)
-    return x**2 * (3 - 2 * x)
+    return x**2 * (3 - 2 * x)  # the smoothstep, which is level at both ends
 
 
 def three_cornered(snapshot: Snapshot, office: str) -> bool:
@@ -90,7 +91,7 @@ def _recent_share(snapshot: Snapshot) -> pd.Series:
 def third_contests(snapshot: Snapshot, race_ids: pd.Index) -> Snapshot:
     """Those races, with each poll's margin being the third candidate's."""
     polls = snapshot.polls[_three_way(snapshot) & snapshot.polls["race_id"].isin(race_ids).to_numpy()]
-    dem, rep, other = (polls[side].to_numpy() for side in ("dem", "rep", "other"))
+    dem, rep, other = (polls[side].to_numpy() for side in ALL_SIDES)
     return replace(
         snapshot,
         races=snapshot.races[snapshot.races["race_id"].isin(race_ids)].assign(summed=False),
@@ -99,4 +100,4 @@ def third_contests(snapshot: Snapshot, race_ids: pd.Index) -> Snapshot:
 
 
 def _three_way(snapshot: Snapshot) -> Array:
-    return ~np.isnan(sum(snapshot.polls[side].to_numpy() for side in ("dem", "rep", "other")))
+    return np.all([~np.isnan(snapshot.polls[side].to_numpy()) for side in ALL_SIDES], axis=0)

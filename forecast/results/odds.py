@@ -15,7 +15,7 @@ from forecast.models.fit import Fit
 from forecast.models.runoffs import Rule, dem_side_wins, rules
 from forecast.models.solution import Solution, solve
 from forecast.models.tails import Cubic
-from forecast.models.third_candidates import STATE_SD, THIRD, standing, third_contests
+from forecast.models.third_candidates import STATE_SD, THIRD, third_contests, third_strength
 
 # Candidates die and votes are annulled, so no contested race is given shorter odds than these.
 LEAST_CHANCE = 1e-4
@@ -68,23 +68,23 @@ def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, fl
 
 def _third(snapshot: Snapshot, fit: Fit, races: Rows, margin: Array) -> tuple[Array, pd.Series]:
     """Third candidates' chances in these races, whose sides have that `margin`, and their polls' weights by line."""
-    strength = standing(snapshot)
-    if not (strength > 0).any():
+    polled = third_strength(snapshot)
+    if not (polled > 0).any():
         return np.zeros(len(races)), pd.Series(dtype=float)
-    contests = third_contests(snapshot, strength.index[strength > 0])
+    contests = third_contests(snapshot, polled.index[polled > 0])
     solved = solve(THIRD, fit.third_parameters["value"].to_dict(), inputs(contests))
-    own = pd.DataFrame({"lead": solved.mean, "sd": solved.sd, "strength": strength.reindex(solved.known.ids)})
-    lead, sd, standings = own.reindex(races.race_id).to_numpy().T
-    chance = np.nan_to_num(standings * fit.cubic.cdf(lead / sd))
+    own = pd.DataFrame({"lead": solved.mean, "sd": solved.sd, "strength": polled.reindex(solved.known.ids)})
+    lead, sd, strength = own.reindex(races.race_id).to_numpy().T
+    chance = np.nan_to_num(strength * fit.cubic.cdf(lead / sd))
 
-    for nation in np.flatnonzero(races.national & races.electoral_college & (standings > 0)):
+    for nation in np.flatnonzero(races.national & races.electoral_college & (strength > 0)):
         states = (races.office == races.office[nation]) & ~races.national
         # With the same share everywhere, each point of the stronger side's margin costs them half a point.
         implied = lead[nation] - (np.abs(margin) - abs(margin[nation])) / 2
-        of_nation, of_own = 1 / (sd[nation] ** 2 + STATE_SD**2), np.nan_to_num(standings / sd**2)
+        of_nation, of_own = 1 / (sd[nation] ** 2 + STATE_SD**2), np.nan_to_num(strength / sd**2)
         pooled = (of_nation * implied + of_own * np.nan_to_num(lead)) / (of_nation + of_own)
         with_nation = np.nan_to_num(fit.cubic.cdf(pooled * np.sqrt(of_nation + of_own)))
-        chance[states] += standings[nation] * (with_nation - chance)[states]
+        chance[states] += strength[nation] * (with_nation - chance)[states]
     return chance.clip(max=1 - LEAST_CHANCE), pd.Series(solved.poll_weight, solved.known.polls.line)
 
 

@@ -72,7 +72,7 @@ class Pulls:
 
     def _solve(self, known: Inputs, extra_variance: Array) -> Solution:
         fit = self.forecast.fit
-        return solve(fit.model, fit.values, known, errors=fit.standard_errors, extra_variance=extra_variance)
+        return solve(fit.model, fit.values, known, se=fit.standard_errors, extra_variance=extra_variance)
 
     @cached_property
     def without(self) -> Solution:

@@ -15,7 +15,8 @@ from forecast.engine.equation import Equation
 from forecast.engine.likelihood import Observed, log_likelihood
 from forecast.engine.optimiser import maximise
 from forecast.engine.stacks import Structure
-from forecast.models.estimation import decided, fits, observe
+from forecast.models.estimation import fits
+from forecast.models.observations import decided, observe
 from tests.support import dense, small_fit, small_history
 
 

@@ -11,7 +11,8 @@ from backtests.scoring.metrics import scored
 from backtests.walk_forward import outcomes, races
 from forecast import ForecastError, fit_model, load_fit, load_model, predict, shipped_fit
 from forecast.engine.optimiser import maximise
-from forecast.models.estimation import decided, fits, observe
+from forecast.models.estimation import fits
+from forecast.models.observations import decided, observe
 from forecast.results.house_effects import pollster_table
 from historical_data.simulated import TRUTH, simulated_history
 from tests.support import DAY, election, race, small_fit, small_history
