@@ -17,7 +17,7 @@ def captions(forecast: Forecast, office: Office, chamber: Chamber) -> dict[str, 
     elif fits_the_map(races):
         the_map = ("The favourite in each state", f"The favourite’s party and chance, in percent. {CLASS_KEY}{star}")
     else:
-        the_map = ("Every seat", f"Each place’s districts, by number. {CLASS_KEY}")
+        the_map = ("Every seat", f"Each square is a district, with its number. {CLASS_KEY}")
     line = f" The line marks the {needed} that give control." * bool(seat_grid(len(races), chamber).majority)
 
     held = f", with their {chamber.holdovers.dem} seats that are not up" if chamber.holdovers.dem else ""

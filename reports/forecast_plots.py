@@ -26,7 +26,8 @@ def odds_plot(forecast: Forecast, office: str, timeline: Timeline) -> Plot:
     ]
     for caucus, party in (("DEM", "Democrats"), ("REP", "Republicans")):
         chances, colour = odds[caucus], caucus.lower()
-        name = f"{party}, now {probability(chances.iloc[-1])}"
+        # The lines are those of the forecast before any result, so they end where such a page's cards do not.
+        name = f"{party}, {'before any result' if forecast.conditional else 'now'} {probability(chances.iloc[-1])}"
         marks.append(Mark("line", odds.index, chances, name=name, colour=colour, tips=tips, dashed=caucus == "REP"))
         if len(odds) <= MOST_DOTS:
             marks.append(Mark("dots", odds.index, chances, colour=colour, size=2.6, tips=False))

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,8 @@ HI .. .. TX .. .. .. .. FL .. ..
 _ROWS = [row.split() for row in _GRID.strip().splitlines()]
 TILES = {state: (x, y) for y, row in enumerate(_ROWS) for x, state in enumerate(row) if state != ".."}
 MAP_COLUMNS = len(_ROWS[0])
+# On the map of districts, in districts: how deep a column of states may be, and the least depth of a row of `_GRID`.
+COLUMN_DEPTH, ROW_DEPTH = 15, 2.5
 
 # From the Democrats' safest to the Republicans', and the least chance of a favourite who leans, is likely or is solid.
 CLASSES = ("Solid D", "Likely D", "Lean D", "Toss-up", "Lean R", "Likely R", "Solid R", "Independent")
@@ -51,6 +53,15 @@ class Tile(NamedTuple):
     y: int
     text: str
     race_id: str
+
+
+class Spot(NamedTuple):
+    """Where a state is on the map of districts: its tile, the row of its label, and how many districts it is wide."""
+
+    x: int
+    y: int
+    top: int
+    across: int
 
 
 class SeatGrid(NamedTuple):
@@ -103,13 +114,31 @@ def tiles(races: pd.DataFrame) -> list[Tile]:
     return sorted(placed, key=lambda tile: (tile.y, tile.x))
 
 
-def districts(races: pd.DataFrame) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Each place by name, with the numbers and ids of its races, in order."""
-    places = defaultdict(list)
+def districts(races: pd.DataFrame) -> list[dict[str, Any]]:
+    """Each place in order of its `name`, with its `code`, the numbers and ids of its `seats`, and any `spot`."""
+    seats = defaultdict(list)
     for race in races.fillna({"district": 0}).sort_values(["district", "race_id"]).itertuples():
         number = f"{race.district or 1:.0f}" + "*" * race.race_id.endswith("special")
-        places[place_name(race.state)].append((number, race.race_id))
-    return sorted(places.items())
+        seats[race.state].append((number, race.race_id))
+    spots = _spots({place: len(own) for place, own in seats.items()})
+    return [
+        {"name": place_name(place), "code": place, "seats": seats[place], "spot": spots.get(place)}
+        for place in sorted(seats, key=place_name)
+    ]
+
+
+def _spots(n_seats: dict[str, int]) -> dict[str, Spot]:
+    """Each state keeps its column of the tile map, and moves down only to make room. A few states make no map."""
+    if not n_seats.keys() <= TILES.keys() or len(n_seats) < len(TILES) / 2:
+        return {}
+    spots = {}
+    for x in range(MAP_COLUMNS):
+        column = {row[x]: y for y, row in enumerate(_ROWS) if row[x] in n_seats}
+        across, free = math.ceil(sum(n_seats[state] for state in column) / COLUMN_DEPTH), 0
+        for state, y in column.items():
+            top = max(free, round(y * ROW_DEPTH))
+            spots[state], free = Spot(x, y, top, across), top + 1 + math.ceil(n_seats[state] / across)
+    return spots
 
 
 def seat_grid(n_races: int, chamber: Chamber) -> SeatGrid:

@@ -88,8 +88,8 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
             "weight": race.pseudo_poll_weight,
             "polls": polls.get(race.Index, [])[:MOST_POLLS],
             "why": " ".join(why(figures[k], terms[k], tags.get(race.Index, ("D", "R")))),
-            "fundamentals": [(name, round(x, 2)) for name, x in factors(terms[k]) if abs(x) >= 0.05],
-            "borrowed": [(n, round(x, 2)) for n, kind in enumerate(LESSONS) if abs(x := figures[k][kind]) >= 0.05],
+            "fundamentals": [(name, round(x, 1)) for name, x in factors(terms[k]) if abs(x) >= 0.05],
+            "borrowed": [(n, round(x, 1)) for n, kind in enumerate(LESSONS) if abs(x := figures[k][kind]) >= 0.05],
             "uncertainty": uncertainty[k],
         }
         for k, race in enumerate(parts.summary.round(4).itertuples())

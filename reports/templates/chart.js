@@ -108,7 +108,7 @@ function drawFrame(spec, { rows, layers, xDomain, yDomain }, width) {
   const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": spec.description },
     svg("clipPath", { id: clip }, svg("rect", { x: left - 5, y: 0, width: right - left + 10, height: bottom + 5 })),
     ...yTicks.flatMap(([value, lines]) => [stroke(left, y(value), right, y(value), "faint"), ...lines.map((text, k) => caption(left - 6, y(value) + 4 + LINE * (k - (lines.length - 1) / 2), text, "end", rows ? "ink" : "grey"))]),
-    ...ticksOf(spec.x, x, Math.max((right - left) / 85, 3)).flatMap(([value, text]) => [stroke(x(value), rows ? top : bottom, x(value), bottom + 5, rows ? "faint" : "grey"), caption(Math.min(x(value), width - (LETTER * text.length) / 2), bottom + 18, text)]),
+    ...ticksOf(spec.x, x, Math.max((right - left) / 85, 3)).flatMap(([value, text]) => [stroke(x(value), rows ? top : bottom, x(value), bottom + 5, rows ? "faint" : "grey"), caption(Math.min(x(value), width - 0.6 * LETTER * text.length), bottom + 18, text)]),
     spec.x.label && caption((left + right) / 2, height - 5, spec.x.label),
     spec.y.label && caption(0, 12, spec.y.label, "start"),
     svg("g", { "clip-path": `url(#${clip})` }, ...layers.map((layer) => drawMark(layer, frame))));

@@ -35,10 +35,35 @@ function tileMap(office) {
   return html("div", { class: "tiles" }, ...tiles);
 }
 
-// Each state's districts together and in order, with their numbers, large enough for a thumb.
-function districtMap(office) {
-  const blocks = office.districts.map(([name, seats]) => html("div", {}, html("b", {}, name), html("div", {}, ...seats.map(([text, id]) => link(races.get(id), { class: "mark" }, text)))));
-  return html("div", { class: "seats" }, ...blocks);
+// Each place's districts together and in order, with their numbers. On a wide screen the states are roughly where they lie.
+// A phone has no room for that at a size that a thumb can press, so there a map of the states leads to a list of them.
+function districtMap({ districts }) {
+  const blocks = districts.map(({ name, code, seats, spot }) => {
+    const [x, , top, across] = spot ?? [];
+    const style = spot ? `--area: ${top + 1} / ${x + 1} / span ${1 + Math.ceil(seats.length / across)}; --across: ${across}` : "";
+    return html("div", { style, "data-place": code }, html("b", {}, html("span", {}, name), spot && html("abbr", { title: name }, code)), html("div", {}, ...seats.map(([text, id]) => link(races.get(id), { class: "mark" }, text))));
+  });
+  if (!districts[0]?.spot) return html("div", { class: "seats" }, ...blocks);
+  const shortcuts = districts.map(({ name, code, spot: [x, y] }, k) => {
+    const button = html("button", { type: "button", tabindex: -1, style: `grid-area: ${y + 1} / ${x + 1}`, "aria-label": `${code}, ${name}`, "data-place": code }, html("b", {}, code), html("span", {}));
+    button.addEventListener("click", () => {
+      blocks[k].scrollIntoView({ block: "center" });
+      blocks[k].querySelector(".mark").focus({ preventScroll: true });
+    });
+    return button;
+  });
+  const columns = sum([...new Map(districts.map(({ spot: [x, , , across] }) => [x, across])).values()]);
+  return html("div", { class: "country", style: `--columns: ${columns}` },
+    html("div", { class: "shortcuts" }, html("p", { class: "note" }, "Press a state to go to its districts."), html("div", { class: "tiles" }, ...shortcuts)),
+    html("div", { class: "seats" }, ...blocks));
+}
+
+// A state's shortcut is striped as its districts are coloured.
+function paintShortcuts(holder) {
+  for (const button of all(".shortcuts button", holder)) {
+    const classes = all(`div[data-place=${button.dataset.place}] .mark`, holder).map((mark) => mark.dataset.class).sort();
+    button.lastChild.replaceChildren(...classes.map((k) => html("span", { "data-class": k })));
+  }
 }
 
 // A map is one stop for the Tab key. The arrows then move to the nearest mark in their direction.
@@ -77,6 +102,7 @@ function drawMap(holder, office, view) {
     if (office.tiles) mark.lastChild.textContent = race.college ? race.seats : Number.isFinite(chances.DEM) ? initial(race, ahead) + chance(chances[ahead], isCertain(race, view)).replace("%", "") : "–";
     counts.set(mark.dataset.class, (counts.get(mark.dataset.class) ?? 0) + race.seats);
   }
+  paintShortcuts(holder);
   const entries = [...data.classes.entries(), ["blank", "No forecast"]].filter(([k]) => k < 7 || counts.has(String(k)));
   holder.lastChild.replaceChildren(...entries.map(([k, name]) => html("li", {}, html("i", { "data-class": k }), `${name} `, html("b", {}, String(counts.get(String(k)) ?? 0)))));
 }

@@ -74,7 +74,7 @@ function missesView(view, choice) {
       upsets.length && cutList("Upsets", ["Race and winner", "Winner’s chance", "Forecast", "Result"], upsets, (one) => [place(one, winnerName(one.race)), beside(one, ({ p_result }) => chance(p_result)), ...leads(one)], data.cycles.length === 1 && choice.horizon !== null ? upsets.length : FIRST_SHOWN)),
     errors.length && part("The largest errors", "The races whose lead was furthest from the forecast, in points.",
       cutList("Largest errors", ["Race", "Missed by", "Forecast", "Result"], errors, (one) => [place(one, matchup(one.race)), fixed(Math.abs(one.error), 1), ...leads(one)])),
-    ahead.some((one) => one.ahead) && part("Who beat expectations", "How many points each candidate ran ahead of the forecast, beyond the miss that all of that election’s races shared.",
+    ahead.some((one) => one.ahead) && part("Who beat this forecast’s expectations", "How many points each side ran ahead of this forecast, less the forecast’s average miss in that election. This is surprise, not strength: a strong candidate whom the forecast expected to do well is not here, as they would be in a ranking against the place’s lean and the national vote.",
       html("div", {}, beat("Democratic side", 0, ahead.filter((one) => one.ahead > 0)), beat("Republican side", 1, ahead.filter((one) => one.ahead < 0).reverse()))),
   ].filter(Boolean);
 }

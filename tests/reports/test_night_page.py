@@ -16,6 +16,7 @@ def test_the_page_tells_what_is_called_counted_and_open(visit):
     chance = now.races.set_index("race_id")["p_dem"]["2028-senate-OH"]
     assert counted.split()[:4] == ["Ohio", "Senate", "64%", "R+1.5"] and probability(chance) in counted.split()
     assert called.startswith("Pennsylvania Senate") and "Being counted: 1." in page.locator(".night").inner_text()
+    assert page.evaluate("[...document.querySelectorAll('.night .scroll')].every(t => t.scrollWidth <= t.clientWidth)")
     assert page.locator("[id='2028-senate-PA'] .chance").first.inner_text() == "100%"
 
 

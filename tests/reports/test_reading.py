@@ -45,6 +45,35 @@ def test_back_and_reload_keep_the_search_and_the_open_race(visit):
         assert page.get_by_label("Search").input_value() == "PA" and len(listed(page)) == 2
 
 
+def test_the_house_map_has_the_states_where_they_lie(visit):
+    page = visit(house_map())
+
+    def box(state):
+        return page.locator(f"[data-place={state}]:visible").first.bounding_box()
+
+    for way, states in (("x", ("CA", "TX", "OH", "NY", "ME")), ("y", ("WA", "OR", "CA")), ("y", ("ME", "NJ", "FL"))):
+        assert sorted(states, key=lambda state: box(state)[way]) == list(states)
+    corners = page.evaluate("[...document.querySelectorAll('.mark')].map((mark) => mark.getBoundingClientRect())")
+    assert len({(corner["x"], corner["y"]) for corner in corners}) == 435
+    assert min(corner[side] for corner in corners for side in ("width", "height")) >= 24
+    if (shortcut := page.get_by_role("button", name="New York")).is_visible():
+        shortcut.click()
+    assert on_screen(page.locator("[data-to='2028-house-NY-17']"))
+
+
+@cache
+def house_map():
+    result = run(poll_rows({"office": "house", "district": 1}), offices="house", draws=200)
+    return reports.figure_files(result, "html")["house-map.html"].decode()
+
+
+def test_the_odds_of_a_what_if_are_not_passed_off_as_those_of_now():
+    def key(result):
+        return " ".join(text.get_text() for text in reports.odds_over_time(result, "senate").get_legend().get_texts())
+
+    assert "now" in key(congress()) and "now" not in key(congress().given({"2028-senate-PA": "REP"}))
+
+
 def test_a_scenario_is_unmistakable_and_orders_follow_it(visit):
     page = visit(page_of(congress()), "#2028-house-NY-10=REP")
     real = probability(congress().chambers["p_dem_control"].iloc[0])
