@@ -138,7 +138,13 @@ def with_results(
 ) -> tuple[Election, list[Note]]:
     """The election with a results file's outcomes. `rows` are its forecasts."""
     table, ledger, notes, votes, *_ = read_results(
-        results, election.races, cycle=election.cycle, offices=election.offices, hints=hints, forecast=_latest(rows)
+        results,
+        election.races,
+        cycle=election.cycle,
+        day=election.date,
+        offices=election.offices,
+        hints=hints,
+        forecast=_latest(rows),
     )
     wanted = set(rows["race_id"])
     file, given = ledger["file"].iloc[0], set(ledger["race_id"]) - {""}

@@ -59,7 +59,8 @@ def incumbency(race: Row, members: dict[str, Row], running: Collection[str] = ()
         elif side and (nominees(race, side) or any(same_full_name(race["member"], name) for name in running)):
             side = ""
     changes = {"incumbent": side}
-    if race["redrawn"] and (members or all(nominees(race, party) for party in PARTIES)):
+    standing = [race["certain"]] if race["certain"] else PARTIES
+    if race["redrawn"] and (members or all(nominees(race, party) for party in standing)):
         changes |= {"unknown_holder": False, "holder": side}
     if side in members:
         return changes | {"incumbent_name": members[side]["name"]} | {name: members[side][name] for name in NO_RECORD}

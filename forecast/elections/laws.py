@@ -40,9 +40,11 @@ class Law:
         first, last = (second - dt.timedelta(weeks=self.weeks_between), second) if self.saturdays else (day, day)
         if moved is None:
             return first, last
-        return first if self.runoff and moved - first > dt.timedelta(weeks=2) else moved, moved
+        return first if self.runoff and moved - first > SAME_ELECTION else moved, moved
 
 
+# A file's election date may be a little off, but a primary or a special election is weeks before the regular one.
+SAME_ELECTION = dt.timedelta(weeks=2)
 ALWAYS = 9999
 CONGRESS_AND_GOVERNOR = ("senate", "house", "governor")
 VERMONT = Note(

@@ -37,7 +37,13 @@ def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints
     expected = expected.set_index("race_id")
     try:
         results = read_results(
-            source, snapshot.races, cycle=snapshot.cycle, offices=snapshot.offices, hints=hints, forecast=expected
+            source,
+            snapshot.races,
+            cycle=snapshot.cycle,
+            day=snapshot.date,
+            offices=snapshot.offices,
+            hints=hints,
+            forecast=expected,
         )
     except ForecastError as error:
         if error.note.kind != "no_results" or not error.note.values.get("races_listed"):

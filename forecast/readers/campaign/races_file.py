@@ -73,7 +73,7 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
         **({} if "p_dem" in table.fields else table.further(besides=FIELDS)),  # for a user's own components
     }
     if "date" in table.fields:
-        cells["date"] = _election_dates(table)
+        cells["date"] = election_dates(table)
     if "incumbent" in table.fields:
         cells["incumbent"] = cells["incumbent"].fillna("")  # a blank under this header says that the seat is open
     for side in reversed(ALL_SIDES):
@@ -81,7 +81,7 @@ def race_cells(table: Table, offices: Mapping[str, Office]) -> pd.DataFrame:
     return pd.DataFrame(cells, dtype=object).drop(columns="race_id", errors="ignore")
 
 
-def _election_dates(table: Table) -> pd.Series:
+def election_dates(table: Table) -> pd.Series:
     """A spreadsheet's `11/7/2028` could be in either order, but only one makes it the day of the general election."""
     for order in () if table.hints.date_order else ORDERS:
         trial = replace(table, hints=Hints(date_order=order), problems=[])

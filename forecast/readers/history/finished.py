@@ -18,7 +18,7 @@ from forecast.notes import Note, RaceId
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.building import build_election
 from forecast.readers.campaign.race_edits import unforeseen
-from forecast.readers.campaign.races_file import read_races
+from forecast.readers.campaign.races_file import election_dates, read_races
 from forecast.readers.cells.grid import Table
 from forecast.readers.covariates.checks import checked_covariates
 from forecast.readers.history.layout import Files
@@ -70,7 +70,9 @@ def open_files(files: Files, known: Mapping[str, Office], *, alone: bool) -> Ope
     own = set(settings.offices) - set(OFFICES)
     returns = Returns([], pd.DataFrame(), [])
     if files.results:
-        returns = read_returns(files.results, files.cycle, settings.offices, _only(listed or own), hints=files.hints)
+        moved = election_dates(replace(races, problems=[])).dropna().dt.date if races else ()
+        office, day = _only(listed or own), min([settings.date, *moved])
+        returns = read_returns(files.results, files.cycle, settings.offices, office, day=day, hints=files.hints)
     return Opened(files, settings, races, returns, listed)
 
 

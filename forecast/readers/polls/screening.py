@@ -10,7 +10,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
-from forecast.elections.laws import law
+from forecast.elections.laws import SAME_ELECTION, law
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.race_index import RaceIndex
 from forecast.notes import Note
@@ -26,8 +26,6 @@ SPOILER = 15
 # Of one survey's questions, that of the likelier nominees comes first, whatever its round and its length.
 RIVAL = 10_000
 OLDEST = pd.Timedelta(weeks=104)
-# A file's election date may be a little off, but a special election is weeks before the regular one.
-SAME_ELECTION = pd.Timedelta(weeks=2)
 LOST_DIGIT = Note("lost_digit", "one side is under 10 percent and a third of voters are missing, as after a lost digit")
 
 

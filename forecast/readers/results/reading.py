@@ -1,5 +1,6 @@
 """An election's results, with every row of the file accounted for."""
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.elections.calendar import election_day
 from forecast.elections.counts import UNDECIDED, WHOLE, Count, Round
 from forecast.elections.names import listed
 from forecast.elections.offices import OFFICES, Office
@@ -64,6 +66,7 @@ def read_results(
     races: pd.DataFrame,
     *,
     cycle: int,
+    day: dt.date | None = None,
     offices: Mapping[str, Office] = OFFICES,
     hints: Hints = NO_HINTS,
     forecast: pd.DataFrame | None = None,
@@ -71,9 +74,11 @@ def read_results(
     """The results of these races, which need only `race_id`, `office`, `state`, `district` and `special`.
 
     They are held against the races' leans, and against any `forecast`: `margin_mean` and `margin_sd` by race id.
+    `day` is the election's, where that is not November's.
     """
     only = races["office"].unique()
-    returns = read_returns(source, cycle, offices, only[0] if len(only) == 1 else "", hints=hints)
+    first = min([day or election_day(cycle), *pd.to_datetime(races.get("date", pd.Series())).dropna().dt.date])
+    returns = read_returns(source, cycle, offices, only[0] if len(only) == 1 else "", day=first, hints=hints)
     return results_of(returns, races, cycle, offices, forecast)
 
 

@@ -1,5 +1,6 @@
 """A results file of any layout, as one count of votes for each race."""
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -30,9 +31,18 @@ class Returns(NamedTuple):
 
 
 def read_returns(
-    source: Source, cycle: int, offices: Mapping[str, Office], office: str = "", *, hints: Hints = NO_HINTS
+    source: Source,
+    cycle: int,
+    offices: Mapping[str, Office],
+    office: str = "",
+    *,
+    day: dt.date,
+    hints: Hints = NO_HINTS,
 ) -> Returns:
-    """That year's counts, from one row for each race or for each candidate. `office` is for rows that name none."""
+    """That year's counts, from one row for each race or for each candidate.
+
+    `office` is for rows that name none, and `day` is the first on which any race is held.
+    """
     tables, entries, ledgers = layout.result_tables(source, hints), [], []
     for table in tables:
         take_candidates_columns(table)
@@ -44,7 +54,7 @@ def read_returns(
             raise table.lacks("column of results", remedy + " Name an unusual header with --column NAME=HEADER.")
         if layout.in_shares(table):
             _check_shares(table)
-        seats, reason = read_seats(table, cycle, offices, office)
+        seats, reason = read_seats(table, cycle, day, offices, office)
         refuse_problems([table])
         if len(seats):
             found, why = (by_candidate if has_lines else by_race)(table, seats)

@@ -1,24 +1,30 @@
 """Which seat each row of a results file is of, and why some rows are of none."""
 
+import datetime as dt
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 
+from forecast.elections.laws import SAME_ELECTION, law
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.parties import PARTIES
 from forecast.elections.states import NATION
 from forecast.errors import ForecastError
 from forecast.notes import Note
-from forecast.readers.cells import values
+from forecast.readers.cells import date_text, dates, values
 from forecast.readers.cells.grid import Table
+from forecast.readers.cells.headers import header_key
+from forecast.readers.cells.hints import ORDERS
 from forecast.readers.polls.contests import contests
 from forecast.readers.results import layout
 from forecast.reasons import because, first_cause
 
 OTHER_YEAR = Note("other_year", "it is of another year")
 PRIMARY = Note("primary", "it is of a primary")
+EARLIER = Note("earlier_election", "it is dated weeks before the election, as a primary is")
 OF_RACES = Note("total_row", "it is a total of several races")
 # No national vote for president has been this small since 1924, and no state's has been this large.
 FEWEST_NATIONAL_VOTES = 30_000_000
@@ -36,10 +42,13 @@ _TITLES = {
 }
 
 
-def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: str) -> tuple[pd.DataFrame, pd.Series]:
+def read_seats(
+    table: Table, cycle: int, day: dt.date, offices: Mapping[str, Office], office: str
+) -> tuple[pd.DataFrame, pd.Series]:
     """The seat and stage of each row that has one, and for every row the reason, if any, that it has none.
 
     The table keeps only the rows with a seat. The others are not read further, since MIT's files span decades.
+    `day` is the first on which any of the election's races is held.
     """
     reason = _without(table, first_cause(table.cells.index, {OF_RACES: _totals_of_races(table)}))
     stage = table.parse("stage", str.lower, "")
@@ -50,7 +59,7 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
         .astype(float)
         .fillna(table.parse("election_date", values.year_in).astype(float))
     )
-    late = year.astype(float).fillna(cycle) - cycle
+    late = year.fillna(cycle) - cycle
     causes = {
         OTHER_YEAR: ~((late == 0) | (runoff & (late == 1))),
         PRIMARY: stage.isin([s for s in stage.unique() if re.match(r"(?!jungle).*(pri|caucus)|pre$", s)]),
@@ -65,11 +74,10 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
     reason = _without(table, because(reason, causes))
     if table.fields.get("office") not in (None, table.fields.get("race_id")):
         reason = _without(table, because(reason, _other_offices(table, offices)))
-    if table.cells.empty:
-        template = "{file} has no result of {cycle}: every row is left out, the first because {reason}."
-        raise ForecastError("no_results", template, file=table.name, cycle=cycle, reason=reason.iloc[0])
-
+    _require_rows(table, reason, cycle)
     seats = _contests(table, offices, office)
+    reason = _without(table, because(reason, {EARLIER: _held_earlier(table, seats, day, offices)}))
+    _require_rows(table, reason, cycle)
     reason = _without(table, because(reason, {OTHER_YEAR: seats["cycle"].astype(float).fillna(cycle) != cycle}))
     numbered = seats["office"].isin(
         [name for name, kind in offices.items() if kind.districts and not values.is_own(name, offices)]
@@ -82,6 +90,39 @@ def read_seats(table: Table, cycle: int, offices: Mapping[str, Office], office: 
         runoff=runoff,
     )
     return seats.loc[table.cells.index, [*layout.SEAT, "runoff"]], reason
+
+
+def _require_rows(table: Table, reason: pd.Series, cycle: int) -> None:
+    if table.cells.empty:
+        template = "{file} has no result of {cycle}: every row is left out, the first because {reason}."
+        raise ForecastError("no_results", template, file=table.name, cycle=cycle, reason=reason.iloc[0])
+
+
+def _held_earlier(table: Table, seats: pd.DataFrame, day: dt.date, offices: Mapping[str, Office]) -> pd.Series:
+    """The rows dated well before their race's first round, in whichever order the day and the month may stand.
+
+    A special election, and one for a user's own office, may be held on any day.
+    """
+    headed_date = (k for k in table.unread() if header_key(table.headers[k]) == "date")
+    if (column := table.fields.get("election_date", next(headed_date, None))) is None:
+        return pd.Series(False, seats.index)
+    spans = replace(table, problems=[]).parse(column, date_text.span, None)
+    orders = list(ORDERS)
+    with suppress(ForecastError):
+        orders = [dates.choose_order(table, spans.dropna())]
+
+    def is_early(written: date_text.Span | None, office: str, state: str) -> bool:
+        if not written or values.is_own(office, offices):
+            return False
+        first_round, _ = law(day.year, office, state).rounds(day)
+        latest = max(date_text.days(written, order, day.year)[1] for order in orders)
+        return latest < min(first_round, day) - SAME_ELECTION
+
+    rows = spans, seats["office"], seats["state"]
+    early = replace(table, problems=[]).apply(is_early, *rows, blame=column, failed=False) & (seats["special"] != 1)
+    if early.any():
+        table.fields["election_date"] = column
+    return early
 
 
 def _totals_of_races(table: Table) -> pd.Series:

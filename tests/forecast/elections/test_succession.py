@@ -5,6 +5,7 @@ import math
 import pandas as pd
 import pytest
 
+from forecast.elections.incumbency import incumbency
 from forecast.elections.seats import BLANK_RACE, seats_up
 from forecast.elections.succession import Succession, corrected
 
@@ -83,3 +84,10 @@ def test_a_correction_reaches_only_the_seats_that_have_not_been_filled_since():
     roster = corrected(later.roster().assign(lean=7.0), 2020, now.roster(), was.roster())
     expected = pd.DataFrame({"member": ["Bo Day", "Cy Fox"], "lean": 7.0, "incumbent_excess": [-10.0, 3.0]})
     pd.testing.assert_frame_equal(roster[expected.columns], expected)
+
+
+@pytest.mark.parametrize(("certain", "unknown"), [("DEM", False), ("", True)])
+def test_a_whole_ballot_of_one_party_shows_that_a_redrawn_seat_is_open(certain, unknown):
+    race = BLANK_RACE | {"redrawn": True, "unknown_holder": True, "given": set(), "certain": certain}
+    race |= {"dem_candidate": "Ann Lee; Bo Diaz"}
+    assert (race | incumbency(race, {}))["unknown_holder"] is unknown

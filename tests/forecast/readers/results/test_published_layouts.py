@@ -113,7 +113,8 @@ def test_an_office_is_known_by_its_title_on_the_ballot(title):
         (places("county", *COUNTIES, COUNTIES[0]), "row 6.*row 2"),
         (places("snapshot", ("9 pm", 450, 150), ("midnight", 600, 400)), "'snapshot'.*--column"),
         (places("update", ("1", 450, 150), ("2", 600, 400)), "'update'.*--column"),
-        (places("election_date", ("2030-03-05", 450, 150), ("2030-11-05", 600, 400)), "'election_date'"),
+        (places("election_date", ("2030-11-05", 450, 150), ("2030-12-03", 600, 400)), "'election_date'"),
+        (places("date", ("2030-03-05", 450, 150)), "every row is left out.*primary"),
         (places("county", *COUNTIES).replace("Oak,Ann Lee", "Oak,Cy Poe"), "row 4.*never on the same ballot"),
         (lines(*BALLOT, "Bo Diaz,R,410"), "row 4.*row 3"),
         (lines(*BALLOT, "Total Votes,,900"), "row 4.*less than the sum"),
@@ -144,6 +145,22 @@ def test_percentages_are_of_all_votes(text):
 
 def test_an_unusual_column_of_places_can_be_named():
     assert read(places("canton", *COUNTIES), columns={"place": "canton"})[0]["votes"][NC] == 1000
+
+
+@pytest.mark.parametrize("header", ["date", "election_date"])
+@pytest.mark.parametrize("days", [("2030-03-05", "2030-11-05"), ("3/19/2030", "11/5/2030"), ("5/3/2030", "11/5/2030")])
+def test_a_primary_is_told_from_the_general_election_by_its_date(header, days):
+    primary = [f"{days[0]},{row}" for row in ("Cy Poe,D,900", "Di Fox,R,100")]
+    general = [f"{days[1]},{row}" for row in BALLOT[1:]]
+    table, notes = read(lines(f"{header},{BALLOT[0]}", *primary, *general))
+    assert table["margin"][NC] == 20 and "unread_columns" not in notes
+    assert notes["results_left_out"].values["rows"] == [2, 3]
+
+
+def test_a_race_that_is_held_early_keeps_its_results():
+    text = lines("date,margin", "2030-03-05,7")
+    assert read(text, RACES.assign(date=pd.Timestamp("2030-03-05")))[0]["margin"][NC] == 7
+    assert read(lines("date,special,margin", "2030-03-05,yes,7"), RACES.assign(special=True))[0]["margin"][NC] == 7
 
 
 def test_a_line_with_no_candidate_counts_for_nobody():
