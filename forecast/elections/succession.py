@@ -216,7 +216,8 @@ def corrected(
 
     seats, old = by_seat(roster), by_seat(was)
     for key, new in by_seat(now).items():
-        if new["known_through"] != cycle or (key in old and key not in seats):
+        abolished = key not in seats and (key in old or new["office"] in OFFICES)
+        if new["known_through"] != cycle or abolished:
             continue
         seat = seats.setdefault(key, new)
         if seat["known_through"] > cycle:

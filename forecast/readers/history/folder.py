@@ -125,7 +125,9 @@ def read_folder(
 def _with(folder: Folder, finished: Finished, base: History | None) -> Folder:
     election, cycle, accounts = finished.election, finished.election.cycle, dict(folder.accounts)
     if folder.borrowed and built_in(election.races).any():
-        stood = _roster(folder, base, cycle), _winners(folder, base, cycle)
+        # No seats are shipped from before so early a year, but later ones still tell a state's two senators apart.
+        too_early = base is None and _borrowed_roster(None, cycle).empty
+        stood = shipped_roster(cycle) if too_early else _roster(folder, base, cycle), _winners(folder, base, cycle)
         was = after(finished.earlier, *stood).roster() if finished.earlier else None
         accounts[cycle] = after(election, *stood).roster(), was
     winners = {**folder.winners, cycle: after(election).careers.table()}

@@ -146,6 +146,22 @@ def test_one_certified_result_amends_the_shipped_seats_and_leaves_the_rest(tmp_p
     assert [note.kind for note in history.notes] == ["amended_years"]
 
 
+def test_a_year_before_the_shipped_seats_amends_them_and_adds_none(tmp_path):
+    races = "office,state,district,special,lean\nsenate,OK,,no,-30\nsenate,OK,,yes,-30\nsenate,PA,,no,-2"
+    results = "race_id,margin\n2022-senate-OK,3\n2022-senate-OK-special,-26\n2022-senate-PA,5"
+    abolished = {
+        "races": "office,state,district,lean\nhouse,CA,53,30\nhouse,WV,3,-50",
+        "results": "race_id,margin\n2020-house-CA-53,19\n2020-house-WV-3,-43",
+    }
+    history = read_history(folder(tmp_path, _2020=abolished, _2022={"races": races, "results": results}))
+    seats, shipped = (
+        roster.set_index(["office", "state", "district", "senate_class"])["holder"]
+        for roster in (history.roster(2028), shipped_roster(2028))
+    )
+    assert seats.index.equals(shipped.index)
+    assert seats[seats != shipped].to_dict() == {("senate", "OK", 0, 3): "DEM"}
+
+
 def test_the_examples_senators_hold_over():
     results = pd.read_csv(EXAMPLE / "2026" / "results.csv")
     regular = results[results["race_id"].str.fullmatch(r"2026-senate-\w\w")]
