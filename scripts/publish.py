@@ -27,7 +27,7 @@ def publish(folder: Path) -> None:
     with sync_playwright() as playwright:
         chromium = shutil.which(os.environ.get("FORECAST_BROWSER") or "chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-        page = browser.new_page(viewport={"width": 1100, "height": 1340})
+        page = browser.new_page(viewport={"width": 1100, "height": 1430})
         page.set_content(forecast_report(forecast.run(cycle=2028, as_of=AS_OF)))
         page.screenshot(path=folder / "forecast.png")
 
