@@ -178,6 +178,8 @@ def _winner(count: Count, race: Race, sides: Sides, figures: Mapping[str, float]
     if count.winner == NOT_DEM:
         leading = race[f"{ahead.lower()}_caucus"] if ahead else "DEM"
         count = replace(count, winner=race["rep_caucus"] if leading == "DEM" else leading)
+    if count.winner == "OTHER" and (carried := _independents_side(count, race, ahead)):
+        count = replace(count, winner=race[f"{carried.lower()}_caucus"])
     if count.winner in CAUCUSES:
         if count.complete:  # a race may be called for someone who trails in a partial count
             _check_call(count.winner, race, figures)
@@ -195,6 +197,14 @@ def _winner(count: Count, race: Race, sides: Sides, figures: Mapping[str, float]
     if ahead and count.settles(min(lead, abs(figures["other_margin"]))) and not _shown_by_votes(count):
         return race[f"{ahead.lower()}_caucus"], _name_on(ahead, count, race, sides)
     return "", ""
+
+
+def _independents_side(count: Count, race: Race, ahead: str) -> str:
+    """The side that a call for "an independent" means, if one carries it and the figures show no other winner."""
+    sides = [party for party in PARTIES if race[f"{party.lower()}_independent"]]
+    if len(sides) != 1 or count.elected or ahead == "OTHER" or (count.complete and ahead not in ("", *sides)):
+        return ""
+    return sides[0]
 
 
 def _side_ahead(count: Count, sides: Sides, figures: Mapping[str, float]) -> str:

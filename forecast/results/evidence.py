@@ -1,6 +1,6 @@
 """What is known of the result, or supposed: returns and what-ifs, as one table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +16,14 @@ from forecast.readers.cells.hints import Hints
 from forecast.readers.results.reading import read_results
 
 # `reported` is blank unless the margin is a count's, and `winner` unless the race is called. `to_runoff` is 1 where the
-# first round is known to have given nobody a majority.
+# first round is known to have given nobody a majority, and `before_transfers` where ranked choices may yet move it.
 RETURNS = {"race_id": "str", "winner": "str"} | dict.fromkeys(
-    ("margin", "other_margin", "reported", "margin_sd", "to_runoff"), float
+    ("margin", "other_margin", "reported", "margin_sd", "to_runoff", "before_transfers"), float
 )
 # The reader's notes that the night says better.
 REWORDED = ("undecided_results", "left_undecided", "far_results")
+# How far ranked-choice transfers move the margin of the first choices. It is a judgement, from a handful of races.
+TRANSFER_SD = 3.0
 
 
 class Night(NamedTuple):
@@ -56,15 +58,31 @@ def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints
     has_votes, undecided = table["votes"].notna(), (table["winner"] == "") & is_race
     # A result that is too close to call is a whole count.
     counted = table["race_id"].isin(results.counted) | (undecided & ~needs_majority & table["margin_sd"].isna())
-    counted &= ~(named & whole)
+    before_transfers = table["race_id"].isin(results.before_transfers)
+    counted = (counted & ~(named & whole)) | before_transfers
+    _check_finished(results.notes, set(table["race_id"][~counted & ~named & table["margin"].notna()]))
     decided = ~counted & (~needs_majority | has_votes | table["runoff_margin"].notna())
     returns = table.assign(
         winner=table["winner"].where(named | decided, ""),
         reported=table["reported"].where(counted),
         to_runoff=needs_majority & has_votes & whole & undecided,
+        before_transfers=before_transfers,
     )
     notes = tuple(note for note in results.notes if note.kind not in REWORDED)
     return Night(returns[list(RETURNS)].astype(RETURNS).reset_index(drop=True), notes)
+
+
+def _check_finished(notes: Iterable[Note], unqualified: set[str]) -> None:
+    """Few votes, with no call and no share counted, are a count under way. So may any others in their file be."""
+    for note in notes:
+        if note.kind == "low_turnout" and (races := [race for race in note.values["races"] if race in unqualified]):
+            raise ForecastError(
+                "count_without_share",
+                "{file} has too few votes for {races:5} to be final, and does not say how much is counted.",
+                remedy="Give each count's percentage in a column headed reported, or name the winner.",
+                file=note.values["file"],
+                races=races,
+            )
 
 
 def evidence(returns: pd.DataFrame | None, winners: Mapping[str, str], margins: Mapping[str, float]) -> pd.DataFrame:
@@ -80,6 +98,7 @@ def evidence(returns: pd.DataFrame | None, winners: Mapping[str, str], margins: 
     known.loc[(supposed & ~is_count) | known.index.isin(list(margins))] = np.nan
     known.loc[is_count & (known["reported"] == 0), ["margin", "other_margin"]] = np.nan
     own, shared = count_error(known["reported"].where(is_count & (known["reported"] > 0)).to_numpy())
+    own = np.hypot(own, TRANSFER_SD * known["before_transfers"].fillna(0).to_numpy())
     return known.assign(
         winner=pd.Series(winners, dtype="str").reindex(known.index).fillna(known["winner"]).fillna(""),
         margin=pd.Series(margins, dtype=float).reindex(known.index).fillna(known["margin"]),

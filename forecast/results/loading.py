@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -117,3 +118,8 @@ def _snapshot(head: dict[str, Any], inputs: dict[str, Any]) -> Snapshot:
 
 def _files_are_gone(day: dt.date) -> None:
     """An earlier day's matchups and money came from the original files, so that day cannot be told."""
+    warnings.warn(
+        "A loaded forecast's earlier days are left out, since their matchups and money need the original files. "
+        "Run it again from those, or read what was published with forecast.read_log.",
+        stacklevel=4,
+    )

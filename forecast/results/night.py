@@ -82,9 +82,9 @@ def standings(night: pd.DataFrame, chambers: pd.DataFrame, eve: pd.DataFrame) ->
 
 
 def notes(
-    snapshot: Snapshot, night: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series, expected: pd.Series
+    eve: pd.DataFrame, night: pd.DataFrame, evidence: pd.DataFrame, weight: pd.Series, expected: pd.Series
 ) -> Iterator[Note]:
-    """`night` is the `progress` of every office, and `expected` has the eve's margins."""
+    """`eve` has the races of every office, `night` their `progress`, and `expected` all the eve's margins."""
     called, counting, still_open = (int((night["status"] == status).sum()) for status in (CALLED, COUNTING, OPEN))
     template = "Election night. Contested races called: {called}. Being counted: {counting}. Still open: {open}."
     yield Note(RETURNS, template, audience=Audience.READER, called=called, counting=counting, open=still_open)
@@ -99,12 +99,11 @@ def notes(
             remedy="Check them for a slip.",
             returns=[_far(seen) for seen in far.itertuples()],
         )
-    certain = snapshot.races.set_index("race_id")["certain"].reindex(returned.index, fill_value="")
-    upset = (certain != "") & (returned["winner"] != "") & (returned["winner"] != certain)
-    if upset.any():
-        template = "These races were thought to have only one party, and are called for another: {races:5}."
-        races = [RaceId(race) for race in returned.index[upset]]
-        yield Note("unopposed_upset", template, remedy="Check them for a slip.", races=races)
+    chances = eve.set_index("race_id")[list(CHANCE_COLUMNS)].rename(columns=CHANCE_COLUMNS)
+    calls = returned["winner"][returned["winner"] != ""].items()
+    if races := [RaceId(race) for race, winner in calls if chances.at[race, winner] == 0]:
+        template = "These races are called for a party that had no chance in the forecast, or no candidate: {races:5}."
+        yield Note("unforeseen_winner", template, remedy="Check them for a slip, or name the winner.", races=races)
 
 
 def _far(seen: Any) -> Note:

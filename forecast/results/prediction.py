@@ -232,7 +232,7 @@ class Forecast:
         if self.returns is not None:
             expected = pd.Series(self.posterior.mean, self.posterior.known.ids)
             said += self.returns_notes
-            said += night.notes(self.snapshot, self._progress, self._evidence, self._weights, expected)
+            said += night.notes(self.eve.all_races, self._progress, self._evidence, self._weights, expected)
         return [*said, *what_if.notes(self.poll_shift, self.winners, self.margins, self.eve.all_races)]
 
     def given(self, winners: Mapping[str, str | float]) -> "Forecast":

@@ -44,7 +44,7 @@ _ANOTHER_THING = re.compile(
     r"somewhat|prev|previous|prior|last|old|next|expected|predicted|adjusted|sponsors?|endorsed|incumbent|home|url|link|"
     r"min|max|low|high|lo|hi|early|absentee|mail|provisional|registered|primary|runoff|dem|rep|other|winning|winner|"
     r"projected|forecast|likely|estimated|lead|leading|advantage|gap|gain|turnout|favorable|unfavorable|"
-    r"gop|republicans?|r|over|under|blank|void|invalid|spoiled|spoilt|rejected|electoral"
+    r"gop|republicans?|r|over|under|blank|void|invalid|spoiled|spoilt|rejected|electoral|remaining|left|outstanding"
 )
 
 

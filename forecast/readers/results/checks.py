@@ -20,6 +20,7 @@ ROUNDING = 0.55  # points
 DISTRICT_SD, STATEWIDE_SD, INCUMBENCY = 12.0, 18.0, 6.0
 # A count is low below this share of the last turnout or, where that is not known, below this many votes.
 LOW_SHARE, LOW_VOTES = 0.4, 10_000
+LOW_PER_DISTRICT = 40_000  # the same of a statewide race, for each of its state's districts
 MOST_IN_ONE_PERCENT = 200_000  # of the votes of the largest state
 UNCALLED = Note("uncalled", "it is within a point, and has no winner where other races have one")
 
@@ -100,13 +101,19 @@ def is_well_under_way(count: Count, race: Race) -> bool:
     return count.first.votes > (LOW_SHARE / 4 * turnout if turnout > LOW_VOTES else MOST_IN_ONE_PERCENT)
 
 
-def low_turnouts(file: str, results: Iterable[tuple[Race, Mapping[str, Any]]]) -> list[Note]:
+def low_turnouts(file: str, results: Iterable[tuple[Race, Mapping[str, Any]]], races: pd.DataFrame) -> list[Note]:
     """A note on the finished counts of the built-in offices that have few votes. Shares and token votes are none."""
+    districts = races[races["office"].isin(list(OFFICES))].groupby("state")["district"].max().to_dict()
+
+    def least(race: Race) -> float:
+        statewide = 0 if race["district"] else LOW_PER_DISTRICT * districts[race["state"]]
+        return max(LOW_SHARE * race["turnout"], LOW_VOTES, statewide)
+
     low = [
         RaceId(race["race_id"])
         for race, result in results
         if race["office"] in OFFICES and result["reported"] >= WHOLE
-        if WHOLE + 1 < result["votes"] < max(LOW_SHARE * race["turnout"], LOW_VOTES)
+        if WHOLE + 1 < result["votes"] < least(race)
     ]
     template = "{file} has few votes for {races:5}, but they are taken as final."
     remedy = "If the count is partial, give its percentage in a column headed reported."

@@ -10,7 +10,7 @@ import pandas as pd
 
 from forecast.elections import tables
 from forecast.elections.calendar import election_day
-from forecast.elections.counts import UNDECIDED, WHOLE, Count, Round
+from forecast.elections.counts import UNDECIDED, WHOLE, Count, Round, votes_of
 from forecast.elections.names import listed
 from forecast.elections.offices import OFFICES, Office
 from forecast.elections.parties import PARTIES
@@ -51,6 +51,7 @@ class Results(NamedTuple):
     `computed` has the national votes that the file has no row for. One that rests on a few races is `rough`.
     A race that is undecided has no row, or a blank winner. `ledger` has the fate of each row of the file.
     `named` are the races whose winner the file itself gives, and `counted` those whose share reported it gives.
+    `before_transfers` are ranked-choice races whose margin is of first choices, with no majority to end the count.
     """
 
     table: pd.DataFrame
@@ -59,6 +60,7 @@ class Results(NamedTuple):
     computed: dict[str, Computed]
     named: frozenset[str] = frozenset()
     counted: frozenset[str] = frozenset()
+    before_transfers: frozenset[str] = frozenset()
 
 
 def read_results(
@@ -141,14 +143,24 @@ def results_of(
             Note("repeated_results", template, remedy="Check that no other race was meant.", file=file, rows=repeats)
         )
     notes += checks.comebacks(file, counts, found)
-    notes += checks.low_turnouts(file, [(index.races[race], result) for race, result in found.items()])
+    notes += checks.low_turnouts(file, [(index.races[race], result) for race, result in found.items()], races)
     notes += [checks.left_undecided(file, ids, why) for why, ids in open_races.items() if ids]
     settled = {*computed, *(race for race, result in found.items() if result["winner"])}
     if undecided := [RaceId(race) for race in races["race_id"] if race not in settled]:
         notes.append(Note("undecided_results", "Undecided in {file}: {races:5}.", file=file, races=undecided))
     ledger = tables.conform(ledger, tables.LEDGER)[list(tables.LEDGER)]
     counted = frozenset(race for race, entry in used.items() if entry.progress)
-    return Results(tables.conform(table, tables.RESULTS), ledger, tuple(notes), computed, named, counted)
+    ranked = frozenset(race for race, count in counts.items() if _before_transfers(count, index.races[race]))
+    return Results(tables.conform(table, tables.RESULTS), ledger, tuple(notes), computed, named, counted, ranked)
+
+
+def _before_transfers(count: Count, race: Race) -> bool:
+    """A typed margin is the last round's, unless it is that of a count under way."""
+    if not race.get("ranked_choice") or count.final.counted:
+        return False
+    if not count.first.counted:
+        return count.reported < WHOLE
+    return 2 * max(votes_of([person]) for person in count.first.candidates) <= count.first.votes
 
 
 def placed(returns: Returns, index: RaceIndex) -> list[tuple[Entry, Race | None]]:

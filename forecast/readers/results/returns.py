@@ -1,8 +1,10 @@
 """A results file of any layout, as one count of votes for each race."""
 
 import datetime as dt
+import re
 from collections.abc import Mapping
 from dataclasses import replace
+from shlex import quote
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +12,21 @@ import pandas as pd
 
 from forecast.elections.counts import UNDECIDED, WHOLE
 from forecast.elections.offices import Office
+from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, codes, refuse_problems
 from forecast.readers.cells.headers import header_key
-from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints
 from forecast.readers.results import layout
 from forecast.readers.results.by_candidate import by_candidate
 from forecast.readers.results.by_race import by_race, take_candidates_columns
 from forecast.readers.results.layout import Entry
 from forecast.readers.results.seats import read_seats
+
+_TO_COME = re.compile(
+    r".*(remaining|outstanding|uncounted|progress|(votes|ballots)left)|(est(imated)?|expected).*votes?(in)?"
+)
 
 
 class Returns(NamedTuple):
@@ -55,6 +62,7 @@ def read_returns(
         if layout.in_shares(table):
             _check_shares(table)
         seats, reason = read_seats(table, cycle, day, offices, office)
+        _check_progress(table)
         refuse_problems([table])
         if len(seats):
             found, why = (by_candidate if has_lines else by_race)(table, seats)
@@ -73,6 +81,20 @@ def _check_shares(table: Table) -> None:
     shares = table.parse("votes" if "votes" in table.fields else "dem_votes", layout.votes)
     if shares.max() <= 1 or shares.max() > WHOLE or layout.places_of(table).nunique().max() > 1:
         raise table.lacks("column of votes", "Give votes, or else percentages from 0 to 100 for each whole race.")
+
+
+def _check_progress(table: Table) -> None:
+    """A count whose progress is in an unread column would be taken as final."""
+    headers = [table.headers[k] for k in table.unread() if _TO_COME.fullmatch(header_key(table.headers[k]))]
+    if headers and "reported" not in table.fields:
+        raise ForecastError(
+            "unread_progress",
+            "{file}: the column {header!r} is not read, but may show that the count is not finished.",
+            remedy="Give the percentage counted in a column headed reported, or pass over it with --column {ignore}.",
+            file=table.name,
+            header=headers[0],
+            ignore=quote(f"{IGNORE}={','.join(headers)}"),
+        )
 
 
 def _with_status(table: Table, entries: list[Entry]) -> list[Entry]:

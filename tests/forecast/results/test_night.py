@@ -135,6 +135,38 @@ def test_votes_with_no_majority_go_to_a_runoff_and_a_close_result_waits_for_its_
     assert 0.6 < race(now)["p_dem"] < 0.9 and now.night["status"].tolist() == ["counting", "counting", "called"]
 
 
+def test_first_choices_with_no_majority_leave_a_ranked_choice_race_open():
+    eve = small([{"state": "ME", "ranked_choice": True}])
+    votes = {"state": "ME", "dem_votes": 456_000, "rep_votes": 463_000, "other_votes": 81_000}
+    for count in (votes, votes | {"reported": 100}, {"state": "ME", "margin": -0.7, "reported": 99}):
+        assert 0.3 < race(eve.with_returns(returns(dict(count))), "senate-ME")["p_dem"] < 0.7
+    for final in (votes | {"rep_votes": 600_000}, {"state": "ME", "margin": -0.7}, votes | {"winner": "REP"}):
+        assert race(eve.with_returns(returns(dict(final))), "senate-ME")["p_rep"] == 1
+
+
+def test_a_call_for_an_independent_goes_to_their_caucus_and_one_for_nobody_is_named():
+    eve = small([{"state": "VT", "dem_candidate": "Ida Free", "dem_independent": True}, {}])
+    now = eve.with_returns(returns({"state": "VT", "winner": "IND"}, {"winner": "IND"}))
+    assert now.night["winner"].tolist() == ["DEM", "OTHER"]
+    assert [note.values["races"] for note in now.notes if note.kind == "unforeseen_winner"] == [["2028-senate-PA"]]
+    third = returns({"state": "VT", "winner": "IND", "margin": 2, "other_margin": 5})
+    assert race(eve.with_returns(third), "senate-VT")["p_other"] == 1
+
+
+@pytest.mark.parametrize(
+    ("count", "kind"),
+    [
+        ({"dem_votes": 100_000, "rep_votes": 60_000}, "count_without_share"),
+        ({"dem_votes": 1_500_000, "rep_votes": 1_300_000, "votes_remaining": 2_900_000}, "unread_progress"),
+        ({"margin": 7, "Est. vote": "45%"}, "unread_progress"),
+    ],
+)
+def test_a_count_that_does_not_give_its_share_is_not_taken_for_a_result(count, kind):
+    with pytest.raises(ForecastError) as refusal:
+        whole().with_returns(returns(dict(count)))
+    assert refusal.value.note.kind == kind
+
+
 def test_a_nights_table_is_not_scored_as_if_it_were_a_forecast():
     final = returns(*({**state, "margin": 4} for state in STATES))
     record = backtests.score(small().with_returns(final.assign(reported=90)).races, results=final)

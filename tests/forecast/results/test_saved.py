@@ -75,7 +75,9 @@ def test_each_earlier_day_is_a_run_as_of_then_or_is_left_out(tmp_path):
     assert_frame_equal(days.races.drop(columns="date"), then.races)
     assert_frame_equal(days.chambers.drop(columns="date"), then.chambers)
     now.save(tmp_path)
-    assert set(forecast.over_time(forecast.load(tmp_path), [0, 183]).races["date"]) == {pd.Timestamp("2028-10-01")}
+    with pytest.warns(UserWarning, match="original files"):
+        days = forecast.over_time(forecast.load(tmp_path), [0, 183])
+    assert set(days.races["date"]) == {pd.Timestamp("2028-10-01")}
 
 
 def test_loading_runs_no_python_without_trust(plain, tmp_path):
