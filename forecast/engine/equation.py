@@ -39,12 +39,14 @@ class Equation:
         noises = [(name, term) for name, term in labelled if isinstance(term, Noise)]
         effects = [(name, term) for name, term in labelled if isinstance(term, Effect)]
 
+        # X and S
         self.linear: list[Coefficient] = list(dict.fromkeys(term.coefficient for term in means))
         self.shifts, self.slopes = np.zeros((2, len(race), len(self.linear)))
         for term in means:
             matrix = self.shifts if isinstance(term, Shift) else self.slopes
             matrix[:, self.linear.index(term.coefficient)] += _numbers(term.x, race.shape, term.coefficient)
 
+        # Each noise term's sd is `size · exp(features · logs)`, where `logs` holds the variance parameters.
         named: list[list[Parameter]] = [
             [term.sd, *term.widen] for _, term in labelled if isinstance(term, Noise | Effect)
         ]
@@ -59,6 +61,7 @@ class Equation:
                 column = self.variance_parameters.index(parameter)
                 self.noise_features[k, :, column] = _numbers(x, race.shape, parameter)
 
+        # Each effect's sd is `exp(features · logs)`, and it has a column of Z.
         parts = [self._effect(effect, (race,) if separate else ()) for _, effect in effects]
         self.effect_sources = [Source(name, term.sd) for name, term in effects]
         self.source_of_effect = np.repeat(np.arange(len(parts)), [len(features) for _, features in parts])

@@ -1,7 +1,7 @@
 """The posterior mode of the parameters, by Newton's method."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -87,38 +87,48 @@ def maximise(
         return Expansion(point, value, gradient[free], information[np.ix_(free, free)])
 
     given = {**start, **fixed}
-    current = log_posterior(np.array([unconstrained(p, given.get(p.name, p.centre)) for p in parameters]))
-    damping = 1.0
+    first = np.array([unconstrained(p, given.get(p.name, p.centre)) for p in parameters])
+    mode = _newton(log_posterior, first, free, in_logs)
+
+    variance, correlations = _inverse(mode.information)
+    se = np.zeros(len(parameters))
+    # Rounding can leave the information of a near-perfect fit short of what the priors alone give.
+    se[free] = np.sqrt(np.minimum(variance, np.array([p.doubt**2 for p in parameters])[free]))
+    value = natural(mode.point)
+    labels = [p.label for p in parameters]
+    table = pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
+    return Estimates(table, pd.DataFrame(correlations, names[free], names[free]))
+
+
+def _newton(expand: Callable[[Array], Expansion], start: Array, free: Array, in_logs: Array) -> Expansion:
+    """The maximum over the `free` coordinates. A step that fails is halved."""
+    current, damping = expand(start), 1.0
     secants: deque[tuple[Array, Array]] = deque(maxlen=4)
     for _ in range(MOST_STEPS):
         step = np.linalg.solve(_corrected(current.information, secants), current.gradient)
         if current.gradient @ step * damping < TOLERANCE:
-            break
+            return current
         point = current.point.copy()
         # No standard deviation changes by more than a factor of e in one step.
         point[free] += damping * step / max(1.0, np.abs(step[in_logs[free]]).max(initial=0))
-        trial = log_posterior(point)
+        trial = expand(point)
         secants.append(((point - current.point)[free], current.gradient - trial.gradient))
         if trial.value > current.value:
             current, damping = trial, min(1.0, 2 * damping)
         else:
             damping /= 2
-    else:
-        raise ForecastError(
-            "no_convergence", "The fit did not converge.", remedy="Give the model's new parameters tighter priors."
-        )
+    raise ForecastError(
+        "no_convergence", "The fit did not converge.", remedy="Give the model's new parameters tighter priors."
+    )
 
-    se = np.zeros(len(parameters))
-    # Rounding can leave the information of a near-perfect fit short of what the priors alone give.
-    scale = current.information.diagonal() ** -0.5
-    sizes, directions = np.linalg.eigh(current.information * np.outer(scale, scale))
+
+def _inverse(information: Array) -> tuple[Array, Array]:
+    """The estimates' variances and correlations. Eigenvalues give them even where the matrix is nearly singular."""
+    scale = information.diagonal() ** -0.5
+    sizes, directions = np.linalg.eigh(information * np.outer(scale, scale))
     variance = directions**2 @ (1 / np.maximum(sizes, 1e-14)) * scale**2
     root = directions / np.sqrt(np.maximum(sizes, 1e-14)) * (scale / np.sqrt(variance))[:, None]
-    se[free] = np.sqrt(np.minimum(variance, np.array([p.doubt**2 for p in parameters])[free]))
-    value = natural(current.point)
-    labels = [p.label for p in parameters]
-    table = pd.DataFrame({"label": labels, "value": value, "se": np.where(is_scale, se * value, se)}, names)
-    return Estimates(table, pd.DataFrame(root @ root.T, names[free], names[free]))
+    return variance, root @ root.T
 
 
 def _prior(parameters: Sequence[Parameter], earlier: Estimates | None, weights: Values) -> Expansion:

@@ -138,7 +138,7 @@ def break_down(forecast: Forecast, races: Array) -> Breakdown:
     borrowed = pd.DataFrame(lent[is_race].T, columns=solved.known.ids[is_race])
     borrowed = borrowed.assign(**{NATIONAL: lent[~is_race].sum(axis=0)})
     whole = parts.tables(solved.prior_mean[races], lent, _fundamentals(solved, races), borrowed)
-    final = {"chance_runoff": odds.p_side, "chance": odds.p_side * (1 - odds.p_third), "p_runoff": odds.p_runoff}
+    final = {"chance_runoff": odds.p_side, "chance": odds.p_dem_side, "p_runoff": odds.p_runoff}
     return replace(whole, summary=whole.summary.assign(**{name: x[races] for name, x in final.items()}))
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.notes import Note, as_note
 from forecast.results.loading import load
-from forecast.results.poll_changes import IDENTITY, Pulls, pair, pulls
+from forecast.results.poll_changes import IDENTITY, changed_polls
 from forecast.results.prediction import Forecast
 from forecast.results.steady_odds import RELATIVE_ERROR, common_normals, steady_odds
 from forecast.results.steps import MOVES, NEW, POLL_CAUSES, Step, steps, undone
@@ -87,7 +87,8 @@ class Diff:
         table["main_cause"] = main.drop_duplicates("race_id").set_index("race_id")["cause"]
         table.loc[table["p_dem_before"].isna() != table["p_dem_after"].isna(), "main_cause"] = "forecast in one only"
         moves = [(table[f"{name}_after"] - table[f"{name}_before"]).abs().round(9) for name in ("margin", "p_dem")]
-        return self._marked(table.iloc[np.lexsort([-move.fillna(0) for move in moves])].reset_index())
+        order = np.lexsort([-move.fillna(0) for move in moves])  # by the chance, and then by the margin
+        return self._marked(table.iloc[order].reset_index())
 
     @cached_property
     def nations(self) -> pd.DataFrame:
@@ -145,9 +146,9 @@ class Diff:
         of control. They leave out that it narrows the forecast and reweights other polls, which its cause includes,
         and they take no returns or given results.
         """
-        found = [self._polls_of(step) for step in self.steps if step.cause in POLL_CAUSES]
         effects = [f"{office}_change" for office in self._contested]
         columns = ["cause", *IDENTITY, "margin_before", "margin_after", "expected", "margin_change", *effects]
+        found = [self._polls_of(step) for step in self.steps if step.cause in POLL_CAUSES]
         table = pd.concat(found, ignore_index=True)[columns] if found else pd.DataFrame(columns=columns)
         # The poll that moved its own race most ranks with the one that moved a chamber most.
         pulled = table[["margin_change", *effects]].astype(float).abs()
@@ -260,32 +261,15 @@ class Diff:
         chances = (chamber["p_dem_control_before"], chamber["p_dem_control_after"])
         noise = sum(p * (1 - p) / one.n_draws for p, one in zip(chances, self._ends, strict=True))
         variance = (RELATIVE_ERROR * change) ** 2
-        return variance / (variance.sum() + noise or 1.0)
+        total = variance.sum() + noise
+        return variance / (total or 1.0)
 
     def _polls_of(self, step: Step) -> pd.DataFrame:
-        """A corrected poll's pull is its new version's, less its old one's."""
-        come, gone = (self._pulled(pulls(*ends)) for ends in ((step.after, step.before), (step.before, step.after)))
-        before, after = (one.snapshot.polls for one in (step.before, step.after))
-        pairs = pair(before.loc[gone.index], after.loc[come.index])
-        was, now = (x.reindex(pairs[side]).reset_index(drop=True) for x, side in ((gone, "before"), (come, "after")))
-        table = now.combine_first(was).assign(cause=step.cause, margin_before=was["margin"], margin_after=now["margin"])
-        effects = [name for name in table if name.endswith("_change")]
-        table[effects] = now[effects].sub(was[effects], fill_value=0)
+        chambers = pd.DataFrame({f"{office}_change": self.sensitivity(office) for office in self._contested})
+        table = changed_polls(step.before, step.after, chambers).assign(cause=step.cause)
         # A model that reads only the latest polls lets older ones go as new ones come.
         later = "margin_before" if self.backward else "margin_after"
         return table.dropna(subset=later) if step.cause == NEW else table
-
-    def _pulled(self, added: Pulls) -> pd.DataFrame:
-        if not added.is_added.any():
-            return added.forecast.snapshot.polls.loc[[], [*IDENTITY, "margin"]].assign(
-                **dict.fromkeys(["expected", "margin_change", *(f"{office}_change" for office in self._contested)], 0.0)
-            )
-        polls = added.polls
-        ids = pd.Index(polls["race_id"].unique())
-        chambers = {f"{office}_change": self.sensitivity(office) for office in self._contested}
-        on = added.on(pd.concat([pd.DataFrame(np.eye(len(ids)), ids, ids), pd.DataFrame(chambers)], axis=1).fillna(0))
-        own = on.to_numpy()[np.arange(len(polls)), ids.get_indexer(polls["race_id"])]
-        return polls.assign(margin_change=np.where(polls["expected"].isna(), np.nan, own), **on[list(chambers)])
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         sides = {"before": self.old.marks, "after": self.new.marks}

@@ -1,6 +1,7 @@
 """What a fit expects of each rated pollster."""
 
 import datetime as dt
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,14 @@ from forecast.elections.offices import generic_id
 from forecast.models.fit import Fit
 
 
+class _Expected(NamedTuple):
+    """One poll by each pollster. Its lean and its weight are against an unrated pollster's."""
+
+    lean: Array
+    house_sd: Array
+    weight: Array
+
+
 def pollster_table(fit: Fit) -> pd.DataFrame:
     """One row for each pollster, the most prolific first.
 
@@ -22,28 +31,25 @@ def pollster_table(fit: Fit) -> pd.DataFrame:
     against an unrated pollster's; `weight_low` and `weight_high` are a 95% interval.
     """
     record = fit.pollsters.sort_values("n_polls", ascending=False, kind="stable")
-    lean, house, total = _expected(fit, record)
+    expected = _expected(fit, record)
 
-    def moved(name: str, standard_errors: float) -> tuple[Array, Array, Array]:
+    def moved(name: str, standard_errors: float) -> _Expected:
         return _expected(fit, record.assign(**{name: record[name] + standard_errors * record[f"{name}_se"]}))
 
-    weights = [total[-1] / variance[:-1] for variance in (total, *(moved("past_noise", z)[2] for z in (1.96, -1.96)))]
+    weights = [one.weight for one in (expected, moved("past_noise", 1.96), moved("past_noise", -1.96))]
     table = record[["n_polls", "last_cycle"]].assign(
-        house_effect=(lean - lean[-1])[:-1],
-        house_effect_se=np.abs(moved("past_lean", 1)[0] - lean)[:-1],
-        house_effect_sd=np.sqrt(house[:-1]),
-        weight=weights[0],
+        house_effect=expected.lean,
+        house_effect_se=np.abs(moved("past_lean", 1).lean - expected.lean),
+        house_effect_sd=expected.house_sd,
+        weight=expected.weight,
         weight_low=np.min(weights, axis=0),
         weight_high=np.max(weights, axis=0),
     )
     return (table.assign(simulated=True) if fit.simulated else table).reset_index()
 
 
-def _expected(fit: Fit, record: pd.DataFrame) -> tuple[Array, Array, Array]:
-    """The mean, house variance and total own variance of one poll by each pollster, and last by an unrated one.
-
-    They are read off the model's equation, so that they hold for any components.
-    """
+def _expected(fit: Fit, record: pd.DataFrame) -> _Expected:
+    """Read off the model's equation, so that it holds for any components. Its last row is an unrated pollster's."""
     cycle = fit.through + 1
     day: dt.date = election_day(cycle)
     dates = dict.fromkeys(("start_date", "end_date", "published"), pd.Timestamp(day))
@@ -54,4 +60,5 @@ def _expected(fit: Fit, record: pd.DataFrame) -> tuple[Array, Array, Array]:
     noise, effects = equation.variances(values)
     is_own = np.bincount(equation.loadings.col, minlength=len(effects)) == 1
     house = equation.z.power(2) @ (effects * is_own)
-    return equation.shifts @ equation.coefficients(values), house, house + noise.sum(axis=0)
+    mean, variance = equation.shifts @ equation.coefficients(values), house + noise.sum(axis=0)
+    return _Expected(mean[:-1] - mean[-1], np.sqrt(house[:-1]), variance[-1] / variance[:-1])

@@ -107,7 +107,7 @@ class News:
         for one in (next(stop for stop in stops if race_id in stop.posterior.known.ids), self.forecast):
             solved, place = one.posterior, position(one, race_id)
             if solved.known.margins.is_race[place]:
-                chances.append(float(one.odds.p_side[place] * (1 - one.odds.p_third[place])))
+                chances.append(float(one.odds.p_dem_side[place]))
             else:
                 chances.append(float(one.fit.cubic.cdf(solved.mean[place] / solved.sd[place])))
         return chances[0], chances[1]

@@ -38,6 +38,11 @@ class Odds:
     p_third: Array  # the chance that a third candidate beats both sides
     poll_weight: Array  # each poll's weight, in the margin or in a third candidate's, whichever is less
 
+    @property
+    def p_dem_side(self) -> Array:
+        """The chance that the Democratic side wins the race."""
+        return self.p_side * (1 - self.p_third)
+
 
 def odds(snapshot: Snapshot, fit: Fit, solved: Solution) -> Odds:
     races, is_race = solved.known.races, solved.known.margins.is_race
@@ -63,7 +68,8 @@ def _runoff(rule: Rule, mean: float, sd: float, cubic: Cubic) -> tuple[float, fl
     """The chance of a runoff, and what it adds to the Democratic side's chance."""
     margin = (_EDGES[1:] + _EDGES[:-1]) / 2
     mass = np.diff(cubic.cdf((_EDGES - mean) / sd))
-    return mass @ rule.chance(margin), mass @ (dem_side_wins(rule, margin) - dem_side_wins(None, margin))
+    change = dem_side_wins(rule, margin) - dem_side_wins(None, margin)
+    return float(mass @ rule.chance(margin)), float(mass @ change)
 
 
 def _third(snapshot: Snapshot, fit: Fit, races: Rows, margin: Array) -> tuple[Array, pd.Series]:
@@ -104,10 +110,9 @@ def race_table(snapshot: Snapshot, fit: Fit, solved: Solution, chances: Odds) ->
         column[certain == ""] = values
         return column
 
-    two_way = 1 - chances.p_third
     outcomes = (
-        (known.races.dem_caucus, two_way * chances.p_side),
-        (known.races.rep_caucus, two_way * (1 - chances.p_side)),
+        (known.races.dem_caucus, chances.p_dem_side),
+        (known.races.rep_caucus, (1 - chances.p_side) * (1 - chances.p_third)),
         (known.races.other_caucus, chances.p_third),
     )
     figures = {

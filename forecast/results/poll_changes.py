@@ -47,7 +47,8 @@ def _codes(before: pd.DataFrame, after: pd.DataFrame, names: list[str], codes: A
 
 def _numbered(codes: Array) -> pd.Index:
     """Each code and the number of its repeat, as one distinct number."""
-    return pd.Index(codes * 2**32 + pd.Series(codes).groupby(codes).cumcount().to_numpy())
+    repeat = pd.Series(codes).groupby(codes).cumcount().to_numpy()
+    return pd.Index(codes * 2**32 + repeat)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +117,31 @@ def pulls(forecast: Forecast, other: Forecast) -> Pulls:
     same = same[same["same"]]
     held = pd.Series(solved.extra_variance, solved.known.polls.line).reindex(same["before"])
     return Pulls(forecast.eve, held.set_axis(same["after"]).dropna())
+
+
+def changed_polls(before: Forecast, after: Forecast, chambers: pd.DataFrame) -> pd.DataFrame:
+    """Each poll that differs, with its two margins and its pulls. A corrected poll's is its new one less its old.
+
+    `margin_change` is the pull on its own race. `chambers` has a column of weights on the margins for each further one.
+    """
+    come, gone = _pull_table(pulls(after, before), chambers), _pull_table(pulls(before, after), chambers)
+    pairs = pair(before.snapshot.polls.loc[gone.index], after.snapshot.polls.loc[come.index])
+    was, now = gone.reindex(pairs["before"]).reset_index(drop=True), come.reindex(pairs["after"]).reset_index(drop=True)
+    table = now.combine_first(was).assign(margin_before=was["margin"], margin_after=now["margin"])
+    effects = ["margin_change", *chambers]
+    table[effects] = now[effects].sub(was[effects], fill_value=0)
+    return table
+
+
+def _pull_table(added: Pulls, chambers: pd.DataFrame) -> pd.DataFrame:
+    if not added.is_added.any():
+        none = added.forecast.snapshot.polls.loc[[], [*IDENTITY, "margin"]]
+        return none.assign(**dict.fromkeys(["expected", "margin_change", *chambers], 0.0))
+    polls = added.polls
+    ids = pd.Index(polls["race_id"].unique())
+    on = added.on(pd.concat([pd.DataFrame(np.eye(len(ids)), ids, ids), chambers], axis=1).fillna(0))
+    own = on.to_numpy()[np.arange(len(polls)), ids.get_indexer(polls["race_id"])]
+    return polls.assign(margin_change=np.where(polls["expected"].isna(), np.nan, own), **on[list(chambers)])
 
 
 def further_columns(*forecasts: Forecast) -> list[str]:

@@ -45,34 +45,34 @@ def steady_odds(forecast: Forecast, normals: pd.DataFrame) -> pd.DataFrame:
     for name, chamber in counted.items():
         own = races[races["office"] == name]
         held = chamber.holdovers.dem + sum(seat.seats * seat.p_dem for seat in chamber.undecided)
-        control = (
-            _control(forecast, [chamber, *college] if chamber.open_tie else [chamber], normals)
-            if chamber.needed
-            else np.nan
-        )
+        tie_breaker = college[0] if college and chamber.open_tie else None
+        control = _control(forecast, chamber, tie_breaker, normals) if chamber.needed else np.nan
         found[name] = (control, held + own["p_dem"] @ own["seats"])
     return pd.DataFrame.from_dict(found, orient="index", columns=["p_dem_control", "dem_seats"], dtype=float)
 
 
-def _control(forecast: Forecast, bodies: list[Chamber], normals: pd.DataFrame) -> float:
-    """That of the first. A second is the Electoral College, whose vice-president will break its ties."""
-    chamber, races = bodies[0], forecast.all_races
-    races = races[races["office"].isin([body.office for body in bodies])].sort_values("race_id")
+def _control(forecast: Forecast, chamber: Chamber, college: Chamber | None, normals: pd.DataFrame) -> float:
+    """The Democrats' chance. The vice-president whom the `college` elects breaks a tie, or else either party may."""
+    offices = [chamber.office, college.office] if college else [chamber.office]
+    races = forecast.all_races[forecast.all_races["office"].isin(offices)].sort_values("race_id")
     thresholds = _thresholds(forecast, races, races["office"].to_numpy() == chamber.office, normals)
     # Only the undecided holdovers are drawn from these.
     draws = Draws(replace(forecast.simulation, seed=0), np.zeros((0, DRAWS)), np.arange(DRAWS))
 
-    def tipping(body: Chamber, *spares: int) -> list[Array]:
+    def swing_needed(body: Chamber, short: int = 0) -> Array:
+        """In each draw, the swing that brings the Democrats to control, or to this many seats short of it."""
         own = races["office"].to_numpy() == body.office
         ranked = np.sort(thresholds[own].repeat(races["seats"].to_numpy()[own], axis=0).T, axis=1)
         ranked = np.pad(ranked, ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
-        needed = body.needed["DEM"] - body.held(draws)
-        return [ranked[np.arange(DRAWS), (needed - spare).clip(0, ranked.shape[1] - 1)] for spare in spares]
+        seats = body.needed["DEM"] - body.held(draws) - short
+        return ranked[np.arange(DRAWS), seats.clip(0, ranked.shape[1] - 1)].astype(float)
 
-    outright, tied = tipping(chamber, 0, chamber.open_tie)
-    if len(bodies) > 1:
-        outright = tied = np.minimum(outright, np.maximum(tied, *tipping(bodies[1], 0)))
-    return float(np.mean(ndtr(-outright.astype(float)) + ndtr(-tied.astype(float))) / 2)
+    outright = swing_needed(chamber)
+    tied = swing_needed(chamber, short=1) if chamber.open_tie else outright
+    if college:
+        with_vice_president = np.maximum(tied, swing_needed(college))
+        return float(np.mean(ndtr(-np.minimum(outright, with_vice_president))))
+    return float(np.mean(ndtr(-outright) + ndtr(-tied)) / 2)
 
 
 def _thresholds(forecast: Forecast, races: pd.DataFrame, own: Array, normals: pd.DataFrame) -> Array:
