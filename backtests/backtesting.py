@@ -11,6 +11,7 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.outside import read_forecasts
 from backtests.trials import Trial, run_trials
 from forecast.models.choosing import ModelSource, resolve
+from forecast.readers.arguments import as_names
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from historical_data.histories import HistorySource, choose_history
@@ -73,7 +74,7 @@ def backtest(
     1998
     """
     chosen = resolve(model, trust)
-    offices = offices if isinstance(offices, str) else tuple(offices)
+    offices = as_names(offices)
     hints = Hints.of(columns, state, offices, date_order)
     past = with_covariates(choose_history(history, archive, simulated, hints), covariates, [chosen], hints)
     check_usable(chosen, past)

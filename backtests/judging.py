@@ -17,6 +17,7 @@ from backtests.scoring.seat_totals import seat_totals, with_ranges
 from forecast.elections.history import History
 from forecast.errors import ForecastError
 from forecast.notes import Note
+from forecast.readers.arguments import as_names
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, name_of
 from forecast.readers.cells.hints import Hints
@@ -73,7 +74,7 @@ def score(
     >>> round(float(record.scores["brier"][0]), 3)
     0.1
     """
-    named = [offices] if isinstance(offices, str) else list(offices)
+    named = as_names(offices)
     past = choose_history(history, archive, simulated, Hints.of(columns, state, named, date_order))
     chosen = tuple(_office(name, past) for name in named)
     hints = Hints.of(columns, state, chosen, date_order)

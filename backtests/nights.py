@@ -18,6 +18,7 @@ from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
 from forecast.notes import Note, as_note
+from forecast.readers.arguments import as_names
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.results.predicting import predict
@@ -79,7 +80,7 @@ def backtest_nights(
     >>> scores["closing"][0], bool(scores["n_races"].is_monotonic_decreasing)
     ('6 pm', True)
     """
-    chosen, offices = resolve(model, trust), offices if isinstance(offices, str) else tuple(offices)
+    chosen, offices = resolve(model, trust), as_names(offices)
     hints = Hints.of(columns, state, offices, date_order)
     past = with_covariates(choose_history(history, archive, simulated, hints), covariates, [chosen], hints)
     hints.check_used(past.hints_used)

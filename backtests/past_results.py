@@ -157,6 +157,6 @@ def _expected(races: pd.DataFrame) -> pd.Series:
 
 def _marked(table: pd.DataFrame, races: pd.DataFrame, history: History) -> pd.DataFrame:
     table = table.assign(simulated=True) if history.simulated else table
-    invented = [Note("simulated", "SIMULATED data: these results are invented.")] * history.simulated
+    invented = [Note("simulated", "SIMULATED data: these results are invented.")] if history.simulated else []
     table.attrs["notes"] = [*invented, *history.notes, *provisional_results(races)]
     return table

@@ -13,6 +13,7 @@ from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve, shipped_start
 from forecast.models.model import Model
 from forecast.readers import arguments
+from forecast.readers.arguments import as_names
 from forecast.readers.cells.hints import Hints
 from forecast.readers.polls.sheet import Sources
 from forecast.results.prediction import Forecast
@@ -56,8 +57,7 @@ def run(
     datetime.date(2000, 11, 7)
     """
     cycle, chosen = arguments.year(cycle), resolve(model, trust)
-    if not isinstance(offices := options.get("offices") or (), str):
-        options["offices"] = offices = tuple(offices)
+    options["offices"] = offices = as_names(options.get("offices"))
     hints = Hints.of(options.get("columns"), options.get("state"), offices, options.get("date_order"))
     no_polls = polls is None or (isinstance(polls, list | tuple) and not polls)
     if simulated and history is None and not (no_polls and options.get("races") is None):
@@ -105,7 +105,7 @@ def races(
     34
     """
     shipped = _shipped_will_do(arguments.year(cycle), history, archive)
-    offices = offices if isinstance(offices, str) else tuple(offices)
+    offices = as_names(offices)
     hints = Hints.of(columns, state, offices, date_order)
     past = _own(history, hints) if shipped else choose_history(history, archive, hints=hints)
     hints.check_used(past.hints_used if past else ())

@@ -13,6 +13,7 @@ from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve
 from forecast.models.fit import Fit
 from forecast.models.model import Model
+from forecast.readers.arguments import as_names
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from historical_data.histories import HistorySource, choose_history
@@ -68,7 +69,7 @@ def compare(
     """
     chosen = [resolve(model, trust) for model in ([models] if isinstance(models, ModelSource) else models)]
     entrants = _entrants(chosen, [without] if isinstance(without, str) else without, grid or {})
-    offices = offices if isinstance(offices, str) else tuple(offices)
+    offices = as_names(offices)
     hints = Hints.of(columns, state, offices, date_order)
     past = with_covariates(choose_history(history, archive, simulated, hints), covariates, chosen, hints)
     hints.check_used(past.hints_used)

@@ -105,7 +105,7 @@ def run(
     ['2028-senate-PA']
     """
     cycle, given_day = arguments.year(cycle), as_date(as_of) if as_of else None
-    offices = offices if isinstance(offices, str) else tuple(() if offices is None else offices)
+    offices = arguments.as_names(offices)
     hints = Hints.of(columns, state, offices, date_order)
     past = arguments.history_of(history, hints)
     known = past.offices if past else OFFICES

@@ -139,7 +139,7 @@ state = click.option("--state", help="The state of the files that name none.")
 unnamed_office = click.option("--office", help="The office of the files that name none. It may be one of your own.")
 span = together(
     click.option(
-        "--cycles", default="all", help="Years, ranges, or the word midterms. The archive's all is 2006-2024."
+        "--cycles", default="all", help="Years, ranges, or the word midterms or odd. The archive's all starts in 2006."
     ),
     click.option("--horizons", default="0,7,30,60", help="Days before the election."),
 )

@@ -205,7 +205,8 @@ class Evaluation:
     def verdict(self) -> list[Note]:
         """The findings in plain sentences, after what must be said of simulated or frozen forecasts."""
         made = [note for note in self.notes if isinstance(note, Note) and note.kind in provenance.KINDS]
-        return [*[verdict.SIMULATED] * self.simulated, *made, *self.findings(scores=True)]
+        simulated = [verdict.SIMULATED] if self.simulated else []
+        return [*simulated, *made, *self.findings(scores=True)]
 
     def findings(self, *, scores: bool = False) -> list[Note]:
         """The verdict's sentences, which quote Brier scores only if asked to."""

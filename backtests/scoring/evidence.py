@@ -103,12 +103,11 @@ def by_pollster(errors: pd.DataFrame, *, n: int = 15) -> pd.DataFrame:
     final = errors[errors["days_out"] <= FINAL_DAYS]
     firms = final.groupby(["cycle", "race_id", "pollster"], as_index=False)["error"].mean()
     firms = firms.assign(lean=less_other_firms(firms["error"], firms["race_id"])).dropna()
-    rows = [
-        (name, len(own), *map(float, (lean.mean, lean.se, lean.low, lean.high)))
-        for name in firms["pollster"].value_counts().index[:n]
-        for own in [firms[firms["pollster"] == name]]
-        for lean in [band(own["lean"].to_numpy(), own["cycle"].to_numpy())]
-    ]
+    rows = []
+    for name in firms["pollster"].value_counts().index[:n]:
+        own = firms[firms["pollster"] == name]
+        lean = band(own["lean"].to_numpy(), own["cycle"].to_numpy())
+        rows.append((name, len(own), *map(float, (lean.mean, lean.se, lean.low, lean.high))))
     return pd.DataFrame(rows, columns=["pollster", "n_races", "mean", "se", "low", "high"]).sort_values("mean")
 
 

@@ -117,10 +117,18 @@ def scored(predictions: pd.DataFrame) -> pd.DataFrame:
     A race with no Democrat is scored on the chance of the `independent` who opposes the Republican.
     """
     rows = _completed(predictions).astype({"dem_won": float}).assign(provisional=predictions.get("provisional", False))
-    chance = rows["p_dem"].notna() & rows["dem_won"].notna()
-    margin = rows["margin_mean"].notna() & rows["actual_margin"].notna()
-    rows = rows[rows["contested"] & (chance | margin)].reset_index(drop=True)
+    rows = rows[can_be_scored(rows)].reset_index(drop=True)
     return with_metrics(rows.assign(independent=has_no_democrat(rows) & rows["winner"].isin(["REP", "OTHER"])))
+
+
+def can_be_scored(rows: pd.DataFrame) -> pd.Series:
+    """The contested races that have a chance and a winner, or a forecast margin and an actual one."""
+    return rows["contested"] & (_judged(rows) | error(rows).notna())
+
+
+def last_forecasts(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each race's forecast that is nearest to the election, by its id."""
+    return rows.sort_values("days_out", kind="stable").drop_duplicates("race_id").set_index("race_id")
 
 
 def has_no_democrat(rows: pd.DataFrame) -> pd.Series:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from scipy.special import ndtri
 
+from backtests.scoring.metrics import last_forecasts
 from forecast.notes import Note, RaceId
 from forecast.readers.expectations import REVERSED, hold
 
@@ -14,8 +15,7 @@ SURE = 0.01  # a chance nearer than this to 0 or 1 says no more about the margin
 
 def miswritten(predictions: pd.DataFrame, file: str) -> Iterator[Note]:
     """Holds each race's last forecast against its result."""
-    last = predictions[predictions["contested"]].sort_values("days_out").drop_duplicates("race_id")
-    last = last.set_index("race_id").rename(index=RaceId)
+    last = last_forecasts(predictions[predictions["contested"]]).rename(index=RaceId)
     if (margins := hold(last["margin_mean"], last["actual_margin"], USUAL_MISS, may_be_new=True)).mistake:
         yield margins.diagnosis(file, "forecast margins")
     implied, most = USUAL_MISS * ndtri(last["p_dem"].clip(SURE, 1 - SURE)), USUAL_MISS * ndtri(1 - SURE)

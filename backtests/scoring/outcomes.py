@@ -74,7 +74,7 @@ def seat_outcomes(election: Election) -> pd.DataFrame:
         (races["seats"] * (winner == side)).groupby(races["office"]).sum() for side in ("DEM", "REP", "")
     )
     undecided += pd.Series({office: chamber.undecided_seats for office, chamber in counted.items()})
-    to_dem = np.array([1, 0])
+    to_dem = np.array([1, 0])  # two cases: all that is undecided goes to the Democrats, or none of it does
     totals = {
         office: (
             chamber.holdovers.dem + dem[office] + to_dem * undecided[office],

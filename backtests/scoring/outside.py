@@ -9,6 +9,7 @@ import pandas as pd
 from backtests.plans import LONGEST_HORIZON
 from backtests.scoring import forecast_file, matching, own_results
 from backtests.scoring.forecast_file import CHANCES, MARGINS
+from backtests.scoring.metrics import can_be_scored
 from backtests.scoring.miswritten import miswritten
 from backtests.scoring.outcomes import national_ids, national_outcomes, outcomes
 from backtests.scoring.provenance import provenance
@@ -109,13 +110,13 @@ def read_outside(
     rows = rows[rows["office"].isin(offices)] if offices else rows
     notes += own_results.precedence(elections, history, always=results is not None)
     notes = [*provenance(source), *notes, *_unscored(unknown, rows, file)]
-    if not (scorable := rows["contested"] & _has_score(rows)).any():
+    if not (scorable := can_be_scored(rows)).any():
         causes = [note for note in notes if note.kind in ("left_undecided", "results_left_out", "uncontested")]
         remedy = "For a year that the archive lacks, give --results FILE, or add a dem_won column."
         raise ForecastError(
             "nothing_to_score",
             "{file} has no contested race of these offices with a forecast and a known result."
-            + "{causes:lines}" * bool(causes),
+            + ("{causes:lines}" if causes else ""),
             remedy="" if causes else f"Write ids like 2022-senate-PA. {remedy}",
             causes=causes,
             file=file,
@@ -224,11 +225,6 @@ def _refuse(
     for sheet, own in rows["row"][bad].groupby(rows["sheet"]):
         tables[sheet].complain(own, tables[sheet].first_of(*fields), problem)
     refuse_problems(tables)
-
-
-def _has_score(predictions: pd.DataFrame) -> pd.Series:
-    pairs = (["p_dem", "dem_won"], ["margin_mean", "actual_margin"])
-    return predictions[pairs[0]].notna().all(axis=1) | predictions[pairs[1]].notna().all(axis=1)
 
 
 def _unscored(unknown: pd.DataFrame, predictions: pd.DataFrame, file: str) -> Iterator[Note]:

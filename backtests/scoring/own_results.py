@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.metrics import has_no_democrat
+from backtests.scoring.metrics import has_no_democrat, last_forecasts
 from backtests.scoring.outcomes import winners
 from forecast.elections.counts import WHOLE, Candidate, Count, Round
 from forecast.elections.election import Election
@@ -33,7 +33,7 @@ def years_of(results: Source, hints: Hints = NO_HINTS) -> set[int]:
     """The years that a results file names."""
     years = set()
     for table in layout.result_tables(results, hints):
-        columns = ["office", "race_id"] + ["election_date"] * ("cycle" not in table.fields)
+        columns = ["office", "race_id"] if "cycle" in table.fields else ["office", "race_id", "election_date"]
         # A source's own id, such as 2014, is no year.
         years |= {year_in(name) for column in columns for name in table.text(column).unique() if not name.isdigit()}
         years |= set(table.parse("cycle", values.whole))
@@ -42,7 +42,7 @@ def years_of(results: Source, hints: Hints = NO_HINTS) -> set[int]:
 
 def as_forecast(election: Election, rows: pd.DataFrame) -> Election:
     """An election that the history lacks, with what the forecasts show: its seats, the unopposed and independents."""
-    latest = _latest(rows).reindex(election.races["race_id"]).set_axis(election.races.index)
+    latest = last_forecasts(rows).reindex(election.races["race_id"]).set_axis(election.races.index)
     no_margin = latest["margin_mean"].isna() & latest["margin_mean"].notna().any()
     unopposed = (latest["contested"] == 0) | (latest["contested"].isna() & no_margin)
     no_republican = (latest["p_rep"] == 0) & (latest["p_other"] > 0)
@@ -89,7 +89,7 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> tuple
     races = RaceIndex(election.races, election.cycle, election.offices).races
     own = own.groupby("race_id").first()
     margins = own["actual_margin"]
-    notes = checks.hold_margins(file, margins[margins.abs() < 100], election.races, _latest(rows))
+    notes = checks.hold_margins(file, margins[margins.abs() < 100], election.races, last_forecasts(rows))
     results = {
         race: _own_result(dem_won, margin, races[race], known.get(race, {}))
         | ({} if pd.isna(said) else {"winner": said})
@@ -108,11 +108,6 @@ def with_own_columns(election: Election, rows: pd.DataFrame, file: str) -> tuple
         template = "{file} has a dem_won that disagrees with the actual_margin, and both are used: {races:5}."
         notes.append(Note("winner_against_margin", template, remedy="Check them.", file=file, races=odd))
     return _replaced(election, pd.DataFrame.from_dict(results, orient="index")), notes
-
-
-def _latest(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each race's nearest forecast, by its id."""
-    return rows.sort_values("days_out", kind="stable").drop_duplicates("race_id").set_index("race_id")
 
 
 def _own_result(dem_won: float, margin: float, race: Race, known: Mapping[str, Any]) -> dict[str, Any]:
@@ -144,7 +139,7 @@ def with_results(
         day=election.date,
         offices=election.offices,
         hints=hints,
-        forecast=_latest(rows),
+        forecast=last_forecasts(rows),
     )
     wanted = set(rows["race_id"])
     file, given = ledger["file"].iloc[0], set(ledger["race_id"]) - {""}

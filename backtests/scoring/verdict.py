@@ -60,10 +60,10 @@ def on_elections(final: pd.DataFrame) -> list[Note]:
     brier = by_cycle.mean()[by_cycle.size() >= COMPARABLE * by_cycle.size().max()]
     if brier.nunique() < 2:
         return []
+    lost, n = (final["favourite_won"] == 0).groupby(final["cycle"]).sum(), by_cycle.size()
     best, worst = (
-        finding("upsets", "{cycle}, when {lost:,} of {n:#favourite} lost", cycle=cycle, lost=lost.sum(), n=len(lost))
+        finding("upsets", "{cycle}, when {lost:,} of {n:#favourite} lost", cycle=cycle, lost=lost[cycle], n=n[cycle])
         for cycle in (brier.idxmin(), brier.idxmax())
-        for lost in [final["favourite_won"][final["cycle"] == cycle] == 0]
     )
     template = "Judged by its chances {when}, its best election was {best}; its worst, {worst}."
     return [finding("best_and_worst", template, when=when(final["days_out"].iloc[0]), best=best, worst=worst)]
@@ -134,15 +134,15 @@ def _comparison(row: Any, scores: bool) -> Note:
         judgement = ", though {elections:#election} cannot rule out chance"
     else:
         judgement = ", but within chance" if row["low"] <= 0 <= row["high"] else ", by more than chance"
-    uneven = round(row["effective_cycles"]) < row["n_cycles"]
+    template = "On the {n:#forecast} that both made {when}, the odds of {model} were {direction} those of {baseline}"
+    template += judgement + (" (Brier score {score:.4f} against {baseline_score:.4f})." if scores else ".")
+    if round(row["effective_cycles"]) < row["n_cycles"]:
+        template += " Being of uneven sizes, the {elections} elections count as {effective:.1f}."
+    if row["n_transcribed"]:
+        template += " Of the rival's chances, {transcribed:,} are model-transcribed."
     return finding(
         "comparison",
-        "On the {n:#forecast} that both made {when}, the odds of {model} were {direction} those of {baseline}"
-        + judgement
-        + " (Brier score {score:.4f} against {baseline_score:.4f})" * scores
-        + "."
-        + " Being of uneven sizes, the {elections} elections count as {effective:.1f}." * uneven
-        + " Of the rival's chances, {transcribed:,} are model-transcribed." * bool(row["n_transcribed"]),
+        template,
         n=row["n_forecasts"],
         when=when(row["days_out"]),
         direction=direction,

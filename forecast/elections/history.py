@@ -78,7 +78,8 @@ class History:
 
     def __repr__(self) -> str:
         kind = "simulated history" if self.simulated else "history"
-        main, off = self.main_years, f", and {len(self.off_years)} off years" * bool(self.off_years)
+        main = self.main_years
+        off = f", and {len(self.off_years)} off years" if self.off_years else ""
         return f"<{kind} of {len(main)} elections, {main[0]} to {main[-1]}{off}>"
 
     def election(self, cycle: int) -> Election:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecast.elections.parties import CAUCUSES, PARTIES
 from forecast.errors import ForecastError
 from forecast.reasons import kinds
 
@@ -129,12 +130,11 @@ LEDGER: Schema = {
 POLLED = ["named", "named_on"]
 
 
-_SIDES = ("", "DEM", "REP")
 # The only values that mean anything in these columns.
 CHOICES = {
-    **dict.fromkeys(("incumbent", "partisan"), _SIDES),
-    **dict.fromkeys(("certain", "holder", "winner"), (*_SIDES, "OTHER")),
-    **dict.fromkeys(("dem_caucus", "rep_caucus", "other_caucus"), ("DEM", "REP", "OTHER")),
+    **dict.fromkeys(("incumbent", "partisan"), ("", *PARTIES)),
+    **dict.fromkeys(("certain", "holder", "winner"), ("", *CAUCUSES)),
+    **dict.fromkeys(("dem_caucus", "rep_caucus", "other_caucus"), CAUCUSES),
     "population": ("lv", "rv", "a"),
 }
 # The least and the greatest value of these.

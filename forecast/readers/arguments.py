@@ -1,8 +1,10 @@
-"""What people pass to `run` and `races`, in the forms that the library works with."""
+"""What people pass to the public calls, in the forms that the library works with."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from forecast.elections.history import History
 from forecast.elections.offices import Office
@@ -11,6 +13,20 @@ from forecast.readers.cells import values
 from forecast.readers.cells.hints import NO_HINTS, Hints
 
 YEARS = range(1900, 2200)
+
+Names = str | Iterable[str]
+Numbers = float | Iterable[float]
+
+
+def as_names(given: Names | None) -> list[str]:
+    """A string is one name, or several with commas between, as on the command line."""
+    names = given.split(",") if isinstance(given, str) else [] if given is None else given
+    return [str(name).strip() for name in names if name]
+
+
+def as_numbers(given: Numbers) -> list[float]:
+    """Each number once, in the order given."""
+    return list(dict.fromkeys(map(float, given if np.iterable(given) else [given])))
 
 
 def year(given: Any) -> int:
@@ -23,9 +39,8 @@ def year(given: Any) -> int:
 
 def office_names(given: Iterable[str] | str | None, known: Mapping[str, Office]) -> tuple[str, ...]:
     """From one name, several, or several with commas between, in any of the spellings that files use."""
-    items = [given] if isinstance(given, str) else list(() if given is None else given)
     found = []
-    for name in filter(None, (name.strip() for item in items for name in item.split(","))):
+    for name in filter(None, as_names(",".join(as_names(given)))):
         try:
             found.append(values.office(name, known))
         except ValueError:

@@ -83,7 +83,7 @@ def hold(
     columns = {"expected": np.asarray(expected, float), "spread": np.asarray(spread, float)}
     rows = values.astype(float).to_frame("value").assign(**columns)
     rows = rows[np.isfinite(rows).all(axis=1) & (rows["spread"] > 0)]
-    accounts = (AS_IT_STANDS, *mistakes, *[UNRELATED] * may_be_new)
+    accounts = (AS_IT_STANDS, *mistakes, UNRELATED) if may_be_new else (AS_IT_STANDS, *mistakes)
     swings = swing * _SWINGS
     fits = _log_likelihoods(rows[rows["value"] != 0], accounts, swings)  # a zero shows neither sign nor unit
     evidence = np.logaddexp.reduce(fits.reshape(len(accounts), -1), axis=1)

@@ -33,7 +33,7 @@ def one_stage(
     is_primary = (stage == PRIMARY.kind) | ((stage == "subgroup") & (party != ""))
     found = sorted(set(party[is_primary]) - {""})
     if primary:
-        wanted = is_primary & party.isin([values.party(primary), *[""] * (not found)])
+        wanted = is_primary & ((party == values.party(primary)) | (not found))
         if not wanted.any():
             remedy = "Choose from: {choices}." if found else "Leave out --primary."
             template = "No poll is left of a primary of {party!r}."
@@ -41,9 +41,11 @@ def one_stage(
         return because(reason, {Note("other_contest", "it does not poll the primary asked for"): ~wanted}), []
     if (stage == "").any() or not is_primary.any():
         is_crosstab = questions[stage == "subgroup"].duplicated(["pollster", "end_date", "population"]).any()
-        usable = ["", RUNOFF.kind, "recall", *["subgroup"] * (not is_crosstab)]
+        usable = ["", RUNOFF.kind, "recall"] if is_crosstab else ["", RUNOFF.kind, "recall", "subgroup"]
         followed = next((kind for kind in usable if (stage == kind).any()), "")
-        notes = [PRIMARIES_LEFT_OUT] * bool(is_primary.any()) + [ONE_SUBGROUP] * (followed == "subgroup")
+        notes = [PRIMARIES_LEFT_OUT] if is_primary.any() else []
+        if followed == "subgroup":
+            notes.append(ONE_SUBGROUP)
         return reason.mask((reason == "") & (stage != followed), held), notes
     refuse_several("primary", found)
     return reason.mask((reason == "") & ~is_primary, held), []

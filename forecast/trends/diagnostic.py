@@ -32,7 +32,7 @@ class Diagnostic(NamedTuple):
     @property
     def note(self) -> Note:
         """The verdict and the figures, in a sentence."""
-        samples = "{effective:.0f} effective hyperparameter samples of {samples}; " * (self.samples > 1)
+        samples = "{effective:.0f} effective hyperparameter samples of {samples}; " if self.samples > 1 else ""
         return Note(
             "approximation",
             "The approximation is {verdict} (" + samples + "likelihood misfit {misfit:.2f}).",

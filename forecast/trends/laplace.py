@@ -1,5 +1,6 @@
 """Inference for a trend: a Laplace approximation, integrated over the hyperparameters by importance sampling."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Latent(NamedTuple):
 def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Generator) -> Latent:
     """Raises ForecastError if the mode cannot be found."""
     # glibc returns freed memory to the system, to be paged in again by the next solve, unless it has seen a block
-    # this large freed. That would take a fifth of the time.
+    # this large freed. That would add a tenth to the time of a large trend.
     np.empty(30_000_000, np.uint8)
     with tqdm(desc="Fitting the trend", unit=" steps", delay=1, leave=False, disable=None) as bar:
         try:
@@ -70,13 +71,13 @@ def _integrate(mode: Expansion, n_draws: int, random: np.random.Generator) -> tu
         for k, point in enumerate(points):
             log_posterior[k], solution = posterior.at(point)
             if solution:
-                samples[k] = _sample(solution, -(-n_draws // size), random)
+                samples[k] = _sample(solution, math.ceil(n_draws / size), random)
         weights = softmax(log_posterior - log_proposal)
         if effective_size(weights) >= max(1.5 * FEWEST_EFFECTIVE, n_points / 4):
             break
         proposal = proposal.refitted(points, weights)
     counts = np.diff(np.round(np.append(0, weights.cumsum()) * n_draws)).astype(int)
-    draws = np.dstack([_stretched(samples.pop(k), n) for k, n in enumerate(counts) if n])
+    draws = np.dstack([_antithetic(samples.pop(k), n) for k, n in enumerate(counts) if n])
     return draws, points.repeat(counts, axis=0), weights
 
 
@@ -88,7 +89,7 @@ def _sample(solution: Solution, n: int, random: np.random.Generator) -> Array:
         return np.concatenate([path, effects[1:]], dtype=np.float32)
 
 
-def _stretched(sample: Array, n: int) -> Array:
+def _antithetic(sample: Array, n: int) -> Array:
     """`n` draws from a sample that starts with its mean: its own, then their mirror images, and then both again."""
     mean, draws = sample[:, :, :1], sample[:, :, 1:]
     if n <= draws.shape[2]:

@@ -1,5 +1,7 @@
 """Where the polls fall on the path and among the pollsters, as sparse maps that are built once for a fit."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -21,8 +23,8 @@ class Layout:
         n_polls, n_knots = averages.shape
         reach = int(np.diff(averages.indptr).max())
         self.width, self.pollster = width, pollster
-        self.per_block = max(reach - 1, -(-SMALLEST_BLOCK // width))
-        self.n_blocks = -(-n_knots // self.per_block)
+        self.per_block = max(reach - 1, math.ceil(SMALLEST_BLOCK / width))
+        self.n_blocks = math.ceil(n_knots / self.per_block)
         self.n_knots, self.n_groups = self.n_blocks * self.per_block, int(pollster.max()) + 2
         self.jumps = np.zeros((self.n_knots - 1, width))
         if jumps is not None:

@@ -37,13 +37,13 @@ def find_mode(model: TrendModel, layout: Layout, progress: Callable[[], object])
     variances, and then under variances that were learnt with the outliers all but left out. To go on until
     nothing changed would let a poll tip suddenly from an outlier to an ordinary one.
     """
-    current = _judged(_expand(model, layout, progress, model.start, model.first_guess(), np.ones(len(model.day))))
+    current = _reweighted(_expand(model, layout, progress, model.start, model.first_guess(), np.ones(len(model.day))))
     if not len(model.start):
         return current
     sceptical = replace(current.posterior, readings=current.posterior.readings._replace(weight=current.weights**2))
     # The more shares there are, the shorter the search's first step must be.
-    hyper, covariance = sceptical.mode(model.start, np.eye(len(model.start)) / (1 + model.freedom.sum() / 100))
-    current = _judged(current.moved(hyper, current.weights))
+    hyper, covariance = sceptical.mode(model.start, np.eye(len(model.start)) / (1 + model.df.sum() / 100))
+    current = _reweighted(current.moved(hyper, current.weights))
     for _ in range(5):
         hyper, covariance = current.posterior.mode(current.hyper, covariance)
         step = hyper - current.hyper
@@ -71,7 +71,7 @@ def _expand(
     raise ValueError("Newton's method did not converge.")
 
 
-def _judged(current: Expansion) -> Expansion:
+def _reweighted(current: Expansion) -> Expansion:
     """With new weights. A wild poll makes its neighbours look wild too, until it has lost its own weight."""
     for _ in range(3):
         weights = poll_weights(current.posterior.model, current.solution)

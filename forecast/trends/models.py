@@ -16,7 +16,7 @@ from forecast.trends.lineup import Lineup, day_numbers, rest_around, with_rest
 class TrendModel(ABC):
     """`counts` and `asked` are polls by options.
 
-    A poll's `freedom` is how many of its shares can vary freely, and `named_freedom` the same without the rest.
+    `df` is each poll's degrees of freedom, and `named_df` the same without the rest.
     """
 
     start: Array  # where the search for the hyperparameters begins
@@ -28,8 +28,8 @@ class TrendModel(ABC):
         self.day = day_numbers(field.polls["end_date"])
         self.size = field.polls["size"].to_numpy()
         self.asked = shares.notna().to_numpy()
-        self.freedom = np.maximum(self.asked.sum(axis=1) - 1, 1)
-        self.named_freedom = np.maximum(self.asked[:, shares.columns != REST].sum(axis=1) - 1, 1)
+        self.df = np.maximum(self.asked.sum(axis=1) - 1, 1)
+        self.named_df = np.maximum(self.asked[:, shares.columns != REST].sum(axis=1) - 1, 1)
         self.counts = shares.fillna(0).to_numpy() * self.size[:, None] / 100
         self.width = len(self.options)
         self.toward_rest = (shares.columns == REST).astype(float)  # the step that adds 1 to the rest's logit
@@ -88,11 +88,11 @@ class Standard(TrendModel):
         shares, lineup = with_rest(field.shares.sort_index(axis=1), field, forced_choices=False)
         super().__init__(shares, lineup, field)
         self.pollster = field.polls["pollster"].to_numpy()
-        self.looseness = np.sqrt(0.5 / np.clip(shares.mean().to_numpy() / 100, 0.01, 0.5))
+        self.scale = np.sqrt(0.5 / np.clip(shares.mean().to_numpy() / 100, 0.01, 0.5))
 
     def prior(self, hyper: Array) -> tuple[Prior, float]:
         log_sds = np.where(self.toward_rest, hyper[3:, None], hyper[:3, None])
-        drift, house, poll = (self.looseness * np.exp(log_sds)) ** 2
+        drift, house, poll = (self.scale * np.exp(log_sds)) ** 2
         step, ones = drift * self.days_per_knot, np.ones(self.width)
         latent = Prior(ones, step, step, 0 * ones, 9 * ones, np.diag(house), np.diag(poll))
         return latent, float(-0.5 * np.sum((hyper - self.start) ** 2))
@@ -164,7 +164,7 @@ class Trangucci(TrendModel):
         return np.log((self.counts[:, :2] + 1) / (self.counts[:, 2:] + 5))
 
 
-class Walk(TrendModel):
+class RandomWalk(TrendModel):
     """Each share is a Gaussian random walk with a daily `step`, in points, seen through sampling error alone."""
 
     start = np.zeros(0)

@@ -23,12 +23,14 @@ ORDINARY = 10  # imagined polls at the usual distance, which keep a few bad ones
 
 def poll_weights(model: TrendModel, solution: Solution) -> Array:
     """A weight from 0 to 1 for each poll. The polls are in order of their last days."""
-    day, freedom = model.day, model.freedom
-    distance, direction, leverage = _held_out(solution, WORDING**2 * np.outer(model.toward_rest, model.toward_rest))
+    day, df = model.day, model.df
+    distance, direction, leverage = _leave_one_out(
+        solution, WORDING**2 * np.outer(model.toward_rest, model.toward_rest)
+    )
     # A model may understate every poll's error, as `walk` does. Outliers are the polls that stand out even so.
-    ratios = np.append(distance / np.sqrt(chdtri(freedom, 0.5)), np.ones(ORDINARY))
+    ratios = np.append(distance / np.sqrt(chdtri(df, 0.5)), np.ones(ORDINARY))
     distance = distance / max(np.median(ratios), 1)
-    excess = distance - np.sqrt(chdtri(model.named_freedom, RARE))
+    excess = distance - np.sqrt(chdtri(model.named_df, RARE))
 
     pollster = solution.layout.pollster
     if pollster.max() < WITNESSES:
@@ -44,7 +46,7 @@ def poll_weights(model: TrendModel, solution: Solution) -> Array:
     return np.where(weight > 0.99, 1, weight)
 
 
-def _held_out(solution: Solution, leeway: Array) -> tuple[Array, Array, Array]:
+def _leave_one_out(solution: Solution, leeway: Array) -> tuple[Array, Array, Array]:
     """Each poll against the posterior without it: its Mahalanobis distance, its direction, and its leverage.
 
     The direction is a unit vector, with zero for the options that the poll did not ask. The leverage is the part

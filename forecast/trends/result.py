@@ -12,9 +12,9 @@ from forecast.components.terms import Array
 from forecast.elections.election import Day, as_date
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note
+from forecast.readers.arguments import Numbers, as_numbers
 from forecast.trends import notes
 from forecast.trends.approval import NET
-from forecast.trends.arguments import Numbers, as_numbers
 from forecast.trends.diagnostic import Diagnostic
 from forecast.trends.field import REST, Field, find
 from forecast.trends.projection import reshuffled

@@ -10,17 +10,17 @@ from forecast.components.terms import Array
 from forecast.elections.election import Day, as_date
 from forecast.errors import ForecastError
 from forecast.models import shipped
+from forecast.readers.arguments import Names, as_names
 from forecast.readers.cells import values
 from forecast.readers.polls.sheet import Sources, read_polls
-from forecast.trends.arguments import Names, as_names
 from forecast.trends.field import Field, field
 from forecast.trends.laplace import infer
 from forecast.trends.layout import Layout
-from forecast.trends.models import Standard, Trangucci, TrendModel, Walk
+from forecast.trends.models import RandomWalk, Standard, Trangucci, TrendModel
 from forecast.trends.result import Trend
 from forecast.trends.shares import ShareDraws, standard_shares
 
-MODELS = {"standard": Standard, "trangucci": Trangucci, "walk": Walk}
+MODELS = {"standard": Standard, "trangucci": Trangucci, "walk": RandomWalk}
 LONGEST_PROJECTION = 5 * 366  # days
 PRIMARY_ERROR = 10.5  # points that a primary's polls miss by together, as benchmarks/trends.py measures it
 
@@ -134,7 +134,7 @@ def trend(
     )
     usual_error = PRIMARY_ERROR if "primary" in chosen.contest else shipped.polling_error()
     error = float(polling_error or usual_error)
-    specified = MODELS[model](chosen) if step is None else Walk(chosen, float(step))
+    specified = MODELS[model](chosen) if step is None else RandomWalk(chosen, float(step))
     ended = chosen.polls["end_date"]
     dates = pd.date_range(ended.min(), election or last or ended.max())
     if (dates[-1] - ended.max()).days > LONGEST_PROJECTION:

@@ -28,7 +28,7 @@ def deliver(
     if out:
         import reports
 
-        wanted = (*names, "comparisons", *["national"] * (not evaluation.national.empty))
+        wanted = (*names, "comparisons") if evaluation.national.empty else (*names, "comparisons", "national")
         files = {f"{name}.csv": getattr(evaluation, TABLES.get(name, name)) for name in wanted}
         files |= {f"frozen_{each.cycle}.csv": each.versus for each in frozen}
         files["report.html"] = reports.calibration_report(evaluation, tables=list(files))

@@ -36,8 +36,9 @@ def pollsters(out: Path | None, form: str | None, history: Path | None, archive:
     past = choose_history(history, archive, settings.pop("simulated"), hints)
     hints.check_used(past.hints_used)
     table = backtests.pollsters(history=past, **settings)
-    note(*[Note("simulated", "SIMULATED data: these pollsters are invented.")] * past.simulated, *past.notes)
-    note(*table.attrs["notes"])
+    if past.simulated:
+        note(Note("simulated", "SIMULATED data: these pollsters are invented."))
+    note(*past.notes, *table.attrs["notes"])
     if out:
         output.write(out, {"pollsters.csv": table}, inputs=[settings["model"]])
     if settings["cycle"] is None:

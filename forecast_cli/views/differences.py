@@ -29,19 +29,22 @@ def show(changes: "Diff", *, whole: bool) -> None:
         )
     _chambers(changes)
 
-    limit = math.inf if whole else MOST_ROWS
     races = changes.races if whole else changes.races.dropna(subset="main_cause")
     figures: Formats = {"margin_before": margin, "margin_after": margin}
     if len(races):
         about: Formats = {"race_id": "", "p_dem_before": probability, "p_dem_after": probability}
-        table(top(races, "races that moved", limit), {**about, **figures, "main_cause": ""}, title="Races")
+        table(
+            top(races, "races that moved", MOST_ROWS, whole=whole),
+            {**about, **figures, "main_cause": ""},
+            title="Races",
+        )
     if len(polls := changes.polls):
         polls = polls.assign(found=_findings(polls))
         about = {"cause": lambda cause: cause.removesuffix(" polls"), "race_id": "", "pollster": shortened}
         about |= {"end_date": "", "found": "", "expected": margin, "margin_change": _points}
         effects: Formats = {f"{office}_change": _percentage_points for office in changes.chambers["office"]}
         title = "Polls, with their pull on their own race's margin and on each chance of control"
-        table(top(polls, "polls", limit), {**about, **effects}, title=title)
+        table(top(polls, "polls", MOST_ROWS, whole=whole), {**about, **effects}, title=title)
     return None
 
 
@@ -50,7 +53,7 @@ def _chambers(changes: "Diff") -> None:
     for chamber in changes.chambers.itertuples():
         control = _from_to(chamber.p_dem_control_before, chamber.p_dem_control_after, ".1%")
         seats = _from_to(chamber.dem_seats_before, chamber.dem_seats_after, ".1f")
-        title = f"{offices[chamber.office].label}: " + f"chance {control}, " * bool(control) + f"seats {seats}"
+        title = f"{offices[chamber.office].label}: " + (f"chance {control}, " if control else "") + f"seats {seats}"
         causes = changes.causes[changes.causes["office"] == chamber.office]
         causes = causes.rename(columns={"p_dem_control_change": "chance", "dem_seats_change": "seats"})
         causes = causes[(causes[["chance", "seats"]].abs() > 0).any(axis=1)].dropna(axis=1, how="all")

@@ -89,8 +89,8 @@ def _rivals(result: Evaluation) -> None:
     rows = result.versus[result.versus["n_races"] > 0]
     nearest = rows.groupby("baseline")["days_out"].rank(method="dense") <= MOST_HORIZONS
     pooled = rows[nearest & (rows["office"] == ALL)]
-    who = result.name + ", with hindsight," * bool(result.hindsight)
-    key = "; low to high is the 95% interval of the gap" * bool(pooled["low"].notna().any())
+    who = f"{result.name}, with hindsight," if result.hindsight else result.name
+    key = "; low to high is the 95% interval of the gap" if pooled["low"].notna().any() else ""
     _renamed(result, pooled, VERSUS, f"Brier scores of {who} beside rivals'{key}")
     several = rows[nearest & rows["baseline"].isin(pooled["baseline"][pooled["n_cycles"] > 1])]
     several = several[several["office"] != ALL]
@@ -139,5 +139,6 @@ def _post_mortem(result: Evaluation) -> None:
 def _brief(result: Evaluation, rows: pd.DataFrame, formats: Formats, title: str) -> None:
     """The table without its empty columns, if it has any rows."""
     if len(rows):
-        marks = " (SIMULATED)" * result.simulated + " (PROVISIONAL)" * bool(np.any(rows.get("provisional", False)))
-        table(rows.dropna(axis=1, how="all"), formats, title=title + marks)
+        title += " (SIMULATED)" if result.simulated else ""
+        title += " (PROVISIONAL)" if np.any(rows.get("provisional", False)) else ""
+        table(rows.dropna(axis=1, how="all"), formats, title=title)

@@ -45,16 +45,17 @@ def chamber(
 ) -> None:
     dem, rep = (probability((result.winners_of(office) == code).mean()) for code in (1, -1))
     click.echo(printable(f"{result.snapshot.offices[office].label}: Democrats {dem}, Republicans {rep}."))
-    limit = math.inf if whole else 10
     if not news:
         return table(
-            top(rows, "races", limit), {"race_id": "", "p_tipping": ".1%"}, title="The races that may decide it"
+            top(rows, "races", 10, whole=whole),
+            {"race_id": "", "p_tipping": ".1%"},
+            title="The races that may decide it",
         )
     then, now = news.chance(office)
     title = f"Since {since} the Democrats' chance moved from {then:.1%} to {now:.1%}. In percentage points:"
     _moves(rows, title, _percentage_points, whole=whole)
     formats: Formats = {"race_id": "", "margin_change": signed, "change": _percentage_points}
-    return table(top(news.by_race(office), "races", limit), formats, title="The races in which it shows")
+    return table(top(news.by_race(office), "races", 10, whole=whole), formats, title="The races in which it shows")
 
 
 def _percentage_points(chance: float) -> str:
@@ -66,7 +67,8 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
     vote = {"p_dem": chance, "p_rep": 1 - chance, "p_other": 0}
     race = result.all_races.set_index("race_id").to_dict("index").get(parts.race_id, vote)
     chances = f"Democrats {probability(race['p_dem'])}, Republicans {probability(race['p_rep'])}"
-    chances += f", others {probability(race['p_other'])}" * bool(race["p_other"] > 0.001)
+    if race["p_other"] > 0.001:
+        chances += f", others {probability(race['p_other'])}"
     click.echo(
         printable(f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}.")
     )
@@ -99,9 +101,7 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
             "margin": margin,
             "adjusted": margin,
         }
-        table(
-            top(polls, "polls", math.inf if whole else 12), {**about, **figures, "adjusted_for": ""}, title="Its polls"
-        )
+        table(top(polls, "polls", 12, whole=whole), {**about, **figures, "adjusted_for": ""}, title="Its polls")
         if (polls["weight"] < -0.005).any():
             click.echo("A poll with a negative weight mainly shows how its pollster leans, or how opinion has moved.")
     if len(parts.fundamentals):
@@ -110,18 +110,14 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
         title = "Fundamentals" + (summed if math.isnan(parts.pseudo_poll_weight) else worth)
         table(parts.fundamentals, {"term": "", "contribution": signed}, title=title)
     if len(parts.borrowed):
-        table(
-            top(parts.borrowed, "lenders", math.inf if whole else 6),
-            {"source": "", "contribution": signed},
-            title="Borrowed",
-        )
+        table(top(parts.borrowed, "lenders", 6, whole=whole), {"source": "", "contribution": signed}, title="Borrowed")
     table(parts.uncertainty, {"term": "", "share": ".0%"}, title="Share of the uncertainty")
     click.echo(f"\n{parts.what_would_flip_it}")
 
 
 def _moves(changes: pd.DataFrame, title: str, change: Callable[[float], str], *, whole: bool) -> None:
     table(changes.groupby("cause", as_index=False)["change"].sum(), {"cause": "", "change": change}, title=title)
-    polls = top(changes.dropna(subset="pollster"), "new polls", math.inf if whole else 12)
+    polls = top(changes.dropna(subset="pollster"), "new polls", 12, whole=whole)
     if len(polls):
         about: Formats = {"race_id": "", "pollster": "", "end_date": "", "margin": margin, "expected": margin}
         table(polls, {**about, "change": change}, title="New polls")

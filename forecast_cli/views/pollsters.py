@@ -22,7 +22,7 @@ ACCURACY: Formats = {
 
 
 def expectations(rows: pd.DataFrame, form: str | None) -> None:
-    show(rows if form else top(rows, "pollsters"), form, EXPECTATIONS)
+    show(top(rows, "pollsters", whole=bool(form)), form, EXPECTATIONS)
 
 
 def accuracy(rows: pd.DataFrame, days: int, form: str | None) -> None:

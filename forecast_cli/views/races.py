@@ -45,7 +45,7 @@ def forecast(result: "Forecast", form: str | None) -> None:
     if form in TYPESET:
         return show(in_words(closest), form, RACES)
     races = result.races if form else top(closest, "races, the closest first", 20)
-    table(in_words(races), RACES, title="Races" + " (SIMULATED)" * result.simulated)
+    table(in_words(races), RACES, title="Races (SIMULATED)" if result.simulated else "Races")
     seats = {"dem_seats_mean": ".1f", "dem_seats_p10": "", "dem_seats_p90": "", "seats": ""}
     control = dict.fromkeys(("p_dem_control", "p_rep_control", "p_tie"), probability)
     title = " and ".join(

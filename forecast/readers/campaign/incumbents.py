@@ -11,8 +11,6 @@ from forecast.elections.tickets import home_of
 from forecast.elections.winners import Careers
 from forecast.notes import Note, RaceId
 
-MOST_LISTED = 20  # races in a note
-
 
 def with_careers(races: list[Race], seats: Seats) -> list[Race]:
     """The races with all that follows from their candidates' names. What the user gave, or the record has, is kept."""
@@ -91,10 +89,9 @@ def open_seat_notes(races: list[Race]) -> list[Note]:
     ]
     note = Note(
         "open_seats",
-        "Taken as open seats, since your nominee is not the last known member: {races}{more}.",
+        "Taken as open seats, since your nominee is not the last known member: {races:20}.",
         remedy="If a nominee now holds one, name them under last_known_member.",
-        races=passed_over[:MOST_LISTED],
-        more=" and more" * (len(passed_over) > MOST_LISTED),
+        races=passed_over,
     )
     return [note] if passed_over else []
 

@@ -194,4 +194,5 @@ def _shown(race: Race, side: str) -> str:
     independent = side == "other" or race[f"{side}_independent"]
     mark = "I" if independent else {"DEM": "D", "REP": "R", "OTHER": "I"}[race[f"{side}_caucus"]]
     sits = race["incumbent"] == side.upper() and race["incumbent_name"] not in rivals(race, side)
-    return f"{race[f'{side}_candidate']} ({mark}{', incumbent' * sits})"
+    name = race[f"{side}_candidate"]
+    return f"{name} ({mark}, incumbent)" if sits else f"{name} ({mark})"

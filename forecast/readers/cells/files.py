@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -56,7 +57,7 @@ def file_rows(path: Path, fit: Fit) -> dict[str, Rows | None]:
         )
     with path.open("rb") as file:
         data = file.read(MOST_BYTES + 1)
-    check_size(path, -(-len(data) // 10**6), MOST_BYTES // 10**6, "MB")
+    check_size(path, math.ceil(len(data) / 10**6), MOST_BYTES // 10**6, "MB")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(path, data)
 

@@ -169,7 +169,9 @@ class Table:
             causes[said.kind, said.values.get("column", ""), said.values.get("problem", said)].setdefault(row, said)
         found = []
         for (row, problem), *rest in (cause.items() for cause in causes.values()):
-            template = "{file}, row {row}, {problem}" + " The same goes for {n:#more row}: {rows:4}." * bool(rest)
+            template = "{file}, row {row}, {problem}"
+            if rest:
+                template += " The same goes for {n:#more row}: {rows:4}."
             rows = [row for row, _ in rest]
             found.append(Note(problem.kind, template, file=self.name, row=row, problem=problem, n=len(rows), rows=rows))
         return found
@@ -219,7 +221,7 @@ class Table:
             why.kind,
             "{file}: the column {headers:or} is not read, but {why}.",
             remedy="Say what it is with --column {option}, or pass over it with --column {ignore}."
-            + " Or keep only the rows that you mean." * (name == "NAME"),
+            + (" Or keep only the rows that you mean." if name == "NAME" else ""),
             file=self.name,
             headers=list(map(repr, headers)),
             why=why,
@@ -303,7 +305,8 @@ def read_tables(source: Source, names: Fields, hints: Hints = NO_HINTS, *, exact
     skipped = "The hidden sheet {tab!r} of {file} is skipped."
     hidden = [Note("hidden_sheet", skipped, tab=tab, file=label) for tab in tabs if tabs[tab] is None]
     for table in found:
-        table.name += f" [{table.tab}]" * (len(found) > 1)
+        if len(found) > 1:
+            table.name += f" [{table.tab}]"
         table.notes += hidden
     if not (found := [table.recognise(names, exact) for table in found if len(table.cells)]):
         raise ForecastError("empty_file", "{label} has no rows under its header.", remedy="Add some.", label=label)

@@ -80,7 +80,7 @@ def fields(*names: str, **own: str) -> dict[str, tuple[str, ...]]:
     """A kind of file's fields. Each is spelt as its `own` spellings say, as in other files, or as it is named."""
     spelt = {name: f"{own.get(name, '')} {_SHARED.get(name, '')}".split() for name in (*names, *own)}
     return {
-        name: tuple(dict.fromkeys([header_key(name)] * (header_key(name) not in keys) + keys))
+        name: tuple(dict.fromkeys(keys if header_key(name) in keys else [header_key(name), *keys]))
         for name, keys in spelt.items()
     }
 

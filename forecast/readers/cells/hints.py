@@ -1,6 +1,6 @@
 """What a user says about their files: `--column`, `--state`, `--office` and `--date-order`."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from forecast.errors import ForecastError
@@ -33,14 +33,10 @@ class Hints:
 
     @classmethod
     def of(
-        cls,
-        columns: Mapping[str, str] | None,
-        state: str | None,
-        offices: Iterable[str] | str | None,
-        date_order: str | None,
+        cls, columns: Mapping[str, str] | None, state: str | None, offices: Sequence[str], date_order: str | None
     ) -> "Hints":
         """From a call's keywords. Its `offices` choose races, and a single one is also that of rows that name none."""
-        names = (offices if isinstance(offices, str) else ",".join(() if offices is None else offices)).split(",")
+        names = ",".join(offices).split(",")
         return cls(columns, state, names[0].strip() if len(names) == 1 else None, date_order)
 
     def pairs(self) -> list[tuple[str, str]]:

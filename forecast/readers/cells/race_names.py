@@ -49,7 +49,8 @@ def _spelt(name: str, office: str, state: str, district: str, special: bool) -> 
         return name
     (place, in_state), (also, number) = values.seat(state, anywhere=True), values.seat(district, anywhere=True)
     number = in_state if math.isnan(number) else number
-    return "-".join(filter(None, (office, place or also, f"{number:.0f}" * (number > 0), "special" * bool(special))))
+    parts = (office, place or also, f"{number:.0f}" if number > 0 else "", "special" if special else "")
+    return "-".join(filter(None, parts))
 
 
 def match_race(name: str, index: RaceIndex) -> Match:

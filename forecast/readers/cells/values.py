@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from forecast.elections.names import plain
 from forecast.elections.offices import HOUSE, OFFICES, Office
-from forecast.elections.parties import party_code
+from forecast.elections.parties import SIGN, party_code
 from forecast.elections.states import NATION, NEWSPAPER_STYLE, STATES
 from forecast.errors import ForecastError
 
@@ -92,15 +92,17 @@ def share(cell: str) -> float:
 
 def whole(cell: str) -> float:
     value = number(cell)
-    if value == value and not value.is_integer():
+    if not (math.isnan(value) or value.is_integer()):
         raise ForecastError("not_whole", "is not a whole number.")
     return value
 
 
 def margin(cell: str) -> float:
     """A number, or `D+3` or `R+3`."""
-    side = re.fullmatch(r"([DR])\s*\+\s*(.*)", cell.upper())
-    value = 0.0 if cell.lower() == "even" else number(side[2]) * (-1) ** (side[1] == "R") if side else number(cell)
+    if lead := re.fullmatch(r"([DR])\s*\+\s*(.*)", cell.upper()):
+        value = SIGN[party(lead[1])] * number(lead[2])
+    else:
+        value = 0.0 if cell.lower() == "even" else number(cell)
     if abs(value) > 100:
         raise ForecastError("not_a_margin", "is not a margin from -100 to 100.")
     return value

@@ -204,7 +204,7 @@ def _chambers(
             size = offices[name].size
         given = sum(opened.settings.holdovers.get(name, ()))
         if size and (up + given > size or (given and up + given < size)):
-            counted = "{up} {office} seats" + " and election.toml {holdovers} holdovers" * bool(given)
+            counted = "{up} {office} seats" + (" and election.toml {holdovers} holdovers" if given else "")
             raise ForecastError(
                 "wrong_size",
                 "{file} has " + counted + ", but the chamber's size is {size}.",

@@ -36,7 +36,8 @@ def list_files(folder: Path, known: Collection[int] = ()) -> tuple[list[Files], 
     found, notes, unused = [], [], []
     for entry in _entries(folder):
         if not _is_year(entry):
-            unused += [entry] * (entry.stem.lower() != "readme")
+            if entry.stem.lower() != "readme":
+                unused.append(entry)
             continue
         _check_inside(folder, entry)
         results, races, covariates = (_only(entry, name, _TABLES) for name in ("results", "races", "covariates"))

@@ -71,13 +71,15 @@ def write_history(elections: Election | Iterable[Election], folder: str | Path, 
 
 def _settings(election: Election) -> str:
     lines = [f"date = {election.date}"]
-    lines += [f'president = "{election.president}"'] * bool(election.president)
-    lines += ["simulated = true"] * election.simulated
+    if election.president:
+        lines.append(f'president = "{election.president}"')
+    if election.simulated:
+        lines.append("simulated = true")
     for name in election.races["office"].unique():
         office, said = election.offices[name], []
         if name not in OFFICES:
             said += [f"label = {json.dumps(office.label, ensure_ascii=False)}", f"term = {office.term}"]
-            said += [f"size = {office.size}"] * bool(office.size)
+            said += [f"size = {office.size}"] if office.size else []
         if held := election.holdovers.get(name):
             said.append(f"holdovers = {{dem = {held.dem}, rep = {held.rep}, other = {held.other}}}")
         lines += ["", f"[offices.{json.dumps(name, ensure_ascii=False)}]", *said] if said else []

@@ -12,6 +12,7 @@ from forecast.elections import tables
 from forecast.elections.calendar import election_day
 from forecast.elections.laws import SAME_ELECTION, law
 from forecast.elections.offices import OFFICES, Office
+from forecast.elections.parties import ALL_SIDES
 from forecast.elections.race_index import RaceIndex
 from forecast.notes import Note
 from forecast.readers.polls.firms import firms
@@ -119,8 +120,7 @@ def screen_placed(sheet: Sheet, questions: pd.DataFrame, index: RaceIndex, rated
     sides = (read[ballot].sides or [""] * len(ballot.answers) for ballot in questions["ballot"])
     side = np.array(list(chain.from_iterable(sides)), dtype=object)
     shares = {
-        name: answers["percent"].where(side == name).groupby(answers["question"]).sum(min_count=1)
-        for name in ("dem", "rep", "other")
+        name: answers["percent"].where(side == name).groupby(answers["question"]).sum(min_count=1) for name in ALL_SIDES
     }
     spoiler = answers["percent"].where(side == "minor", 0).groupby(answers["question"]).max()
     n_candidates = pd.Series(side != "", answers.index).groupby(answers["question"]).sum()

@@ -82,7 +82,8 @@ def read_polls(
     elif state:
         hints.used.add(("--state", state))
     for k, table in enumerate(tables):
-        table.name += f" ({k + 1})" * any(table.name == earlier.name for earlier in tables[:k])
+        if any(table.name == earlier.name for earlier in tables[:k]):
+            table.name += f" ({k + 1})"
     tables = [part.recognise(FIELDS, EXACT) for table in tables for part in _stacked(table)]
     sheets, offset = [], 0
     for table in tables:

@@ -51,7 +51,7 @@ def computed_notes(computed: Mapping[str, Computed]) -> list[Note]:
             "The results have no {races} row, so "
             + ("it" if len(races) == 1 else "each")
             + " is {how}: {margins}."
-            + " That may be some points off, so no poll or forecast is judged by it." * rough,
+            + (" That may be some points off, so no poll or forecast is judged by it." if rough else ""),
             remedy="Add the row if you can." if rough else "",
             races=[RaceId(race) for race in races],
             how=how,

@@ -115,8 +115,8 @@ def results_of(
         why = _left_out(_ledger(returns, fates))[:1]
         raise ForecastError(
             "no_results",
-            "{file} has a result for no race of {cycle}." + " {why}" * bool(why),
-            remedy="Name races like {example}." * all(race == "" for *_, race in fates),
+            "{file} has a result for no race of {cycle}." + (" {why}" if why else ""),
+            remedy="Name races like {example}." if all(race == "" for *_, race in fates) else "",
             why=why,
             file=file,
             cycle=cycle,

@@ -158,7 +158,9 @@ def check_repeats(table: Table, lines: pd.DataFrame, places: pd.DataFrame, blame
     matters = later.groupby("contest")["votes"].transform("sum") > NEGLIGIBLE * whole[later.index]
     if matters.any():
         row, more = later.index[matters][0], int(matters.sum()) - 1
-        template = "is a second count of the candidate in row {earlier}." + " So are {more:#more row}." * bool(more)
+        template = "is a second count of the candidate in row {earlier}."
+        if more:
+            template += " So are {more:#more row}."
         remedy = "Delete one, or add a column that names each row's place."
         table.complain([row], blame, Note("repeated_row", template, remedy=remedy, earlier=earlier[row], more=more))
     elif len(rows := lines.index[twice]):

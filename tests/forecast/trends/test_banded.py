@@ -6,7 +6,7 @@ from scipy.linalg import block_diag
 from forecast.trends.banded import Prior, Readings, solve
 from forecast.trends.layout import Layout
 from forecast.trends.moments import evidence_gradient, moments
-from forecast.trends.outliers import _held_out
+from forecast.trends.outliers import _leave_one_out
 
 PRECISION = np.array([[2.0, 0.5], [0.5, 1.0]])
 RHO, STEP = np.array([0.5, 0.9]), np.array([0.3, 0.2])
@@ -49,7 +49,7 @@ def test_a_weight_divides_a_polls_variance_and_holding_out_equals_refitting(prob
     draws = solution.expected(*solution.sample(4000, np.random.default_rng(0))).reshape(len(y), -1)
     assert draws.var(axis=1) == pytest.approx(posterior.diagonal(), rel=0.1)
 
-    covariances, distances = moments(solution).covariances, _held_out(solution, np.zeros((2, 2)))[0]
+    covariances, distances = moments(solution).covariances, _leave_one_out(solution, np.zeros((2, 2)))[0]
     for poll in range(len(weight)):
         own = np.arange(len(y)) // 2 == poll
         gain = shared[own][:, ~own] @ np.linalg.inv(total[~own][:, ~own])
