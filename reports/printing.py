@@ -21,9 +21,8 @@ from forecast.results.night import RETURNS
 from forecast.results.prediction import Forecast
 from forecast.results.what_if import WHAT_IF
 from forecast.trends.result import Trend
-from reports.figures.calibration_charts import calibration_charts
+from reports.figures.drawing import draw
 from reports.figures.forecast_charts import forecast_charts
-from reports.figures.plots import draw
 from reports.figures.style import GREY, STYLE, Chart, marked
 from reports.figures.years import year_charts
 from reports.formats import day
@@ -33,6 +32,7 @@ from reports.pages.embeds import embed
 from reports.pages.forecast_embeds import forecast_embeds
 from reports.pages.plain_notes import plain_notes
 from reports.plots import Plot
+from reports.plots.calibration import calibration_charts
 
 # Each format's metadata, without the time of writing, so that the same inputs give the same bytes.
 FORMATS: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
@@ -85,7 +85,7 @@ def figure_files(
             stem += f"-{len(files) + 1}"
         if isinstance(chart, str):
             files[f"{stem}.{form}"] = chart.encode()
-        elif form == "html":
+        elif isinstance(chart, Plot) and form == "html":
             files[f"{stem}.{form}"] = embed(chart, source, simulated=simulated).encode()
         else:
             files[f"{stem}.{form}"] = _printed(_drawn(chart, simulated), source, form)

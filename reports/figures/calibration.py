@@ -1,11 +1,11 @@
-"""Figures of a forecaster's record, on matplotlib's axes. calibration_charts.py describes them."""
+"""Figures of a forecaster's record, on matplotlib's axes. plots/calibration.py describes them."""
 
 from matplotlib.axes import Axes
 
 from backtests.scoring.evaluation import Evaluation
-from reports.figures import calibration_charts as charts
-from reports.figures.plots import draw
+from reports.figures.drawing import draw
 from reports.figures.style import figure
+from reports.plots import calibration as charts
 
 
 @figure

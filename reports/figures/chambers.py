@@ -1,5 +1,6 @@
 """Figures of whole chambers."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -8,15 +9,17 @@ from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 from forecast.results.tipping import tipping_points
 from reports import layouts
-from reports.figures.plots import draw
+from reports.figures.drawing import draw
 from reports.figures.style import GREY, INK, axes, figure
-from reports.forecast_plots import odds_plot, seats_plot
 from reports.formats import probability, seat_name
+from reports.plots.forecast import odds_plot, seat_chances, seats_form
+
+MOST_TIPPING = 8
 
 
 @figure
 def seat_histogram(forecast: Forecast, office: str, *, ax: Axes | None = None) -> Axes:
-    """The chance of each number of Democratic seats, with the line of control.
+    """The chance of each number of Democratic seats, with its 80% range and the line of control.
 
     Parameters
     ----------
@@ -33,7 +36,15 @@ def seat_histogram(forecast: Forecast, office: str, *, ax: Axes | None = None) -
     """
     if office not in set(forecast.chambers["office"]):
         raise ForecastError("no_chamber", "This forecast has no seat totals for {office!r}.", office=office)
-    return draw(seats_plot(forecast, office), axes(ax, 2.5))
+    chances = seat_chances(forecast, office)
+    seats = np.arange(chances["extent"][0], chances["extent"][1] + 1)
+    stacks, top = {}, np.zeros(len(seats))
+    for caucus, bars in chances["bars"].items():
+        bottom, top = top, top + bars[seats]
+        stacks[caucus] = {"bottom": bottom, "top": top}
+    shaded = {"range": (chances["low"] - 0.5, chances["high"] + 0.5), "heights": [1.05 * top.max()] * 2}
+    plot = seats_form(forecast, office).filled(seats=seats, width=None if len(seats) < 90 else 1, **shaded, **stacks)
+    return draw(plot, axes(ax, 2.5))
 
 
 @figure
@@ -61,7 +72,7 @@ def odds_over_time(
 
 
 @figure
-def tipping_chart(forecast: Forecast, office: str, *, n: int = 8, ax: Axes | None = None) -> Axes:
+def tipping_chart(forecast: Forecast, office: str, *, n: int = MOST_TIPPING, ax: Axes | None = None) -> Axes:
     """The races that are likeliest to decide control.
 
     Parameters

@@ -1,13 +1,13 @@
-"""Figures of the case for each term, on matplotlib's axes. term_charts.py describes them."""
+"""Figures of the case for each term, on matplotlib's axes. plots/terms.py describes them."""
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from backtests.scoring import evidence
 from backtests.scoring.evaluation import Evaluation
-from reports.figures import term_charts as charts
-from reports.figures.plots import draw
+from reports.figures.drawing import draw
 from reports.figures.style import figure
+from reports.plots import terms as charts
 
 
 def _errors(evaluation: Evaluation, given: pd.DataFrame | None) -> pd.DataFrame:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from forecast.results.chambers import chambers
 from forecast.results.prediction import Forecast
+from forecast.results.tipping import tipping_points
+from forecast.wording import count
 from reports import layouts
 from reports.captions import TOGETHER, captions
 from reports.figures import chambers as chamber_figures
@@ -12,6 +14,7 @@ from reports.figures import maps
 from reports.figures import races as race_figures
 from reports.figures.style import Chart
 from reports.formats import race_name
+from reports.plots.forecast import RACE_OUTCOMES, RACE_POLLS
 
 
 def forecast_charts(
@@ -36,14 +39,22 @@ def forecast_charts(
         words = captions(forecast, office, chamber)
         for kind, ax in drawn.items():
             title, caption = words["ranked" if kind == "map" and not layouts.fits_the_map(races) else kind]
-            charts[f"{key}-{kind}"] = Chart(ax, f"{office.label}: {title}", caption)
+            charts[f"{key}-{kind}"] = Chart(ax, f"{office.label}: {title}", caption + _more_words(forecast, key, kind))
     if n_contested > 1:
         charts["control"] = Chart(chamber_figures.control_chart(forecast), *TOGETHER)
     for race in race_ids:
         name = race_name(race, forecast.snapshot.offices)
-        polls = race_figures.race_polls(forecast, race, timeline=timeline)
-        caption = "Dots are polls. The line is the forecast as it stood on each date, inside its 80% range."
-        charts[f"{race}-polls"] = Chart(polls, f"{name}: Polls and the forecast", caption)
-        outcomes = race_figures.margin_distribution(forecast, race)
-        charts[f"{race}-outcomes"] = Chart(outcomes, f"{name}: How it could turn out", "Taller outcomes are likelier.")
+        for kind, form, ax in (
+            ("polls", RACE_POLLS, race_figures.race_polls(forecast, race, timeline=timeline)),
+            ("outcomes", RACE_OUTCOMES, race_figures.margin_distribution(forecast, race)),
+        ):
+            charts[f"{race}-{kind}"] = Chart(ax, f"{name}: {form.title}", form.caption)
     return charts
+
+
+def _more_words(forecast: Forecast, office: str, kind: str) -> str:
+    """What the page says below a chart, and so its caption does not."""
+    if kind == "tipping":
+        n = int((tipping_points(forecast, office)["p_tipping"] > 0).sum()) - chamber_figures.MOST_TIPPING
+        return f" Left out: {count(n, 'more race')}." if n > 0 else ""
+    return {"seats": " The shaded band is the 80% range.", "path": " Only those near the line are shown."}.get(kind, "")

@@ -2,21 +2,20 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter
 
 from forecast.results.explanation import explain
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 from reports.candidates import races_with_candidates, tags
-from reports.figures.style import DEM, FAINT, GREY, INK, REP, axes, date_axis, figure
+from reports.figures.drawing import draw
+from reports.figures.style import DEM, GREY, REP, axes, figure
 from reports.formats import signed
 from reports.layouts import CURVE, campaign
+from reports.plots.forecast import RACE_OUTCOMES, RACE_POLLS, SIDES, side_colours
 
 
-def _leads(forecast: Forecast, race_id: str) -> FuncFormatter:
-    """Tick labels in which an independent's lead is not a party's."""
-    dem, rep = tags(next(races_with_candidates(forecast).query("race_id == @race_id").itertuples()))
-    return FuncFormatter(lambda x, _: "Even" if x == 0 else f"{dem if x > 0 else rep}+{abs(x):g}")
+def _tags(forecast: Forecast, race_id: str) -> tuple[str, str]:
+    return tags(next(races_with_candidates(forecast).query("race_id == @race_id").itertuples()))
 
 
 @figure
@@ -38,17 +37,18 @@ def race_polls(forecast: Forecast, race_id: str, *, timeline: Timeline | None = 
     >>> result = forecast.run(cycle=2028, as_of="2028-06-01", draws=1000)
     >>> ax = reports.race_polls(result, "2028-senate-PA", timeline=forecast.over_time(result, [0, 30]))
     """
-    ax, parts = axes(ax), explain(forecast, race_id)
-    days = (timeline or campaign(forecast)).races
+    parts = explain(forecast, race_id)
+    days, letters = (timeline or campaign(forecast)).races, _tags(forecast, parts.race_id)
     days = days[days["race_id"] == parts.race_id]
+    line = {"days": days["date"], "low": days["margin_p10"], "mean": days["margin_mean"], "high": days["margin_p90"]}
     polls = parts.polls[parts.polls["end_date"] >= days["date"].min()]
-    ax.fill_between(days["date"], days["margin_p10"], days["margin_p90"], color=FAINT)
-    ax.plot(days["date"], days["margin_mean"], color=INK, marker="o", markersize=4, markevery=[-1])
-    ax.scatter(polls["end_date"], polls["margin"], s=16, color=np.where(polls["margin"] > 0, DEM, REP), alpha=0.7)
-    ax.axhline(0, color=GREY, linewidth=0.8)
-    ax.yaxis.set_major_formatter(_leads(forecast, parts.race_id))
-    date_axis(ax)
-    return ax
+    leads = (polls[polls["margin"] >= 0], polls[polls["margin"] < 0])
+    dots = {
+        side: {"days": own["end_date"], "margins": own["margin"], "colour": colour}
+        for side, own, colour in zip(SIDES, leads, side_colours(letters), strict=True)
+    }
+    today = {name: column.tail(1) for name, column in line.items()}
+    return draw(RACE_POLLS.filled(tags=letters, today=today, **line, **dots), ax)
 
 
 @figure
@@ -68,14 +68,15 @@ def margin_distribution(forecast: Forecast, race_id: str, *, ax: Axes | None = N
     >>> result = forecast.run(cycle=2028, as_of="2028-06-01", draws=1000)
     >>> ax = reports.margin_distribution(result, "2028-senate-PA")
     """
-    ax, parts = axes(ax), explain(forecast, race_id)
-    margin, density = parts.mean + parts.sd * CURVE, np.exp(forecast.fit.cubic.log_density(CURVE)) / parts.sd
-    for half, colour in ((np.maximum(margin, 0), DEM), (np.minimum(margin, 0), REP)):
-        ax.fill_between(half, np.interp(half, margin, density), color=colour, alpha=0.75, linewidth=0)
-    ax.xaxis.set_major_formatter(_leads(forecast, parts.race_id))
-    ax.set(yticks=[], ylim=(0, None), xlabel="Margin")
-    ax.spines["left"].set_visible(False)
-    return ax
+    parts = explain(forecast, race_id)
+    margins, density = parts.mean + parts.sd * CURVE, np.exp(forecast.fit.cubic.log_density(CURVE)) / parts.sd
+    letters, leads = _tags(forecast, parts.race_id), (margins.clip(min=0), margins.clip(max=0))
+    halves = {
+        side: {"margins": own, "colour": colour}
+        for side, own, colour in zip(SIDES, leads, side_colours(letters), strict=True)
+    }
+    frame = {"extent": margins[[0, -1]].clip(-100, 100), "heights": (0, 1.05 * density.max())}
+    return draw(RACE_OUTCOMES.filled(tags=letters, margins=margins, density=density, **frame, **halves), ax)
 
 
 @figure

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from forecast.trends.arguments import Names, as_names
 from forecast.trends.field import find
 from forecast.trends.result import Trend
-from reports import trend_plots
-from reports.figures.plots import draw
+from reports.figures.drawing import draw
+from reports.plots import trend as trend_plots
 
 
 def trend_ribbons(trend: Trend, options: Names = (), *, ax: Axes | None = None) -> Axes:

@@ -3,10 +3,11 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from reports.figures.plots import draw
+from reports.figures.drawing import draw
 from reports.figures.style import marked
 from reports.formats import margin
 from reports.plots import Axis, Mark, Plot
+from reports.plots.terms import election_years
 
 WORDS = {
     "incumbency": ("What incumbency was worth", "Points of margin over an open seat of the same lean"),
@@ -53,6 +54,4 @@ def _plot(table: pd.DataFrame) -> Plot:
     title, caption = WORDS[table.attrs["question"]]
     uncertified = ", ".join(map(str, table["cycle"][table["provisional"]].unique()))
     caption += ", with 95% intervals." + f" The results of {uncertified} are provisional." * bool(uncertified)
-    cycles = sorted(set(table["cycle"]))
-    x = Axis("year", ticks=cycles[:: -(len(cycles) // 7 + 1)])
-    return Plot(title, caption, x, Axis("margin" if is_margin else "number"), marks)
+    return Plot(title, caption, election_years(table["cycle"]), Axis("margin" if is_margin else "number"), marks)

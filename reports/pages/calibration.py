@@ -13,8 +13,6 @@ from backtests.scoring.groups import ALL, is_midterm
 from backtests.scoring.seat_totals import against_range
 from forecast.elections.names import NICKNAMES
 from forecast.elections.offices import GENERIC
-from reports.figures.calibration_charts import MOST_RANKED, SCORE_NAMES, label, record_charts, spaced
-from reports.figures.term_charts import term_tables
 from reports.formats import place_spellings
 from reports.frozen import frozen_records
 from reports.pages.office_details import SYNONYMS
@@ -22,6 +20,8 @@ from reports.pages.plain_notes import plain_notes
 from reports.pages.record_races import record_races
 from reports.pages.record_sums import offered_horizons, record_sums
 from reports.pages.rendering import render
+from reports.plots.calibration import MOST_RANKED, SCORE_NAMES, label, record_charts, spaced
+from reports.plots.terms import term_tables
 
 # In bytes. With the scripts and the words, a page stays under 3 MB.
 ROOM_FOR_SUMS, ROOM_FOR_RACES = 900_000, 1_700_000

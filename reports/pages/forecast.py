@@ -15,7 +15,6 @@ from forecast.results.prediction import Forecast
 from forecast.results.what_if import ENOUGH_DRAWS, UNLIKELY, WHAT_IF
 from forecast.wording import count
 from reports import formats, layouts
-from reports.forecast_plots import odds_plot
 from reports.pages.changes import changes
 from reports.pages.forecast_data import as_json, forecast_data
 from reports.pages.night import night
@@ -23,6 +22,7 @@ from reports.pages.packed_draws import packed_draws
 from reports.pages.people import other_people
 from reports.pages.plain_notes import plain_notes
 from reports.pages.rendering import render
+from reports.plots.forecast import odds_plot
 
 MOST_BYTES = 2_950_000
 # A user's text cannot forge this, since its "<" is escaped.

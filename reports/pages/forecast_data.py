@@ -11,6 +11,7 @@ from forecast.results.timeline import Timeline
 from reports import formats, layouts
 from reports.pages.office_details import combinations, office_details
 from reports.pages.race_details import explanations, race_details
+from reports.plots.forecast import RACE_OUTCOMES, RACE_POLLS
 from reports.why import LESSONS
 
 
@@ -25,6 +26,7 @@ def forecast_data(forecast: Forecast, timeline: Timeline) -> dict[str, Any]:
         "classes": layouts.CLASSES,
         "grades": layouts.GRADES,
         "curve": [layouts.CURVE.round(3), np.exp(forecast.fit.cubic.log_density(layouts.CURVE)).round(4)],
+        "forms": {"polls": RACE_POLLS.spec(), "outcomes": RACE_OUTCOMES.spec()},
         "lessons": [name for name, _ in LESSONS.values()],
         "offices": offices,
         "contested": contested,

@@ -9,10 +9,10 @@ from forecast.results.prediction import Forecast
 from forecast.results.tipping import tipping_points
 from reports import layouts
 from reports.captions import TOGETHER
-from reports.forecast_plots import odds_plot, seats_plot
 from reports.pages.embeds import embed
 from reports.pages.forecast_data import as_json, forecast_data
 from reports.pages.rendering import render
+from reports.plots.forecast import odds_plot, seat_chances
 
 # All that a map or a list needs to know of a race.
 BRIEF = (
@@ -53,9 +53,12 @@ def forecast_embeds(forecast: Forecast, source: str, log: str | Path | None, rac
         key, label = office["key"], office["label"]
         own = [{name: race[name] for name in BRIEF} for race in data["races"] if race["office"] == key]
         drawn: dict[str, dict[str, Any]] = {"map": {"races": own}}
-        plots = {"seats": seats_plot(forecast, key)} if office["counted"] else {}
+        if office["counted"]:
+            drawn["seats"] = {"chamber": seat_chances(forecast, key)}
         if office["needed"]:
-            plots["odds"] = odds_plot(forecast, key, timeline)
+            odds = odds_plot(forecast, key, timeline)
+            odds = replace(odds, title=f"{what_if}{label}: {odds.title}")
+            pages[f"{key}-odds"] = embed(odds, source, simulated=forecast.simulated)
             tipping = tipping_points(forecast, key)
             tipping = tipping[(tipping["p_tipping"] > 0) & tipping["race_id"].isin(list(by_id))]
             drawn["tipping"] = {"races": own, "tipping": tipping[["race_id", "p_tipping"]].to_numpy().tolist()}
@@ -64,9 +67,6 @@ def forecast_embeds(forecast: Forecast, source: str, log: str | Path | None, rac
         for kind, shown in drawn.items():
             title, caption = office["words"][kind]
             pages[f"{key}-{kind}"] = page(kind, key, f"{label}: {title}", caption, **shown)
-        for kind, plot in plots.items():
-            titled = replace(plot, title=f"{what_if}{label}: {plot.title}")
-            pages[f"{key}-{kind}"] = embed(titled, source, simulated=forecast.simulated)
     if len(data["contested"]) > 1:
         pages["control"] = page("combinations", "", *TOGETHER)
     for race in map(by_id.__getitem__, races):

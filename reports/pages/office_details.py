@@ -13,6 +13,7 @@ from forecast.results.simulation import CODES
 from forecast.wording import count
 from reports import layouts
 from reports.captions import captions
+from reports.plots.forecast import seats_form
 
 # What people also type for an office, beyond the beginnings of its name.
 SYNONYMS = {"president": "presidential", "senate": "senator", "house": "congress rep", "governor": "gubernatorial"}
@@ -82,6 +83,7 @@ def _office(forecast: Forecast, real: Forecast | None, chamber: Chamber, races: 
         "tiles": layouts.tiles(mapped) if layouts.fits_the_map(mapped) else None,
         "districts": None if layouts.fits_the_map(mapped) else layouts.districts(mapped),
         "words": captions(forecast, office, chamber),
+        "seats_form": seats_form(forecast, key).spec(),
     }
 
 

@@ -13,6 +13,7 @@ from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 from reports import candidates
 from reports.formats import race_name, seat_name
+from reports.plots.forecast import side_colours
 from reports.why import LESSONS, factors, why
 
 MOST_POLLS = 150  # of one race: those with the most weight
@@ -71,11 +72,13 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
     parts = explain_all(forecast)
     polls, variance = _polls(parts.polls), parts.uncertainty.sum(axis=1)
     terms, figures = parts.fundamentals.to_dict("records"), parts.summary.to_dict("records")
-    tags = {race.race_id: candidates.tags(race) for race in candidates.races_with_candidates(forecast).itertuples()}
+    tags = dict.fromkeys(parts.summary.index, ("D", "R"))
+    tags |= {race.race_id: candidates.tags(race) for race in candidates.races_with_candidates(forecast).itertuples()}
     uncertainty = _largest(parts.uncertainty.div(variance, axis=0), 0.005)
     return {
         race.Index: {
             "band": bands[race.Index],
+            "colours": side_colours(tags[race.Index]),
             "mean": race.mean,
             "sd": race.sd,
             "parts": [
@@ -87,7 +90,7 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
             "flips": [race.flip, race.flip_everywhere],
             "weight": race.pseudo_poll_weight,
             "polls": polls.get(race.Index, [])[:MOST_POLLS],
-            "why": " ".join(why(figures[k], terms[k], tags.get(race.Index, ("D", "R")))),
+            "why": " ".join(why(figures[k], terms[k], tags[race.Index])),
             "fundamentals": [(name, round(x, 1)) for name, x in factors(terms[k]) if abs(x) >= 0.05],
             "borrowed": [(n, round(x, 1)) for n, kind in enumerate(LESSONS) if abs(x := figures[k][kind]) >= 0.05],
             "uncertainty": uncertainty[k],

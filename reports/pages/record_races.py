@@ -13,8 +13,8 @@ from backtests.scoring.forecast_file import CANDIDATES
 from backtests.scoring.metrics import p_result, scored
 from backtests.scoring.post_mortem import ahead
 from forecast.elections.states import NATION
-from reports.figures.calibration_charts import label
 from reports.formats import race_name
+from reports.plots.calibration import label
 
 MOST_RACES = 8_000
 MISSING = np.iinfo(np.int16).min

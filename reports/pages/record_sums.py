@@ -17,7 +17,7 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import GROUP
 from backtests.scoring.metrics import LOSSES, chances, scored
 from backtests.scoring.scores import shared
-from reports.figures.calibration_charts import label, spaced
+from reports.plots.calibration import label, spaced
 
 MOST_HORIZONS = 12
 ELSEWHERE = -1  # stands for the horizons that cannot be chosen alone, which still count among all horizons

@@ -14,12 +14,6 @@ def _number(value: float, form: str) -> str:
     return "" if math.isnan(value) else format(value, form).replace("-", "−")
 
 
-def _svg(ax: Any, description: str) -> Markup:
-    from reports.figures.style import svg  # the forecast page draws its own charts, and need not wait for matplotlib
-
-    return svg(ax, description)
-
-
 def _verbatim(name: str) -> Markup:
     """A script or a style sheet, which is not worth compiling as a template."""
     return Markup(files("reports").joinpath("templates", name).read_text(encoding="utf-8"))
@@ -38,5 +32,5 @@ def render(template: str, **context: Any) -> str:
     pages.filters["number"] = _number
     pages.filters["component"] = lambda key: key.rpartition(":")[2].replace("_", " ")
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    pages.globals |= {"svg": _svg, "verbatim": _verbatim}
+    pages.globals["verbatim"] = _verbatim
     return pages.get_template(template).render(**context)

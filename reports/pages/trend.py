@@ -15,7 +15,7 @@ from reports.pages.plain_notes import plain_notes
 from reports.pages.rendering import render
 from reports.pages.trend_data import n_listed, trend_data
 from reports.plots import Plot
-from reports.trend_plots import average, contenders, frame, label, leading, leans, ranked, ribbons
+from reports.plots.trend import average, contenders, frame, label, leading, leans, ranked, ribbons
 
 MOST_WITHOUT_PANELS = 6  # options; of more, each but the first two also gets a file of its own
 MOST_IN_A_NAME = 4

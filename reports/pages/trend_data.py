@@ -7,8 +7,8 @@ import pandas as pd
 
 from forecast.trends.approval import NET
 from forecast.trends.result import Trend
-from reports import trend_plots
 from reports.plots import Mark, Plot
+from reports.plots import trend as trend_plots
 
 # These keep a page under 3 MB. Past them, a line skips days, and the oldest polls are left out.
 MOST_DAYS = 64_000  # over all options

@@ -1,4 +1,4 @@
-// Marks on two axes, as reports/plots.py describes them. A chart is drawn at the width that it is given, and tells its
+// Marks on two axes, as reports/plots describes them. A chart is drawn at the width that it is given, and tells its
 // values on hover, on a tap and with the arrow keys. `onChoose(mark, k)` is called when a point is pressed.
 const themed = (colour = "ink") => (colour.startsWith("#") ? colour : `var(--${colour})`);
 const LETTER = 6.6; // the width of one, in pixels
@@ -57,6 +57,7 @@ function ticksOf(axis, scale, count) {
 const caption = (x, y, text, anchor = "middle", colour = "grey") => svg("text", { x, y, "text-anchor": anchor, fill: themed(colour) }, text);
 const stroke = (x1, y1, x2, y2, colour, more = {}) => svg("line", { x1, y1, x2, y2, stroke: themed(colour), ...more });
 const known = (...values) => values.every(Number.isFinite);
+const isDrawn = ({ mark, x, y, low }) => known(x, y) && !(mark.kind === "bars" && y === low);
 
 function drawMark({ mark, points }, { x, y, rows, left, right, top, bottom }) {
   const [colour, dashes] = [themed(mark.colour), mark.dashed ? { "stroke-dasharray": "5 4" } : {}];
@@ -75,7 +76,7 @@ function drawMark({ mark, points }, { x, y, rows, left, right, top, bottom }) {
       ? [stroke(x(point.x), top - 3, x(point.x), bottom, mark.colour, dashes), mark.name && caption(Math.min(Math.max(x(point.x), left + 30), right - 30), top - 7, mark.name, "middle", mark.colour ?? "ink")]
       : [stroke(left, y(point.y), right, y(point.y), mark.colour, dashes), mark.name && caption(right, y(point.y) - 4, mark.name, "end", mark.colour ?? "ink")])));
   }
-  const shown = points.filter((point) => known(point.x, point.y));
+  const shown = points.filter(isDrawn);
   if (mark.kind === "bars") {
     const half = (mark.size ?? 0.86) / 2;
     return group([svg("path", { d: shown.map((point) => `M${x(point.x - half)},${y(point.low ?? 0)}V${y(point.y)}H${x(point.x + half)}V${y(point.low ?? 0)}Z`).join("") })]);
@@ -105,7 +106,7 @@ function drawFrame(spec, { rows, layers, xDomain, yDomain }, width) {
   const x = (spec.x.format === "date" ? d3.scaleUtc : d3.scaleLinear)(xDomain, spec.x.reverse ? [right, left] : [left, right]);
   const frame = { x, y, rows, left, right, top, bottom };
   const clip = `clip-${++nClips}`;
-  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": spec.description },
+  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${spec.title}. ${spec.caption}` },
     svg("clipPath", { id: clip }, svg("rect", { x: left - 5, y: 0, width: right - left + 10, height: bottom + 5 })),
     ...yTicks.flatMap(([value, lines]) => [stroke(left, y(value), right, y(value), "faint"), ...lines.map((text, k) => caption(left - 6, y(value) + 4 + LINE * (k - (lines.length - 1) / 2), text, "end", rows ? "ink" : "grey"))]),
     ...ticksOf(spec.x, x, Math.max((right - left) / 85, 3)).flatMap(([value, text]) => [stroke(x(value), rows ? top : bottom, x(value), bottom + 5, rows ? "faint" : "grey"), caption(Math.min(x(value), width - 0.6 * LETTER * text.length), bottom + 18, text)]),
@@ -113,7 +114,7 @@ function drawFrame(spec, { rows, layers, xDomain, yDomain }, width) {
     spec.y.label && caption(0, 12, spec.y.label, "start"),
     svg("g", { "clip-path": `url(#${clip})` }, ...layers.map((layer) => drawMark(layer, frame))));
   const targets = layers.filter(({ mark }) => mark.tips !== false && !["band", "rule"].includes(mark.kind)).flatMap((layer) => layer.points)
-    .filter((point) => known(point.x, point.y) && x(point.x) >= left - 1 && x(point.x) <= right + 1)
+    .filter((point) => isDrawn(point) && x(point.x) >= left - 1 && x(point.x) <= right + 1)
     .map((point) => ({ ...point, left: x(point.x), top: y(point.y) }));
   return { picture, width, targets: targets.sort((a, b) => (rows ? a.top - b.top : 0) || a.left - b.left) };
 }
@@ -138,6 +139,9 @@ function bandAt(spec, { mark, k }) {
   const band = spec.marks.find((other) => other.kind === "band" && other.colour === mark.colour && other.x[k] === mark.x[k]);
   return { low: band?.low[k], high: band?.high[k] };
 }
+
+// A form with its blanks filled in.
+const filled = (form, values) => JSON.parse(JSON.stringify(form), (_, held) => (held?.blank ? held.blank.split(".").reduce((group, name) => group[name], values) : held));
 
 function chart(spec, onChoose) {
   const layout = placed(spec);

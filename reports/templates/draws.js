@@ -3,13 +3,6 @@
 const packed = JSON.parse(document.getElementById("draws").textContent);
 const WORDS = Math.ceil(packed.n / 32);
 
-function buffer(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
-  return bytes.buffer;
-}
-
 const everyDraw = new Uint32Array(WORDS).fill(-1);
 if (packed.n % 32) everyDraw[WORDS - 1] = 2 ** (packed.n % 32) - 1;
 const both = (a, b) => a.map((word, k) => word & b[k]);
@@ -95,7 +88,7 @@ function countChamber({ office, seats, control, deciders }, kept, n) {
     tie: ties / n,
     low: quantile(0.1),
     high: quantile(0.9),
-    extent: [quantile(0.001), quantile(0.999)],
+    extent: [quantile(0.0005), quantile(0.9995)],
     bars: Object.fromEntries(CAUCUSES.map((caucus) => [caucus, bars[caucus].map((count) => count / n)])),
     tipping: [...decided].map(([row, count]) => [data.races[row], count / ranked]).sort((a, b) => b[1] - a[1]),
   };

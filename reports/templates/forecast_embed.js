@@ -3,7 +3,7 @@ const view = {
   n: Infinity,
   picks: new Map(),
   races: new Map(data.races.map((race) => [race.id, race.chances])),
-  chambers: new Map(data.offices.map(({ key }) => [key, { tipping: data.tipping?.map(([id, p]) => [races.get(id), p]) }])),
+  chambers: new Map(data.offices.map(({ key }) => [key, { ...data.chamber, tipping: data.tipping?.map(([id, p]) => [races.get(id), p]) }])),
   combinations: data.combinations,
 };
 const [holder, told] = [document.querySelector("[data-chart]"), document.getElementById("told")];

@@ -54,7 +54,7 @@ function districtMap({ districts }) {
   });
   const columns = sum([...new Map(districts.map(({ spot: [x, , , across] }) => [x, across])).values()]);
   return html("div", { class: "country", style: `--columns: ${columns}` },
-    html("div", { class: "shortcuts" }, html("p", { class: "note" }, "Press a state to go to its districts."), html("div", { class: "tiles" }, ...shortcuts)),
+    html("div", { class: "shortcuts" }, note("Press a state to go to its districts."), html("div", { class: "tiles" }, ...shortcuts)),
     html("div", { class: "seats" }, ...blocks));
 }
 
@@ -123,7 +123,7 @@ function drawPath(holder, office, view) {
   });
   const near = table(["State", "Votes", "Dem. chance", "Dem. total", "Rep. total"], rows, { class: "linked tight" });
   near.tBodies[0].rows[decider - first].className = "decider";
-  const rest = html("p", { class: "note" }, `The table leaves out ${first} that are safer for the Democrats, and ${states.length - first - rows.length} for the Republicans.`);
+  const rest = note(`The table leaves out ${first} that are safer for the Democrats, and ${states.length - first - rows.length} for the Republicans.`);
   holder.replaceChildren(html("p", { class: "goal" }, `${office.needed.DEM} to win`), strip, near, rest);
   for (const mark of strip.children) paintMark(mark, view);
   walkByArrows(strip);

@@ -1,7 +1,7 @@
 // One race: its forecast in a sentence, its charts, and where the forecast comes from.
 const SHOWN_POLLS = 8;
-const section = (title, note, ...content) => html("div", {}, html("h4", {}, title), html("p", { class: "note" }, note), ...content);
-const sideColour = (race, x) => ({ D: "dem", R: "rep" })[race.tags[+(x < 0)]] ?? "other";
+const section = (title, words, ...content) => html("div", {}, html("h4", {}, title), note(words), ...content);
+const charted = (form, values, more) => section(form.title, form.caption + more, chart(filled(form, values)));
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 function raceSentence(race, view) {
@@ -18,35 +18,31 @@ function raceSentence(race, view) {
   return `${asOf}${given}, ${odds}. ${margin}`;
 }
 
-function pollChart(race, { band, polls }) {
+function pollChart(race, { band, polls, colours }) {
   // A thinly polled race goes further back, to show some polls.
   const newest = polls.map(([, end]) => Date.parse(end)).sort((a, b) => b - a).slice(0, SHOWN_POLLS);
   const start = Math.min(Date.parse(data.dates[0]), ...newest);
   const recent = polls.filter(([, end]) => Date.parse(end) >= start);
   const [low, mean, high] = band;
-  const dots = [1, -1].map((side) => {
-    const own = recent.filter(([, , v]) => v < 0 === side < 0);
-    const tips = own.map(([name, end, v]) => `${name}\n${longDate(end)}: ${lead(v, race.tags)}`);
-    return { kind: "dots", x: own.map(([, end]) => end), y: own.map(([, , v]) => v), tips, colour: sideColour(race, side), size: 3, opacity: 0.6 };
-  });
+  const dots = (side) => {
+    const own = recent.filter(([, , margin]) => +(margin < 0) === side);
+    const tips = own.map(([name, end, margin]) => `${name}\n${longDate(end)}: ${lead(margin, race.tags)}`);
+    return { days: own.map(([, end]) => end), margins: own.map(([, , margin]) => margin), tips, colour: colours[side] };
+  };
   const tips = data.dates.map((day, k) => `Forecast on ${longDate(day)}\n${lead(mean[k], race.tags)} (${lead(low[k], race.tags)} to ${lead(high[k], race.tags)})`);
-  const today = { kind: "dots", x: data.dates.slice(-1), y: mean.slice(-1), low: low.slice(-1), high: high.slice(-1), tips: false };
-  const marks = [{ kind: "band", x: data.dates, low, high, colour: "grey" }, { kind: "rule", y: [0], colour: "grey" }, ...dots, { kind: "line", x: data.dates, y: mean, tips }, today];
+  const line = { days: data.dates, low, mean, high };
+  const today = Object.fromEntries(Object.entries(line).map(([name, column]) => [name, column.slice(-1)]));
   const older = polls.length - recent.length;
-  const description = `Dots are polls. The line is the forecast as it stood on each date, inside its 80% range.${older ? ` It leaves out ${plural(older, "older poll")}.` : ""}`;
-  return section("Polls and the forecast", description, chart({ x: { format: "date" }, y: { format: "margin", tags: race.tags }, marks, description }));
+  return charted(data.forms.polls, { ...line, today, tips, tags: race.tags, dem: dots(0), rep: dots(1) }, older ? ` It leaves out ${plural(older, "older poll")}.` : "");
 }
 
-function distribution(race, { mean, sd }) {
-  const [standard, density] = data.curve;
-  const margins = standard.map((z) => mean + sd * z);
-  const perPoint = density.map((height) => height / sd);
-  const halves = [1, -1].map((side) => ({ kind: "band", x: margins.map((v) => side * Math.max(side * v, 0)), low: margins.map(() => 0), high: perPoint, colour: sideColour(race, side), opacity: 0.8 }));
-  const tips = margins.map((v, k) => `Within half a point of ${lead(v, race.tags)}: ${percent(perPoint[k], 1)}`);
-  const marks = [...halves, { kind: "line", x: margins, y: perPoint, tips, colour: "grey", size: 0.5 }];
-  const x = { format: "margin", tags: race.tags, domain: [Math.max(margins[0], -100), Math.min(margins.at(-1), 100)] };
-  const description = `Taller outcomes are likelier.${race.runoff ? " A close result goes to a runoff, which the chance of winning allows for." : ""}`;
-  return section("How it could turn out", description, chart({ x, y: { format: "percent", domain: [0, 1.05 * Math.max(...perPoint)], ticks: [] }, marks, description }));
+function distribution(race, { mean, sd, colours }) {
+  const margins = data.curve[0].map((z) => mean + sd * z);
+  const density = data.curve[1].map((height) => height / sd);
+  const [dem, rep] = [Math.max, Math.min].map((toward, side) => ({ margins: margins.map((margin) => toward(margin, 0)), colour: colours[side] }));
+  const tips = margins.map((margin, k) => `Within half a point of ${lead(margin, race.tags)}: ${percent(density[k], 1)}`);
+  const frame = { extent: [Math.max(margins[0], -100), Math.min(margins.at(-1), 100)], heights: [0, 1.05 * Math.max(...density)] };
+  return charted(data.forms.outcomes, { ...frame, margins, density, tips, tags: race.tags, dem, rep }, race.runoff ? " A close result goes to a runoff, which the chance of winning allows for." : "");
 }
 
 function pollTable(race, { polls }) {
@@ -84,8 +80,8 @@ function partsTable(race, { parts: [polls, fundamentals, borrowed], steps, mean 
     ["Expected lead", "", "", lead(mean, race.tags), data.given ? odds(steps[3]) : chance(race.chances[race.sides[side]])],
   ].filter(Boolean);
   const last = rows.at(-1)[4] === rows.at(-2)[4] ? "" : " The last also allows for a runoff or a third candidate.";
-  const note = `Each part adds what it says times its weight, rounded. “Chance” is that of ${race.outcomes[race.sides[side]]}, from that part and those above it.${last}`;
-  return [note, table(["Part", "Says", "Weight", "Adds", "Chance"], rows, { class: "summed" })];
+  const words = `Each part adds what it says times its weight, rounded. “Chance” is that of ${race.outcomes[race.sides[side]]}, from that part and those above it.${last}`;
+  return [words, table(["Part", "Says", "Weight", "Adds", "Chance"], rows, { class: "summed" })];
 }
 
 function explanation(race, detail) {
@@ -119,7 +115,7 @@ function raceDetail(race) {
     ...raceWords(race),
     choices.length && html("p", { class: "controls choices" }, "What if the winner is", ...choices),
     race.detail && html("p", { class: "note with-picks" }, "What follows is the forecast without your picks."),
-    race.detail && data.given && html("p", { class: "note" }, "What follows is the forecast before any result was known or given."),
+    race.detail && data.given && note("What follows is the forecast before any result was known or given."),
     parts,
     parts && html("p", { class: "controls" }, close(` ${race.name}`)),
   ];

@@ -20,7 +20,7 @@ function filterRows() {
   count.textContent = found ? `${found} of ${rows.length} races` : `No race matches.${people.length ? "" : " Try a state, a district or a surname."}`;
   const lines = people.slice(0, SHOWN_PEOPLE).map(([name, , words]) => `${name} ${words}.`);
   if (people.length > SHOWN_PEOPLE) lines.push(`${people.length - SHOWN_PEOPLE} more such names match.`);
-  document.getElementById("people").replaceChildren(...lines.map((line) => html("p", { class: "note" }, line)));
+  document.getElementById("people").replaceChildren(...lines.map((line) => note(line)));
   more.hidden = !folded;
   more.textContent = `Show all ${found} races`;
   document.getElementById("unprinted").textContent = found - folded < rows.length ? `These are ${found - folded} of the ${rows.length} races. To print them all, show them all first.` : "";

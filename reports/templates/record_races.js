@@ -6,7 +6,7 @@ const MISSING = -(2 ** 15);
 // A block's forecasts, by the numbers of their races. It is unpacked when it is first wanted.
 function forecastsIn(block) {
   if (block.forecasts) return block.forecasts;
-  const columns = Object.entries(block.columns).map(([name, text]) => [name, new Int16Array(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer)]);
+  const columns = Object.entries(block.columns).map(([name, text]) => [name, new Int16Array(buffer(text))]);
   const rows = Array.from(columns[0][1], (_, k) => Object.fromEntries(columns.filter(([, values]) => values[k] !== MISSING).map(([name, values]) => [name, values[k] / data.scales[name]])));
   return (block.forecasts = new Map(rows.map((row) => [row.race, { ...row, race: data.races[row.race], at: row.race, days: block.days_out }])));
 }
@@ -69,8 +69,8 @@ function missesView(view, choice) {
   const [nUpsets, unlisted] = [total(cells, "upsets"), total(cells, "n") - chosen.length];
   const beat = (name, k, list) => list.length > 0 && cutList(name, [name, "Ahead by", "Forecast", "Result"], list, (one) => [place(one, sideName(one.race, k)), fixed(Math.abs(one.ahead), 1), ...leads(one)], FIRST_SHOWN / 2);
   return [
-    unlisted > 0 && note(`${thousands(unlisted)} of these ${counted(total(cells, "n"), "forecast")} are too many for this page, and are left out of its lists.`),
-    total(cells, "n_brier") && part(`${counted(nUpsets, "upset")}`, `An upset is a favourite who lost. The forecast’s own odds expected ${fixed(total(cells, "expected_upsets"), 0)}.`,
+    unlisted > 0 && note(`${thousands(unlisted)} of these ${plural(total(cells, "n"), "forecast")} are too many for this page, and are left out of its lists.`),
+    total(cells, "n_brier") && part(`${plural(nUpsets, "upset")}`, `An upset is a favourite who lost. The forecast’s own odds expected ${fixed(total(cells, "expected_upsets"), 0)}.`,
       upsets.length && cutList("Upsets", ["Race and winner", "Winner’s chance", "Forecast", "Result"], upsets, (one) => [place(one, winnerName(one.race)), beside(one, ({ p_result }) => chance(p_result)), ...leads(one)], data.cycles.length === 1 && choice.horizon !== null ? upsets.length : FIRST_SHOWN)),
     errors.length && part("The largest errors", "The races whose lead was furthest from the forecast, in points.",
       cutList("Largest errors", ["Race", "Missed by", "Forecast", "Result"], errors, (one) => [place(one, matchup(one.race)), fixed(Math.abs(one.error), 1), ...leads(one)])),
@@ -84,7 +84,7 @@ function foundView(text) {
   const ids = findRaces(text);
   const found = data.races.filter(({ id }) => ids.has(id)).sort((a, b) => b.cycle - a.cycle);
   if (!found.length) return [html("p", {}, "No race matches.")];
-  return [note(`${counted(found.length, "race")} found.`), cutList("Races found", ["Race", "Result"], found, (race) => [stacked(raceLink(race), matchup(race)), resultCell(race)])];
+  return [note(`${plural(found.length, "race")} found.`), cutList("Races found", ["Race", "Result"], found, (race) => [stacked(raceLink(race), matchup(race)), resultCell(race)])];
 }
 
 function raceView(race) {

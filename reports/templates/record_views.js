@@ -9,16 +9,14 @@ const PARTS = { office: "Office", horizon: "Horizon", election: "Election" };
 const COLOURS = ["ink", "#d9782d"]; // the forecaster's and the rival's, since blue and red are the parties'
 
 const capital = (text) => (/^th(e|is) /.test(text) ? `T${text.slice(1)}` : text);
-const counted = (n, noun) => `${thousands(n)} ${noun}${n === 1 ? "" : "s"}`;
 const fixed = (x, digits) => (Number.isFinite(x) ? x.toFixed(digits).replace("-", "−") : "–");
 const withSign = (x, digits) => (x > 0 ? "+" : "") + fixed(x, digits);
 const share = (x, digits = 1) => (Number.isFinite(x) ? percent(x, digits) : "–");
-const horizonName = (days) => (days === null ? "all horizons" : days ? `${counted(days, "day")} out` : "election day");
+const horizonName = (days) => (days === null ? "all horizons" : days ? `${plural(days, "day")} out` : "election day");
 const stacked = (first, ...more) => html("span", {}, first, ...more.map((words) => words && html("small", {}, words)));
-const note = (...words) => html("p", { class: "note" }, ...words);
 const labelsOf = (view) => [data.label, view.label].slice(0, view.sides.length);
 const region = (name, headers, rows) => html("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": name }, table(headers, rows));
-const figure = (title, words, spec, ...more) => html("figure", {}, html("figcaption", {}, html("h3", {}, title), html("p", {}, words)), chart({ description: `${title}. ${words}`, ...spec }), ...more);
+const figure = (title, words, spec, ...more) => html("figure", {}, html("figcaption", {}, html("h3", {}, title), html("p", {}, words)), chart({ title, caption: words, ...spec }), ...more);
 const luckWords = ({ mean, half }) => (Number.isNaN(half) ? ["too few elections to tell", "There are too few elections to rule out chance."]
   : Math.abs(mean) > half ? ["more than chance", "That is more than chance."] : ["could be chance", "That could be chance."]);
 const headersOf = (view) => [...labelsOf(view).map(capital), ...(view.rival ? [data.tournament ? "Verdict" : `${capital(data.label)} was`] : [])];
@@ -60,13 +58,13 @@ function summaryView(view, choice) {
   if (!sides[0].length) return nothingChosen(view, choice);
   const [cells, { name, of }] = [sides[0], SCORES[choice.score]];
   const caveats = [total(cells, "provisional") && `${thousands(total(cells, "provisional"))} are judged on provisional results.`];
-  if (!view.rival) return [html("p", {}, `${chosenView(view, choice)} That is ${counted(total(cells, "n"), "forecast")}. `, ...caveats)];
+  if (!view.rival) return [html("p", {}, `${chosenView(view, choice)} That is ${plural(total(cells, "n"), "forecast")}. `, ...caveats)];
   const [gap, better] = [gapIn(choice.score, sides), betterOf(choice.score, sides, view)];
   if (!gap.n) return [html("p", {}, `The two cannot be compared by ${name} on these races. Choose another score.`)];
   const uneven = Math.round(gap.effective) < gap.elections ? `, which count as ${gap.effective.toFixed(1)}` : "";
   const transcribed = total(sides[1], "transcribed");
   const found = better ? `By ${name}, ${of} of ${better.name} were ${better.by}. ${luckWords(gap)[1]}` : `By ${name}, neither was better.`;
-  return [html("p", {}, html("strong", {}, found), ` It rests on ${counted(gap.n, "forecast")} that both made, in ${counted(gap.elections, "election")}${uneven}. `,
+  return [html("p", {}, html("strong", {}, found), ` It rests on ${plural(gap.n, "forecast")} that both made, in ${plural(gap.elections, "election")}${uneven}. `,
     ...caveats, transcribed && ` ${thousands(transcribed)} of the rival’s chances were copied out by a language model.`)];
 }
 
@@ -118,7 +116,7 @@ function rivalBreakdown(slices, by, score, view) {
   const range = ({ mean, half }) => (Number.isNaN(half) ? "" : `${withSign(mean - half, digits)} to ${withSign(mean + half, digits)}`);
   const tips = gaps.map((gap, k) => [slices[k].name, withSign(gap.mean, digits), range(gap)].filter(Boolean).join("\n"));
   const marks = [{ kind: "rule", x: [0] }, { kind: "dots", x: gaps.map(({ mean }) => mean), y: slices.map((slice) => slice.name), low: ends(-1), high: ends(1), size: 4.5, tips }];
-  const rows = slices.map((slice, k) => [stacked(sliceName(slice, by), counted(gaps[k].n, "forecast")), ...slice.sides.map((cells) => fixed(meanOf(cells, score), digits)), verdictCell(score, slice.sides, view)]);
+  const rows = slices.map((slice, k) => [stacked(sliceName(slice, by), plural(gaps[k].n, "forecast")), ...slice.sides.map((cells) => fixed(meanOf(cells, score), digits)), verdictCell(score, slice.sides, view)]);
   const uneven = by === "horizon" && gaps.some(({ n }) => n !== gaps[0].n);
   const words = `Left of zero favours ${left}, and right ${right}.${gaps.some(range) ? " A line that crosses zero could be chance." : " No row has elections enough to rule out chance."}${uneven ? " The races differ from one horizon to another." : ""}`;
   return figure(`By ${by}`, words, { x: { format: "signed", label: `Difference in ${name}` }, y: { format: "names" }, marks },

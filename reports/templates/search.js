@@ -3,7 +3,7 @@ const FILLER = new Set(["the", "of", "in", "for", "district", "congressional", "
 const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 function wordsOf(text) {
-  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase()
+  const plain = plainly(text)
     .replace(/['’‘ʼ`´]s\b/g, "").replace(/['’‘ʼ`´]/g, "")
     .replace(/\b(\p{L})\.(?=\p{L}\b)/gu, "$1")
     .replace(/(\d)(st|nd|rd|th)\b/g, "$1").replace(/\bat[ -]large\b|(?<=^\s*[a-z]{2}-)al\b/g, "1");

@@ -1,5 +1,5 @@
 // The trend's charts, one day's figures and the list of polls, all following the address.
-// The marks are those of reports/trend_plots.py, with days counted from the first.
+// The marks are those of reports/plots/trend.py, with days counted from the first.
 const trend = JSON.parse(document.getElementById("trend-data").textContent);
 const byId = (id) => document.getElementById(id);
 const DAY = 864e5;
@@ -11,7 +11,6 @@ const dayIn = (name, usual) => {
   const day = Math.round((new Date(address.get(name)) - timeOf(0)) / DAY);
   return Number.isFinite(day) ? Math.min(Math.max(day, 0), trend.last) : usual;
 };
-const plainly = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const figure = (x, { net }) => (x === null ? "" : `${net && x > 0 ? "+" : ""}${x.toFixed(1)}${net ? "" : "%"}`.replace("-", "−"));
 const shortDate = (day) => dateWords(timeOf(day), { day: "numeric", month: "short", year: "numeric" });
 const polls = trend.polls.map(([firm, start, end, size, weight], k) => ({ k, pollster: trend.pollsters[firm], start, end, size, weight }));

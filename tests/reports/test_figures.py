@@ -37,6 +37,13 @@ def test_the_presidents_figures_add_up():
     assert sum(bar.get_width() for bar in reports.control_chart(forecast).patches) > 0.95
 
 
+def test_a_key_is_clear_of_the_year_below_the_dates():
+    ax = reports.odds_over_time(congress(), "senate")
+    ax.figure.draw_without_rendering()
+    year = ax.xaxis.get_offset_text()
+    assert "2028" in year.get_text() and ax.get_legend().get_window_extent().y1 <= year.get_window_extent().y0
+
+
 def test_a_covariates_first_value_makes_a_jump_in_the_charts_as_it_did_in_the_runs():
     approval = pd.DataFrame({"race_id": ["2028-generic"], "name": "approval", "date": "2028-11-03", "value": -30.0})
     forecast = replace(congress(), snapshot=replace(congress().snapshot, covariates=conform(approval, COVARIATES)))
@@ -50,6 +57,7 @@ def test_a_covariates_first_value_makes_a_jump_in_the_charts_as_it_did_in_the_ru
 def test_each_chart_becomes_a_file_with_its_title_date_and_source():
     files = reports.figure_files(assembly(), "svg")
     assert sorted(files) == [f"assembly-{kind}.svg" for kind in ("map", "odds", "seats", "tipping")]
+    assert b"Left out: 1" in files["assembly-tipping.svg"]
     for words in ("Assembly: ", "November 2028", "Source:", "SIMULATED"):
         assert all(words in drawing.decode() for drawing in files.values())
 

@@ -153,6 +153,10 @@ def test_embeds_answer_a_press(visit):
         page.locator("[data-to='2028-president-PA']").last.click()
         assert re.match(f"Pennsylvania president. .* wins is {chance}", page.inner_text("#told"))
     assert probability(presidential().control["p"].max()) in visit(embeds()["control"]).inner_text("tbody tr")
+    low, high = presidential().chambers.set_index("office").loc["president", ["dem_seats_p10", "dem_seats_p90"]]
+    page = visit(embeds()["president-seats"])
+    page.locator(".chart").press("Home")
+    assert f"{low:.0f} to {high:.0f}" in page.inner_text("main") and "or more: " in page.inner_text(".tip")
     page = visit(embeds()["2028-president-pa"])
     page.locator(".chart").first.press("End")
     assert margin(figures["margin_mean"]) in page.inner_text(".tip") and "Its one poll" in page.inner_text(".why")

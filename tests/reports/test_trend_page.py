@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgb
 import reports
 from forecast import trend
 from forecast_cli.main import main
-from reports.figures.plots import COLOURS
+from reports.figures.drawing import COLOURS
 from reports.option_colours import DEM, REP, option_colours
 from reports.pages.trend import contest_name
 from tests.forecast.trends.invented import steady

@@ -8,8 +8,8 @@ from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import ALL, GROUP
 from backtests.scoring.verdict import NAMES, headline_rows, when
 from forecast.errors import ForecastError
-from reports.figures.term_charts import election_years, term_charts
 from reports.plots import Axis, Mark, Plot
+from reports.plots.terms import election_years, term_charts
 
 SCORE_NAMES = {
     "brier": "Brier score",

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from reports.figures.style import DEM, FAINT, GREY, INK, OTHER, REP, axes, date_axis, figure
+from reports.figures.style import DEM, FAINT, GREY, INK, OTHER, REP, axes, figure
 from reports.plots import Axis, Mark, Plot
 
 COLOURS = {"dem": DEM, "rep": REP, "other": OTHER, "ink": INK, "grey": GREY, "faint": FAINT}
@@ -37,7 +38,8 @@ def draw(plot: Plot, ax: Axes | None = None) -> Axes:
     if key := dict(zip(names, handles, strict=True)):
         # The first mark of a name stands for it, and a long name takes the room of several.
         first = [handles[names.index(name)] for name in key]
-        below = (0.5, -(0.36 + 0.3 * bool(plot.x.label)) / height)
+        has_footing = bool(plot.x.label) or plot.x.format == "date"  # dates have their year below them
+        below = (0.5, -(0.36 + 0.3 * has_footing) / height)
         columns = int(np.clip(54 // (max(map(len, key)) + 6), 1, 4))
         ax.legend(
             first, [textwrap.fill(name, 50) for name in key], loc="upper center", bbox_to_anchor=below, ncols=columns
@@ -68,8 +70,9 @@ def _mark(ax: Axes, plot: Plot, mark: Mark, rows: dict[str, float]) -> None:
         style["alpha"] = mark.opacity or 0.18
         ax.fill_between(x, low, high, linewidth=0, **style)
     elif mark.kind == "bars":
-        base = 0 if mark.low is None else low
-        ax.bar(x, y - base, mark.size or 0.86, base, **style)
+        base = np.zeros(len(x)) if mark.low is None else low
+        some = y != base
+        ax.bar(x[some], (y - base)[some], mark.size or 0.86, base[some], **style)
     elif mark.kind == "dots":
         if mark.low is not None:
             (ax.hlines if rows else ax.vlines)(y if rows else x, low, high, color=colour, alpha=0.6)
@@ -91,7 +94,7 @@ def _axis(ax: Axes, side: str, axis: Axis) -> None:
     drawn = ax.xaxis if side == "x" else ax.yaxis
     drawn.set_label_text(axis.label)
     if axis.format == "date":
-        date_axis(ax)
+        _date_axis(ax)
     else:
         drawn.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=axis.format == "year"))
         drawn.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, axis)))
@@ -100,6 +103,14 @@ def _axis(ax: Axes, side: str, axis: Axis) -> None:
     if axis.domain is not None:
         ax.set(**{f"{side}lim": tuple(_numbers(axis.domain, axis))})
     drawn.set_inverted(axis.reverse)
+
+
+def _date_axis(ax: Axes) -> None:
+    if ax.dataLim.width == 0:  # matplotlib would spread a single day over four years
+        ax.set_xlim(ax.dataLim.x0 - 3, ax.dataLim.x0 + 3)
+    locator = AutoDateLocator(minticks=3, maxticks=7)
+    ax.xaxis.set_major_locator(locator)
+    ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, offset_formats=["", "%Y", "%Y", "%b %Y", "", ""]))
 
 
 def _tick(value: float, axis: Axis) -> str:

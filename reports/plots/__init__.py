@@ -3,18 +3,28 @@
 - In a page, `{{ plot(p) }}` of templates/parts.html draws it, once `{{ scripts() }}` has run. Its values show on hover,
   on a tap and with the arrow keys. `render` adds nothing else, and matplotlib is not loaded.
 - As a page of its own, `pages.embeds.embed(p, source)` writes it.
-- On paper, `figures.plots.draw(p, ax)` draws it with matplotlib. `printing.figure_files` does both of these.
+- On paper, `figures.drawing.draw(p, ax)` draws it with matplotlib. `printing.figure_files` does both of these.
 
-A chart that follows a reader's choices is the same data made in the browser: `chart({x, y, marks, description})` of
-templates/chart.js returns its element. templates/address.js keeps such choices in the address.
+A chart that follows a reader's choices is the same data made in the browser, for `chart` of templates/chart.js. Where
+such a chart is also printed, it is described here as a form: a plot with a `Blank` for each column. `filled` completes
+a form, in Python for paper and in chart.js for a page.
 """
 
+import operator
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import reduce
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A value that is filled in later. A dot in its `name` reaches into a group of values, as in `dem.margins`."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -23,9 +33,9 @@ class Axis:
 
     format: Literal["number", "signed", "percent", "points", "margin", "year", "date", "names"] = "number"
     label: str = ""
-    domain: Sequence[Any] | None = None  # by default, what holds every mark
+    domain: Any = None  # by default, what holds every mark
     ticks: Sequence[float] | None = None
-    tags: Sequence[str] = ("D", "R")  # the two sides of a margin
+    tags: Any = ("D", "R")  # the two sides of a margin
     reverse: bool = False
 
 
@@ -45,7 +55,7 @@ class Mark:
     low: Any = None
     high: Any = None
     name: str = ""
-    colour: str = "ink"  # dem, rep, other, ink, grey or faint, which follow the page's theme, or any #rrggbb
+    colour: Any = "ink"  # dem, rep, other, ink, grey or faint, which follow the page's theme, or any #rrggbb
     tips: Any = None  # what each point says when pointed at: by default its values, and nothing if False
     size: Any = None  # in pixels, a line's width or the dots' radii; a bar's width in units of x
     opacity: float | None = None
@@ -64,10 +74,20 @@ class Plot:
     marks: Sequence[Mark]
     height: int | None = None  # in pixels
 
+    def filled(self, **values: Any) -> "Plot":
+        """The form with its blanks filled in, for paper, which has no use for tips."""
+
+        def fill(part: Any) -> Any:
+            blanks = {name: held for name, held in vars(part).items() if isinstance(held, Blank) and name != "tips"}
+            return replace(part, **{k: reduce(operator.getitem, b.name.split("."), values) for k, b in blanks.items()})
+
+        return replace(self, x=fill(self.x), y=fill(self.y), marks=[fill(mark) for mark in self.marks])
+
     def spec(self) -> dict[str, Any]:
         """What templates/chart.js draws."""
         return {
-            "description": f"{self.title}. {self.caption}".strip(),
+            "title": self.title,
+            "caption": self.caption,
             "height": self.height,
             "x": _given(self.x),
             "y": _given(self.y),
@@ -83,6 +103,8 @@ def _given(part: Axis | Mark) -> dict[str, Any]:
 
 def _plain(values: Any) -> Any:
     """A column as JSON can hold it: dates as text, numbers to four places, and null for what is missing."""
+    if isinstance(values, Blank):
+        return {"blank": values.name}
     if np.ndim(values) == 0:
         return values
     if not isinstance(values, np.ndarray | pd.Series | pd.Index):
