@@ -84,8 +84,9 @@ def hold(
     rows = values.astype(float).to_frame("value").assign(**columns)
     rows = rows[np.isfinite(rows).all(axis=1) & (rows["spread"] > 0)]
     accounts = (AS_IT_STANDS, *mistakes, UNRELATED) if may_be_new else (AS_IT_STANDS, *mistakes)
-    swings = swing * _SWINGS
-    fits = _log_likelihoods(rows[rows["value"] != 0], accounts, swings)  # a zero shows neither sign nor unit
+    telling = rows[rows["value"] != 0]  # a zero shows neither sign nor unit
+    swings = _swings(telling, accounts, swing)
+    fits = _log_likelihoods(telling, accounts, swings) + np.log(_student(swings / swing))
     evidence = np.logaddexp.reduce(fits.reshape(len(accounts), -1), axis=1)
     innocent = np.logaddexp(evidence[0], evidence[-1] + np.log(NEW)) if may_be_new else evidence[0]
     best = int(evidence[: 1 + len(mistakes)].argmax())
@@ -104,8 +105,18 @@ def named(rows: pd.DataFrame) -> list[Note]:
     ]
 
 
+def _swings(rows: pd.DataFrame, accounts: Sequence[Writing], usual: float) -> np.ndarray:
+    """The swings to sum over: a grid, and the one that suits each account.
+
+    Many rows fix the swing more finely than the grid, which alone would favour whichever account lay nearest a point.
+    """
+    suited = [((rows["value"] - way.offset) / way.scale - rows["expected"]).median() for way in accounts]
+    grid = usual * _SWINGS
+    return np.union1d(grid, np.nan_to_num(suited).clip(grid[0], grid[-1]))
+
+
 def _log_likelihoods(rows: pd.DataFrame, accounts: Sequence[Writing], swings: np.ndarray) -> np.ndarray:
-    """By account, width and swing, with the swing's prior, and up to a constant."""
+    """By account, width and swing, up to a constant."""
     value, expected, spread = (rows[name].to_numpy() for name in ("value", "expected", "spread"))
     centre = expected + swings[:, None]
     sd = np.multiply.outer(_WIDTHS, spread)[:, None, :]
@@ -121,7 +132,7 @@ def _log_likelihoods(rows: pd.DataFrame, accounts: Sequence[Writing], swings: np
 
     densities = np.stack([density(writing) for writing in accounts])
     mixed = (1 - STRAY) * densities + STRAY * densities.mean(axis=0)
-    return np.log(np.maximum(mixed, np.finfo(float).tiny)).sum(axis=-1) + np.log(_student(_SWINGS))
+    return np.log(np.maximum(mixed, np.finfo(float).tiny)).sum(axis=-1)
 
 
 def _student(z: np.ndarray) -> np.ndarray:

@@ -55,3 +55,9 @@ def test_a_misspelt_party_is_read_and_a_third_party_is_not():
         assert values.party(cell) == "REP", cell
     for cell in ("Reform", "REF", "Democratic Socialist", "Social Democrat", "Republican Moderate", "Green", "DCG"):
         assert values.party(cell) == "OTHER", cell
+
+
+@pytest.mark.parametrize("shift", np.linspace(-14, -8, 13))
+def test_many_rows_that_only_swung_are_not_taken_for_reversed(shift):
+    values = pd.Series(np.random.default_rng(0).normal(shift, 3, 1500))
+    assert hold(values, np.full(1500, -26), 6, swing=11, mistakes=[REVERSED]).mistake is None
