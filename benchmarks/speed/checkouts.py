@@ -8,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-RELEASE = "d935ec7"
+RELEASE = "3fe1509"
 PROJECT = Path(__file__).parents[2]
 WATCH = Path(__file__).with_name("watch.py")
 PACKAGES = ("forecast", "historical_data", "backtests", "reports", "forecast_cli")
@@ -49,43 +51,45 @@ class Checkout:
     code: Path
     cache: Path
 
-    def python(self, *words: Word, keep: bool = False, cap: int = 0) -> Measured:
-        """One run in an empty folder. It works on a copy of the cache, unless it is to `keep` what it computes."""
-        self.cache.mkdir(exist_ok=True)
+    def python(self, *words: Word, fitted: bool = False, cap: int = 0) -> Measured:
+        """One run in an empty folder. Its cache is empty, or if `fitted` has the archive and the standard fits."""
         with tempfile.TemporaryDirectory(dir=self.cache.parent) as place:
-            cache = self.cache if keep else shutil.copytree(self.cache, Path(place, "cache"), copy_function=os.link)
-            # Users set no thread counts, so neither version gets that help.
-            environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
-            environment |= {"PYTHONPATH": str(self.code), "FORECAST_CACHE": str(cache)}
-            command = [sys.executable, WATCH, str(cap), sys.executable, *words]
-            run = Measured(**json.loads(subprocess.check_output(command, cwd=place, env=environment)))
+            if fitted:
+                shutil.copytree(self._fitted_cache, Path(place, "cache"), copy_function=os.link)
+            return self._watched(words, Path(place, "cache"), cap)
+
+    def forecast(self, line: str, path: Word = "", *, fitted: bool = False, cap: int = 0) -> Measured:
+        """The same for a command, in whose line `{0}` stands for the path."""
+        words = [
+            beside_mirror(word) if word.startswith("samples/") else word.format(path, project=PROJECT)
+            for word in line.split()
+        ]
+        return self.python("-m", "forecast_cli", *words, fitted=fitted, cap=cap)
+
+    def timed_inside(self, program: str, *words: Word, fitted: bool = False) -> Measured:
+        """A program that times itself, and prints the seconds."""
+        measured = self.python("-c", program, *words, fitted=fitted).succeeded()
+        return replace(measured, seconds=float(measured.output))
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.cache.parent))
+
+    @cached_property
+    def _fitted_cache(self) -> Path:
+        self._watched(("-m", "forecast_cli", "fit"), self.cache, 0).succeeded()
+        return self.cache
+
+    def _watched(self, words: Sequence[Word], cache: Path, cap: int) -> Measured:
+        # Users set no thread counts, so neither version gets that help.
+        environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+        environment |= {"PYTHONPATH": str(self.code), "FORECAST_CACHE": str(cache)}
+        command = [sys.executable, WATCH, str(cap), sys.executable, *words]
+        run = Measured(**json.loads(subprocess.check_output(command, cwd=cache.parent, env=environment)))
         brief = " ".join(Path(word).name for word in words if "\n" not in str(word))
         log.info(
             f"{self.code.name}: {brief}: {run.seconds:.1f} s, {run.cpu_seconds:.1f} s of CPU, {run.megabytes:.0f} MB"
         )
         return run
-
-    def forecast(self, *words: Word, keep: bool = False, cap: int = 0) -> Measured:
-        return self.python("-m", "forecast_cli", *words, keep=keep, cap=cap)
-
-    def timed_inside(self, program: str, *words: Word) -> Measured:
-        """A program that times itself, and prints the seconds."""
-        measured = self.python("-c", program, *words).succeeded()
-        return replace(measured, seconds=float(measured.output))
-
-    def forget(self, *kinds: str) -> None:
-        for kind in kinds:
-            shutil.rmtree(self.cache / kind, ignore_errors=True)
-
-    def need_archive(self, *, fitted: bool = False) -> None:
-        """Puts the parsed archive in the cache, and perhaps the standard model's fits."""
-        if not (fetched := self.cache / "fetched").exists():
-            if (run := self.forecast("data", "fetch", keep=True)).status:
-                raise Unmeasured(f"skipped: no archive ({run.last_words})")
-            fetched.touch()
-        if fitted and not (complete := self.cache / "fits" / "complete").exists():
-            self.forecast("fit", keep=True).succeeded()
-            complete.touch()
 
 
 def current(place: Path) -> Checkout:

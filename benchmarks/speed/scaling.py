@@ -1,13 +1,13 @@
 """Each command and its Python call, on a small input and on one ten times as large."""
 
 import json
-import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.speed import inputs
-from benchmarks.speed.checkouts import Checkout, Unmeasured
+from benchmarks.speed.checkouts import Checkout
+from benchmarks.speed.inputs import CYCLE, KEYWORDS, ON_THE_DAY
 from benchmarks.speed.tables import MOST_MEGABYTES, Table, megabytes, seconds, verdict
 
 MOST_GROWTH = 12
@@ -16,13 +16,11 @@ CALLS = """
 import json, sys, timeit
 import backtests, forecast, reports
 
-def both_tables(result):
+def tables(result):
     return result.races, result.chambers
 
 print(json.dumps([timeit.timeit(lambda: {call}, number=1) for path in sys.argv[1:]][1:]))
 """
-IN_2026 = "--cycle 2026 --as-of 2026-11-01"
-OPTIONS_2026 = "cycle=2026, as_of='2026-11-01'"
 
 
 @dataclass(frozen=True)
@@ -33,111 +31,86 @@ class Job:
     unit: str
     line: str  # {0} is the input's path
     call: str  # and here `path` is
-    archive: bool = False  # without it, the job starts from an empty cache
+    fitted: bool = False
+
+
+def _scoring(name: str) -> tuple[str, str]:
+    line = f"score {{0}}/{name} --results {{0}}/results.csv --cycle {CYCLE}"
+    return line, f"backtests.score(path + '/{name}', results=path + '/results.csv', cycle={CYCLE}).scores"
+
+
+def _with_file(option: str) -> tuple[str, str]:
+    return f"run {ON_THE_DAY} --{option} {{0}}", f"tables(forecast.run({KEYWORDS}, {option}=path))"
+
+
+def _on_a_legislature(command: str, call: str) -> Job:
+    line, call = f"{command} --history {{0}} --no-archive", call.format("history=path, archive=False")
+    return Job(f"`{command.split()[0]}`", inputs.legislature, 50, "seats", line, call)
 
 
 JOBS = [
     Job(
-        "`run --history`, with one election added to the archive",
-        inputs.finished_midterm,
+        "`run --out`",
+        inputs.polls,
         1_000,
         "polls",
-        "run --cycle 2028 --as-of 2028-10-01 --history {0}",
-        "both_tables(backtests.run(cycle=2028, as_of='2028-10-01', history=path))",
-        archive=True,
+        f"run {{0}} {ON_THE_DAY} --out out",
+        f"reports.forecast_report(forecast.run(path, {KEYWORDS}))",
     ),
+    Job("`run --fundraising`", inputs.filers, 3_000, "filers", *_with_file("fundraising")),
+    Job("`run --approval`", inputs.approval_polls, 3_000, "polls", *_with_file("approval")),
     Job(
-        "`backtest` of six elections to a legislature",
-        inputs.legislature,
+        "`run --returns`",
+        inputs.night,
         50,
-        "seats",
-        "backtest --history {0} --no-archive",
-        "backtests.backtest(history=path, archive=False).scores",
+        "races",
+        f"run {{0}}/polls.csv {ON_THE_DAY} --returns {{0}}/returns.csv",
+        f"tables(forecast.run(path + '/polls.csv', {KEYWORDS}, returns=path + '/returns.csv'))",
     ),
     Job(
-        "`score --results`",
-        inputs.forecasts_and_results,
-        5_000,
-        "forecasts",
-        "score {0}/forecasts.csv --results {0}/results.csv --cycle 2026",
-        "backtests.score(path + '/forecasts.csv', results=path + '/results.csv', cycle=2026).scores",
-        archive=True,
+        "`run --log`",
+        inputs.log,
+        50,
+        "days",
+        f"run {{0}}/polls.csv {ON_THE_DAY} --log {{0}}/log",
+        f"reports.forecast_report(forecast.run(path + '/polls.csv', {KEYWORDS}), log=path + '/log')",
     ),
     Job(
-        "`pollsters --cycle`",
-        inputs.finished_midterm,
-        2_000,
-        "polls",
-        "pollsters --cycle 2026 --history {0}",
-        "backtests.pollsters(cycle=2026, history=path)",
-        archive=True,
-    ),
-    Job(
-        "`explain 2026-senate --since`",
-        inputs.midterm_polls,
+        "`diff`",
+        inputs.two_forecasts,
         1_000,
         "polls",
-        f"explain 2026-senate {{0}} {IN_2026} --since 2026-10-01",
-        f"forecast.what_moved(forecast.run(path, {OPTIONS_2026}), '2026-senate', '2026-10-01')",
+        "diff {0}/old {0}/new",
+        "(moved := forecast.diff(forecast.load(path + '/old'), path + '/new'), moved.causes, moved.polls)",
     ),
+    Job("`score`, a log", inputs.log, 50, "days", *_scoring("log"), fitted=True),
+    Job("`score`, by county", inputs.county_results, 10_000, "results", *_scoring("forecasts.csv"), fitted=True),
     Job(
-        "`run --fundraising`",
-        inputs.filers,
-        3_000,
-        "filers",
-        f"run {IN_2026} --fundraising {{0}}",
-        f"both_tables(forecast.run({OPTIONS_2026}, fundraising=path))",
-    ),
-    Job(
-        "`run --approval`",
-        inputs.approval_polls,
-        3_000,
-        "polls",
-        f"run {IN_2026} --approval {{0}}",
-        f"both_tables(forecast.run({OPTIONS_2026}, approval=path))",
-    ),
-    Job(
-        "`run --out DIR --figures svg`",
-        inputs.midterm_polls,
-        500,
-        "polls",
-        f"run {{0}} {IN_2026} --out out --figures svg",
-        f"reports.figure_files(forecast.run(path, {OPTIONS_2026}), 'svg')",
-    ),
-    Job(
-        "`run --office president`, with no archive",
-        inputs.presidential_polls,
+        "`pollsters`",
+        inputs.finished_election,
         2_000,
         "polls",
-        "run {0} --cycle 2028 --as-of 2028-11-01 --office president",
-        "both_tables(forecast.run(path, cycle=2028, as_of='2028-11-01', offices='president'))",
+        f"pollsters --cycle {CYCLE} --history {{0}}",
+        f"backtests.pollsters(cycle={CYCLE}, history=path)",
+        fitted=True,
     ),
+    _on_a_legislature("backtest", "backtests.backtest({}).scores"),
+    _on_a_legislature("candidates --cycle 2023", "backtests.candidates(2023, {})"),
+    _on_a_legislature("years incumbency", "backtests.years('incumbency', {})"),
 ]
 
 
-def _cells(job: Job, checkout: Checkout, place: Path) -> list[str]:
-    if job.archive:
-        checkout.need_archive(fitted=True)
-    else:
-        checkout = replace(checkout, cache=place / "empty-cache")
-    sizes = (job.size // 2, job.size, 10 * job.size)
-    paths = [job.write(Path(tempfile.mkdtemp(dir=place)), size) for size in sizes]
-    commands = [checkout.forecast(*(word.format(path) for word in job.line.split())).succeeded() for path in paths[1:]]
-    calls = checkout.python("-c", CALLS.format(call=job.call), *paths).succeeded()
-    pairs = [[run.seconds for run in commands], json.loads(calls.output)]
-    peak = max(run.megabytes for run in (*commands, calls))
-    steep = any(large > MOST_GROWTH * small for small, large in pairs)
-    times = [cell for small, large in pairs for cell in (f"{seconds(small)}, {seconds(large)}", f"{large / small:.1f}")]
-    return [*times, megabytes(peak), verdict([("growth", steep), ("memory", peak > MOST_MEGABYTES)])]
-
-
-def report(now: Checkout, place: Path) -> Table:
-    headers = ("Job", "Inputs", "Command", "Ratio", "Python call", "Ratio", "Memory", "Met")
-    table = Table("Ten times the input", *headers)
-    for job in JOBS:
-        sizes = f"{job.size:,} and {10 * job.size:,} {job.unit}"
-        try:
-            table.row(job.label, sizes, *_cells(job, now, place))
-        except Unmeasured as reason:
-            table.row(job.label, sizes, reason)
+def report(now: Checkout, named: str) -> Table:
+    table = Table("Job", "Larger input", "Command", "Growth", "Python's growth", "Memory", "Met")
+    for job in (job for job in JOBS if named in job.label):
+        with table.row(job.label) as cells:
+            paths = [job.write(now.new_folder(), size) for size in (job.size // 2, job.size, 10 * job.size)]
+            calls = now.python("-c", CALLS.format(call=job.call), *paths, fitted=job.fitted).succeeded()
+            small, large = (now.forecast(job.line, path, fitted=job.fitted).succeeded() for path in paths[1:])
+            small_call, large_call = json.loads(calls.output)
+            growth, in_python = large.seconds / small.seconds, large_call / small_call
+            peak = max(large.megabytes, calls.megabytes)
+            cells |= {"Larger input": f"{10 * job.size:,} {job.unit}", "Command": seconds(large.seconds)}
+            cells |= {"Growth": f"{growth:.1f}", "Python's growth": f"{in_python:.1f}", "Memory": megabytes(peak)}
+            cells["Met"] = verdict(growth=max(growth, in_python) > MOST_GROWTH, memory=peak > MOST_MEGABYTES)
     return table
