@@ -91,8 +91,7 @@ def reweight(solve: Solve, published: Array, names: Array) -> tuple[Posterior, W
     if in_race.extra_variance.any():
         solved = solve(in_race.extra_variance)
     shifts = _shifts(solved, pollster)
-    z = _uncorroborated_z(shifts, solved.readings.race, pollster)
-    across = Test(pollster, z, np.full(len(pollster), FULL_WEIGHT), shifts.variance).weights()
+    across = _test(pollster, shifts, np.full(len(pollster), FULL_WEIGHT), solved.readings.race, pollster).weights()
     weights = Weights(in_race.weight * across.weight, in_race.extra_variance + across.extra_variance)
     if across.extra_variance.any():
         solved = solve(weights.extra_variance)
@@ -105,7 +104,7 @@ def _within_races(plain: Posterior, solve: Solve, published: Array, pollster: Ar
     series = pd.factorize(race * len(pollster) + pollster)[0]  # one number for each pair
     groups = (np.arange(len(race)), series)
     tests = [
-        Test(group, _uncorroborated_z(errors, race, pollster), _limit(errors, plain, published), errors.variance)
+        _test(group, errors, _limit(errors, plain, published), race, pollster)
         for group, errors in zip(groups, _left_out(plain, series, np.zeros(len(race))), strict=True)
     ]
     first = _strictest(tests)
@@ -164,15 +163,15 @@ def _limit(errors: Errors, solved: Posterior, published: Array) -> Array:
     return FULL_WEIGHT - SWAPPED * fits_swapped * unchecked
 
 
-def _uncorroborated_z(errors: Errors, race: Array, pollster: Array) -> Array:
-    """Each z, times `1 - s⁴` if two other pollsters each find a share s of the same error in the same race."""
+def _test(group: Array, errors: Errors, limit: Array, race: Array, pollster: Array) -> Test:
+    """Each z is scaled by `1 - s⁴` if two other pollsters each find a share s of the same error in the same race."""
     corroborated = np.zeros(len(race))
-    for poll in np.flatnonzero(errors.z > FULL_WEIGHT - SWAPPED):  # a nearer poll needs none
+    for poll in np.flatnonzero(errors.z > limit):
         others = np.flatnonzero((race == race[poll]) & (pollster != pollster[poll]))
         by_pollster = np.zeros(pollster.max() + 2)
         np.maximum.at(by_pollster, pollster[others], errors.points[others] / errors.points[poll])
         corroborated[poll] = min(np.sort(by_pollster)[-2], 1)  # the second largest share
-    return errors.z * (1 - corroborated**4)
+    return Test(group, errors.z * (1 - corroborated**4), limit, errors.variance)
 
 
 def _retried(test: Test, again: Errors, furthest: Array, race: Array) -> Test:
