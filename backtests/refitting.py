@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
+from backtests import workers
 from backtests.keys import Keys
 from backtests.progress import progress
 from forecast.components.covariate import Covariate
@@ -18,6 +20,7 @@ from forecast.notes import Note
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from historical_data import cache
+from historical_data.archive import is_parsed, parse_backwards
 from historical_data.histories import HistorySource, choose_history
 
 
@@ -103,10 +106,21 @@ def fit_before(cycle: int, entrant: Model | Fit, history: History) -> Fit:
     keys = Keys(history)
     if not on_hand(entrant, [cycle], keys):
         steps = [*(year for year in history.main_years[1:] if year < cycle), cycle]
-        with progress("Fitting", len(steps), "elections") as bar:
+        with _parsing_ahead(history, cycle), progress("Fitting", len(steps), "elections") as bar:
             for _ in fits_in_turn(entrant, steps, keys):
                 bar.update()
     return next(fits_in_turn(entrant, [cycle], keys))
+
+
+@contextmanager
+def _parsing_ahead(history: History, cycle: int) -> Iterator[None]:
+    """While this process reads the archive from its first year on, a worker caches it from this year back."""
+    if history.archived and not is_parsed(cycle) and workers.usable_cores(-1) > 1:
+        with workers.processes(1) as pool:
+            pool.submit(parse_backwards, cycle)
+            yield
+    else:
+        yield
 
 
 def check_usable(entrant: Model | Fit, history: History) -> None:

@@ -152,6 +152,9 @@ def is_parsed(through: int = PINNED[-1]) -> bool:
 
 def parse_backwards(through: int) -> None:
     """Caches the pinned years from that one back, to meet another process that needs them in order."""
+    from historical_data.polls.upshot import upshot_answers
+
+    upshot_answers()  # every year needs them, and the other process starts with the results
     for cycle in reversed(PINNED):
         if cycle <= through:
             _pinned(cycle)

@@ -19,7 +19,6 @@ from historical_data.years import PINNED
 
 def assemble(cycle: int) -> Election:
     """An early year has only its national votes, their polls and their covariates."""
-    polls, ledger = polls_of(cycle)
     races, results = [], [national_vote(cycle)]
     holdovers, former_races = {}, None
     if cycle in PINNED:
@@ -29,6 +28,8 @@ def assemble(cycle: int) -> Election:
         president = presidential(cycle)
         races, results = [*races, president.races], [*results, president.results]
         former_races = president.former_races
+    covariates = _covariates(cycle)
+    polls, ledger = polls_of(cycle)  # last, since another process may be parsing them meanwhile
     return Election(
         cycle=cycle,
         date=election_day(cycle),
@@ -36,7 +37,7 @@ def assemble(cycle: int) -> Election:
         races=pd.concat(races).drop(columns="cycle", errors="ignore") if races else None,
         polls=polls,
         results=pd.concat(results),
-        covariates=_covariates(cycle),
+        covariates=covariates,
         ledger=ledger,
         holdovers=holdovers,
         former_races=former_races,

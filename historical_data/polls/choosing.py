@@ -67,8 +67,7 @@ def _last_weeks(offices: str) -> Screened:
 
 @part
 def _upshot() -> Screened:
-    cycles = [year for year in (*EARLY, *PINNED) if year % 2 == 0]
-    return read_upshot(ballots(), _last_weeks("others").polls, cycles)
+    return read_upshot(ballots(), _last_weeks("others").polls)
 
 
 @part
