@@ -209,9 +209,11 @@ def _days_out(rows: pd.DataFrame, election: Election, tables: list[Table]) -> pd
     _refuse(rows, days_out > LONGEST_HORIZON, tables, too_early, fields[::-1])
     days_out = days_out.clip(lower=0).astype(int)
     # One day's forecast is scored as one, at the horizon of most of its races, though some are held on other days.
-    if rows["forecast_date"].nunique(dropna=False) == 1 and (days_out.groupby([day, last_day]).nunique() == 1).all():
-        return pd.Series(days_out.mode().min(), rows.index) if rows["forecast_date"].notna().any() else days_out
-    return days_out
+    made = rows["forecast_date"]
+    if made.isna().any() or (days_out.groupby([made, day, last_day]).nunique() > 1).any():
+        return days_out
+    horizons = days_out.groupby(made).agg(lambda own: own.mode().min())
+    return made.map(horizons) if horizons.is_unique else days_out
 
 
 def _refuse(

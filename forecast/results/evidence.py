@@ -48,7 +48,7 @@ def read_night(source: Source, snapshot: Snapshot, expected: pd.DataFrame, hints
             forecast=expected,
         )
     except ForecastError as error:
-        if error.note.kind != "no_results" or not error.note.values.get("races_listed"):
+        if error.note.kind != "no_results" or not error.note.values.get("blank"):
             raise
         return Night(pd.DataFrame(columns=list(RETURNS)).astype(RETURNS), ())  # the night has not begun
     table = results.table[~results.table["race_id"].isin(list(results.computed))]

@@ -63,6 +63,8 @@ def opened(folder: Path) -> Iterator[dict[str, Any]]:
     try:
         head = json.loads((folder / saved.HEAD).read_bytes())
         if head["format"] <= saved.FORMAT:
+            if "checksum" in head and head["checksum"] != saved.head_checksum(head):
+                raise _changed(saved.HEAD)
             yield head
             return
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as problem:
@@ -93,8 +95,12 @@ def published(folder: Path, name: str) -> tuple[str, dict[str, list[Any]]]:
 def checked_text(folder: Path, name: str, head: dict[str, Any]) -> str:
     text = (folder / name).read_text(encoding="utf-8")
     if saved.checksum(text) != head["checksums"][name]:
-        raise ForecastError("changed_file", "{name} has changed since it was saved", name=name)
+        raise _changed(name)
     return text
+
+
+def _changed(name: str) -> ForecastError:
+    return ForecastError("changed_file", "{name} has changed since it was saved", name=name)
 
 
 def _snapshot(head: dict[str, Any], inputs: dict[str, Any]) -> Snapshot:

@@ -17,7 +17,7 @@ import pandas as pd
 from forecast.errors import ForecastError
 from forecast.folders import write_files
 from forecast.results import saved
-from forecast.results.loading import is_saved, opened, published
+from forecast.results.loading import opened, published
 from forecast.results.prediction import Forecast
 from forecast.results.timeline import Timeline
 
@@ -77,8 +77,8 @@ def check_fits(forecast: Forecast, log: Path) -> None:
 
 
 def logged_days(log: Path) -> dict[dt.date, Path]:
-    """The folder that has each day's figure, in order."""
-    current = {day.name: day for day in log.glob("*") if re.fullmatch(_DAY, day.name) and is_saved(day)}
+    """The folder that has each day's figure, in order. One that has lost files is listed, and refused when read."""
+    current = {day.name: day for day in log.glob("*") if _is_date(day.name) and (day / saved.HEAD).parent.is_dir()}
     days = {name: folder for name, _, folder in _replaced(log)} | current
     return {dt.date.fromisoformat(name): days[name] for name in sorted(days)}
 
@@ -118,6 +118,13 @@ def figures(folders: Iterable[Path], name: str) -> pd.DataFrame:
     table = pd.DataFrame(stacked)
     blank = [column for column in table.select_dtypes("object", exclude="str") if table[column].isna().all()]
     return table.astype(dict.fromkeys(blank, float)).assign(date=pd.to_datetime(table["date"]))
+
+
+def _is_date(name: str) -> bool:
+    try:
+        return dt.date.fromisoformat(name).isoformat() == name
+    except ValueError:
+        return False
 
 
 def _replaced(log: Path) -> list[tuple[str, int, Path]]:

@@ -68,7 +68,14 @@ def saved_files(forecast: Any) -> dict[str, str]:
         "returns_notes": [note.to_dict() for note in forecast.returns_notes],
         "checksums": {name: checksum(text) for name, text in files.items()},
     }
-    return {**files, HEAD: json.dumps(head, indent=1, default=_plain) + "\n"}
+    head = json.loads(_compact(head))
+    return {**files, HEAD: json.dumps(head | {"checksum": head_checksum(head)}, indent=1) + "\n"}
+
+
+def head_checksum(head: Mapping[str, Any]) -> str:
+    """Of all that the head says of the forecast, however its JSON is laid out."""
+    said = {name: value for name, value in head.items() if name not in ("format", "release", "checksum")}
+    return checksum(json.dumps(said, sort_keys=True))
 
 
 def checksum(text: str) -> str:

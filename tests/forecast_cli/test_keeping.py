@@ -43,6 +43,16 @@ def test_the_page_and_the_score_have_each_day_of_the_log():
     assert {"6", "9"} <= set(pd.read_csv("scores.csv", dtype=str)["days_out"]), scores
 
 
+def test_each_day_is_scored_as_one_though_its_races_are_held_on_different_days():
+    states = pd.DataFrame({"office": "governor", "state": ["KY", "LA", "MS"], "cycle": 2027})
+    days = pd.concat(states.assign(p_dem=0.2, forecast_date=day) for day in ("2027-09-03", "2027-10-01"))
+    days.to_csv("days.csv", index=False)
+    states.assign(margin=[-3, -20, -8]).to_csv("ended.csv", index=False)
+    run_command("forecast score days.csv --results ended.csv --out scored")
+    scores = pd.read_csv("scored/scores.csv", dtype=str).query("days_out != 'all'")
+    assert set(scores["days_out"]) == {"60", "32"} and set(scores["n_races"]) == {"3"}
+
+
 def test_a_historys_link_is_not_followed_outside_it():
     Path("history/2028/polls-more.csv").symlink_to(Path("polls.csv").resolve())
     assert "link to a place outside" in refusal("forecast races --cycle 2030 --history history")

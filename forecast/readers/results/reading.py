@@ -121,7 +121,7 @@ def results_of(
             file=file,
             cycle=cycle,
             example=races["race_id"].iloc[0],
-            races_listed=sum(race is not None for _, race in entries),
+            blank=not found and any(race for _, race in entries),
         )
     table = pd.DataFrame([{"race_id": race, **result} for race, result in found.items()])
     given = set(table.dropna(subset="margin")["race_id"])

@@ -1,4 +1,5 @@
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from forecast import ForecastError, add_to_log, load, read_log
 
 KEPT = load(Path(__file__).parents[2] / "saved_format_1")
+STORED_LOG = Path(__file__).parents[2] / "log_format_1"
 
 
 def on(day, seed=0):
@@ -63,3 +65,23 @@ def test_a_log_takes_no_what_if_no_other_election_and_no_folder_of_the_users(tmp
         with pytest.raises(ForecastError) as refusal:
             add_to_log(refused, tmp_path)
         assert refusal.value.note.kind == kind
+
+
+def test_a_log_of_format_1_opens_and_takes_another_day(tmp_path):
+    """The stored log is never written again. Its last day has returns, and the run that they replaced."""
+    log = shutil.copytree(STORED_LOG, tmp_path / "log")
+    add_to_log(on(10), log)
+    races = read_log(log).races
+    assert races["date"].dt.day.tolist() == [2, 2, 9, 9, 10, 10]
+    night, eve = load(log / "2028-10-09"), load(log / "replaced" / "2028-10-09.1")
+    assert night.night["status"].tolist() == ["called", "counting"]
+    assert eve.races["p_dem"].tolist() == pytest.approx(races["p_dem"][2:4].tolist(), abs=0.02)
+
+
+def test_a_day_that_has_lost_its_head_is_refused_and_a_folder_of_no_date_is_passed_over(tmp_path):
+    days = [add_to_log(on(day), tmp_path) for day in (2, 9)]
+    shutil.copytree(days[0], tmp_path / "2028-19-02")
+    assert read_log(tmp_path).races["date"].nunique() == 2
+    (days[0] / "saved" / "forecast.json").unlink()
+    with pytest.raises(ForecastError, match="2028-10-02"):
+        read_log(tmp_path)

@@ -209,6 +209,14 @@ def test_a_file_with_nothing_counted_yet_gives_the_eve():
     assert now.races[columns].to_numpy() == pytest.approx(now.eve.races[columns].to_numpy(), abs=0.03)
 
 
+def test_a_national_vote_moves_the_races_and_is_never_dropped_in_silence():
+    nation = {"race_id": "2028-generic", "margin": 8}
+    call = {"race_id": "2028-senate-PA", "winner": "REP"}
+    assert small().with_returns(pd.DataFrame([nation, call])).national[0] == pytest.approx(8)
+    with pytest.raises(ForecastError, match="no race"):
+        small().with_returns(pd.DataFrame([nation]))
+
+
 def test_the_first_precincts_barely_move_the_odds():
     now = small().with_returns(returns(*({**state, "margin": 60, "reported": 4.9} for state in STATES)))
     assert 0 < (now.races["p_dem"] - now.eve.races["p_dem"]).max() < 0.025

@@ -39,6 +39,7 @@ def test_a_loaded_forecast_has_the_same_tables_notes_and_what_ifs(plain, tmp_pat
     [
         ("forecast", lambda text: json.dumps(json.loads(text) | {"format": 99}), "newer_format"),
         ("forecast", lambda text: text[:200], "damaged_forecast"),
+        ("forecast", lambda text: json.dumps(json.loads(text) | {"as_of": "2028-01-01"}), "damaged_forecast"),
         ("inputs", lambda text: text.replace("48.0", "84.0"), "damaged_forecast"),
         ("fit", lambda text: "", "damaged_forecast"),
     ],
