@@ -62,7 +62,7 @@ def _by_race(raw: pd.DataFrame, races: pd.DataFrame, cycle: int) -> Iterable[tup
 
 
 def money(name: str, races: pd.DataFrame) -> pd.DataFrame:
-    """What each nominee in a contested race for Congress had from individuals, as `totals.account` lists them.
+    """What each nominee in a contested race for Congress had from individuals, as `totals.nominee_money` lists them.
 
     The file's figures are those of the nominees whom it presumed on its day, who were not always November's.
     """

@@ -8,7 +8,7 @@ from forecast.elections.calendar import election_day
 from forecast.notes import Note
 from forecast.readers.fundraising.filings import read_filers
 from forecast.readers.fundraising.matching import ABSENT, UNKNOWN
-from forecast.readers.fundraising.totals import account, side_totals, with_fate, withhold
+from forecast.readers.fundraising.totals import nominee_money, side_totals, with_fate, withhold
 from historical_data import electindex, sources
 
 
@@ -30,12 +30,12 @@ def read_money(races: pd.DataFrame, cycle: int) -> tuple[pd.DataFrame, pd.DataFr
     return covariates, nominees
 
 
-def _account(name: str, races: pd.DataFrame) -> pd.DataFrame:
-    return account(read_filers(sources.fetch(name)), races)
+def _nominees(name: str, races: pd.DataFrame) -> pd.DataFrame:
+    return nominee_money(read_filers(sources.fetch(name)), races)
 
 
 def _snapshot(name: str, races: pd.DataFrame, cycle: int, saved: dt.date | None) -> tuple[pd.DataFrame, pd.DataFrame]:
-    nominees = _account(name, races)
+    nominees = _nominees(name, races)
     late = (nominees["through"] > pd.Timestamp(saved)) | (nominees["public"] > pd.Timestamp(election_day(cycle)))
     reason = Note("not_due", "a report runs past the file's own date, or was due after the election")
     nominees = withhold(nominees, late, reason)
@@ -46,7 +46,7 @@ def _final(
     name: str, races: pd.DataFrame, cycle: int, earlier: list[pd.DataFrame]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """These include money raised after the vote, so they have names of their own and the year-end report's date."""
-    nominees = _account(name, races).assign(public=pd.Timestamp(cycle + 1, 1, 31))
+    nominees = _nominees(name, races).assign(public=pd.Timestamp(cycle + 1, 1, 31))
     funded = {(row.race_id, row.nominee) for table in earlier for row in table.itertuples() if row.raised > 0}
     dropped = (nominees["fate"] == ABSENT) & pd.MultiIndex.from_frame(nominees[["race_id", "nominee"]]).isin(funded)
     reason = Note("earlier_file_only", "only an earlier file lists the nominee")

@@ -30,7 +30,7 @@ class _BusyError(Exception):
     """The server asks for a longer wait than a user would sit through."""
 
 
-class Source(NamedTuple):
+class PinnedFile(NamedTuple):
     """A pinned file. One with a `layout` is read by that layout's adapter, for its `cycle`, with no code of its own.
 
     `saved` is the day on which a file whose figures carry no date was made.
@@ -45,13 +45,13 @@ class Source(NamedTuple):
 
 
 SOURCES = {
-    name: Source(**entry)
+    name: PinnedFile(**entry)
     for listing in sorted((Path(__file__).parent / "data").glob("*.toml"))
     for name, entry in tomllib.loads(listing.read_text(encoding="utf-8")).items()
 }
 
 
-def in_layout(layout: str, cycle: int | None = None) -> dict[str, Source]:
+def in_layout(layout: str, cycle: int | None = None) -> dict[str, PinnedFile]:
     """The sources of that layout, of one election or of all."""
     return {name: s for name, s in SOURCES.items() if s.layout == layout and cycle in (None, s.cycle)}
 

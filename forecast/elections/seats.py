@@ -157,7 +157,7 @@ def caveats(races: pd.DataFrame) -> list[Note]:
 
 def identified(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """The races with their ids and their states' voting rules."""
-    seats = list(races[["office", "state", "district", "special"]].itertuples(index=False))
+    seats = list(races[tables.SEAT].itertuples(index=False))
     rules = pd.DataFrame([voting_rules(cycle, seat.office, seat.state) for seat in seats], races.index)
     races = races.assign(race_id=[race_id(cycle, *seat) for seat in seats], **rules)
     return tables.conform(races, tables.RACES).set_axis(races.index)

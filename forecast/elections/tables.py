@@ -18,6 +18,8 @@ Schema = Mapping[str, tuple[str, Any]]
 REQUIRED = object()
 DATE = "datetime64[s]"
 
+SEAT = ["office", "state", "district", "special"]  # the columns that tell a year's races apart
+
 RACES: Schema = {
     "race_id": ("str", REQUIRED),
     "office": ("str", REQUIRED),

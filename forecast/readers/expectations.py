@@ -1,8 +1,8 @@
 """A column of margins, held against what is already known of them.
 
 As it stands, a column should be `expected + swing + noise`, where the swing is shared by all its rows. Each way of
-miswriting a whole column is a rival account of the same figures, and the one under which they are likeliest wins.
-Every account may swing, so a landslide is evidence for none of them.
+miswriting a whole column is a rival hypothesis for the same figures, and the one under which they are likeliest wins.
+Every hypothesis may swing, so a landslide is evidence for none of them.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from forecast.errors import ForecastError
 from forecast.notes import Note
 
 DECISIVE = 10_000  # the Bayes factor at which a column is refused
-STRAY = 0.05  # the share of rows that follow any account, which bounds what one row can prove
+STRAY = 0.05  # the share of rows that follow any hypothesis, which bounds what one row can prove
 NEW = 0.01  # the prior odds that a column which may be new is so
 FAR = 4.0  # spreads
 DEGREES = 4  # of freedom in the Student's t of the noise and of the swing
@@ -77,20 +77,20 @@ def hold(
     """Compares `values` with what is `expected` of each, in the same order. Rows that lack either are passed over.
 
     `spread` is the usual miss of one row, and `swing` the usual miss that all rows share, both in points.
-    Values that `may_be_new`, as leans are on a new map, have one more innocent account: that they owe nothing to
+    Values that `may_be_new`, as leans are on a new map, have one more innocent hypothesis: that they owe nothing to
     what was expected of their rows.
     """
     columns = {"expected": np.asarray(expected, float), "spread": np.asarray(spread, float)}
     rows = values.astype(float).to_frame("value").assign(**columns)
     rows = rows[np.isfinite(rows).all(axis=1) & (rows["spread"] > 0)]
-    accounts = (AS_IT_STANDS, *mistakes, UNRELATED) if may_be_new else (AS_IT_STANDS, *mistakes)
+    hypotheses = (AS_IT_STANDS, *mistakes, UNRELATED) if may_be_new else (AS_IT_STANDS, *mistakes)
     telling = rows[rows["value"] != 0]  # a zero shows neither sign nor unit
-    swings = _swings(telling, accounts, swing)
-    fits = _log_likelihoods(telling, accounts, swings) + np.log(_student(swings / swing))
-    evidence = np.logaddexp.reduce(fits.reshape(len(accounts), -1), axis=1)
+    swings = _swings(telling, hypotheses, swing)
+    fits = _log_likelihoods(telling, hypotheses, swings) + np.log(_student(swings / swing))
+    evidence = np.logaddexp.reduce(fits.reshape(len(hypotheses), -1), axis=1)
     innocent = np.logaddexp(evidence[0], evidence[-1] + np.log(NEW)) if may_be_new else evidence[0]
     best = int(evidence[: 1 + len(mistakes)].argmax())
-    mistake = accounts[best] if evidence[best] - innocent > np.log(DECISIVE) else None
+    mistake = hypotheses[best] if evidence[best] - innocent > np.log(DECISIVE) else None
     shared = swings[np.logaddexp.reduce(fits[0], axis=0).argmax()]
     distance = ((rows["value"] - rows["expected"] - shared) / rows["spread"]).abs().to_numpy()
     return Held(mistake, rows.iloc[np.argsort(-distance, kind="stable")[: (distance > FAR).sum()]], rows)
@@ -105,18 +105,18 @@ def named(rows: pd.DataFrame) -> list[Note]:
     ]
 
 
-def _swings(rows: pd.DataFrame, accounts: Sequence[Writing], usual: float) -> np.ndarray:
-    """The swings to sum over: a grid, and the one that suits each account.
+def _swings(rows: pd.DataFrame, hypotheses: Sequence[Writing], usual: float) -> np.ndarray:
+    """The swings to sum over: a grid, and the one that suits each hypothesis.
 
-    Many rows fix the swing more finely than the grid, which alone would favour whichever account lay nearest a point.
+    Many rows fix the swing more finely than the grid, which alone would favour the hypothesis nearest a point.
     """
-    suited = [((rows["value"] - way.offset) / way.scale - rows["expected"]).median() for way in accounts]
+    suited = [((rows["value"] - way.offset) / way.scale - rows["expected"]).median() for way in hypotheses]
     grid = usual * _SWINGS
     return np.union1d(grid, np.nan_to_num(suited).clip(grid[0], grid[-1]))
 
 
-def _log_likelihoods(rows: pd.DataFrame, accounts: Sequence[Writing], swings: np.ndarray) -> np.ndarray:
-    """By account, width and swing, up to a constant."""
+def _log_likelihoods(rows: pd.DataFrame, hypotheses: Sequence[Writing], swings: np.ndarray) -> np.ndarray:
+    """By hypothesis, width and swing, up to a constant."""
     value, expected, spread = (rows[name].to_numpy() for name in ("value", "expected", "spread"))
     centre = expected + swings[:, None]
     sd = np.multiply.outer(_WIDTHS, spread)[:, None, :]
@@ -130,7 +130,7 @@ def _log_likelihoods(rows: pd.DataFrame, accounts: Sequence[Writing], swings: np
         either = plain if writing.signed else (plain + _student((-margin - centre) / sd)) * (value > 0)
         return either / (sd * abs(writing.scale))
 
-    densities = np.stack([density(writing) for writing in accounts])
+    densities = np.stack([density(writing) for writing in hypotheses])
     mixed = (1 - STRAY) * densities + STRAY * densities.mean(axis=0)
     return np.log(np.maximum(mixed, np.finfo(float).tiny)).sum(axis=-1)
 

@@ -38,7 +38,7 @@ def fit(
     from historical_data import choose_history
 
     chosen = resolve(model, trust)
-    hints = Hints(*map(source.pop, ("columns", "state", "office", "date_order")))
+    hints = Hints(**{name: source.pop(name) for name in ("columns", "state", "office", "date_order")})
     past = with_covariates(choose_history(**source, hints=hints), covariates, [chosen], hints)
     hints.check_used(past.hints_used)
     fitted = backtests.fit(chosen, through=through, history=past)

@@ -32,7 +32,7 @@ def pollsters(out: Path | None, form: str | None, history: Path | None, archive:
     from forecast_cli.views import pollsters as views
     from historical_data import choose_history
 
-    hints = Hints(*map(settings.pop, ("columns", "state", "office", "date_order")))
+    hints = Hints(**{name: settings.pop(name) for name in ("columns", "state", "office", "date_order")})
     past = choose_history(history, archive, settings.pop("simulated"), hints)
     hints.check_used(past.hints_used)
     table = backtests.pollsters(history=past, **settings)

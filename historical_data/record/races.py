@@ -79,9 +79,8 @@ def build(
     _switch(succession, cycle + 1)
 
     table = pd.DataFrame(races, columns=["cycle", *tables.RACES, "senate_class"])
-    order = ["office", "state", "district", "special"]
     return Record(
-        races=table.sort_values(order, ascending=[False, True, True, True], ignore_index=True),
+        races=table.sort_values(tables.SEAT, ascending=[False, True, True, True], ignore_index=True),
         results=pd.DataFrame(results.values()).drop(columns="lean"),
         holdovers=holdovers,
         roster=next_lines(succession.roster(), leans, cycle),

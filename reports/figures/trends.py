@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from forecast.trends.arguments import Names, as_names
+from forecast.readers.arguments import Names, as_names
 from forecast.trends.field import find
 from forecast.trends.result import Trend
 from reports.figures.drawing import draw

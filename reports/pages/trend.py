@@ -7,8 +7,8 @@ import pandas as pd
 
 from forecast.elections.offices import OFFICES
 from forecast.elections.states import NATION
+from forecast.readers.arguments import Numbers, as_numbers
 from forecast.trends.approval import NET
-from forecast.trends.arguments import Numbers, as_numbers
 from forecast.trends.result import Trend
 from reports.formats import place_name
 from reports.pages.plain_notes import plain_notes

@@ -40,7 +40,7 @@ def server(monkeypatch, tmp_path):
     served = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     served.faults, served.paths, served.waits = [], [], []
     threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
-    pinned = sources.Source("Nobody", "owner/repo/commit/a table.csv", hashlib.sha256(CONTENT).hexdigest())
+    pinned = sources.PinnedFile("Nobody", "owner/repo/commit/a table.csv", hashlib.sha256(CONTENT).hexdigest())
     monkeypatch.setattr(sources, "SOURCES", {"table": pinned})
     monkeypatch.setattr(sources, "TIMEOUT", 0.3)
     monkeypatch.setattr("pooch.core.time.sleep", served.waits.append)

@@ -30,7 +30,6 @@ FIELDS = fields(
 EXACT = ("start_date", "population", "subgroup", "president")  # too common as words to be sought in longer headers
 RELEASE_LAG = pd.Timedelta(days=3)  # from a poll's end to its release, where the file does not say
 VERSIONS_DIFFER = 6.0  # points of net approval, at most, between two wordings or weightings of one survey
-_OVERALL = re.compile(r"(?i)\b(all|overall|total|topline|general|national|job|approval|polls|respondents|americans)\b")
 
 
 def read_approval_polls(source: Source) -> pd.DataFrame:
@@ -83,7 +82,7 @@ def _rows(table: Table) -> pd.DataFrame:
     part = ~table.parse("state", values.state, "").isin(["", NATION])
     part |= table.parse("population", values.population, "") == values.SUBGROUP
     for name in ("subpopulation", "subgroup"):
-        part |= ~table.parse(name, is_overall, True).astype(bool)
+        part |= ~table.parse(name, values.is_everyone, True).astype(bool)
     causes = {
         Note("no_shares", "lacking a share"): (yes + no).isna(),
         Note("shares_too_large", "adding up to far over 100 percent"): percent * (yes + no) > 110,
@@ -94,7 +93,9 @@ def _rows(table: Table) -> pd.DataFrame:
             "file": table.name,
             "row": table.cells.index,
             "pollster": table.text("pollster"),
-            "president": table.parse("president", lambda cell: "" if is_overall(cell) else values.name(cell), ""),
+            "president": table.parse(
+                "president", lambda cell: "" if values.is_everyone(cell) else values.name(cell), ""
+            ),
             "end_date": end,
             "published": published.fillna(end + RELEASE_LAG).clip(lower=end),
             "approve": percent * yes,
@@ -103,9 +104,3 @@ def _rows(table: Table) -> pd.DataFrame:
             "reason": first_cause(part.index, causes),
         }
     )
-
-
-def is_overall(cell: str) -> bool:
-    """Whether a row with this label asks everyone, or all voters, about the whole job."""
-    rest = _OVERALL.sub("", cell)
-    return values.population(rest) in ("", "lv", "rv", "a")

@@ -40,7 +40,7 @@ class Matchup(NamedTuple):
     rep: Answer
 
 
-class Field(NamedTuple):
+class Contenders(NamedTuple):
     """A race's likeliest matchup, and each side's other plausible nominees.
 
     `member_runs` is the chance that the sitting member is nominated, if they are one of several plausible nominees.
@@ -78,7 +78,7 @@ def matchup_of(question: Question, *, open_ballot: bool) -> Matchup | None:
 
 def likeliest(
     polled: Mapping[Matchup, list[Question]], primaries: list[Question], *, member: str, as_of: dt.date
-) -> Field | None:
+) -> Contenders | None:
     """The field, from the questions that ask each matchup; or None if there are none."""
     if not polled:
         return None
@@ -92,7 +92,7 @@ def likeliest(
     best = max(polled, key=merit)
     dem_rivals, rep_rivals = _rivals(best.dem, dem, best), _rivals(best.rep, rep, best)
     runs = _runs(member, [best.dem.option, *dem_rivals], dem) * _runs(member, [best.rep.option, *rep_rivals], rep)
-    return Field(best, dem_rivals, rep_rivals, runs, (as_of - newest).days)
+    return Contenders(best, dem_rivals, rep_rivals, runs, (as_of - newest).days)
 
 
 def _runs(member: str, plausible: list[str], weights: Mapping[Answer, float]) -> float:

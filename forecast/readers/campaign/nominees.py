@@ -12,7 +12,7 @@ from forecast.elections.races import Race, rivals
 from forecast.elections.seats import Seats
 from forecast.elections.states import NATION
 from forecast.notes import Audience, Note, RaceId
-from forecast.readers.campaign.contenders import Field, faded, likeliest, matchup_of, weight
+from forecast.readers.campaign.contenders import Contenders, faded, likeliest, matchup_of, weight
 from forecast.readers.campaign.evidence import Question, named_by_user, named_party, standardised
 from forecast.readers.polls.matchups import Answer
 
@@ -117,7 +117,7 @@ def _nominees(race: Race, questions: list[Question], seats: Seats, as_of: dt.dat
     return changes | {"open_nomination": guessed_once and not seats.as_run}, False
 
 
-def _field(race: Race, questions: list[Question], said: dict[str, str], as_of: dt.date) -> Field | None:
+def _field(race: Race, questions: list[Question], said: dict[str, str], as_of: dt.date) -> Contenders | None:
     """The likeliest of the polled matchups that have the candidates whom the user named."""
     polled = defaultdict(list)
     for question in questions:
@@ -128,7 +128,7 @@ def _field(race: Race, questions: list[Question], said: dict[str, str], as_of: d
     return likeliest(polled, primaries, member=race["member"], as_of=as_of)
 
 
-def _inferred(race: Race, field: Field, general: list[Question], said: dict[str, str]) -> dict[str, Any]:
+def _inferred(race: Race, field: Contenders, general: list[Question], said: dict[str, str]) -> dict[str, Any]:
     dem, rep = field.matchup
     changes: dict[str, Any] = {"inferred": True, "certain": "", "matchup_age": field.age}
     for side, nominee, contenders in (("dem", dem, field.dem_rivals), ("rep", rep, field.rep_rivals)):

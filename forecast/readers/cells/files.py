@@ -16,7 +16,7 @@ import pandas as pd
 from forecast.errors import ForecastError
 
 Rows: TypeAlias = Iterator[list[str]]
-Fit: TypeAlias = Callable[[Iterable[str]], int]  # how many of these cells are known headers
+HeaderScore: TypeAlias = Callable[[Iterable[str]], int]  # how many of these cells are known headers
 MOST_BYTES = 100_000_000
 MOST_CELLS = 20_000_000
 HEADER_DEPTH = 30
@@ -45,7 +45,7 @@ def _texts(cells: Iterable[Any]) -> list[str]:
     return [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells]
 
 
-def file_rows(path: Path, fit: Fit) -> dict[str, Rows | None]:
+def file_rows(path: Path, fit: HeaderScore) -> dict[str, Rows | None]:
     """The rows of each sheet or list in the file, by its name. A hidden sheet has None."""
     if not path.exists() or path.is_dir():
         raise ForecastError(
@@ -129,7 +129,7 @@ def _sheet_rows(book: Any, name: str, merges: bool) -> Rows:
     return map(_texts, rows)
 
 
-def _json(path: Path, text: str, fit: Fit) -> dict[str, Rows | None]:
+def _json(path: Path, text: str, fit: HeaderScore) -> dict[str, Rows | None]:
     """A list of objects, an object on each line, or an object whose lists are read as a workbook's sheets are."""
     try:
         found = json.loads("[" + re.sub(r"(?m)}\s*^{", "},{", text) + "]")
@@ -150,7 +150,7 @@ def _json(path: Path, text: str, fit: Fit) -> dict[str, Rows | None]:
     return {name: _record_rows(records) for name, records in tables.items()}
 
 
-def _flat(record: dict[str, Any], fit: Fit) -> dict[str, Any]:
+def _flat(record: dict[str, Any], fit: HeaderScore) -> dict[str, Any]:
     """An inner object's keys become the record's, after the outer key where that makes a known header or they clash."""
     flat = {key: value for key, value in record.items() if not isinstance(value, dict)}
     for outer in [key for key in record if key not in flat]:
@@ -165,7 +165,7 @@ def _lists(record: dict[str, Any]) -> dict[str, list[Any]]:
     }
 
 
-def _unnested(record: dict[str, Any], fit: Fit) -> list[dict[str, Any]]:
+def _unnested(record: dict[str, Any], fit: HeaderScore) -> list[dict[str, Any]]:
     """A row for each object in the record's inner list, such as `answers`; of several, the best known."""
     record = _flat(record, fit)
     if not (inner := _lists(record)):

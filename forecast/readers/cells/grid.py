@@ -16,7 +16,7 @@ import pandas as pd
 
 from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
-from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, Fit, Rows, check_size, file_rows, frame_rows
+from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, HeaderScore, Rows, check_size, file_rows, frame_rows
 from forecast.readers.cells.headers import FOOTNOTE, Fields, cores, could_hold, header_key, misspelt
 from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints
 from forecast.readers.cells.values import amount, is_blank
@@ -313,7 +313,7 @@ def read_tables(source: Source, names: Fields, hints: Hints = NO_HINTS, *, exact
     return found
 
 
-def _table(name: str, rows: Rows, fit: Fit, near: Fit) -> Table:
+def _table(name: str, rows: Rows, fit: HeaderScore, near: HeaderScore) -> Table:
     head = list(islice(rows, HEADER_DEPTH)) or [[]]
     top = max(range(len(head)), key=lambda k: (fit(head[k]), near(head[k]) > 1, any(head[k]), -k))
     headers = list(map(_tidy, head[top]))

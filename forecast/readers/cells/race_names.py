@@ -77,7 +77,7 @@ def seat_named(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int,
 
     An id may name an office that is not among `offices`.
     """
-    said = next(_readings(name, offices), values.Race())
+    said = next(_readings(name, offices), values.RaceName())
     if said.office not in ("", GENERIC) and (said.state or said.district > 0):
         return said.office, said.state, int(said.district) if said.district > 0 else 0, said.special == 1
     parts = _ID.fullmatch(name)
@@ -86,7 +86,7 @@ def seat_named(name: str, offices: Mapping[str, Office]) -> tuple[str, str, int,
     return parts[1].lower(), parts[2] or "", int(parts[3] or 0), bool(parts[4])
 
 
-def _readings(name: str, offices: Mapping[str, Office]) -> Iterator[values.Race]:
+def _readings(name: str, offices: Mapping[str, Office]) -> Iterator[values.RaceName]:
     """A bare district, such as `ME-2`, is first read as the House's, and then as each other office's."""
     with suppress(ValueError):
         yield values.race(name, offices)

@@ -48,6 +48,10 @@ SUBGROUP, UNKNOWN = "subgroup", "unknown"
 _SUBGROUP = re.compile(
     r"(lv|rv|a|v|l|r)[dri]v?|men|.*(dem|republican|gop|primary|independent|women|latino|hispanic|black|white).*"
 )
+_OVERALL = re.compile(
+    r"(?i)\b(all|overall|total|topline|everyone|full sample"
+    r"|general|national|job|approval|polls|respondents|americans)\b"
+)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,'’])\d{3})(?:\1\d{3})*(?![\deE])")
 _INCUMBENT = re.compile(r"(?i)((?<=\()inc(umbent|\.)?|[,-] ?i(nc(umbent|\.)?)?)(?=\))")
 _AT_LARGE = re.compile(r"(?i)(?<=\w-)al$|at.?large")
@@ -132,6 +136,11 @@ def population(cell: str) -> str:
     return _POPULATIONS.get(key) or (SUBGROUP if _SUBGROUP.fullmatch(key) else UNKNOWN)
 
 
+def is_everyone(label: str) -> bool:
+    """Whether a row with this label is of the whole sample or of all voters, and not of a subgroup or an issue."""
+    return population(_OVERALL.sub("", label)) not in (SUBGROUP, UNKNOWN)
+
+
 def seat(cell: str, anywhere: bool = False) -> tuple[str, float]:
     """A place, a district or both: `Maine`, `17th`, `NY-17`, `Maine CD-2`. An at-large district is 1.
 
@@ -175,7 +184,7 @@ def own_names(offices: Mapping[str, Office]) -> dict[str, str]:
     return {text: key for key in offices if is_own(key, offices) for text in (offices[key].label, key) if _key(text)}
 
 
-class Race(NamedTuple):
+class RaceName(NamedTuple):
     office: str = ""
     state: str = ""
     district: float = math.nan
@@ -183,7 +192,7 @@ class Race(NamedTuple):
     cycle: float = math.nan
 
 
-def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = HOUSE) -> Race:
+def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = HOUSE) -> RaceName:
     """An office, or a race: `Ohio Senate (special)`, `2026-governor-AZ`, or `NY-17`, of the office `numbered`."""
     text = cell.replace("_", " ")
     own = "|".join(re.sub(r"[\W_]+", r"\\W*", name) for name in sorted(own_names(offices), key=len, reverse=True))
@@ -195,10 +204,10 @@ def race(cell: str, offices: Mapping[str, Office] = OFFICES, numbered: str = HOU
     fits = bool(named) if math.isnan(district) else kind and (kind.districts or kind.electoral_college)
     known = place in (*STATES, "DC", NATION) or (named and not place)
     if not ((fits and known) or (is_own(found, offices) and (named or fits))):
-        return Race(office(cell, offices))
+        return RaceName(office(cell, offices))
     is_id = re.fullmatch(r"\d{4}-[a-z]+-\w\w", text.lower())
     special = 1 if "special" in text.lower() else 0 if "regular" in text.lower() or is_id else math.nan
-    return Race(found, place, district, special, year_in(text))
+    return RaceName(found, place, district, special, year_in(text))
 
 
 def year_in(name: str) -> float:

@@ -40,19 +40,19 @@ class Nominee(NamedTuple):
     name: str
 
 
-class Match(NamedTuple):
+class Filing(NamedTuple):
     fate: str
     reason: Note
     filer: Any = None
 
 
-class Fit(NamedTuple):
+class Resemblance(NamedTuple):
     rank: tuple[int, bool]  # lowest is best: the grounds' place, then whether the filer lists another seat
     grounds: Note
     filer: Any
 
 
-def match_nominees(races: pd.DataFrame, filers: pd.DataFrame) -> list[tuple[Nominee, Match]]:
+def match_nominees(races: pd.DataFrame, filers: pd.DataFrame) -> list[tuple[Nominee, Filing]]:
     """Each nominee in a contested race for Congress, with their filer or the reason that they have none."""
     filed = _by_state(filers)
     return [pair for state, own in _by_state(races).items() for pair in _state(own, filed[state])]
@@ -65,7 +65,7 @@ def _by_state(table: pd.DataFrame) -> dict[str, list[Any]]:
     return rows
 
 
-def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Match]]:
+def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Filing]]:
     nominees = [
         Nominee(race, side, name.strip())
         for race in races
@@ -87,14 +87,14 @@ def _state(races: list[Any], filers: list[Any]) -> Iterator[tuple[Nominee, Match
         if own := [fit for fit in fits if fit.rank == best[fit.filer.fec_id]]:
             # One person can have several ids, which often repeat one committee's money: so the largest, not the sum.
             fit = min(own, key=lambda fit: (pd.isna(fit.filer.through), fit.rank[0], -fit.filer.raised))
-            yield nominee, Match(MATCHED, fit.grounds, fit.filer)
+            yield nominee, Filing(MATCHED, fit.grounds, fit.filer)
         elif nominee.name:
             yield nominee, _unmatched(nominee, free)
         else:
             yield nominee, _likeliest(nominee, free, filers, alone=seats[_seat(nominee.race)] == 1)
 
 
-def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
+def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Resemblance]:
     """`index` lists the filers under each word of their names, and under their seats."""
     name, race = nominee.name, nominee.race
     parsed = parse_name(name)
@@ -115,7 +115,9 @@ def _fits(nominee: Nominee, index: dict[Any, list[Any]]) -> list[Fit]:
             BY_MEMBER: surname and initial and party and office and filer.sitting,
             BY_SIMILAR_NAME: not surname and party,
         }
-        fits += [Fit((rank, not here), why, filer) for rank, (why, holds) in enumerate(grounds.items()) if holds][:1]
+        fits += [
+            Resemblance((rank, not here), why, filer) for rank, (why, holds) in enumerate(grounds.items()) if holds
+        ][:1]
     return fits
 
 
@@ -134,23 +136,23 @@ def _another_senator(filer: Any, nominee: Nominee) -> bool:
     return filer.sitting and OFFICES[filer.office].staggered and nominee.race.incumbent != nominee.side
 
 
-def _unmatched(nominee: Nominee, free: list[Any]) -> Match:
+def _unmatched(nominee: Nominee, free: list[Any]) -> Filing:
     """Those who raise under $5,000 need not file, so absence means little money unless the match may have failed."""
     lone = ";" not in getattr(nominee.race, f"{nominee.side.lower()}_candidate")
     if lone and nominee.race.incumbent == nominee.side:
-        return Match(UNKNOWN, Note("member_not_found", "a sitting member must have filed, but no name fits"))
+        return Filing(UNKNOWN, Note("member_not_found", "a sitting member must have filed, but no name fits"))
     for filer in sorted(free, key=lambda filer: -filer.raised):
         here = _seat(filer) == _seat(nominee.race) and not _another_senator(filer, nominee)
         namesake = same_surname(nominee.name, filer.name)
         if namesake and filer.party == nominee.side and same_given_name(nominee.name, filer.name):
-            return Match(UNKNOWN, Note("other_office", "the nominee has reported only for another office"))
+            return Filing(UNKNOWN, Note("other_office", "the nominee has reported only for another office"))
         could_be = ((here and lone) or namesake) if filer.party == nominee.side else (here and namesake)
         if could_be and filer.raised >= REAL_MONEY:
-            return Match(UNKNOWN, Note("possible_filer", "no name fits, but it could be {filer}", filer=filer.name))
-    return Match(ABSENT, Note("not_filed", "not in the file, so taken to have raised nothing"))
+            return Filing(UNKNOWN, Note("possible_filer", "no name fits, but it could be {filer}", filer=filer.name))
+    return Filing(ABSENT, Note("not_filed", "not in the file, so taken to have raised nothing"))
 
 
-def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone: bool) -> Match:
+def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone: bool) -> Filing:
     """For a side with no named nominee: the sitting member, or else the party's best-funded filer for the seat."""
     race = nominee.race
     here = [f for f in free if (f.party == nominee.side or f.no_party) and _seat(f) == _seat(race) and not f.behind]
@@ -164,23 +166,23 @@ def _likeliest(nominee: Nominee, free: list[Any], everyone: list[Any], *, alone:
         sitting = [f for f in members if same_surname(member, f.name) or (f.sitting and not staggered)]
         rivals = [filer.raised for filer in field if not filer.sitting]
         if running := [filer for filer in sitting if OUTRAISED * filer.raised >= max(rivals, default=0)]:
-            return Match(
+            return Filing(
                 ASSUMED, Note("sitting_member", "the sitting member"), max(running, key=lambda filer: filer.raised)
             )
         if not field or (staggered and not sitting and any(filer.sitting for filer in field)):
-            return Match(UNKNOWN, Note("member_not_found", "no nominee is named, and the sitting member is not found"))
+            return Filing(UNKNOWN, Note("member_not_found", "no nominee is named, and the sitting member is not found"))
     if not alone:
-        return Match(UNKNOWN, TWO_SEATS)
+        return Filing(UNKNOWN, TWO_SEATS)
     field = [filer for filer in field if not (staggered and filer.sitting)]
     most = max([REAL_MONEY, *(filer.raised for filer in field)])
     if unlabelled := [filer.name for filer in here if filer.no_party and not filer.sitting and filer.raised > most]:
         template = "no nominee is named, and it could be {filer}, whose party the file lacks"
-        return Match(UNKNOWN, Note("possible_filer", template, filer=unlabelled[0]))
+        return Filing(UNKNOWN, Note("possible_filer", template, filer=unlabelled[0]))
     if field:
-        return Match(
+        return Filing(
             ASSUMED, Note("best_funded", "the party's best-funded filer"), max(field, key=lambda filer: filer.raised)
         )
-    return Match(ABSENT, Note("nobody_filed", "nobody of the party has filed, so it is taken to have raised nothing"))
+    return Filing(ABSENT, Note("nobody_filed", "nobody of the party has filed, so it is taken to have raised nothing"))
 
 
 def _moved_on(filer: Any, filers: list[Any]) -> bool:

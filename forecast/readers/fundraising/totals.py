@@ -44,14 +44,14 @@ def read_fundraising(
             cycle=cycle,
         )
     last_day = pd.Timestamp(min(as_of or dt.date.max, election_day(cycle)))
-    nominees = account(filers, races)
+    nominees = nominee_money(filers, races)
     not_due = Note("not_due", "the reports were not all due by {day}", day=last_day.date())
     nominees = withhold(nominees, nominees["public"] > last_day, not_due)
     covariates = side_totals(nominees)
     return Fundraising(covariates, nominees, _notes(nominees, covariates, not_due))
 
 
-def account(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
+def nominee_money(filers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     """One row for each nominee, with their `fate`, its `reason`, what they `raised`, and when that was `public`.
 
     No figure is dated before the file's usual report was due. Until then nobody could know that a campaign would

@@ -14,7 +14,6 @@ from forecast.errors import ForecastError
 from forecast.folders import write_files
 from forecast.readers.campaign.races_file import blank_districts
 
-_SEAT = ["office", "state", "district", "special"]
 # What the reader works out again, from the other columns or from the earlier elections.
 _DERIVED = ("race_id", "poll_id", "superseded", "fresh", "margin", "member", "senate_class", "inferred",
             "open_nomination", "dem_rivals", "rep_rivals")  # fmt: skip
@@ -105,7 +104,7 @@ def _polls(election: Election) -> pd.DataFrame:
     polls, former = election.polls, election.former_races
     last_change = former.groupby("race_id")["until"].max().reindex(polls["race_id"]).to_numpy()
     polls = polls[~(polls["superseded"] <= last_change)]
-    seats = election.races.set_index("race_id")[_SEAT].astype(object)
+    seats = election.races.set_index("race_id")[tables.SEAT].astype(object)
     seats.loc[generic_id(election.cycle)] = ["generic", "", 0, False]
     # A poll that has only a margin gets the two shares that give it.
     shares = {

@@ -13,7 +13,7 @@ from forecast.errors import ForecastError
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
 from forecast.readers.cells.headers import header_key
-from forecast.readers.cells.values import Race
+from forecast.readers.cells.values import RaceName
 
 SENATE_CLASSES = {"classi": 1, "classii": 2, "classiii": 3}
 _NOWHERE = ("", math.nan)
@@ -37,12 +37,12 @@ def contests(
     own_offices = list(values.own_names(offices).values())
     numbered = office if office in districted + electoral else HOUSE
 
-    def title(race_id: str, topic: str, subject: str) -> Race:
+    def title(race_id: str, topic: str, subject: str) -> RaceName:
         texts = [] if "office" in table.fields else [race_id, f"{topic} {subject}".strip()]
         found = _titled([*texts, table.tab], offices, numbered)
-        return Race() if office in electoral and found == Race(GENERIC) else found  # a tab named National
+        return RaceName() if office in electoral and found == RaceName(GENERIC) else found  # a tab named National
 
-    def whole(race: Race, title: Race, place: tuple[str, float]) -> Race:
+    def whole(race: RaceName, title: RaceName, place: tuple[str, float]) -> RaceName:
         if race.state not in ("", NATION) and place[0] and race.state.casefold() != place[0].casefold():
             raise ForecastError("other_state", "is not in the row's state.")
         where = place[0] or race.state or title.state or state
@@ -50,17 +50,17 @@ def contests(
         race = race if race.office else title._replace(office=title.office or office, cycle=cycle)
         return race._replace(state=where, district=race.district if math.isnan(place[1]) else place[1])
 
-    def race(cell: str) -> Race:
+    def race(cell: str) -> RaceName:
         return (_race_of_primary if primaries and _PRIMARY.search(cell) else values.race)(cell, offices, numbered)
 
-    races = table.parse("office", race, Race())
-    titles = table.apply(title, *map(table.text, ("race_id", "topic", "subject")), blame="office", failed=Race())
+    races = table.parse("office", race, RaceName())
+    titles = table.apply(title, *map(table.text, ("race_id", "topic", "subject")), blame="office", failed=RaceName())
     own = pd.Series([a.office or b.office or office for a, b in zip(races, titles, strict=True)]).isin(own_offices)
     states, districts = (table.parse(name, values.name, "") for name in ("state", "district"))
     places = table.apply(_in_state, states, own, districts != "", blame="state", failed=_NOWHERE)
     places = table.apply(_in_district, districts, own, places, blame="district", failed=_NOWHERE)
-    races = table.apply(whole, races, titles, places, blame="office", failed=Race())
-    found = pd.DataFrame(races.tolist(), races.index, list(Race._fields))
+    races = table.apply(whole, races, titles, places, blame="office", failed=RaceName())
+    found = pd.DataFrame(races.tolist(), races.index, list(RaceName._fields))
 
     seat = table.parse("seat_name", header_key, "")
     nowhere = (found["state"] == "") & found["district"].isna() & ("state" in table.fields)
@@ -86,12 +86,12 @@ def primary_party(cell: str) -> str | None:
     return values.side(found[1] or found[0].strip("()")) if (found := _PARTY.search(cell)) else ""
 
 
-def _race_of_primary(cell: str, offices: Mapping[str, Office], numbered: str) -> Race:
+def _race_of_primary(cell: str, offices: Mapping[str, Office], numbered: str) -> RaceName:
     """The race that a primary leads to. `2028 Democratic primary` gives only its year."""
     rest = " ".join(_PARTY.sub(" ", _PRIMARY.sub(" ", cell)).split()).strip(" -–,:")
     with suppress(ForecastError):
         return values.race(rest, offices, numbered)
-    return Race(state=values.state(re.sub(r"\b\d{4}\b", "", rest).strip()), cycle=values.year_in(rest))
+    return RaceName(state=values.state(re.sub(r"\b\d{4}\b", "", rest).strip()), cycle=values.year_in(rest))
 
 
 def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[str, str]:
@@ -104,15 +104,17 @@ def _defaults(office: str, state: str, offices: Mapping[str, Office]) -> tuple[s
         raise ForecastError(problem.note.kind, "{given!r} {problem}", given=given, problem=problem.note) from None
 
 
-def _titled(titles: list[str], offices: Mapping[str, Office], numbered: str) -> Race:
+def _titled(titles: list[str], offices: Mapping[str, Office], numbered: str) -> RaceName:
     """The first race or state that any of these names. A title may name neither, as `Sheet1` does."""
     for title in filter(None, titles):
         with suppress(ValueError):
-            if (race := values.race(title, offices, numbered)).state in STATES or values.race(title, offices, ""):
-                return race
+            race = values.race(title, offices, numbered)
+            if race.state not in STATES:
+                values.race(title, offices, "")  # raises for a bare number, which is no district here
+            return race
         if (place := values.seat(title, anywhere=True)[0]) in STATES:
-            return Race(state=place)
-    return Race()
+            return RaceName(state=place)
+    return RaceName()
 
 
 def _in_state(cell: str, own: bool, has_district: bool) -> tuple[str, float]:

@@ -25,7 +25,6 @@ from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
 
 Sources: TypeAlias = Source | Iterable[Source]
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
-_EVERYONE = re.compile(r"(?i)all( (polls|respondents|voters))?|overall|total|topline|everyone|full sample")
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
 
@@ -203,7 +202,7 @@ def _about(table: Table) -> pd.DataFrame:
     marked = table.parse("pollster", lambda cell: values.side("".join(set(_SPONSOR_MARK.findall(cell)))), "")
     partisan = table.parse("partisan", values.sponsor, "")
     stage = table.parse("stage", _stage, "general").mask(table.parse("office", primary_party, None).notna(), "primary")
-    subgroup = (population == values.SUBGROUP) | table.parse("subpopulation", _is_subgroup, False).astype(bool)
+    subgroup = (population == values.SUBGROUP) | ~table.parse("subpopulation", values.is_everyone, True).astype(bool)
     causes = {
         PRIMARY: stage == "primary",
         Note("subgroup", "it polls one party's voters or another subgroup"): subgroup,
@@ -218,10 +217,6 @@ def _about(table: Table) -> pd.DataFrame:
         round=table.parse("round", _round).astype(float).fillna(1 + last_round),
         reason=first_cause(stage.index, causes),
     )
-
-
-def _is_subgroup(cell: str) -> bool:
-    return values.population(cell) in (values.SUBGROUP, values.UNKNOWN) and not _EVERYONE.fullmatch(cell)
 
 
 def _stage(cell: str) -> str:

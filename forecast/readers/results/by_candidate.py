@@ -11,12 +11,13 @@ from forecast.elections.ballot_lines import chose_nobody, counts_of, middle_roun
 from forecast.elections.counts import Count
 from forecast.elections.names import may_be, same_person
 from forecast.elections.parties import PARTIES, SIGN
+from forecast.elections.tables import SEAT
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, codes
 from forecast.readers.results import layout, totals
-from forecast.readers.results.layout import SEAT, Entry
+from forecast.readers.results.layout import Entry
 from forecast.readers.results.totals import IN_A_TOTAL
 from forecast.reasons import because, first_cause
 

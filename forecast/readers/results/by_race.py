@@ -6,13 +6,14 @@ import pandas as pd
 
 from forecast.elections.counts import NOT_DEM, UNDECIDED, WHOLE, Candidate, Count, Round, votes_of
 from forecast.elections.parties import CAUCUSES, PARTIES
+from forecast.elections.tables import SEAT
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, codes
 from forecast.readers.cells.headers import header_key
 from forecast.readers.results import layout, totals
-from forecast.readers.results.layout import SEAT, Entry
+from forecast.readers.results.layout import Entry
 from forecast.reasons import first_cause
 
 # Ten margins that all lie within a point of zero are fractions, whatever was expected.

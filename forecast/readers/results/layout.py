@@ -47,7 +47,6 @@ _EXACT = (
     *("race_id", "level", "place", "runoff", "round", "elected", "official", "unofficial", "certain", "total_votes"),
     *("first_name", "last_name", "line_label", "precincts", "election_date", "seat_name", "percent"),
 )
-SEAT = ["office", "state", "district", "special"]
 # The headers of the parts that a race's votes are counted in: places, and ways of voting.
 _PLACE = re.compile(
     r".*(count(y|ies)|parish|borough|precinct|ward|town|city|municipal|locality|jurisdiction|village|island|region|"

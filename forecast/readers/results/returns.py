@@ -12,6 +12,7 @@ import pandas as pd
 
 from forecast.elections.counts import UNDECIDED, WHOLE
 from forecast.elections.offices import Office
+from forecast.elections.tables import SEAT
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import values
@@ -114,7 +115,7 @@ def _with_progress(table: Table, seats: pd.DataFrame, entries: list[Entry]) -> l
     unofficial = (table.parse("official", values.flag) == 0) | (table.parse("unofficial", values.flag) == 1)
     said = layout.reported(table)
     # It may be given once for a race, as on its total's row.
-    reported = said.fillna(said.groupby(codes(*(seats[name] for name in layout.SEAT))).transform("min")).to_numpy()
+    reported = said.fillna(said.groupby(codes(*(seats[name] for name in SEAT))).transform("min")).to_numpy()
     if np.isnan(reported).all() and not unofficial.any():
         return entries
     columns = [name for name in ("votes", "dem_votes", "rep_votes") if name in table.fields]

@@ -12,6 +12,7 @@ from forecast.elections.laws import SAME_ELECTION, law
 from forecast.elections.offices import GENERIC, OFFICES, Office
 from forecast.elections.parties import PARTIES
 from forecast.elections.states import NATION
+from forecast.elections.tables import SEAT
 from forecast.errors import ForecastError
 from forecast.notes import Note
 from forecast.readers.cells import date_text, dates, values
@@ -89,7 +90,7 @@ def read_seats(
         special=seats["special"].fillna(-1),
         runoff=runoff,
     )
-    return seats.loc[table.cells.index, [*layout.SEAT, "runoff"]], reason
+    return seats.loc[table.cells.index, [*SEAT, "runoff"]], reason
 
 
 def _require_rows(table: Table, reason: pd.Series, cycle: int) -> None:
