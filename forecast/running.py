@@ -23,6 +23,7 @@ from forecast.readers.campaign.sources import Campaign
 from forecast.readers.campaign.standing import seats_for
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
+from forecast.readers.fundraising.totals import filers_of
 from forecast.readers.polls.sheet import Sources, read_polls
 from forecast.results.predicting import predict
 from forecast.results.prediction import DRAWS, Forecast
@@ -132,7 +133,7 @@ def run(
         only_listed=only_listed,
         offices=wanted,
         approval=approval,
-        fundraising=fundraising,
+        filers=None if fundraising is None else filers_of(cycle, fundraising, hints),
         covariates=covariates,
         holdovers=holdovers,
         fit=fit,

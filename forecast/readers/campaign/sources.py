@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import pandas as pd
+
 from forecast.elections.election import Election, Snapshot, margin_ids
 from forecast.elections.races import built_in
 from forecast.elections.seats import Seats
@@ -30,7 +32,7 @@ class Campaign:
     only_listed: bool
     offices: Sequence[str]
     approval: Source | None
-    fundraising: Source | None
+    filers: pd.DataFrame | None
     covariates: Source | None
     holdovers: GivenHoldovers | None
     fit: Fit
@@ -44,7 +46,7 @@ class Campaign:
     @property
     def is_recorded(self) -> bool:
         """Whether it is a history's election alone, whose snapshot tells its own earlier days."""
-        return self.seats is None and all(one is None for one in (self.approval, self.fundraising, self.covariates))
+        return self.seats is None and all(one is None for one in (self.approval, self.filers, self.covariates))
 
     def election(self, today: dt.date) -> Election:
         """Its races and polls, with the matchups that were known on that day."""
@@ -66,8 +68,8 @@ class Campaign:
         """That election on a day, with the approval, money and other values that were public then."""
         if self.approval is not None or (not self.finished and built_in(election.races).any()):
             election = with_approval(election, self.approval, day, self.hints)
-        if self.fundraising is not None:
-            election = with_fundraising(election, self.fundraising, day, self.hints)
+        if self.filers is not None:
+            election = with_fundraising(election, self.filers, day)
         if self.covariates is not None:
             election = with_covariates(election, self.covariates, self.fit.model, self.hints)
         if self.holdovers is not None:
@@ -84,7 +86,7 @@ class Campaign:
             return None
 
     def _stamps(self) -> list[int | None]:
-        files = (Path(one) for one in (self.approval, self.fundraising, self.covariates) if isinstance(one, str | Path))
+        files = (Path(one) for one in (self.approval, self.covariates) if isinstance(one, str | Path))
         return [file.stat().st_mtime_ns if file.is_file() else None for file in files]
 
 

@@ -13,6 +13,7 @@ from forecast.readers.approval import approval_covariates
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import Hints
 from forecast.readers.covariates.checks import checked_covariates
+from forecast.readers.fundraising.totals import fundraising_on
 
 _READ_BY = {"rating": "Add --model ratings."}
 
@@ -23,10 +24,8 @@ def with_approval(election: Election, source: Source | None, as_of: dt.date, hin
     return _with(election, found.covariates, found.notes, in_place_of=["approval"])
 
 
-def with_fundraising(election: Election, source: Source, as_of: dt.date, hints: Hints) -> Election:
-    from forecast.readers.fundraising import read_fundraising
-
-    found = read_fundraising(source, election.races, cycle=election.cycle, as_of=as_of, hints=hints)
+def with_fundraising(election: Election, filers: pd.DataFrame, as_of: dt.date) -> Election:
+    found = fundraising_on(as_of, filers, election.races)
     election = replace(election, fundraising=found.nominees)
     return _with(election, found.covariates, found.notes, in_place_of=["dem_raised", "rep_raised"])
 

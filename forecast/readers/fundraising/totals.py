@@ -33,6 +33,11 @@ def read_fundraising(
     source: Source, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None, hints: Hints = NO_HINTS
 ) -> Fundraising:
     """The dollars that each side of these races had from individuals, in reports that were due by `as_of`."""
+    return fundraising_on(as_of, filers_of(cycle, source, hints), races)
+
+
+def filers_of(cycle: int, source: Source, hints: Hints) -> pd.DataFrame:
+    """`read_filers` of a file that must be of this election."""
     filers = read_filers(source, hints)
     if cycle_of(filers) != cycle:
         raise ForecastError(
@@ -43,7 +48,12 @@ def read_fundraising(
             year=cycle_of(filers),
             cycle=cycle,
         )
-    last_day = pd.Timestamp(min(as_of or dt.date.max, election_day(cycle)))
+    return filers
+
+
+def fundraising_on(as_of: dt.date | None, filers: pd.DataFrame, races: pd.DataFrame) -> Fundraising:
+    """The money that was public on that day, which by default is the election's."""
+    last_day = pd.Timestamp(min(as_of or dt.date.max, election_day(cycle_of(filers))))
     nominees = nominee_money(filers, races)
     not_due = Note("not_due", "the reports were not all due by {day}", day=last_day.date())
     nominees = withhold(nominees, nominees["public"] > last_day, not_due)

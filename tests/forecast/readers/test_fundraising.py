@@ -2,14 +2,16 @@
 
 import datetime as dt
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from forecast import run
 from forecast.elections import tables
 from forecast.errors import ForecastError
-from forecast.readers.fundraising import read_fundraising
+from forecast.readers.fundraising import read_fundraising, totals
 from forecast.readers.fundraising.filings import due_dates, read_filers
 from tests.support import beside_mirror
 
@@ -210,3 +212,11 @@ def test_the_fecs_own_download_is_read_whole():
     filers = read_filers(path)
     assert list(filers["fec_id"]) == [row[0] for row in cells]
     assert filers["raised"].sum() == pytest.approx(sum(max(float(row[17] or 0), 0) for row in cells))
+
+
+def test_the_file_is_parsed_once_for_all_the_days_of_a_run(monkeypatch):
+    parses, parse = [], totals.read_filers
+    monkeypatch.setattr(totals, "read_filers", lambda *given: parses.append(given) or parse(*given))
+    fec = Path(__file__).parents[3] / "docs" / "examples" / "fec.csv"
+    result = run(cycle=2028, as_of="2028-11-07", offices="senate", fundraising=fec, draws=200)
+    assert result.reread(dt.date(2028, 10, 31)).fundraising is not None and len(parses) == 1
