@@ -8,7 +8,7 @@ from backtests import plans, rivals
 from backtests.keys import Keys
 from backtests.refitting import check_usable, fits_in_turn, model_of, with_covariates
 from backtests.scoring.evaluation import Evaluation
-from backtests.scoring.outside import read_forecasts
+from backtests.scoring.outside import read_outside
 from backtests.trials import Trial, run_trials
 from forecast.models.choosing import ModelSource, resolve
 from forecast.readers.arguments import as_names
@@ -79,7 +79,8 @@ def backtest(
     past = with_covariates(choose_history(history, archive, simulated, hints), covariates, [chosen], hints)
     check_usable(chosen, past)
     plan, name, keys = plans.plan(cycles, horizons, offices, draws, seed, past), model_of(chosen).name, Keys(past)
-    outside, on_outside = read_forecasts(against, past, hints=hints) if against is not None else ({}, [])
+    given = None if against is None else read_outside(against, past, hints=hints, own_outcomes=False)
+    outside, on_outside = (given.predictions, given.notes) if given else ({}, [])
     hints.check_used(past.hints_used)
     trials = {rivals.AVERAGE: rivals.poll_average(plan)} if name != rivals.AVERAGE else {}
     read_rivals = partial(rival_forecasts, plan.cycles, plan.offices)

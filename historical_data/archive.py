@@ -21,7 +21,7 @@ from historical_data.years import EARLY, PINNED, folders, years
 CYCLES = tuple(year for year in years() if year % 2 == 0)
 
 
-class Finished(NamedTuple):
+class FolderYear(NamedTuple):
     """An election from a folder, the seats and the winners that it leaves, and its `nominees` with their money."""
 
     election: Election
@@ -192,13 +192,13 @@ def _unplaced() -> pd.DataFrame:
     return unplaced()
 
 
-def _finished(cycle: int) -> Finished:
+def _finished(cycle: int) -> FolderYear:
     folders_so_far = (str(folder) for year, folder in folders().items() if year <= cycle)
     return _from_folder(cycle, cache.source_digest(*folders_so_far))
 
 
 @part
-def _from_folder(cycle: int, digest: str) -> Finished:
+def _from_folder(cycle: int, digest: str) -> FolderYear:
     from historical_data.finished import read_finished
 
-    return Finished(*read_finished(cycle, _parsed_history(tuple(year for year in years() if year < cycle))))
+    return FolderYear(*read_finished(cycle, _parsed_history(tuple(year for year in years() if year < cycle))))

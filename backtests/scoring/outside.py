@@ -40,14 +40,6 @@ class Outside(NamedTuple):
     history: History
 
 
-def read_forecasts(
-    source: Source, history: History, *, hints: Hints = NO_HINTS
-) -> tuple[dict[str, pd.DataFrame], list[Note]]:
-    """Each forecaster's predictions as rivals to a backtest, which are judged on the history's outcomes alone."""
-    found = read_outside(source, history, hints=hints, own_outcomes=False)
-    return found.predictions, found.notes
-
-
 def read_outside(
     source: Source,
     history: History,
@@ -58,7 +50,10 @@ def read_outside(
     hints: Hints = NO_HINTS,
     own_outcomes: bool = True,
 ) -> Outside:
-    """A file's forecasts with their outcomes: those in `results`, or else its own, or else the history's."""
+    """A file's forecasts with their outcomes: those in `results`, or else its own, or else the history's.
+
+    Without `own_outcomes` its own are passed over, as for the rivals of a backtest.
+    """
     tables = read_tables(source, forecast_file.FIELDS, hints, exact=_OUTCOMES)
     file = tables[0].name
     sheets = (forecast_file.read_rows(table).assign(sheet=k) for k, table in enumerate(tables))

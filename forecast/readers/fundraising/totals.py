@@ -11,8 +11,8 @@ from forecast.elections.calendar import election_day
 from forecast.elections.names import listed
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Caucus, Note, RaceId
-from forecast.readers.cells.grid import Source
-from forecast.readers.cells.hints import NO_HINTS, Hints
+from forecast.readers.cells.grid import Source, name_of
+from forecast.readers.cells.hints import Hints
 from forecast.readers.fundraising.filings import REAL_MONEY, cycle_of, read_filers, usual
 from forecast.readers.fundraising.matching import ABSENT, ASSUMED, MATCHED, OUTRAISED, UNKNOWN, match_nominees
 
@@ -29,13 +29,6 @@ class Fundraising(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def read_fundraising(
-    source: Source, races: pd.DataFrame, *, cycle: int, as_of: dt.date | None = None, hints: Hints = NO_HINTS
-) -> Fundraising:
-    """The dollars that each side of these races had from individuals, in reports that were due by `as_of`."""
-    return fundraising_on(as_of, filers_of(cycle, source, hints), races)
-
-
 def filers_of(cycle: int, source: Source, hints: Hints) -> pd.DataFrame:
     """`read_filers` of a file that must be of this election."""
     filers = read_filers(source, hints)
@@ -44,16 +37,16 @@ def filers_of(cycle: int, source: Source, hints: Hints) -> pd.DataFrame:
             "other_year",
             "{file} has the reports for {year}.",
             remedy="Download the FEC's file for {cycle}.",
-            file="The table of fundraising" if isinstance(source, pd.DataFrame) else str(source),
+            file=name_of(source),
             year=cycle_of(filers),
             cycle=cycle,
         )
     return filers
 
 
-def fundraising_on(as_of: dt.date | None, filers: pd.DataFrame, races: pd.DataFrame) -> Fundraising:
-    """The money that was public on that day, which by default is the election's."""
-    last_day = pd.Timestamp(min(as_of or dt.date.max, election_day(cycle_of(filers))))
+def fundraising_on(as_of: dt.date, filers: pd.DataFrame, races: pd.DataFrame) -> Fundraising:
+    """The dollars that each side of these races had from individuals, in reports that were due by `as_of`."""
+    last_day = pd.Timestamp(min(as_of, election_day(cycle_of(filers))))
     nominees = nominee_money(filers, races)
     not_due = Note("not_due", "the reports were not all due by {day}", day=last_day.date())
     nominees = withhold(nominees, nominees["public"] > last_day, not_due)

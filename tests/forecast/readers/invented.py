@@ -1,11 +1,15 @@
 """Elections that have nothing but the ids of their races."""
 
+import datetime as dt
+
 import pandas as pd
 
 from forecast import Election
 from forecast.elections.calendar import election_day
 from forecast.elections.offices import OFFICES
 from forecast.elections.race_index import RaceIndex
+from forecast.readers.cells.hints import NO_HINTS
+from forecast.readers.fundraising.totals import filers_of, fundraising_on
 
 
 def races_of(*ids):
@@ -25,3 +29,7 @@ def index_of(*ids, offices=OFFICES):
 def election_of(*ids, offices=OFFICES):
     cycle = int(ids[0][:4])
     return Election(cycle, election_day(cycle), "", races_of(*ids), None, offices=offices)
+
+
+def read_fundraising(source, races, *, cycle, as_of=dt.date.max, hints=NO_HINTS):
+    return fundraising_on(as_of, filers_of(cycle, source, hints), races)

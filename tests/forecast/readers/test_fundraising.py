@@ -11,8 +11,9 @@ import pytest
 from forecast import run
 from forecast.elections import tables
 from forecast.errors import ForecastError
-from forecast.readers.fundraising import read_fundraising, totals
+from forecast.readers.fundraising import totals
 from forecast.readers.fundraising.filings import due_dates, read_filers
+from tests.forecast.readers.invented import read_fundraising
 from tests.support import beside_mirror
 
 HOUSE, SENATE = "2026-house-OH-9", "2026-senate-OH"

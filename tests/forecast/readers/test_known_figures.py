@@ -12,8 +12,8 @@ from forecast.readers.approval import SHIPPED, approval_covariates
 from forecast.readers.campaign.race_edits import edited_races
 from forecast.readers.campaign.races_file import races_table, read_races
 from forecast.readers.campaign.standing import seats_for
-from forecast.readers.fundraising import read_fundraising
 from tests import damage
+from tests.forecast.readers.invented import read_fundraising
 
 CASES = Path(__file__).parents[2] / "cases"
 SEATS = seats_for(2028)
