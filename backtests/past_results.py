@@ -112,7 +112,8 @@ def years(
 
 def _contests(election: Election, offices: tuple[str, ...]) -> pd.DataFrame:
     """The contested races with a result, each with its incumbent's side and the average of its last polls."""
-    races = election.races.merge(election.results[["race_id", "margin", "provisional"]], on="race_id")
+    results = election.results[["race_id", "margin", "provisional"]]
+    races = election.races.merge(results, on="race_id", suffixes=("_before", ""))
     races = races[races["office"].isin(offices or election.offices) & (races["state"] != NATION)]
     races = races[races["certain"] == ""].dropna(subset=["margin", "lean"])
     # A president's incumbency is the same in every state, and so is part of the national vote.

@@ -9,6 +9,7 @@ from scipy import stats
 import backtests
 from forecast import Election, ForecastError, History
 from forecast_cli.main import main
+from historical_data import simulated_legislature, write_history
 
 WORTH, N = {2020: 12.0, 2022: 3.0}, 200
 
@@ -61,3 +62,9 @@ def test_the_commands_write_marked_files(tmp_path, line, files):
     result = CliRunner().invoke(main, [*line.split(), "--simulated", f"--out={tmp_path}"], catch_exceptions=False)
     assert result.exit_code == 0 and "SIMULATED" in result.output
     assert all("simulated" in (tmp_path / name).read_text().lower() for name in files)
+
+
+def test_a_users_own_folder_answers_both_questions(tmp_path):
+    own = {"history": write_history(simulated_legislature([2021, 2023], seats=20), tmp_path), "archive": False}
+    assert not backtests.candidates(2023, **own)["provisional"].any()
+    assert backtests.years("polls", **own)["cycle"].tolist() == [2021, 2023]
