@@ -31,4 +31,4 @@ def diff(old: Path, new: Path, trust: bool, out: Path | None, form: str | None) 
     if form in (None, "table"):
         differences.show(changes, whole=form == "table")
     else:
-        terminal.show(changes.races, form)
+        terminal.show(changes.races, form, differences.RACES)

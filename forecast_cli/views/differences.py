@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from forecast.results.difference import Diff
 
 MOST_ROWS = 10
+RACES: Formats = {
+    "race_id": "",
+    **dict.fromkeys(("p_dem_before", "p_dem_after"), probability),
+    **dict.fromkeys(("margin_before", "margin_after"), margin),
+    "main_cause": "",
+}
 
 
 def show(changes: "Diff", *, whole: bool) -> None:
@@ -30,18 +36,12 @@ def show(changes: "Diff", *, whole: bool) -> None:
     _chambers(changes)
 
     races = changes.races if whole else changes.races.dropna(subset="main_cause")
-    figures: Formats = {"margin_before": margin, "margin_after": margin}
     if len(races):
-        about: Formats = {"race_id": "", "p_dem_before": probability, "p_dem_after": probability}
-        table(
-            top(races, "races that moved", MOST_ROWS, whole=whole),
-            {**about, **figures, "main_cause": ""},
-            title="Races",
-        )
+        table(top(races, "races that moved", MOST_ROWS, whole=whole), RACES, title="Races")
     if len(polls := changes.polls):
         polls = polls.assign(found=_findings(polls))
-        about = {"cause": lambda cause: cause.removesuffix(" polls"), "race_id": "", "pollster": shortened}
-        about |= {"end_date": "", "found": "", "expected": margin, "margin_change": _points}
+        about: Formats = {"cause": lambda cause: cause.removesuffix(" polls"), "race_id": "", "pollster": shortened}
+        about = {**about, "end_date": "", "found": "", "expected": margin, "margin_change": _points}
         effects: Formats = {f"{office}_change": _percentage_points for office in changes.chambers["office"]}
         title = "Polls, with their pull on their own race's margin and on each chance of control"
         table(top(polls, "polls", MOST_ROWS, whole=whole), {**about, **effects}, title=title)

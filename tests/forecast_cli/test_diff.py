@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import forecast
 from forecast_cli.main import main
+from reports.formats import margin
 from reports.pages.changes import changes
 from tests.examples import run_command, work_offline
 from tests.support import poll_rows
@@ -37,6 +38,8 @@ def test_two_days_are_compared_from_their_folders_alone():
     moved = chambers["p_dem_control_after"][0] - chambers["p_dem_control_before"][0]
     assert causes["p_dem_control_change"].sum() == pytest.approx(moved, abs=1e-5)
     assert pd.read_csv(io.StringIO(run_command("forecast diff old new --format csv"))).equals(races)
+    typeset = run_command("forecast diff old new --format markdown").splitlines()[2]
+    assert typeset.count("%") == 2 and margin(races["margin_after"][0]) in typeset
     assert "Nothing changed" in run_command("forecast diff new new")
 
     refused = CliRunner().invoke(main, ["diff", "old", "history"], catch_exceptions=False)
