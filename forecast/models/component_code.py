@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,19 @@ def code_digests(model: Model) -> dict[str, str]:
     return digests
 
 
+def code_texts(model: Model) -> dict[str, str]:
+    """The text of each file that a user's own component was read from, as it was when it ran."""
+    kinds = {key.rpartition(":")[0]: vars(type(one)) for key, one in model.components.items()}
+    return {place: kind["source_text"] for place, kind in kinds.items() if "source_text" in kind}
+
+
+def still_has(place: str, text: str) -> bool:
+    try:
+        return decode_source(Path(place).read_bytes()) == text
+    except (OSError, SyntaxError, ValueError):
+        return False
+
+
 def load_component(key: str, options: Any, folder: Path) -> tuple[str, Component]:
     """A component by its built-in name, as `file.py:Class`, or as `module:Class`."""
     place, _, name = key.rpartition(":")
@@ -48,7 +62,8 @@ def load_component(key: str, options: Any, folder: Path) -> tuple[str, Component
         with _running(str(path)):
             key, kind = f"{path}:{name}", runpy.run_path(str(path)).get(name)
         if isinstance(kind, type):
-            kind.source_digest = hashlib.sha256(path.read_bytes()).digest()  # type: ignore[attr-defined]
+            kind.source_digest = hashlib.sha256(source := path.read_bytes()).digest()  # type: ignore[attr-defined]
+            kind.source_text = decode_source(source)  # type: ignore[attr-defined]
     elif place:
         with _running(place):
             kind = getattr(importlib.import_module(place), name, None)

@@ -4,6 +4,7 @@ import datetime as dt
 import json
 import math
 import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -49,7 +50,11 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
     >>> load_fit("parameters.json").through
     2026
     """
-    path = Path(path)
+    return read_fit(Path(path), trust, {})
+
+
+def read_fit(path: Path, trust: bool, moved: Mapping[str, str]) -> Fit:
+    """`moved` has the Python file to run in place of each that is gone."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] not in (1, FORMAT):
@@ -60,6 +65,11 @@ def load_fit(path: str | Path, *, trust: bool = False) -> Fit:
                 newest=FORMAT,
             )
         description = stored["model"]
+        keys = {key: key.rpartition(":") for key in description["components"]}
+        description["components"] = {
+            moved.get(place, place) + colon + name: description["components"][key]
+            for key, (place, colon, name) in keys.items()
+        }
         code = [key for key in description["components"] if key not in COMPONENTS]
         if trust or not code:
             # Before there was reweighting, a model without tails was one of normal errors throughout.

@@ -12,7 +12,8 @@ from forecast.elections.election import Holdovers, Snapshot
 from forecast.elections.offices import Office
 from forecast.elections.undecided import UndecidedSeat
 from forecast.errors import ForecastError, damage
-from forecast.models.parameter_files import load_fit
+from forecast.models.component_code import still_has
+from forecast.models.parameter_files import read_fit
 from forecast.notes import Note
 from forecast.results import saved
 from forecast.results.prediction import Forecast
@@ -39,6 +40,12 @@ def load(folder: str | Path, *, trust: bool = False) -> Forecast:
     with opened(folder) as head:
         checked_text(folder, saved.FIT, head)
         inputs = json.loads(checked_text(folder, saved.INPUTS, head))
+        # The original is preferred, since it may read files that lie beside it.
+        moved = {
+            place: str((folder / name).resolve())
+            for place, name in head.get("code", {}).items()
+            if not still_has(place, checked_text(folder, name, head))
+        }
         parts = {
             "snapshot": _snapshot(head, inputs),
             "offices": tuple(head["shown"]),
@@ -47,7 +54,7 @@ def load(folder: str | Path, *, trust: bool = False) -> Forecast:
             "reread": _files_are_gone if head["read_as_of_day"] else None,
             **{name: head[name] for name in saved.SETTINGS if name in head},
         }
-    return Forecast(fit=load_fit(folder / saved.FIT, trust=trust), **parts)
+    return Forecast(fit=read_fit(folder / saved.FIT, trust, moved), **parts)
 
 
 def is_saved(folder: Path) -> bool:

@@ -14,6 +14,7 @@ from typing import Any
 import pandas as pd
 
 from forecast.elections import tables
+from forecast.models.component_code import code_texts
 from forecast.notes import as_note
 
 FORMAT = 1
@@ -50,6 +51,10 @@ def saved_files(forecast: Any) -> dict[str, str]:
         RACES: _compact(_table(shown.races)),
         CHAMBERS: _compact(_table(shown.chambers)),
     }
+    copies = {}
+    for k, (place, text) in enumerate(code_texts(forecast.fit.model).items(), 1):
+        copies[place] = f"saved/component_{k}.py"
+        files[copies[place]] = text
     head = {
         "format": FORMAT,
         "release": release(),
@@ -66,6 +71,7 @@ def saved_files(forecast: Any) -> dict[str, str]:
         "undecided_holdovers": [seat._asdict() for seat in snapshot.undecided_holdovers],
         "notes": [as_note(note).to_dict() for note in snapshot.notes],
         "returns_notes": [note.to_dict() for note in forecast.returns_notes],
+        "code": copies,
         "checksums": {name: checksum(text) for name, text in files.items()},
     }
     head = json.loads(_compact(head))

@@ -92,3 +92,16 @@ def test_loading_runs_no_python_without_trust(plain, tmp_path):
         forecast.load(tmp_path)
     assert not ran.exists()
     assert len(forecast.load(tmp_path, trust=True).races) == 34 and ran.exists()
+
+
+def test_a_component_of_ones_own_is_kept_as_it_ran_whatever_becomes_of_its_file(plain, tmp_path):
+    own, kept = tmp_path / "idle.py", tmp_path / "kept"
+    own.write_text("from forecast import Component\nclass Idle(Component): pass")
+    (tmp_path / "idle.toml").write_text('extends = "standard"\n[components]\n"idle.py:Idle" = {}')
+    made = replace(plain, fit=replace(plain.fit, model=forecast.load_model(tmp_path / "idle.toml", trust=True)))
+    made.save(kept)
+    for change in (lambda: own.write_text("raise SystemError"), own.unlink):
+        change()
+        with pytest.raises(ForecastError, match=r"component_1\.py"):
+            forecast.load(kept)
+        assert_frame_equal(forecast.load(kept, trust=True).races, made.races)
