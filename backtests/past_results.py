@@ -12,7 +12,7 @@ from forecast.elections.history import History
 from forecast.elections.provisional import provisional_results
 from forecast.elections.race_days import days_of
 from forecast.elections.states import NATION
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, no_such
 from forecast.notes import Note
 from forecast.readers.arguments import office_names, year
 from forecast.readers.results.national import regress
@@ -92,8 +92,7 @@ def years(
     ['cycle', 'office', 'n_races', 'estimate', 'low', 'high']
     """
     if question not in QUESTIONS:
-        template, remedy = "There is no question {question!r}.", "Choose from: {choices}."
-        raise ForecastError(Note("unknown_question", template, remedy=remedy, question=question, choices=[*QUESTIONS]))
+        raise no_such("question", question, QUESTIONS, kind="unknown_question")
     past = choose_history(history, archive, simulated)
     wanted, rows, used = office_names(offices, past.offices), [], []
     for cycle in past.cycles:

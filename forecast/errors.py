@@ -1,5 +1,6 @@
 """The one exception that a user is meant to read."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from forecast.notes import Note
@@ -26,3 +27,9 @@ def note_of(problem: Exception, otherwise: str) -> Note:
 def damage(problem: Exception) -> str:
     """What is wrong with a stored file, as a clause, from the error that reading it raised."""
     return f"it has no {problem}" if isinstance(problem, KeyError) else str(problem).rstrip(".")
+
+
+def no_such(what: str, name: Any, choices: Iterable[str], *, kind: str) -> ForecastError:
+    """For a name that is none of the choices."""
+    template, remedy = "There is no {what} {name!r}.", "Choose from: {choices}."
+    return ForecastError(kind, template, remedy=remedy, what=what, name=name, choices=list(choices))

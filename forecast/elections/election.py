@@ -15,7 +15,7 @@ from forecast.elections.offices import OFFICES, Office, generic_id
 from forecast.elections.parties import CAUCUSES, PARTIES, party_code
 from forecast.elections.race_days import main_day
 from forecast.elections.undecided import UndecidedSeat
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, no_such
 
 
 class Holdovers(NamedTuple):
@@ -202,13 +202,7 @@ class Election:
                 president=self.president,
             )
         if unknown := {*self.races["office"].unique(), *self.holdovers} - set(self.offices):
-            raise ForecastError(
-                "unknown_office",
-                "There is no office {office!r}.",
-                remedy="Choose from: {choices}.",
-                office=unknown.pop(),
-                choices=list(self.offices),
-            )
+            raise no_such("office", unknown.pop(), self.offices, kind="unknown_office")
 
     def __repr__(self) -> str:
         kind = "simulated election" if self.simulated else "election"

@@ -8,7 +8,7 @@ import numpy as np
 
 from forecast.elections.history import History
 from forecast.elections.offices import Office
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, no_such
 from forecast.readers.cells import values
 from forecast.readers.cells.hints import NO_HINTS, Hints
 
@@ -46,13 +46,7 @@ def office_names(given: Iterable[str] | str | None, known: Mapping[str, Office])
         except ValueError:
             found.append(name)
         if found[-1] not in known:
-            raise ForecastError(
-                "unknown_office",
-                "There is no office {name!r}.",
-                remedy="Choose from: {choices}.",
-                name=name,
-                choices=list(known),
-            )
+            raise no_such("office", name, known, kind="unknown_office")
     return tuple(found)
 
 

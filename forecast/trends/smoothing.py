@@ -8,7 +8,7 @@ from scipy import sparse
 
 from forecast.components.terms import Array
 from forecast.elections.election import Day, as_date
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, no_such
 from forecast.models import shipped
 from forecast.readers.arguments import Names, as_names
 from forecast.readers.cells import values
@@ -90,13 +90,7 @@ def trend(
     (['Red', 'Blue', 'Other'], True)
     """
     if model not in MODELS:
-        raise ForecastError(
-            "unknown_model",
-            "There is no trend model {model!r}.",
-            remedy="Choose from: {choices}.",
-            model=model,
-            choices=list(MODELS),
-        )
+        raise no_such("trend model", model, MODELS, kind="unknown_model")
     if step is not None and model != "walk":
         raise ForecastError(
             "conflicting_options",

@@ -69,9 +69,7 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
         for name, table in tables.items():
             offices[name] = _office(name, table, offices.get(name) or Office(office_label(name)))
         if not isinstance(simulated := said.get("simulated", False), bool):
-            raise ForecastError(
-                "bad_setting", "simulated is {simulated!r}.", remedy="Write true or false.", simulated=simulated
-            )
+            raise _bad("simulated", simulated, "Write true or false.")
         holdovers = {name: as_holdovers(table["holdovers"]) for name, table in tables.items() if "holdovers" in table}
         return Settings(_date(said, files), _president(said), simulated, offices, holdovers, tuple(notes))
     except tomllib.TOMLDecodeError as problem:
@@ -87,15 +85,13 @@ def read_settings(files: Files, races: Table | None, known: Mapping[str, Office]
         raise ForecastError(cause.kind, "{file}: {problem}", file=files.settings, problem=cause) from None
 
 
+def _bad(key: str, value: Any, remedy: str) -> ForecastError:
+    return ForecastError("bad_setting", "{key} is {value!r}.", remedy=remedy, key=key, value=value)
+
+
 def _table(name: str, table: Any) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise ForecastError(
-            "bad_setting",
-            "{name} is {table!r}.",
-            remedy="Write [offices.assembly], and under it size = 99.",
-            name=name,
-            table=table,
-        )
+        raise _bad(name, table, "Write [offices.assembly], and under it size = 99.")
     return table
 
 
@@ -109,13 +105,7 @@ def _office(name: str, table: Mapping[str, Any], office: Office) -> Office:
     _refuse_unknown(table, _OFFICE_KEYS)
     for key in ("size", "term"):
         if key in table and not (type(table[key]) is int and table[key] > 0):
-            raise ForecastError(
-                "bad_setting",
-                "{key} is {value!r}.",
-                remedy="Give a whole number above zero.",
-                key=key,
-                value=table[key],
-            )
+            raise _bad(key, table[key], "Give a whole number above zero.")
     changed = replace(office, label=str(table.get("label", office.label)))
     changed = replace(changed, size=table.get("size", office.size), term=table.get("term", office.term))
     if name in OFFICES and changed != office:
@@ -154,7 +144,5 @@ def _date(said: Mapping[str, Any], files: Files) -> dt.date:
 def _president(said: Mapping[str, Any]) -> str:
     written = str(said.get("president", ""))
     if written and not values.side(written):
-        raise ForecastError(
-            "bad_party", "president is {written!r}.", remedy='Write the party, "DEM" or "REP".', written=written
-        )
+        raise _bad("president", written, 'Write the party, "DEM" or "REP".')
     return values.side(written)
