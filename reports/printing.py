@@ -24,7 +24,6 @@ from forecast.trends.result import Trend
 from reports.figures.drawing import draw
 from reports.figures.forecast_charts import forecast_charts
 from reports.figures.style import GREY, STYLE, Chart, marked
-from reports.figures.years import year_charts
 from reports.formats import day
 from reports.pages import trend
 from reports.pages.calibration import record_source
@@ -33,6 +32,7 @@ from reports.pages.forecast_embeds import forecast_embeds
 from reports.pages.plain_notes import plain_notes
 from reports.plots import Plot
 from reports.plots.calibration import calibration_charts
+from reports.plots.years import year_charts
 
 # Each format's metadata, without the time of writing, so that the same inputs give the same bytes.
 FORMATS: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}

@@ -34,7 +34,7 @@ FACTORS = {
     for term in terms
 }
 # For each kind of borrowing in a `Breakdown`: its name in a table, and why it moves a race toward `gains`.
-LESSONS = {
+BORROWING = {
     "borrowed_alike": (
         "Polls of related races, carried over",
         "polls of related races are better for {gains} than their fundamentals suggest",
@@ -83,6 +83,6 @@ def _borrowing(race: Mapping[Any, float], tags: tuple[str, str]) -> str:
     # Other races are between the parties, whoever stands in this one.
     gains, loses = PARTIES if move > 0 else PARTIES[::-1]
     so = "a sign that polls overstate them" if race["n_polls"] else "which leaves fewer of their votes for this race"
-    _, cause = LESSONS[max(LESSONS, key=lambda kind: race[kind] * move)]
+    _, cause = BORROWING[max(BORROWING, key=lambda kind: race[kind] * move)]
     because = cause.format(gains=gains, loses=loses, so=so)
     return f"Other evidence moves the forecast to {forecast}, mainly because {because}."

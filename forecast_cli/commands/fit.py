@@ -47,4 +47,6 @@ def fit(
     if out:
         output.write(out, {"parameters.json": fitted.to_json()}, inputs=[model, covariates])
     table = fitted.parameters.reset_index()[["parameter", "value", "se", "label"]]
-    terminal.show(table.assign(simulated=True) if fitted.simulated else table, form)
+    table = table.assign(simulated=True) if fitted.simulated else table
+    # Slopes and points share a column, and the slopes need the decimals.
+    terminal.show(table, form, dict.fromkeys(table, "") | dict.fromkeys(("value", "se"), "z.3f"))

@@ -12,7 +12,7 @@ from reports import formats, layouts
 from reports.pages.office_details import combinations, office_details
 from reports.pages.race_details import explanations, race_details
 from reports.plots.forecast import RACE_OUTCOMES, RACE_POLLS
-from reports.why import LESSONS
+from reports.why import BORROWING
 
 
 def forecast_data(forecast: Forecast, timeline: Timeline) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def forecast_data(forecast: Forecast, timeline: Timeline) -> dict[str, Any]:
         "grades": layouts.GRADES,
         "curve": [layouts.CURVE.round(3), np.exp(forecast.fit.cubic.log_density(layouts.CURVE)).round(4)],
         "forms": {"polls": RACE_POLLS.spec(), "outcomes": RACE_OUTCOMES.spec()},
-        "lessons": [name for name, _ in LESSONS.values()],
+        "borrowing": [name for name, _ in BORROWING.values()],
         "offices": offices,
         "contested": contested,
         "combinations": combinations(forecast, contested),

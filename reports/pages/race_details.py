@@ -14,7 +14,7 @@ from forecast.results.timeline import Timeline
 from reports import candidates
 from reports.formats import race_name, seat_name
 from reports.plots.forecast import side_colours
-from reports.why import LESSONS, factors, why
+from reports.why import BORROWING, factors, why
 
 MOST_POLLS = 150  # of one race: those with the most weight
 # The statistician's names for terms, in a reader's words.
@@ -92,7 +92,7 @@ def explanations(forecast: Forecast, timeline: Timeline) -> dict[str, dict[str, 
             "polls": polls.get(race.Index, [])[:MOST_POLLS],
             "why": " ".join(why(figures[k], terms[k], tags[race.Index])),
             "fundamentals": [(name, round(x, 1)) for name, x in factors(terms[k]) if abs(x) >= 0.05],
-            "borrowed": [(n, round(x, 1)) for n, kind in enumerate(LESSONS) if abs(x := figures[k][kind]) >= 0.05],
+            "borrowed": [(n, round(x, 1)) for n, kind in enumerate(BORROWING) if abs(x := figures[k][kind]) >= 0.05],
             "uncertainty": uncertainty[k],
         }
         for k, race in enumerate(parts.summary.round(4).itertuples())

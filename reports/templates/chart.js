@@ -47,7 +47,9 @@ function ticksOf(axis, scale, count) {
     const values = axis.ticks ?? scale.ticks(count).filter((value) => axis.format !== "year" || Number.isInteger(value));
     return values.map((value) => [value, inWords(value, axis, true)]);
   }
-  const days = scale.ticks(count).filter((day) => day % 864e5 === 0);
+  // D3 takes the count as a hint, and may give twice as many as there is room for.
+  const offered = scale.ticks(count).filter((day) => day % 864e5 === 0);
+  const days = offered.filter((_, k) => offered.length <= 1.7 * count || k % 2 === 0);
   const [monthly, yearly] = [days.every((day) => day.getUTCDate() === 1), days.every((day) => day.getUTCMonth() === 0)];
   const hasYear = (day, k) => (k ? day.getUTCFullYear() !== days[k - 1].getUTCFullYear() : true);
   const parts = (day, k) => (!monthly ? { day: "numeric", month: "short" } : yearly ? { year: "numeric" } : { month: "short", year: hasYear(day, k) ? "numeric" : undefined });

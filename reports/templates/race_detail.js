@@ -93,7 +93,7 @@ function explanation(race, detail) {
     section("Where the lead comes from", ...partsTable(race, detail, points), html("p", {}, whatWouldFlipIt(race, detail))),
     detail.polls.length && pollTable(race, detail),
     detail.fundamentals.length && section("The fundamentals", `What is known without its polls.${worth}`, table(["Factor", "Adds"], detail.fundamentals.map(([name, x]) => [capital(name), points(x)]))),
-    detail.borrowed.length && section("What other races suggest", "Races share their surprises, and polls share their errors.", table(["Source", "Adds"], detail.borrowed.map(([k, x]) => [data.lessons[k], points(x)]))),
+    detail.borrowed.length && section("What other races suggest", "Races share their surprises, and polls share their errors.", table(["Source", "Adds"], detail.borrowed.map(([k, x]) => [data.borrowing[k], points(x)]))),
     section("Why it is uncertain", "Each cause’s share of the uncertainty.", table(["Cause", "Share"], detail.uncertainty.map(([name, share]) => [name, percent(share)]))),
   ];
 }

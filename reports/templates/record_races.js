@@ -94,7 +94,7 @@ function raceView(race) {
   made.sort((a, b) => b.days - a.days || isOwn(b) - isOwn(a));
   const range = (one) => "margin_p10" in one && `${leadIn(race, one.margin_p10)} to ${leadIn(race, one.margin_p90)}`;
   const day = (one, k) => one.days !== made[k - 1]?.days && html("strong", {}, horizonName(one.days));
-  const rows = made.map((one, k) => [day(one, k), capital(one.block.label), chance(one.p_side), stacked(leadIn(race, one.margin_mean), range(one))]);
+  const rows = made.map((one, k) => [day(one, k), asHeading(one.block.label), chance(one.p_side), stacked(leadIn(race, one.margin_mean), range(one))]);
   const own = made.filter((one) => isOwn(one) && "margin_mean" in one);
   const result = race.result === null ? "" : ` The ${leaderLost(race) ? "lead on election day" : "result"} was ${leadIn(race, race.result)}.`;
   return [
@@ -111,10 +111,10 @@ function raceView(race) {
 function raceFigure(race, own, others) {
   const dots = (list, more) => ({
     kind: "dots", x: list.map((one) => one.margin_mean), y: list.map((one) => horizonName(one.days)),
-    tips: list.map((one) => `${capital(one.block.label)}, ${horizonName(one.days)}\n${leadIn(race, one.margin_mean)}`), ...more,
+    tips: list.map((one) => `${asHeading(one.block.label)}, ${horizonName(one.days)}\n${leadIn(race, one.margin_mean)}`), ...more,
   });
   const marks = [
-    dots(own, { low: own.map((one) => one.margin_p10), high: own.map((one) => one.margin_p90), name: capital(data.label), size: 4.5 }),
+    dots(own, { low: own.map((one) => one.margin_p10), high: own.map((one) => one.margin_p90), name: asHeading(data.label), size: 4.5 }),
     others.length && dots(others, { name: data.tournament ? "Other models" : "Rivals", colour: COLOURS[1] }),
     race.result !== null && { kind: "rule", x: [race.result], name: "Result", dashed: true },
   ];

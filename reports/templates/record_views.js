@@ -8,7 +8,8 @@ const SCORES = {
 const PARTS = { office: "Office", horizon: "Horizon", election: "Election" };
 const COLOURS = ["ink", "#d9782d"]; // the forecaster's and the rival's, since blue and red are the parties'
 
-const capital = (text) => (/^th(e|is) /.test(text) ? `T${text.slice(1)}` : text);
+// A forecaster's own name keeps its case, but “the poll average” takes a capital.
+const asHeading = (text) => (/^th(e|is) /.test(text) ? `T${text.slice(1)}` : text);
 const fixed = (x, digits) => (Number.isFinite(x) ? x.toFixed(digits).replace("-", "−") : "–");
 const withSign = (x, digits) => (x > 0 ? "+" : "") + fixed(x, digits);
 const share = (x, digits = 1) => (Number.isFinite(x) ? percent(x, digits) : "–");
@@ -19,7 +20,7 @@ const region = (name, headers, rows) => html("div", { class: "scroll", tabindex:
 const figure = (title, words, spec, ...more) => html("figure", {}, html("figcaption", {}, html("h3", {}, title), html("p", {}, words)), chart({ title, caption: words, ...spec }), ...more);
 const luckWords = ({ mean, half }) => (Number.isNaN(half) ? ["too few elections to tell", "There are too few elections to rule out chance."]
   : Math.abs(mean) > half ? ["more than chance", "That is more than chance."] : ["could be chance", "That could be chance."]);
-const headersOf = (view) => [...labelsOf(view).map(capital), ...(view.rival ? [data.tournament ? "Verdict" : `${capital(data.label)} was`] : [])];
+const headersOf = (view) => [...labelsOf(view).map(asHeading), ...(view.rival ? [data.tournament ? "Verdict" : `${asHeading(data.label)} was`] : [])];
 
 // As the top of the page puts it: a record speaks of its own forecaster, and a comparison of the winner.
 function betterOf(score, sides, view) {
@@ -32,7 +33,7 @@ function betterOf(score, sides, view) {
 
 function verdictCell(score, sides, view) {
   const [gap, better] = [gapIn(score, sides), betterOf(score, sides, view)];
-  return !gap.n ? "–" : better ? stacked(data.tournament ? `${capital(better.name)}: ${better.by}` : better.by, gap.elections > 1 && luckWords(gap)[0]) : "the same";
+  return !gap.n ? "–" : better ? stacked(data.tournament ? `${asHeading(better.name)}: ${better.by}` : better.by, gap.elections > 1 && luckWords(gap)[0]) : "the same";
 }
 
 // The choice cut by one of its parts. Every horizon is shown, whichever is chosen.
@@ -134,7 +135,7 @@ function reliabilityFigure(view, choice) {
   const marks = view.sides.flatMap((side, k) => {
     const cells = cellsOf(side.chances, choice);
     const bands = [...new Set(cells.map(({ band }) => band))].sort((a, b) => a - b).map((band) => winsOf(cells.filter((cell) => cell.band === band)));
-    const [name, column] = [capital(labelsOf(view)[k]), (key) => bands.map((band) => band[key])];
+    const [name, column] = [asHeading(labelsOf(view)[k]), (key) => bands.map((band) => band[key])];
     const tips = bands.map(({ n, expected, observed }) => `${name}\nGiven ${share(expected)}, ${share(observed)} of ${thousands(n)} won`);
     const luck = { kind: "dots", x: column("expected"), y: column("expected"), low: column("low"), high: column("high"), size: 0, colour: "grey", tips: false };
     const dots = { kind: "dots", x: column("expected"), y: column("observed"), size: column("n").map((n) => 2.5 + Math.min(Math.sqrt(n) / 4, 4)), name, colour: COLOURS[k], opacity: 0.8, tips };
@@ -168,7 +169,7 @@ function rangesView(view, choice) {
   return (cuts.length ? cuts : [["As chosen", [whole]]]).map(([title, slices]) => {
     const [y, found] = [slices.map(({ name }) => name), slices.map(({ sides }) => sides.map(coverageOf))];
     const luck = { kind: "dots", x: y.map(() => 0.8), y, low: found.map(([own]) => own.low), high: found.map(([own]) => own.high), size: 0, colour: "grey", tips: false };
-    const dots = labelsOf(view).map((name, k) => ({ kind: "dots", x: found.map((sides) => sides[k].observed), y, name: view.rival && capital(name), colour: COLOURS[k], size: 4.5 })).filter(({ x }) => x.some(Number.isFinite));
+    const dots = labelsOf(view).map((name, k) => ({ kind: "dots", x: found.map((sides) => sides[k].observed), y, name: view.rival && asHeading(name), colour: COLOURS[k], size: 4.5 })).filter(({ x }) => x.some(Number.isFinite));
     const words = `Dots are what happened, and the dashed line is the aim.${luck.low.some(Number.isFinite) ? " Grey is as far as chance alone would take them." : ""}`;
     return figure(title, words, { x: { format: "percent", label: "Inside the 80% range" }, y: { format: "names" }, marks: [{ kind: "rule", x: [0.8], colour: "grey", dashed: true }, luck, ...dots] });
   });

@@ -11,7 +11,7 @@ const dayIn = (name, usual) => {
   const day = Math.round((new Date(address.get(name)) - timeOf(0)) / DAY);
   return Number.isFinite(day) ? Math.min(Math.max(day, 0), trend.last) : usual;
 };
-const figure = (x, { net }) => (x === null ? "" : `${net && x > 0 ? "+" : ""}${x.toFixed(1)}${net ? "" : "%"}`.replace("-", "−"));
+const shareInWords = (x, { net }) => (x === null ? "" : `${net && x > 0 ? "+" : ""}${x.toFixed(1)}${net ? "" : "%"}`.replace("-", "−"));
 const shortDate = (day) => dateWords(timeOf(day), { day: "numeric", month: "short", year: "numeric" });
 const polls = trend.polls.map(([firm, start, end, size, weight], k) => ({ k, pollster: trend.pollsters[firm], start, end, size, weight }));
 const options = trend.layers.filter(({ net }) => !net);
@@ -39,7 +39,7 @@ function marksOf(layer, { from, to, found }) {
   const [dots, ...ribbon] = layer.marks;
   const asked = found.filter(({ k }) => dots.y[k] !== null);
   const few = found.length <= MOST_TIPS;
-  const tips = few && asked.map((poll) => `${poll.pollster}, ${longDate(timeOf(poll.end))}\n${layer.name}: ${figure(dots.y[poll.k], layer)}`);
+  const tips = few && asked.map((poll) => `${poll.pollster}, ${longDate(timeOf(poll.end))}\n${layer.name}: ${shareInWords(dots.y[poll.k], layer)}`);
   const inView = ({ x, kind }) => [...x.keys()].filter((k) => (kind === "dots" ? from <= x[k] && x[k] <= to : (x[k + 1] ?? x[k] + 1) > from && (x[k - 1] ?? x[k] - 1) < to));
   return [{ ...cut(dots, asked.map(({ k }) => k)), tips, size: few ? 3 : dots.size }, ...ribbon.map((mark) => cut(mark, inView(mark))).filter(({ x }) => x.length)];
 }
@@ -73,7 +73,7 @@ function showDay({ from, to }) {
   Object.assign(byId("slider"), { min: Math.min(from, day), max: Math.max(to, day), value: day }).setAttribute("aria-valuetext", longDate(timeOf(day)));
   const read = trend.layers.map((layer) => [layer, reading(layer, day)]).filter(([, figures]) => figures);
   const order = trend.frames.net ? read : read.toSorted(([, a], [, b]) => b[0] - a[0]);
-  const rows = order.map(([layer, [mean, low, high]]) => [layer.name, figure(mean, layer), `${figure(low, layer)} to ${figure(high, layer)}`]);
+  const rows = order.map(([layer, [mean, low, high]]) => [layer.name, shareInWords(mean, layer), `${shareInWords(low, layer)} to ${shareInWords(high, layer)}`]);
   byId("on-day").replaceChildren(table([longDate(timeOf(day)), day > trend.polled ? "Projection" : "Poll average", "80% range"], rows));
 }
 
@@ -82,7 +82,7 @@ function listPolls({ found, shown }) {
   const rows = found.toReversed().slice(0, n).map((poll) => [
     poll.pollster,
     poll.start < poll.end ? `${dateWords(timeOf(poll.start), { day: "numeric", month: "short" })} to ${shortDate(poll.end)}` : shortDate(poll.end),
-    ...shown.map((layer) => figure(layer.marks[0].y[poll.k], layer)),
+    ...shown.map((layer) => shareInWords(layer.marks[0].y[poll.k], layer)),
     poll.size ? thousands(poll.size) : "Not given",
     poll.weight < 1 ? `Down-weighted to ${poll.weight < 0.01 ? "under 0.01" : poll.weight.toFixed(2)}` : "Full",
   ]);

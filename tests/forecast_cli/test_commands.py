@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -108,7 +109,8 @@ def test_explain_adds_up_and_traces_the_change():
 
 
 def test_a_fitted_file_is_a_model_for_later_cycles_only():
-    forecast("fit --through 2000 --simulated --out fitted")
+    printed = forecast("fit --through 2000 --simulated --out fitted --format markdown").stdout
+    assert re.search(r"house_effect.past_lean +\| +-?\d\.\d{3} \|", printed)
     given, named = (
         forecast(f"run --cycle 2002 --simulated --format csv --model {m}")
         for m in ("fitted/parameters.json", "standard")

@@ -238,6 +238,7 @@ def test_a_post_mortem_judges_each_total_and_lists_every_upset(visit, post_morte
     assert cells(page, "Largest errors")[0][1] == ["32.0"]
     # The mean result is D+19/14, so a Democrat who won by 10 beat the others by 8.6.
     assert (cells(page, "Democratic side")[0][1], cells(page, "Republican side")[0][1]) == (["8.6"], ["31.4"])
+    assert "ahead of this forecast, less the forecast’s average miss" in page.inner_text("main")
     assert "32 more are left out" in page.locator("[data-view=misses]").inner_text()
     page.get_by_role("button", name="Show them").first.click()
     assert len(cells(page, "Largest errors")) == 42

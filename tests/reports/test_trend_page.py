@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -52,6 +53,14 @@ def test_one_chart_has_every_pollsters_whole_name(visit, html):
     assert page.locator("#leans .key li").all_inner_texts() == ["Better for Blue", "Better for Red"]
     frame = chart.bounding_box()
     assert all(label.bounding_box()["x"] >= frame["x"] - 1 for label in chart.locator("text").all())
+
+
+def test_the_dates_of_a_long_campaign_stand_apart(visit):
+    polls = pd.DataFrame({"pollster": "Alder", "date": ["2026-07-01", "2026-12-22"], "Red": 40, "Blue": 35})
+    page = visit(reports.trend_report(trend(polls, election_date="2027-11-01", model="walk")))
+    page.locator("#shares-chart svg:not([viewBox^='0 0 400 '])").wait_for()  # until it is drawn at its own width
+    labels = [label.bounding_box() for label in page.locator("#shares-chart text[text-anchor=middle]").all()]
+    assert len(labels) > 2 and all(a["x"] + a["width"] + 8 < b["x"] for a, b in pairwise(labels))
 
 
 def test_the_page_works_by_keyboard_in_both_themes_and_on_paper(visit, violations, html):

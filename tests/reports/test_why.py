@@ -6,7 +6,7 @@ import pytest
 
 from forecast import explain
 from forecast.results.breakdown import explain_all
-from reports.why import LESSONS, why
+from reports.why import BORROWING, why
 from tests.reports.elections import congress, presidential
 
 TERMS = {"Partisan lean": -5.0, "Incumbency: the constant part": 3.0, "Incumbent's first defence": -1.0, "Ads": -1.0}
@@ -43,6 +43,6 @@ def test_it_speaks_only_of_what_the_race_has():
 
 def test_the_kinds_of_borrowing_add_up():
     races = explain_all(presidential()).summary
-    assert list(races[list(LESSONS)].sum(axis=1)) == pytest.approx(list(races["borrowed_points"]))
+    assert list(races[list(BORROWING)].sum(axis=1)) == pytest.approx(list(races["borrowed_points"]))
     vote = explain(congress(), "generic").summary
-    assert vote[list(LESSONS)].sum() == pytest.approx(vote["borrowed_points"]) != 0
+    assert vote[list(BORROWING)].sum() == pytest.approx(vote["borrowed_points"]) != 0
