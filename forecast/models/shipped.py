@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.elections.vintages import shipped_file, vintage_before, vintages
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, no_such
 from forecast.models.fit import Fit
 from forecast.models.model_files import MODELS
 from forecast.models.parameter_files import load_fit
@@ -30,13 +30,7 @@ def shipped_fit(model: str = "standard", before: int | None = None) -> Fit:
     <textbook, fitted on elections through 2024>
     """
     if model not in MODELS:
-        raise ForecastError(
-            "unknown_model",
-            "There is no built-in model {model!r}.",
-            remedy="Choose from: {choices}.",
-            model=model,
-            choices=list(MODELS),
-        )
+        raise no_such("built-in model", model, MODELS, kind="unknown_model")
     if vintage_before(before) is None:
         remedy = "Use backtests.run, which fits on the archive."
         raise ForecastError(Note("no_shipped_fit", "Every shipped fit has seen {cycle}.", remedy=remedy, cycle=before))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from forecast.elections.election import Snapshot
-from forecast.errors import ForecastError
+from forecast.errors import ForecastError, no_such
 from forecast.models.fit import Fit
 from forecast.results.prediction import DRAWS, Forecast, Reread
 
@@ -40,13 +40,7 @@ def predict(
     """
     chosen = ((offices,) if isinstance(offices, str) else tuple(offices)) or tuple(snapshot.offices)
     if unknown := set(chosen) - set(snapshot.offices):
-        raise ForecastError(
-            "unknown_office",
-            "There is no office {office!r}.",
-            remedy="Choose from: {choices}.",
-            office=unknown.pop(),
-            choices=list(snapshot.offices),
-        )
+        raise no_such("office", unknown.pop(), snapshot.offices, kind="unknown_office")
     if not 100 <= draws <= MOST_DRAWS:
         raise ForecastError(
             "bad_draws",
