@@ -104,9 +104,9 @@ def _dates(table: Table, rows: pd.DataFrame) -> pd.Series:
     """The day of each forecast, where a row needs it for its horizon or its year."""
     year = rows["cycle"].fillna(rows["name"].map({name: year_in(name) for name in rows["name"].unique()}))
     needed = rows["days_out"].isna() | year.isna()
-    # One date for all rows makes them one forecast, whatever their own horizons.
-    is_one = table.text("forecast_date").nunique() == 1 and rows["days_out"].nunique() > 1
-    if "forecast_date" not in table.fields or not (needed.any() or is_one):
+    # Rows of one date are one forecast, whatever their own horizons.
+    is_split = (rows["days_out"].groupby(table.text("forecast_date")).nunique() > 1).any()
+    if "forecast_date" not in table.fields or not (needed.any() or is_split):
         return pd.Series(pd.NaT, rows.index, dtype="datetime64[s]")
     (made,) = dates.read(table, "forecast_date", years=year)
     refuse_problems([table])

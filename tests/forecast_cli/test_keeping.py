@@ -46,7 +46,7 @@ def test_the_page_and_the_score_have_each_day_of_the_log():
 def test_each_day_is_scored_as_one_though_its_races_are_held_on_different_days():
     states = pd.DataFrame({"office": "governor", "state": ["KY", "LA", "MS"], "cycle": 2027})
     days = pd.concat(states.assign(p_dem=0.2, forecast_date=day) for day in ("2027-09-03", "2027-10-01"))
-    days.to_csv("days.csv", index=False)
+    days.assign(days_out=[60, 36, 60, 32, 8, 32]).to_csv("days.csv", index=False)
     states.assign(margin=[-3, -20, -8]).to_csv("ended.csv", index=False)
     run_command("forecast score days.csv --results ended.csv --out scored")
     scores = pd.read_csv("scored/scores.csv", dtype=str).query("days_out != 'all'")
