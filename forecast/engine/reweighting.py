@@ -128,9 +128,10 @@ def _left_out(solved: Posterior, series: Array, extra_variance: Array) -> tuple[
     alpha = readings.errors.solve(solved.residual)
     precision, points, variance = np.empty((3, len(alpha)))
     for polls, block in readings.errors.precision_within(series, readings.slope, solved.covariance):
-        ridged = block + RIDGE * np.eye(polls.shape[1]) / (1 + extra_variance[polls, None])
-        covariance = np.linalg.inv(ridged)
-        precision[polls] = ridged.diagonal(axis1=1, axis2=2)
+        own = np.arange(polls.shape[1])
+        block[:, own, own] += RIDGE / (1 + extra_variance[polls])
+        covariance = np.linalg.inv(block)
+        precision[polls] = block.diagonal(axis1=1, axis2=2)
         points[polls] = np.einsum("sij,sj->si", covariance, alpha[polls])
         variance[polls] = covariance.diagonal(axis1=1, axis2=2)
     return Errors(alpha / precision, 1 / precision - extra_variance), Errors(points, variance - extra_variance)
