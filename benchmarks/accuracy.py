@@ -143,7 +143,7 @@ def ablations() -> None:
     rows = result.comparisons.query("cycle == 'all' and office == 'all' and days_out == 'all'")
     rows = rows.set_index(["model", "metric"])
     table = []
-    for label, name in zip(["Reweighting of wild polls", *ABLATIONS], result.rivals, strict=True):
+    for label, name in zip(["Down-weighting of far polls", *ABLATIONS], result.rivals, strict=True):
         gaps = [unit * rows.loc[(name, metric), ["difference", "se"]] for metric, unit in METRICS.items()]
         passed = ", ".join(metric for metric, (gap, se) in zip(METRICS, gaps, strict=True) if gap > se)
         table.append((label, *(f"{gap:+.2f} ± {se:.2f}" for gap, se in gaps), passed))
