@@ -36,9 +36,6 @@ class Latent(NamedTuple):
 @one_thread
 def infer(model: TrendModel, layout: Layout, n_draws: int, random: np.random.Generator) -> Latent:
     """Raises ForecastError if the mode cannot be found."""
-    # glibc returns freed memory to the system, to be paged in again by the next solve, unless it has seen a block
-    # this large freed. That would add a tenth to the time of a large trend.
-    np.empty(30_000_000, np.uint8)
     with tqdm(desc="Fitting the trend", unit=" steps", delay=1, leave=False, disable=None) as bar:
         try:
             mode = find_mode(model, layout, bar.update)
