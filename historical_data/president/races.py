@@ -26,8 +26,7 @@ def presidential(cycle: int) -> Election:
 def presidential_results() -> pd.DataFrame:
     """The `race_id, office, state, district, margin` of every race, the early national votes apart."""
     places = read_electors().query("cycle in @FIELDS and cycle not in @EARLY")
-    names = places["state"] + ("-" + places["district"].astype(str)).where(places["district"] > 0, "")
-    ids = [race_id(cycle, OFFICE, name) for cycle, name in zip(places["cycle"], names, strict=True)]
+    ids = [race_id(cycle, OFFICE, *place) for cycle, *place in places[["cycle", "state", "district"]].to_numpy()]
     return places[["state", "district"]].assign(race_id=ids, office=OFFICE).join(read_returns()["margin"], "race_id")
 
 

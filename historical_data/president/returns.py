@@ -3,15 +3,15 @@
 import pandas as pd
 
 from forecast.elections.ballot_lines import counts_of
-from forecast.elections.counts import Count, summed
+from forecast.elections.counts import Count
 from forecast.elections.electors import OFFICE
 from forecast.elections.offices import race_id
-from forecast.elections.states import NATION, STATES
+from forecast.elections.states import NATION
 from forecast.elections.tally import tally
 from historical_data import sources
 from historical_data.parts import part
 from historical_data.president.facts import FIELDS, LOCAL_THIRDS
-from historical_data.results.president import read_counts
+from historical_data.results.president import popular_vote, read_counts
 
 # The states that give an elector to the winner of each district, and how many districts they have.
 SPLIT = {"ME": 2, "NE": 3}
@@ -40,8 +40,7 @@ def read_electors() -> pd.DataFrame:
 def read_returns() -> pd.DataFrame:
     """The columns of `tables.RESULTS`, indexed by race id. Electors count as they were pledged."""
     counts = {(year, DISTRICT_CODES.get(place, place)): count for (year, place), count in read_counts().items()}
-    for year in FIELDS:
-        counts[year, NATION] = summed(counts[year, state] for state in (*STATES, "DC"))
+    counts |= {(year, NATION): popular_vote(year) for year in FIELDS}
     results = {
         race_id(year, OFFICE, place): tally(count, {"other_candidate": _third(year, place)})
         for (year, place), count in (_shares() | counts).items()

@@ -3,15 +3,19 @@
 import math
 import warnings
 from dataclasses import dataclass
+from typing import TypeVar
 
 import pandas as pd
 
+from forecast.elections.counts import Count
 from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.parts import part
 from historical_data.record.facts import REDRAWN
-from historical_data.results.president import read_counts
+from historical_data.results.president import VOTING, popular_vote, read_counts
 from historical_data.workbooks import first_sheet
+
+Votes = TypeVar("Votes", float, pd.Series)
 
 AT_LARGE_UNTIL = {"MT": 2021} | dict.fromkeys(("AK", "DE", "ND", "SD", "VT", "WY"), 9999)
 
@@ -45,32 +49,27 @@ def read_leans(through: int = 9999) -> Leans:
 
 @part
 def _leans(source: str) -> dict[tuple[str, int, int, int], float]:
-    totals = _state_votes().groupby("year")[["dem", "rep"]].sum()
-    nation = _margin(totals["dem"], totals["rep"]).to_dict()
+    rows = _SOURCES[source][0]().dropna()
+    nation = {year: _two_party(popular_vote(year)) for year in rows["year"].unique()}
     leans = {}
-    for row in _SOURCES[source][0]().dropna().itertuples():
+    for row in rows.itertuples():
         drawn = lines(row.state, int(row.cycle)) if row.district else 0
         leans[row.state, int(row.district), drawn, int(row.year)] = row.margin - nation[row.year]
     return leans
 
 
-def _margin(dem: pd.Series, rep: pd.Series) -> pd.Series:
+def _margin(dem: Votes, rep: Votes) -> Votes:
     return 100 * (dem - rep) / (dem + rep)
 
 
-def _state_votes() -> pd.DataFrame:
-    """Each nominee's votes on all ballot lines."""
-    rows = [
-        (year, place, count.first.party_votes("DEM"), count.first.party_votes("REP"))
-        for (year, place), count in read_counts().items()
-        if place in (*STATES, "DC")
-    ]
-    return pd.DataFrame(rows, columns=["year", "state", "dem", "rep"])
+def _two_party(count: Count) -> float:
+    """The margin between the nominees' votes on all ballot lines."""
+    return _margin(count.first.party_votes("DEM"), count.first.party_votes("REP"))
 
 
 def _states() -> pd.DataFrame:
-    votes = _state_votes()
-    return votes.assign(district=0, margin=_margin(votes["dem"], votes["rep"]))
+    rows = [(year, place, 0, _two_party(count)) for (year, place), count in read_counts().items() if place in VOTING]
+    return pd.DataFrame(rows, columns=["year", "state", "district", "margin"])
 
 
 def _jacobson() -> pd.DataFrame:

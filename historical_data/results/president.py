@@ -3,12 +3,14 @@
 import pandas as pd
 
 from forecast.elections.ballot_lines import counts_of
-from forecast.elections.counts import Count
+from forecast.elections.counts import Count, summed
 from forecast.elections.names import same_person
 from forecast.elections.parties import PARTIES
+from forecast.elections.states import STATES
 from historical_data import sources
 from historical_data.parts import part
 
+VOTING = (*STATES, "DC")  # the places whose votes make up the nation's
 _COLUMNS = ["year", "place", "name", "party", "votes"]
 
 
@@ -20,6 +22,11 @@ def read_counts() -> dict[tuple[int, str], Count]:
     early = early.set_axis(_COLUMNS, axis=1).assign(party=early["party_simplified"].str[:3])
     lines = pd.concat([early[early["year"] < recent["year"].min()], recent], ignore_index=True).fillna({"name": ""})
     return counts_of(_with_nominees(lines), ["year", "place"])
+
+
+def popular_vote(year: int) -> Count:
+    counts = read_counts()
+    return summed(counts[year, place] for place in VOTING)
 
 
 def _fivethirtyeight() -> pd.DataFrame:

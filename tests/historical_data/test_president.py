@@ -8,6 +8,7 @@ from forecast.elections.electors import places_after, shipped_places
 from historical_data import archive, sources
 from historical_data.president import races as past_races
 from historical_data.president.returns import read_returns
+from historical_data.record.leans import read_leans
 
 pytestmark = pytest.mark.archive
 
@@ -68,6 +69,12 @@ def test_a_lean_worked_on_paper():
     race = decided(2020).loc["2020-president-PA"]
     assert race["lean"] == pytest.approx(-2.82, abs=0.03)
     assert decided(2012).loc["2012-president-AK", "last_running_mate_state"] == -1
+
+
+def test_a_states_lean_is_against_the_two_party_popular_vote():
+    # The official counts of 2020, in Pennsylvania and in the nation.
+    state, nation = (100 * (dem - rep) / (dem + rep) for dem, rep in ((3_458_229, 3_377_674), (81_283_501, 74_223_975)))
+    assert read_leans().get("PA", 0, 2022, 2020) == pytest.approx(state - nation, abs=0.03)
 
 
 def test_no_race_knows_its_own_result(monkeypatch):
