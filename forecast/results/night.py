@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecast.components.terms import Array
 from forecast.elections.election import Snapshot
 from forecast.elections.parties import CAUCUSES
 from forecast.notes import Audience, Caucus, Margin, Note, RaceId
@@ -19,9 +20,14 @@ UNOPPOSED, CALLED, COUNTING, OPEN = "unopposed", "called", "counting", "open"
 RETURNS, DOWNWEIGHTED_RETURNS = "returns", "downweighted_returns"
 
 
+def _called(races: pd.DataFrame, evidence: pd.DataFrame) -> Array:
+    """The caucus for which each race is called, or an empty string."""
+    return evidence["winner"].reindex(races["race_id"], fill_value="").to_numpy()
+
+
 def with_unopposed(races: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
     """The races, where one that was thought certain goes to the winner that the returns give it."""
-    called = evidence["winner"].reindex(races["race_id"], fill_value="").to_numpy()
+    called = _called(races, evidence)
     return races.assign(certain=races["certain"].mask((races["certain"] != "") & (called != ""), called))
 
 
@@ -31,7 +37,7 @@ def revised(table: pd.DataFrame, update: Updated, evidence: pd.DataFrame, drawn:
     Calls skew the other races, which only the draws show, so where there are any the chances are counted from those.
     """
     chances = table[list(CHANCE_COLUMNS)].to_numpy()
-    called = evidence["winner"].reindex(table["race_id"], fill_value="").to_numpy()
+    called = _called(table, evidence)
     if len(update.errors.binding) or any(update.winner[k] for k in update.odds.runoffs):
         winners = drawn().winners
         counted = np.stack([np.count_nonzero(winners == CODES[c], axis=1) for c in CAUCUSES], axis=1)
