@@ -9,7 +9,7 @@ import pandas as pd
 from forecast_cli.terminal import Formats, table
 from forecast_cli.text import printable
 from forecast_cli.views.digest import top
-from reports.formats import day, margin, probability, shortened
+from reports.formats import day, margin, probability, shortened, signed
 
 if TYPE_CHECKING:
     from forecast.results.difference import Diff
@@ -76,7 +76,7 @@ def _findings(polls: pd.DataFrame) -> list[str]:
 
 
 def _points(change: float) -> str:
-    return f"{change:+.2f}".replace("-", "−") if round(change, 2) else "0.00"
+    return signed(change) if round(change, 2) else "0.00"
 
 
 def _percentage_points(change: float) -> str:

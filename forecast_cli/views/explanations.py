@@ -11,7 +11,7 @@ import pandas as pd
 from forecast.results.notes import NAMED_WEIGHT
 from forecast_cli.terminal import Formats, table
 from forecast_cli.text import printable
-from reports.candidates import races_with_candidates, tags
+from reports.candidates import LEAST_SHOWN, races_with_candidates, tags
 from reports.formats import margin, probability, shortened, signed
 from reports.why import why
 
@@ -67,7 +67,7 @@ def _parts(result: "Forecast", parts: "Explanation", *, whole: bool) -> None:
     vote = {"p_dem": chance, "p_rep": 1 - chance, "p_other": 0}
     race = result.all_races.set_index("race_id").to_dict("index").get(parts.race_id, vote)
     chances = f"Democrats {probability(race['p_dem'])}, Republicans {probability(race['p_rep'])}"
-    if race["p_other"] > 0.001:
+    if race["p_other"] > LEAST_SHOWN:
         chances += f", others {probability(race['p_other'])}"
     click.echo(
         printable(f"{parts.race_id}: {margin(parts.mean)} with a standard deviation of {parts.sd:.1f}. {chances}.")

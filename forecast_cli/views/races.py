@@ -1,22 +1,20 @@
 """A forecast's races and chambers."""
 
-from typing import TYPE_CHECKING
-
 import click
 import pandas as pd
 
+from forecast.results.odds import CHANCE_COLUMNS
+from forecast.results.prediction import Forecast
 from forecast_cli.terminal import TYPESET, Formats, show, table
-from reports.formats import margin, probability
-
-if TYPE_CHECKING:
-    from forecast.results.prediction import Forecast
 from forecast_cli.views.digest import top
 from forecast_cli.views.night import night
+from reports.candidates import LEAST_SHOWN
+from reports.formats import margin, probability
 
 RACES: Formats = {
     "race_id": "",
     "days_out": "",
-    **dict.fromkeys(("p_dem", "p_rep", "p_other"), ""),
+    **dict.fromkeys(CHANCE_COLUMNS, ""),
     **dict.fromkeys(("margin_mean", "margin_p10", "margin_p90", "actual_margin"), margin),
     "n_polls": "",
     "pseudo_poll_weight": ".2f",
@@ -26,21 +24,20 @@ RACES: Formats = {
 
 def in_words(races: pd.DataFrame) -> pd.DataFrame:
     """The probabilities as text. The chance of a third party shows only where there is one."""
-    certain = (races[["p_dem", "p_rep", "p_other"]] == 1).any(axis=1)
+    certain = (races[list(CHANCE_COLUMNS)] == 1).any(axis=1)
     words = {
-        name: [probability(p, certain=c) for p, c in zip(races[name], certain, strict=True)]
-        for name in ("p_dem", "p_rep", "p_other")
+        name: [probability(p, certain=c) for p, c in zip(races[name], certain, strict=True)] for name in CHANCE_COLUMNS
     }
     shown = races.assign(**words)
-    has_third = races["p_other"] > 0.001
+    has_third = races["p_other"] > LEAST_SHOWN
     return shown.assign(p_other=shown["p_other"].where(has_third)) if has_third.any() else shown.drop(columns="p_other")
 
 
-def forecast(result: "Forecast", form: str | None) -> None:
+def forecast(result: Forecast, form: str | None) -> None:
     if form in ("csv", "json"):
         return show(result.races, form)
     closest = result.races.sort_values(
-        "p_dem", key=lambda _: result.races[["p_dem", "p_rep", "p_other"]].max(axis=1), kind="stable"
+        "p_dem", key=lambda _: result.races[list(CHANCE_COLUMNS)].max(axis=1), kind="stable"
     )
     if form in TYPESET:
         return show(in_words(closest), form, RACES)

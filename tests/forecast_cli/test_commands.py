@@ -9,6 +9,9 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from backtests.plans import DEFAULT_CYCLES, DEFAULT_HORIZONS
+from backtests.scoring.pollster_accuracy import FINAL_DAYS
+from forecast.results.prediction import DRAWS
 from forecast_cli.main import main
 from tests.support import poll_rows
 
@@ -169,3 +172,16 @@ def test_a_parameter_file_runs_its_python_only_when_trusted(tmp_path):
 def test_help_loads_no_heavy_library():
     code = "import sys, forecast_cli.main; sys.exit(bool({'numpy', 'pandas', 'matplotlib'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "option", "default"),
+    [
+        ("run", "draws", DRAWS),
+        ("pollsters", "days", FINAL_DAYS),
+        ("backtest", "cycles", DEFAULT_CYCLES),
+        ("backtest", "horizons", ",".join(map(str, DEFAULT_HORIZONS))),
+    ],
+)
+def test_the_defaults_that_help_repeats_are_the_librarys(command, option, default):
+    assert {param.name: param.default for param in main.commands[command].params}[option] == default
