@@ -11,7 +11,7 @@ import pandas as pd
 import forecast
 from forecast.elections.calendar import election_day
 from forecast.elections.states import NATION
-from forecast.results.saved import CHAMBERS, HEAD, RACES, checksum
+from forecast.results.saved import CHAMBERS, HEAD, RACES, checksum, head_checksum
 from historical_data import simulated_legislature, write_history
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -112,7 +112,9 @@ def log(folder: Path, days: int) -> Path:
             files[name] = json.dumps(table)
             head["checksums"][name] = checksum(files[name])
         copy = shutil.copytree(first, first.with_name(str(day)), copy_function=os.link)
-        for name, text in (files | {HEAD: json.dumps(head | {"as_of": str(day)})}).items():
+        head["as_of"] = str(day)
+        head["checksum"] = head_checksum(head)
+        for name, text in (files | {HEAD: json.dumps(head)}).items():
             (copy / name).unlink()
             (copy / name).write_text(text)
     _written(_margins(_races()), folder / "results.csv")
