@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from backtests.scoring.pollster_accuracy import FINAL_DAYS
+from backtests.scoring.pollster_accuracy import late_polls
 from forecast.components.terms import Array, side
 from forecast.elections.election import Election
 from forecast.elections.history import History
 from forecast.elections.provisional import provisional_results
-from forecast.elections.race_days import days_of
 from forecast.elections.states import NATION
 from forecast.errors import ForecastError, no_such
 from forecast.notes import Note
@@ -117,12 +116,10 @@ def _contests(election: Election, offices: tuple[str, ...]) -> pd.DataFrame:
     races = races[races["certain"] == ""].dropna(subset=["margin", "lean"])
     # A president's incumbency is the same in every state, and so is part of the national vote.
     own_seat = [not election.offices[office].electoral_college for office in races["office"]]
-    polls = election.as_of(election.date).polls
-    late = polls[(days_of(polls["race_id"], election.races, election.date) - polls["end_date"]).dt.days <= FINAL_DAYS]
     return races.assign(
         cycle=election.cycle,
         incumbency=side(races["incumbent"].to_numpy()) * own_seat,
-        polled=late.groupby("race_id")["margin"].mean().reindex(races["race_id"]).to_numpy(),
+        polled=late_polls(election).groupby("race_id")["margin"].mean().reindex(races["race_id"]).to_numpy(),
     )
 
 

@@ -9,7 +9,6 @@ from backtests.refitting import check_usable, fit_before
 from forecast import running
 from forecast.elections.history import History
 from forecast.elections.vintages import vintage_before
-from forecast.errors import ForecastError
 from forecast.models.choosing import ModelSource, resolve, shipped_start
 from forecast.models.model import Model
 from forecast.readers import arguments
@@ -19,6 +18,7 @@ from forecast.readers.polls.sheet import Sources
 from forecast.results.prediction import Forecast
 from historical_data.archive import archived_history
 from historical_data.histories import HistorySource, choose_history
+from historical_data.simulated import takes_no_files
 
 
 def run(
@@ -61,11 +61,7 @@ def run(
     hints = Hints.of(options.get("columns"), options.get("state"), offices, options.get("date_order"))
     no_polls = polls is None or (isinstance(polls, list | tuple) and not polls)
     if simulated and history is None and not (no_polls and options.get("races") is None):
-        raise ForecastError(
-            "simulated_with_files",
-            "--simulated invents its own polls and races.",
-            remedy="Leave it out to forecast from your files.",
-        )
+        raise takes_no_files()
     archives_polls = no_polls and cycle in archived_history().cycles
     if simulated or archives_polls or not _shipped_will_do(cycle, history, archive):
         past: History | None = choose_history(history, archive, simulated, hints)

@@ -50,15 +50,16 @@ POLLS_PER_RACE = {"senate": 14, "governor": 10, "house": 2, "generic": 80}
 _STATES = np.array(list(STATES))
 
 
+def takes_no_files() -> ForecastError:
+    remedy = "Leave it out to forecast from your files."
+    return ForecastError("simulated_with_files", "--simulated invents its own polls and races.", remedy=remedy)
+
+
 def invented_history() -> History:
     """What `simulated=True` puts in the archive's place."""
 
     def roster(before: int) -> pd.DataFrame:
-        raise ForecastError(
-            "simulated_with_files",
-            "--simulated invents its own polls and races.",
-            remedy="Leave it out to forecast from your files.",
-        )
+        raise takes_no_files()
 
     return History(CYCLES, simulated_election, roster, f"simulated-{source_digest('historical_data')}", simulated=True)
 

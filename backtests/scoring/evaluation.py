@@ -226,9 +226,12 @@ class Evaluation:
         rows = table[table["model"] == self.name]
         return rows[rows["days_out"] == self.days_out] if nearest and len(rows) else rows
 
+    def rows_to_compare(self, model: str) -> pd.DataFrame:
+        """A forecaster's scored `rows`, followed by those that were made `on_rivals_days`."""
+        return pd.concat([self.rows[model], *map(scored, self.on_rivals_days)], ignore_index=True)
+
     def _differences(self, model: str, baseline: str) -> pd.DataFrame:
-        rows = pd.concat([self.rows[model], *map(scored, self.on_rivals_days)], ignore_index=True)
-        by_race = differences(rows, self.rows[baseline])
+        by_race = differences(self.rows_to_compare(model), self.rows[baseline])
         ours, theirs = self._wholes(model), self._wholes(baseline)
         return pd.concat([by_race, whole_differences(ours, theirs)]) if len(ours) and len(theirs) else by_race
 

@@ -47,12 +47,18 @@ def less_other_firms(values: pd.Series, race: pd.Series) -> pd.Series:
     return values - (in_race.transform("sum") - values) / (in_race.transform("size") - 1).replace(0, np.nan)
 
 
-def _errors(election: Election, days: int) -> pd.DataFrame:
+def late_polls(election: Election, days: int = FINAL_DAYS) -> pd.DataFrame:
+    """The polls that ended in the last `days` days before their race, each with its `days_out`."""
     polls = election.as_of(election.date).polls
-    error = polls["margin"] - polls["race_id"].map(margins(election))
     days_out = (days_of(polls["race_id"], election.races, election.date) - polls["end_date"]).dt.days
-    polls = polls[["pollster", "race_id", "sample_size"]].assign(error=error, abs_error=error.abs(), days_out=days_out)
-    if (polls := polls[error.notna() & (days_out <= days)]).empty:
+    return polls.assign(days_out=days_out)[days_out <= days]
+
+
+def _errors(election: Election, days: int) -> pd.DataFrame:
+    polls = late_polls(election, days)
+    error = polls["margin"] - polls["race_id"].map(margins(election))
+    polls = polls[["pollster", "race_id", "sample_size", "days_out"]].assign(error=error, abs_error=error.abs())
+    if (polls := polls[error.notna()]).empty:
         raise ForecastError(
             "no_late_polls",
             "No poll of a race with a result ended in the last {days} days before the {cycle} election.",

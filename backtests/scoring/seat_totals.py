@@ -73,8 +73,7 @@ def _totals(rows: pd.DataFrame, election: Election) -> pd.DataFrame:
     chamber = seat_outcomes(election).reindex(table["office"]).set_axis(table.index)
     whole = table.pop("opposed") == table["office"].map(counts["opposed"].groupby(races["office"]).sum())
     sure = (chamber["actual_dem_seats"] - table["actual_dem_seats"]).where(whole, 0).astype(int)
-    undecided = {office: counted.undecided for office, counted in chambers(election.as_of(election.date)).items()}
-    expected = {office: sum(seat.seats * seat.p_dem for seat in held) for office, held in undecided.items()}
+    expected = {office: one.expected_undecided for office, one in chambers(election.as_of(election.date)).items()}
     return table.assign(
         undecided_seats=chamber["undecided_seats"].where(whole, table["undecided_seats"]).astype(int),
         seats=chamber["seats"].where(whole, table["seats"]).astype(int),

@@ -37,6 +37,11 @@ class Chamber:
     def undecided_seats(self) -> int:
         return sum(seat.seats for seat in self.undecided)
 
+    @property
+    def expected_undecided(self) -> float:
+        """How many of the undecided seats are the Democrats', on average."""
+        return sum(seat.seats * seat.p_dem for seat in self.undecided)
+
     def held(self, draws: Draws, caucus: str = "DEM") -> Array:
         """The caucus's seats that are not up, in each draw."""
         to_dem = draws.undecided_to_dem(self.undecided)

@@ -44,7 +44,7 @@ def steady_odds(forecast: Forecast, normals: pd.DataFrame) -> pd.DataFrame:
     college = [one for name, one in counted.items() if snapshot.offices[name].electoral_college and one.needed]
     for name, chamber in counted.items():
         own = races[races["office"] == name]
-        held = chamber.holdovers.dem + sum(seat.seats * seat.p_dem for seat in chamber.undecided)
+        held = chamber.holdovers.dem + chamber.expected_undecided
         tie_breaker = college[0] if college and chamber.open_tie else None
         control = _control(forecast, chamber, tie_breaker, normals) if chamber.needed else np.nan
         found[name] = (control, held + own["p_dem"] @ own["seats"])

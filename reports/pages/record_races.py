@@ -10,7 +10,7 @@ import pandas as pd
 
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.forecast_file import CANDIDATES
-from backtests.scoring.metrics import p_result, scored
+from backtests.scoring.metrics import p_result
 from backtests.scoring.post_mortem import ahead
 from forecast.elections.states import NATION
 from reports.formats import race_name
@@ -42,7 +42,7 @@ def record_races(evaluation: Evaluation, rivals: Sequence[str], horizons: list[i
     room -= len(json.dumps(listed, separators=(",", ":")))
 
     tables = {name: evaluation.rows[name] for name in (evaluation.name, *rivals)}
-    tables[evaluation.name] = pd.concat([own, *map(scored, evaluation.on_rivals_days)], ignore_index=True)
+    tables[evaluation.name] = evaluation.rows_to_compare(evaluation.name)
     blocks: list[dict[str, Any]] = []
     left_out = 0
     wanted = [(name, days_out) for days_out in horizons for name in tables]

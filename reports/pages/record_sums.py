@@ -15,7 +15,7 @@ from backtests.scoring.bands import FEWEST_CYCLES, half_width
 from backtests.scoring.calibration import CHANCES, with_favourites
 from backtests.scoring.evaluation import Evaluation
 from backtests.scoring.groups import GROUP
-from backtests.scoring.metrics import LOSSES, chances, scored
+from backtests.scoring.metrics import LOSSES, chances
 from backtests.scoring.scores import shared
 from reports.plots.calibration import label, spaced
 
@@ -64,7 +64,7 @@ def record_sums(evaluation: Evaluation, rivals: Sequence[str], horizons: list[in
 
     own = evaluation.rows[evaluation.name]
     views, n_tables = [view("", own)], len(tables)
-    with_extras = pd.concat([own, *map(scored, evaluation.on_rivals_days)], ignore_index=True)
+    with_extras = evaluation.rows_to_compare(evaluation.name)
     for rival in rivals:
         beside = view(rival, *shared([with_extras, evaluation.rows[rival]]))
         if len(views) > 1 and sum(map(len, tables)) > room:
