@@ -19,6 +19,7 @@ from backtests.scoring.bands import jackknife
 from backtests.scoring.scores import shared
 from forecast import load_model
 from forecast.models.tails import fleishman
+from historical_data import archive
 from historical_data.rivals import FIVETHIRTYEIGHT
 from reports import frozen_records
 
@@ -46,7 +47,7 @@ MARGINS = ["n_margins", "abs_error", "baseline_abs_error"]
 
 
 def show(title: str, table: pd.DataFrame) -> None:
-    print(f"\n{title}\n\n{tabulate(table, 'keys', 'github', showindex=False, floatfmt='.4g')}", flush=True)
+    print(f"\n{title}\n\n{tabulate(table, 'keys', 'github', showindex=False, floatfmt='.6g')}", flush=True)
 
 
 def against(record: Evaluation, theirs: pd.DataFrame, offices: Collection[str]) -> Evaluation:
@@ -72,16 +73,23 @@ def clean_test(frozen: Frozen, record: Evaluation) -> None:
     show("Its seats", frozen.record.chambers.query("days_out == 0")[[*shown, "undecided_seats"]])
 
 
+def same_races(record: Evaluation, model: str) -> pd.DataFrame:
+    """The record beside one of FiveThirtyEight's models, on the races for which it gave a chance 30 days out."""
+    figures = archive.fivethirtyeight(offices=CONGRESS).dropna(subset="p_dem")
+    figures = figures[figures["model"] == model].drop(columns="model")
+    figures = figures[figures["race_id"].isin(figures["race_id"][figures["days_out"] == 30])]
+    outcomes = record.rivals[FIVETHIRTYEIGHT].drop(columns=["p_dem", "margin_mean"])
+    return against(record, outcomes.merge(figures, on=["race_id", "days_out"]), CONGRESS).versus
+
+
 def congress(record: Evaluation, final: str | None) -> None:
     theirs = record.rivals[FIVETHIRTYEIGHT]
     versus = against(record, theirs, CONGRESS).versus.query("office != 'all' or days_out == 0")
     show("Congress and governors, against FiveThirtyEight", versus[["days_out", "office", *SCORES, *MARGINS]])
-    chances = theirs.dropna(subset="p_dem")
-    same = chances[chances["race_id"].isin(chances["race_id"][chances["days_out"] == 30])]
-    show(
-        "Those that they forecast 30 days out",
-        against(record, same, CONGRESS).versus.query("office == 'all'")[["days_out", *SCORES]],
-    )
+    for model in ("classic", "deluxe"):
+        show(
+            f"The races that `{model}` forecast 30 days out", same_races(record, model)[["days_out", "office", *SCORES]]
+        )
     if final:
         given = list(backtests.backtest(against=final).rivals.values())[-1]
         transcribed = given["cycle"].isin([2020, 2022]) & given["office"].isin(["senate", "house"])

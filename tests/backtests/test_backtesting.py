@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,6 +11,7 @@ import pytest
 import backtests
 import historical_data
 from backtests.keys import Keys
+from benchmarks import accuracy
 from forecast import ForecastError, fit_model, load_model, predict, shipped_fit
 from forecast.elections.vintages import vintages
 from forecast.models.model_files import MODELS
@@ -126,6 +128,25 @@ def test_the_margins_miss_by_what_the_manual_says(real):
     ours, theirs = both[["abs_error_x", "abs_error_y"]].dropna().mean()
     manual = " ".join((ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8").split())
     assert f"miss by {ours:.2f} points and theirs by {theirs:.2f}" in manual
+
+
+@pytest.mark.archive
+def test_the_ratios_against_fivethirtyeight_are_those_of_the_readme_and_the_manual(real):
+    readme, manual = (
+        " ".join((ROOT / p).read_text(encoding="utf-8").split()) for p in ("README.md", "docs/accuracy.md")
+    )
+    ratios = real.versus.query("baseline == 'FiveThirtyEight'").set_index(["days_out", "office"])["ratio"]
+    final, early = ([f"{ratios[days_out, office]:.2f}" for office in accuracy.CONGRESS] for days_out in (0, 30))
+    assert all("| {}, {} and {} |".format(*row) in readme for row in (final, early))
+    assert re.search(r"\| {} \| \| · House [^·]* {} \| \| · Governors [^·]*? {} \|".format(*final), manual)
+    assert "{} for the Senate, {} for the House, which has most of those races, and {} for".format(*early) in manual
+
+    classic, deluxe = (
+        accuracy.same_races(real, model).set_index(["days_out", "office"]) for model in ("classic", "deluxe")
+    )
+    assert [f"{classic['ratio'][30, office]:.2f}" for office in accuracy.CONGRESS] == early
+    assert deluxe["brier"].equals(classic["brier"])
+    assert f"{deluxe['ratio'][0, 'all']:.2f} on election day and {deluxe['ratio'][30, 'all']:.2f} a month out" in manual
 
 
 @pytest.mark.archive
