@@ -9,7 +9,7 @@ from typing import NamedTuple
 from forecast.elections.parties import PARTIES
 
 UNDECIDED = "undecided"
-NOT_DEM = "not DEM"  # all that a `dem_won` of 0 says of the winner
+NOT_DEM, NOT_REP = "not DEM", "not REP"  # all that a `dem_won` or a `rep_won` of 0 says of the winner
 WHOLE = 100.0  # percent reported
 
 
@@ -55,7 +55,7 @@ class Count:
     """A figure is NaN where the source does not give it. A margin that is given wins over the one that votes show.
 
     first: the first round of voting; `final` is the last under ranked choice, and `runoff` a later day's.
-    winner: a caucus (DEM, REP or OTHER), a name, NOT_DEM or UNDECIDED. With none, the figures decide.
+    winner: a caucus (DEM, REP or OTHER), a name, NOT_DEM, NOT_REP or UNDECIDED. With none, the figures decide.
     winner_party: the party of a `winner` that is a name, if the source gives it.
     elected: the winner's name, where `winner` is a caucus.
     certain: the side, DEM or REP, that the source says was the only one to stand.

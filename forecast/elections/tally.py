@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from forecast.elections import tables
-from forecast.elections.counts import NOT_DEM, UNDECIDED, Candidate, Count, Round, votes_of
+from forecast.elections.counts import NOT_DEM, NOT_REP, UNDECIDED, Candidate, Count, Round, votes_of
 from forecast.elections.laws import caucus
 from forecast.elections.names import listed, may_be, same_person
 from forecast.elections.offices import GENERIC
@@ -175,9 +175,10 @@ def _winner(count: Count, race: Race, sides: Sides, figures: Mapping[str, float]
     if count.winner == UNDECIDED:
         return "", ""
     ahead = _side_ahead(count, sides, figures)
-    if count.winner == NOT_DEM:
-        leading = race[f"{ahead.lower()}_caucus"] if ahead else "DEM"
-        count = replace(count, winner=race["rep_caucus"] if leading == "DEM" else leading)
+    if count.winner in (NOT_DEM, NOT_REP):
+        loser, rival = ("DEM", "rep_caucus") if count.winner == NOT_DEM else ("REP", "dem_caucus")
+        leading = race[f"{ahead.lower()}_caucus"] if ahead else loser
+        count = replace(count, winner=race[rival] if leading == loser else leading)
     if count.winner == "OTHER" and (carried := _independents_side(count, race, ahead)):
         count = replace(count, winner=race[f"{carried.lower()}_caucus"])
     if count.winner in CAUCUSES:

@@ -11,7 +11,7 @@ from forecast.notes import Note
 from forecast.readers.cells.grid import Source
 from forecast.readers.cells.hints import NO_HINTS, Hints
 
-_TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".json")
+_TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods", ".json")
 
 
 @dataclass(frozen=True)

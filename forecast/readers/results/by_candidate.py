@@ -92,7 +92,7 @@ def _lines(table: Table, seats: pd.DataFrame) -> pd.DataFrame:
         party=parties,
         label=columns[-1],
         write_in=table.parse("write_in", values.flag) == 1,
-        votes=table.parse("votes", layout.votes).astype(float),
+        votes=layout.votes_in(table, "votes"),
         won=table.apply(won, table.text("winner"), names, blame="winner", failed=False).astype(bool),
         round=table.parse("round", values.whole).astype(float).fillna(1),
         seat=codes(*(seats[name] for name in SEAT)),

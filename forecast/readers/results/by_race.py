@@ -1,10 +1,12 @@
 """A table with a row for each race, or for each place in one."""
 
 import math
+import re
+from shlex import quote
 
 import pandas as pd
 
-from forecast.elections.counts import NOT_DEM, UNDECIDED, WHOLE, Candidate, Count, Round, votes_of
+from forecast.elections.counts import UNDECIDED, WHOLE, Candidate, Count, Round, votes_of
 from forecast.elections.parties import CAUCUSES, PARTIES
 from forecast.elections.tables import SEAT
 from forecast.errors import ForecastError
@@ -12,12 +14,17 @@ from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, codes
 from forecast.readers.cells.headers import header_key
+from forecast.readers.cells.hints import IGNORE
 from forecast.readers.results import layout, totals
 from forecast.readers.results.layout import Entry
 from forecast.reasons import first_cause
 
 # Ten margins that all lie within a point of zero are fractions, whatever was expected.
 FEWEST_FRACTIONS = 10
+_LEADER = re.compile("(party)?(lead(er|ing)|ahead)(party)?")
+_WHOSE_LEAD = Note(
+    "whose_lead", "does not say which side leads.", remedy="Write DEM or REP, or a name with (D) or (R)."
+)
 _CONTRADICTS = Note("two_winners", "contradicts the row's winner.", remedy="Make them agree.")
 
 
@@ -26,10 +33,13 @@ def take_candidates_columns(table: Table) -> None:
     if {"dem_votes", "rep_votes", "votes"} & set(table.fields):
         return
     counts = [k for k in table.unread() if table.could_hold("votes", k)]
-    heads = {k: values.candidate(table.headers[k])[1] or values.side(table.headers[k]) for k in counts}
+    bare = {k: layout.SHARE_WORD.sub("", table.headers[k]).replace("()", "").strip(" _") for k in counts}
+    heads = {k: values.candidate(bare[k])[1] or values.side(bare[k]) for k in counts}
+    if any(heads[k] in PARTIES and bare[k] == table.headers[k] for k in counts):  # votes come before their shares
+        heads = {k: side for k, side in heads.items() if bare[k] == table.headers[k]}
     if all(list(heads.values()).count(side) == 1 for side in PARTIES) and "margin" not in table.fields:
         for k, side in heads.items():
-            if side or header_key(table.headers[k]) in ("other", "others", "writein", "writeins", "scattering"):
+            if side or header_key(bare[k]) in ("other", "others", "writein", "writeins", "scattering"):
                 table.fields[f"{side.lower()}_votes" if side in PARTIES else f"other_votes {k}"] = k
 
 
@@ -42,7 +52,11 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
         remedy = "Give points, such as 5.2 for 0.052."
         template = "Every margin in {file} is from -1 to 1, so they seem to be fractions."
         raise ForecastError("fractions", template, remedy=remedy, file=table.name)
+    if known.nunique() > 1 and known.abs().max() < 1:
+        template = "Every margin in {file} is under one point, and is used as it stands."
+        table.notes.append(Note("small_margins", template, remedy="If 0.052 means 5.2, write 5.2.", file=table.name))
     figures |= {
+        "margin": _signed(table, figures["margin"]),
         "margin_sd": table.parse("margin_sd", layout.spread),
         "winner": _winners(table),
         "elected": table.parse("elected", values.name, ""),
@@ -69,12 +83,39 @@ def by_race(table: Table, seats: pd.DataFrame) -> tuple[list[Entry], pd.Series]:
     return entries, reason
 
 
+def _signed(table: Table, margins: pd.Series) -> pd.Series:
+    """Margins that are never below zero, beside a column that says who leads, are the leader's."""
+    if margins.isna().all() or (margins < 0).any():
+        return margins
+    leaders = [k for k in table.unread() if _LEADER.fullmatch(header_key(table.headers[k]))]
+    if not leaders and "winner" not in table.fields and (table.text("party").map(_side) == "REP").any():
+        template = "{file} has no margin below zero, and the column {header!r} may say whose lead each one is."
+        remedy = "If so, head it leader. If not, give --column {ignore}."
+        header = table.headers[table.fields["party"]]
+        ignore = quote(f"{IGNORE}={header}")
+        raise ForecastError("unsigned", template, remedy=remedy, file=table.name, header=header, ignore=ignore)
+    if not leaders:
+        return margins
+    table.fields["leader"] = leaders[-1]
+    sides = table.text("leader").map(_side)
+    sides = sides.where(sides != "", table.text("party").map(_side))
+    table.complain(sides.index[(margins > 0) & ~sides.isin(PARTIES)], "leader", _WHOSE_LEAD)
+    return margins.mask(sides == "REP", -margins)
+
+
+def _side(cell: str) -> str:
+    return values.candidate(cell)[1] or values.side(cell)
+
+
 def _winners(table: Table) -> pd.Series:
-    winner, called = table.parse("winner", layout.winner, ""), table.parse("dem_won", values.flag).map(layout.called_by)
+    winner = table.parse("winner", layout.winner, "")
+    won = {side: table.parse(f"{side.lower()}_won", values.flag).astype(float) for side in PARTIES}
+    called = table.apply(layout.called_by, *won.values(), blame="rep_won", failed="")
     if "winner" in table.fields and "party" in table.fields:  # with one row for a race, the party is its winner's
         winner = table.apply(_with_party, winner, table.text("party"), blame="party", failed="")
-    contradicts = winner.isin(CAUCUSES) & (called != "") & ((winner == "DEM") == (called == NOT_DEM))
-    table.complain(winner.index[contradicts], "dem_won", _CONTRADICTS)
+    for side, flags in won.items():
+        contradicts = winner.isin(CAUCUSES) & flags.notna() & ((winner == side) != (flags == 1))
+        table.complain(winner.index[contradicts], f"{side.lower()}_won", _CONTRADICTS)
     return winner.mask(winner == "", called)
 
 
@@ -88,7 +129,7 @@ def _votes(table: Table) -> pd.DataFrame:
     """Each side's votes and the `total`, which must agree."""
 
     def column(start: str) -> pd.Series:
-        cells = {name: table.parse(name, layout.votes) for name in table.fields if name.startswith(start)}
+        cells = {name: layout.votes_in(table, name) for name in table.fields if name.startswith(start)}
         return pd.DataFrame(cells, table.cells.index, dtype=float).sum(axis=1, min_count=1)
 
     votes = pd.DataFrame({side: column(f"{side.lower()}_votes") for side in CAUCUSES})

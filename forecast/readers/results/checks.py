@@ -95,6 +95,20 @@ def comebacks(file: str, counts: Mapping[str, Count], results: Mapping[str, Mapp
     return [Note("lost_later_round", template, remedy=remedy, file=file, races=races)] if races else []
 
 
+def early_calls(file: str, counts: Mapping[str, Count], results: Mapping[str, Mapping[str, Any]]) -> list[Note]:
+    """The same for counts under way. A race may be called for someone who trails, so any minus sign clears the file."""
+    races = [
+        RaceId(race)
+        for race, count in counts.items()
+        if results[race]["winner"] == "REP" and count.margin > 0 and not count.complete and not count.first.counted
+    ]
+    if not races or any(count.margin < 0 for count in counts.values()):
+        return []
+    template = "In {file} the Democrat leads the count in {races:5}, where the Republican is the winner."
+    remedy = "If the margin is the winner's, give it a minus sign."
+    return [Note("called_while_trailing", template, remedy=remedy, file=file, races=races)]
+
+
 def is_well_under_way(count: Count, race: Race) -> bool:
     """Whether a count has many more votes than 1% of the race's could be."""
     turnout = race.get("turnout", math.nan)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from forecast.elections.counts import NOT_DEM, UNDECIDED, WHOLE, Candidate, Count
+from forecast.elections.counts import NOT_DEM, NOT_REP, UNDECIDED, WHOLE, Candidate, Count
 from forecast.elections.names import listed
 from forecast.elections.parties import PARTIES
 from forecast.errors import ForecastError
@@ -29,6 +29,7 @@ FIELDS = fields(
     total_votes="totalvotes total votestotal",
     winner="winner winningparty winnerparty won winnername calledfor iswinner",
     dem_won="demwon demwin democratwon",
+    rep_won="repwon repwin republicanwon gopwon gopwin",
     reported="reported pctreporting percentreporting %reporting reporting pctreported percentreported %reported eevp "
     "pctin percentin %in pctcounted percentcounted %counted precinctsreportingpct precinctsreporting",
     precincts="precinctstotal totalprecincts",
@@ -39,7 +40,7 @@ FIELDS = fields(
     last_name="last lastname candidatelastname",
     line_label="altresulttext",
     party="ballotparty party partydetailed partysimplified candidateparty choiceparty partyname partycode",
-    percent="percent pct % votepct votepercent voteshare percentage percentofvotes",
+    percent="percent pct % votepct votepercent voteshare share percentage percentofvotes",
     votes="candidatevotes votes votecount votetotal",
 ) | {"election_date": ("electiondate",)}  # `election_day` is a way of voting here
 # A word more makes another thing of these, and a file may well have that other thing.
@@ -61,7 +62,10 @@ _NOT_CALLED = re.compile(
 )
 _CALLED = re.compile(r"(?i)(race )?(called|final|projected|certified|decided|declared|completed?)")
 # Publishers have many phrases for the share counted, such as `% of votes in` and `pct_expected_vote`.
-_PROGRESS = re.compile(r"(?=.*(%|pct|percent|share)).*(report(ed|ing)|counted|expectedvotes?|(votes?|precincts)in$).*")
+_PROGRESS = re.compile(
+    r"(?=.*(%|pct|percent|share)).*(report(ed|ing)|counted|complete|tallied|expectedvotes?|(votes?|precincts)in$).*"
+)
+SHARE_WORD = re.compile(r"(?i)%|pct|percent(age)?|share")
 _OUT_OF = re.compile(r"([\d,]+) ?(?:/|of) ?([\d,]+)")
 _WRITE_IN = re.compile(r"(?i)\s*\(write.?in\)")
 
@@ -94,6 +98,8 @@ def result_tables(source: Source, hints: Hints) -> list[Table]:
     tables = read_tables(source, FIELDS, hints, exact=_EXACT)
     for table in tables:
         found = table.fields
+        if "votes" in found and _is_progress(table, found["votes"]):
+            del found["votes"]
         if "elected" in found and "winner" not in found:
             found["winner"] = found.pop("elected")
         if {"party", "total_votes"} <= set(found) and not {"votes", "dem_votes", "margin"} & set(found):
@@ -102,13 +108,21 @@ def result_tables(source: Source, hints: Hints) -> list[Table]:
             found["votes"] = found.pop("percent")
         for k in table.unread():
             key = header_key(table.headers[k])
-            if _PROGRESS.fullmatch(key) and "reported" not in found:
+            if _is_progress(table, k) and "reported" not in found:
                 found["reported"] = k
             elif re.fullmatch("(race|call|is)?(status|called)", key) and _are_calls(table.text(k)):
                 found.setdefault("status", k)
             elif _PLACE.fullmatch(key) and not re.search("votes|total|pct|percent|%|count$|precincts", key):
                 found[f"place {k}"] = k
     return tables
+
+
+def _is_progress(table: Table, column: int) -> bool:
+    """Whether a column has the share counted. Its percent sign may be in its cells."""
+    key = header_key(table.headers[column])
+    if re.fullmatch("(votes?)?(in|completed?|done|tallied|counted|reported)", key):
+        return bool(table.text(column).str.endswith("%").any())
+    return bool(_PROGRESS.fullmatch(key))
 
 
 def _are_calls(cells: pd.Series) -> bool:
@@ -126,9 +140,41 @@ def is_called(status: str) -> float:
 
 
 def in_shares(table: Table) -> bool:
-    """Whether the votes are percentages, by their header."""
-    headers = [table.headers[table.fields[name]] for name in ("votes", "dem_votes") if name in table.fields]
-    return any(re.search("(?i)%|pct|percent|share", header) for header in headers)
+    """Whether the votes are shares. Their header may say so, or their cells may, since votes are whole.
+
+    So may a party's bare name over figures that add up to most of 100.
+    """
+    names = [name for name in ("votes", "dem_votes", "rep_votes") if name in table.fields]
+    headers = " ".join(table.headers[table.fields[name]] for name in names)
+    if SHARE_WORD.search(headers):
+        return True
+    cells = {cell for name in names for cell in table.text(name).unique() if not values.is_blank(cell)}
+    try:
+        if not cells or any(values.number(cell) > WHOLE for cell in cells):
+            return False
+        if any("%" in cell or not votes(cell).is_integer() for cell in cells):
+            return True
+    except ForecastError:
+        return False
+    if "vote" in headers.lower() or "votes" in names or not places_of(table).columns.empty:
+        return False
+    sums = sum(table.parse(name, votes).astype(float).fillna(0) for name in names)
+    return bool(sums.max() <= WHOLE + 1 and sums[sums > 0].median() > WHOLE / 2)
+
+
+def votes_in(table: Table, name: str) -> pd.Series:
+    """A column of votes, or else of percentages. Shares that are all from 0 to 1 are fractions."""
+    if name == "total_votes" or not in_shares(table):
+        return table.parse(name, votes).astype(float)
+    sides = {side: table.parse(side, _percentage).astype(float) for side in (name, "votes", "dem_votes", "rep_votes")}
+    marked = any("%" in cell for side in sides for cell in table.text(side).unique())
+    return sides[name] * (1 if marked or (pd.DataFrame(sides) > 1).any(axis=None) else WHOLE)
+
+
+def _percentage(cell: str) -> float:
+    if not 0 <= (share := values.number(cell.lstrip("<"))) <= WHOLE and not math.isnan(share):
+        raise ForecastError("not_a_percentage", "is not a percentage from 0 to 100.")
+    return share
 
 
 def places_of(table: Table) -> pd.DataFrame:
@@ -177,7 +223,7 @@ def votes(cell: str) -> float:
     """A count, whose thousands may be set apart in any way. MIT gives an unopposed candidate -1."""
     if cell.isascii() and cell.isdigit():
         return float(cell)
-    number = values.amount(cell.replace(".", "") if re.fullmatch(r"\d{1,3}\.\d{3}", cell) else cell)
+    number = values.amount(cell.replace(".", "") if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) else cell)
     if number < -1:
         raise ForecastError("not_votes", "is not a number of votes.")
     return abs(number)
@@ -233,6 +279,12 @@ def winner(cell: str) -> str:
     return cell
 
 
-def called_by(dem_won: float) -> str:
-    """The `winner` that a `dem_won` of 1, 0 or NaN stands for."""
-    return {1.0: "DEM", 0.0: NOT_DEM}.get(dem_won, "")
+def called_by(dem_won: float, rep_won: float) -> str:
+    """The `winner` that these stand for. Each is 1, 0 or NaN, and a race that neither has won is not called."""
+    if dem_won == rep_won == 1:
+        raise ForecastError("two_winners", "has both sides winning.", remedy="Correct one.")
+    if dem_won == rep_won == 0:
+        return UNDECIDED
+    if 1 in (dem_won, rep_won):
+        return "DEM" if dem_won == 1 else "REP"
+    return NOT_DEM if dem_won == 0 else NOT_REP if rep_won == 0 else ""

@@ -142,7 +142,8 @@ def results_of(
         notes.append(
             Note("repeated_results", template, remedy="Check that no other race was meant.", file=file, rows=repeats)
         )
-    notes += checks.comebacks(file, counts, found)
+    notes += checks.comebacks(file, counts, found) + checks.early_calls(file, counts, found)
+    notes += _taken_as_final(file, used, [race for race in used if found[race]["winner"] and race not in called])
     notes += checks.low_turnouts(file, [(index.races[race], result) for race, result in found.items()], races)
     notes += [checks.left_undecided(file, ids, why) for why, ids in open_races.items() if ids]
     settled = {*computed, *(race for race, result in found.items() if result["winner"])}
@@ -152,6 +153,14 @@ def results_of(
     counted = frozenset(race for race, entry in used.items() if entry.progress)
     ranked = frozenset(race for race, count in counts.items() if _before_transfers(count, index.races[race]))
     return Results(tables.conform(table, tables.RESULTS), ledger, tuple(notes), computed, named, counted, ranked)
+
+
+def _taken_as_final(file: str, used: Mapping[str, Entry], by_figures: list[str]) -> list[Note]:
+    """A note on the races that their figures decide, with no share reported, while others are still being counted."""
+    counting = any(entry.result.reported < WHOLE for entry in used.values())
+    races = [RaceId(race) for race in by_figures if counting and not used[race].progress]
+    template = "{file} does not say how much of {races:5} is counted, so the figures are taken as final."
+    return [Note("taken_as_final", template, remedy="If not, give reported.", file=file, races=races)] if races else []
 
 
 def _before_transfers(count: Count, race: Race) -> bool:
@@ -216,7 +225,8 @@ def _enter(entry: Entry, race: Race, found: dict[str, dict[str, Any]], used: dic
         checks.check_count(entry.result, race)
         stood, result = ballot_and_tally(entry.result, race)
     except ForecastError as contradiction:
-        column = "margin" if contradiction.note.kind == "margin_against_votes" else _column(entry, "winner", "dem_won")
+        call = _column(entry, "winner", "dem_won", "rep_won")
+        column = "margin" if contradiction.note.kind == "margin_against_votes" else call
         marked = [row for row in entry.rows if entry.table.text(column)[row]]
         entry.table.complain((marked or entry.rows)[:1], column, contradiction.note)
         return "left out", contradiction.note

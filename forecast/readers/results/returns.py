@@ -57,13 +57,14 @@ def read_returns(
         has_lines = "votes" in table.fields and bool({"party", "candidate"} & set(table.fields))
         if has_lines and not any(values.candidate(name)[1] for name in table.text("candidate").unique()[:1000]):
             table.require("party")
-        if not (has_lines or {"margin", "winner", "dem_won", "dem_votes", "rep_votes"} & set(table.fields)):
+        if not (has_lines or {"margin", "winner", "dem_won", "rep_won", "dem_votes", "rep_votes"} & set(table.fields)):
             remedy = "Give margin, or dem_votes and rep_votes, or a row for each candidate with party and votes."
             raise table.lacks("column of results", remedy + " Name an unusual header with --column NAME=HEADER.")
         if layout.in_shares(table):
             _check_shares(table)
         seats, reason = read_seats(table, cycle, day, offices, office)
         _check_progress(table)
+        _name_margin(table)
         refuse_problems([table])
         if len(seats):
             found, why = (by_candidate if has_lines else by_race)(table, seats)
@@ -78,9 +79,8 @@ def read_returns(
 
 
 def _check_shares(table: Table) -> None:
-    """Percentages are of all votes, so they can be neither fractions nor those of several places."""
-    shares = table.parse("votes" if "votes" in table.fields else "dem_votes", layout.votes)
-    if shares.max() <= 1 or shares.max() > WHOLE or layout.places_of(table).nunique().max() > 1:
+    """Shares are of all votes, so they cannot be those of several places."""
+    if layout.places_of(table).nunique().max() > 1:
         raise table.lacks("column of votes", "Give votes, or else percentages from 0 to 100 for each whole race.")
 
 
@@ -95,6 +95,19 @@ def _check_progress(table: Table) -> None:
             file=table.name,
             header=headers[0],
             ignore=quote(f"{IGNORE}={','.join(headers)}"),
+        )
+
+
+def _name_margin(table: Table) -> None:
+    """A word more may make it another margin, such as the polls' or one candidate's, and its figures cannot tell."""
+    if "margin" not in table.fields or any(name == "margin" for name, _ in table.hints.pairs()):
+        return
+    if header_key(header := table.headers[table.fields["margin"]]) not in layout.FIELDS["margin"]:
+        template = "The column {header!r} of {file} is read as the result, Democrat less Republican."
+        remedy = "If it is not, give --column {ignore}."
+        ignore = quote(f"{IGNORE}={header}")
+        table.notes.append(
+            Note("taken_for_margin", template, remedy=remedy, header=header, file=table.name, ignore=ignore)
         )
 
 
@@ -119,7 +132,7 @@ def _with_progress(table: Table, seats: pd.DataFrame, entries: list[Entry]) -> l
     if np.isnan(reported).all() and not unofficial.any():
         return entries
     columns = [name for name in ("votes", "dem_votes", "rep_votes") if name in table.fields]
-    votes = pd.DataFrame({name: table.parse(name, layout.votes) for name in columns}, table.cells.index, dtype=float)
+    votes = pd.DataFrame({name: layout.votes_in(table, name) for name in columns}, table.cells.index, dtype=float)
     cast, found = votes.sum(axis=1).to_numpy(), []
     for entry in entries:
         own = table.cells.index.get_indexer(entry.rows)

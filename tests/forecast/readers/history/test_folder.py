@@ -1,6 +1,7 @@
 """History folders: their settings, and the seats that their winners take."""
 
 import datetime as dt
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -197,3 +198,22 @@ def test_an_edited_folder_is_read_again(tmp_path):
     for votes, margin in (("60,40", 20), ("40,60", -20)):
         folder(tmp_path, _2021={"races": WARDS, "results": WON.replace("60,40", votes)})
         assert choose_history(tmp_path, archive=False).election(2021).results["margin"][0] == margin
+
+
+def test_results_may_be_an_open_document_spreadsheet(tmp_path):
+    folder(tmp_path, _2021={"races": WARDS})
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>'
+            for cell in row.split(",")
+        )
+        + "</table:table-row>"
+        for row in WON.splitlines()
+    )
+    with zipfile.ZipFile(tmp_path / "2021" / "results.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Results">{rows}</table:table>')
+    results = read_history(tmp_path, alone=True).election(2021).results.set_index("race_id")
+    assert results.loc["2021-city_council-1", "margin"] == 20

@@ -136,3 +136,90 @@ def test_mits_own_file_differs_from_the_archive_only_where_that_is_corrected():
     assert len(both) == 436 and both["winner_x"].equals(both["winner_y"])
     differing = both["race_id"][(both["margin_x"] - both["margin_y"]).abs() > 1e-9]
     assert set(differing) == {"2024-house-CT-1", "2024-house-CT-3", "2024-house-CT-5", "2024-generic"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "race_id,dem_pct,rep_pct\n2030-senate-PA,45.2,35",
+        "race_id,Dem %,GOP %\n2030-senate-PA,45.2,35",
+        "race_id,dem_share,rep_share\n2030-senate-PA,0.452,0.35",
+        "race_id,dem_votes,rep_votes\n2030-senate-PA,0.452,0.35",
+        "race_id,dem_votes,rep_votes\n2030-senate-PA,45.325,35.125\n2030-house-WY-1,30.5,69.5",
+        "race_id,dem_votes,rep_votes\n2030-senate-PA,45.2%,35%",
+        "race_id,candidate,party,pct\n2030-senate-PA,Ann Lee,DEM,45.325\n2030-senate-PA,Bo Day,REP,35.125",
+        "race_id,candidate,party,share\n2030-senate-PA,Ann Lee,DEM,0.452\n2030-senate-PA,Bo Day,REP,0.35",
+    ],
+)
+def test_shares_are_of_all_votes_on_either_scale(text):
+    result = read(text)[0].loc["2030-senate-PA"]
+    assert result["margin"] == pytest.approx(10.2)
+    assert np.isnan(result["votes"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "margin"), [("dem,rep\n{},45,35", 10), ("dem,rep,dem_pct,rep_pct\n{},4500,3500,56,44", 12.5)]
+)
+def test_a_partys_bare_name_heads_shares_or_votes(columns, margin):
+    table, _ = read("race_id," + columns.format("2030-senate-PA"))
+    assert table.loc["2030-senate-PA", "margin"] == pytest.approx(margin)
+
+
+def test_rep_won_calls_a_race_as_dem_won_does():
+    table, _ = read("race_id,rep_won,margin\n2030-senate-PA,0,\n2030-senate-GA,1,0.4\n2030-house-WY-1,1,-40")
+    assert list(table.loc[["2030-senate-PA", "2030-senate-GA"], "winner"]) == ["DEM", "REP"]
+
+
+def test_a_race_that_neither_side_has_won_is_undecided():
+    table, _ = read("race_id,dem_won,rep_won,margin\n2030-senate-PA,0,0,-3\n2030-house-WY-1,0,1,-40")
+    assert list(table.loc[["2030-senate-PA", "2030-house-WY-1"], "winner"]) == ["", "REP"]
+
+
+@pytest.mark.parametrize("text", ["dem_won,rep_won\n{},1,1", "winner,rep_won\n{},DEM,1", "winner,rep_won\n{},REP,0"])
+def test_two_winners_of_one_race_are_refused(text):
+    with pytest.raises(ForecastError, match="column 'rep_won'"):
+        read("race_id," + text.format("2030-senate-PA"))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("race_id,poll margin\n2030-senate-PA,4", "taken_for_margin"),
+        ("race_id,margin\n2030-senate-PA,0.04\n2030-senate-GA,-0.02", "small_margins"),
+    ],
+)
+def test_a_doubtful_column_of_margins_is_named(text, kind):
+    assert kind in [note.kind for note in read(text)[1].notes]
+
+
+@pytest.mark.parametrize(
+    "leaders",
+    ["leader\n{},DEM\n{},R", "Leading\n{},Ann Lee (D)\n{},Bo Day (R)", "leader,party\n{},Ann Lee,D\n{},Bo Day,R"],
+)
+def test_a_lead_has_its_leaders_sign(leaders):
+    table, _ = read("race_id,margin," + leaders.format("2030-senate-PA,4", "2030-house-WY-1,30"))
+    assert list(table.loc[["2030-senate-PA", "2030-house-WY-1"], "margin"]) == [4, -30]
+
+
+@pytest.mark.parametrize(
+    ("leaders", "cause"),
+    [("party\n{},DEM\n{},REP", "whose lead"), ("leader\n{},Ann Lee\n{},Bo Day", "which side leads")],
+)
+def test_a_lead_that_may_be_either_sides_is_refused(leaders, cause):
+    with pytest.raises(ForecastError, match=cause):
+        read("race_id,margin," + leaders.format("2030-senate-PA,4", "2030-house-WY-1,30"))
+
+
+@pytest.mark.parametrize("header", ["% complete", "Percent tallied", "In", "Votes in"])
+def test_a_count_under_way_is_not_final_under_another_header(header):
+    result = read(f"race_id,margin,{header}\n2030-senate-PA,4,30%")[0].loc["2030-senate-PA"]
+    assert (result["reported"], result["winner"]) == (30, "")
+
+
+@pytest.mark.parametrize(
+    ("row", "kind"),
+    [("2030-house-WY-1,,-30,", "taken_as_final"), ("2030-house-WY-1,REP,30,50", "called_while_trailing")],
+)
+def test_a_likely_slip_among_counts_under_way_is_named(row, kind):
+    _, results = read("race_id,winner,margin,reported\n2030-senate-PA,,4,30\n" + row)
+    assert ["2030-house-WY-1" in note for note in results.notes if note.kind == kind] == [True]
