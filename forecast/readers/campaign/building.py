@@ -16,7 +16,7 @@ from forecast.elections.seats import Seats, caveats
 from forecast.errors import ForecastError
 from forecast.notes import Audience, Note, RaceId
 from forecast.readers.campaign.evidence import asked
-from forecast.readers.campaign.incumbents import open_seat_notes, with_careers, with_fading
+from forecast.readers.campaign.incumbents import open_seat_notes, switch_notes, with_careers, with_fading
 from forecast.readers.campaign.leans import refuse_swapped_polls
 from forecast.readers.campaign.nominees import matchup_notes, one_party_notes, with_nominees
 from forecast.readers.campaign.race_edits import edited_races
@@ -157,7 +157,7 @@ def _notes(races: list[Race], seats: Seats, listed: Table | None) -> list[Note]:
     if scheduled and (unscheduled := sorted(set(statewide) - scheduled)):
         template, remedy = "Not on the schedule, but in your files: {races}.", "Check the state and the year."
         notes.append(Note("unscheduled", template, remedy=remedy, races=list(map(RaceId, unscheduled))))
-    return [*notes, *open_seat_notes(races), *matchup_notes(races, seats)]
+    return [*notes, *open_seat_notes(races), *switch_notes(races, seats), *matchup_notes(races, seats)]
 
 
 def _refuse_unplaced(ledger: pd.DataFrame) -> None:

@@ -96,6 +96,27 @@ def open_seat_notes(races: list[Race]) -> list[Note]:
     return [note] if passed_over else []
 
 
+def switch_notes(races: list[Race], seats: Seats) -> list[Note]:
+    """A note on the members whom the user names for the other party, as two swapped columns would."""
+    members = seats.members[seats.members["holder"].isin(PARTIES)]
+    party = dict(zip(zip(members["race_id"], members["member"], strict=True), members["holder"], strict=True))
+    switched = [
+        RaceId(race["race_id"])
+        for race in races
+        if (old := party.get((race["race_id"], race["member"])))
+        for side in PARTIES
+        if side != old and f"{side.lower()}_candidate" in race["given"] and race[f"{side.lower()}_caucus"] != old
+        if any(same_full_name(name, race["member"]) for name in nominees(race, side))
+    ]
+    note = Note(
+        "changed_party",
+        "The sitting member is named for the other party, and is taken to have changed sides: {races:20}.",
+        remedy="If not, swap dem_candidate and rep_candidate.",
+        races=switched,
+    )
+    return [note] if switched else []
+
+
 def _home_state(race: Race) -> dict[str, int]:
     """A state is nobody's home while the nomination is open."""
     dem, rep = (not race[f"{side}_rivals"] and home_of(race[f"{side}_candidate"]) == race["state"] for side in SIDES)

@@ -158,7 +158,7 @@ def in_shares(table: Table) -> bool:
         return False
     if "vote" in headers.lower() or "votes" in names or not places_of(table).columns.empty:
         return False
-    sums = sum(table.parse(name, votes).astype(float).fillna(0) for name in names)
+    sums = pd.DataFrame({name: table.parse(name, votes) for name in names}, dtype=float).sum(axis=1)
     return bool(sums.max() <= WHOLE + 1 and sums[sums > 0].median() > WHOLE / 2)
 
 

@@ -65,3 +65,9 @@ def test_a_history_folders_file_lists_all_the_races_of_its_offices(tmp_path):
     (year / "results.csv").write_text("race_id,margin\n2028-senate-KS,-4\n2028-generic,2\n")
     races = forecast.read_history(tmp_path).election(2028).races
     assert list(races["race_id"][races["office"] == "senate"]) == ["2028-senate-KS"]
+
+
+@pytest.mark.parametrize(("column", "named"), [("dem_candidate", [True]), ("rep_candidate", [])])
+def test_a_member_in_the_other_partys_column_is_named(column, named):
+    notes = run(pd.DataFrame([{"office": "senate", "state": "NC", column: "Ted Budd"}])).notes
+    assert ["2028-senate-NC" in note for note in notes if note.kind == "changed_party"] == named
