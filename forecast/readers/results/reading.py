@@ -158,7 +158,8 @@ def results_of(
 def _taken_as_final(file: str, used: Mapping[str, Entry], by_figures: list[str]) -> list[Note]:
     """A note on the races that their figures decide, with no share reported, while others are still being counted."""
     counting = any(entry.result.reported < WHOLE for entry in used.values())
-    races = [RaceId(race) for race in by_figures if counting and not used[race].progress]
+    unqualified = [race for race in by_figures if not used[race].progress and np.isnan(used[race].result.margin_sd)]
+    races = list(map(RaceId, unqualified)) if counting else []
     template = "{file} does not say how much of {races:5} is counted, so the figures are taken as final."
     return [Note("taken_as_final", template, remedy="If not, give reported.", file=file, races=races)] if races else []
 

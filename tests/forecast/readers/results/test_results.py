@@ -223,3 +223,8 @@ def test_a_count_under_way_is_not_final_under_another_header(header):
 def test_a_likely_slip_among_counts_under_way_is_named(row, kind):
     _, results = read("race_id,winner,margin,reported\n2030-senate-PA,,4,30\n" + row)
     assert ["2030-house-WY-1" in note for note in results.notes if note.kind == kind] == [True]
+
+
+def test_an_estimate_with_its_own_spread_is_not_said_to_be_final():
+    _, results = read("race_id,margin,reported,margin_sd\n2030-senate-PA,4,30,\n2030-house-WY-1,-30,,2")
+    assert "taken_as_final" not in [note.kind for note in results.notes]
