@@ -60,7 +60,7 @@ class Frozen:
 
     def _on_rivals(self) -> list[Note]:
         rows = self.versus[self.versus["days_out"] == self.record.days_out].sort_values("ratio")
-        sides = {"better than": rows["ratio"] < 1, "no better than": rows["ratio"] >= 1}
+        sides = {"better than": rows["ratio"] < 1, "as good as": rows["ratio"] == 1, "worse than": rows["ratio"] > 1}
         ranks = [
             finding("rank", "{direction} those of {rivals:and}", direction=direction, rivals=list(rows["baseline"][k]))
             for direction, k in sides.items()

@@ -14,9 +14,14 @@ def presidents() -> dict[int, tuple[str, str]]:
         return {int(row["elected"]): (row["party"], row["name"]) for row in csv.DictReader(file)}
 
 
+def sitting_president(day: dt.date) -> tuple[str, str]:
+    """Their party and name, which are empty if they are not known."""
+    return presidents().get(term_began(day).year - 1, ("", ""))
+
+
 def president_on(day: dt.date) -> str:
     """The party of the president, and so of the vice-president, who sits on `day`; or nothing if it is not known."""
-    party, _ = presidents().get(term_began(day).year - 1, ("", ""))
+    party, _ = sitting_president(day)
     return party
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from forecast.elections.calendar import sitting_president
 from forecast.elections.names import same_person
 from forecast.elections.offices import OFFICES, race_id
 from forecast.elections.seats import FURTHEST, seats_up, shipped_roster
@@ -37,12 +38,20 @@ def other_people(forecast: Forecast, candidates: dict[str, list[str]]) -> list[P
             found.append(
                 (name, [], f"has held a seat in {seat_name(seat, offices)}, and is in none of these races", True)
             )
+    _, president = sitting_president(forecast.snapshot.as_of)
+    if president and _knows_holders(forecast) and not runs(president, candidates):
+        found.append((president, [], "is the sitting president, and is in none of these races", True))
     for name, polled in _polled(forecast).items():
         if races := [race for race in polled if race in candidates and not runs(name, [race])]:
             names = [race_name(race, offices) for race in races[:MOST_NAMED]]
             more = f", and {len(races) - MOST_NAMED} more" * (len(races) > MOST_NAMED)
             found.append((name, races, f"was polled, but is not forecast, in: {', '.join(names)}{more}", False))
     return found
+
+
+def _knows_holders(forecast: Forecast) -> bool:
+    """The shipped names are nothing to an invented election, or to a user's own offices."""
+    return not forecast.simulated and bool(set(forecast.snapshot.races["office"]) & set(OFFICES))
 
 
 def _polled(forecast: Forecast) -> dict[str, list[str]]:
@@ -62,7 +71,7 @@ def _holders(forecast: Forecast) -> list[tuple[str, str, bool]]:
     snapshot, cycle = forecast.snapshot, forecast.snapshot.cycle
     own = snapshot.races.reindex(columns=["member", "race_id"]).dropna().assign(up=True)
     known = vintage_before(cycle)
-    if forecast.simulated or not set(snapshot.races["office"]) & set(OFFICES) or cycle > (known or cycle) + FURTHEST:
+    if not _knows_holders(forecast) or cycle > (known or cycle) + FURTHEST:
         holders = own
     elif known:
         seats = seats_up(shipped_roster(cycle), cycle)

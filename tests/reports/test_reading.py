@@ -120,6 +120,7 @@ def test_search_finds_the_polled_and_the_sitting_and_no_near_match(visit):
     assert "Una Later" not in polled()
     for name, races, words in (
         ("Cory Booker", [], "New Jersey Senate"),
+        ("Donald Trump", [], "is the sitting president"),
         ("Chuck Booker", ["senate-PA"], ""),
         ("Quill", ["senate-PA"], "Zed Quill was polled"),
         ("Murkowski", ["senate-AK"], "last known holder"),
