@@ -12,6 +12,8 @@ from forecast.readers.approval.readings import term
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables, refuse_problems
 from forecast.readers.cells.headers import fields, header_key
+from forecast.readers.cells.leads import hold_leads
+from forecast.readers.polls.headers import AVERAGE
 from forecast.reasons import first_cause
 
 FIELDS = fields(
@@ -51,6 +53,8 @@ def account_for_columns(found: list[Table], polls: pd.DataFrame) -> None:
     """Rows of one survey are averaged, so a column that tells apart two far different answers must be understood."""
     for table in found:
         used = polls[(polls["file"] == table.name) & (polls["reason"] == "")].set_index("row")
+        if len(used):
+            hold_leads(table, [used["net"]])
         survey = used[["pollster", "end_date"]].assign(
             **{name: table.text(name) for name in ("start_date", "population")}
         )
@@ -83,7 +87,9 @@ def _rows(table: Table) -> pd.DataFrame:
     part |= table.parse("population", values.population, "") == values.SUBGROUP
     for name in ("subpopulation", "subgroup"):
         part |= ~table.parse(name, values.is_everyone, True).astype(bool)
+    average = table.text("pollster").map(AVERAGE.search).notna()
     causes = {
+        Note("average", "an average of polls"): average & (not average.all()),
         Note("no_shares", "lacking a share"): (yes + no).isna(),
         Note("shares_too_large", "adding up to far over 100 percent"): percent * (yes + no) > 110,
         Note("subgroup", "of one state, subgroup or issue"): part,

@@ -13,6 +13,7 @@ from forecast.elections.calendar import election_day
 from forecast.elections.offices import Office
 from forecast.elections.parties import ALL_SIDES
 from forecast.errors import ForecastError
+from forecast.notes import Note
 from forecast.readers.cells import dates, values
 from forecast.readers.cells.grid import Source, Table, read_tables
 from forecast.readers.cells.headers import fields
@@ -32,6 +33,7 @@ FIELDS = fields(
 # Only these are sought in longer headers, since a column such as `youth_turnout` is for a user's own component.
 SOUGHT = ("race_id", "office", "state", "district", "lean", "holder", "dem_candidate", "rep_candidate")
 NOBODY = ("none", "nobody", "unopposed", "uncontested", "no candidate")
+NOT_YET_CHOSEN = ("tba", "tbc", "undecided", "to be determined", "to be decided", "pending")
 
 
 def races_table(seats: pd.DataFrame) -> pd.DataFrame:
@@ -51,7 +53,10 @@ def blank_districts(table: pd.DataFrame) -> pd.DataFrame:
 
 def read_races(source: Source, hints: Hints = NO_HINTS) -> Table:
     """A races file's cells. A forecast's own `races.csv` is one too: its figures and its date are passed over."""
-    table, *_ = read_tables(source, FIELDS, hints, exact=FIELDS.keys() - SOUGHT)
+    table, *others = read_tables(source, FIELDS, hints, exact=FIELDS.keys() - SOUGHT)
+    if tabs := [other.tab for other in others]:
+        template, remedy = "The races are those of {file}. Its other sheets are not read: {tabs:5}.", "Put all on one."
+        table.notes.append(Note("unread_sheets", template, remedy=remedy, file=table.name, tabs=tabs))
     if "race_id" not in table.fields and not table.unsaid("office"):
         table.require("office")
     if "p_dem" in table.fields:
@@ -99,7 +104,7 @@ def _candidate(table: Table, side: str, cells: dict[str, pd.Series]) -> dict[str
     column = f"{side}_candidate"
     named = table.parse(column, values.candidate, ("", ""))
     nobody = table.text(column).str.lower().str.strip("()").isin(NOBODY)
-    name = named.map(lambda pair: pair[0] or None).mask(nobody, None)
+    name = named.map(lambda pair: None if pair[0].lower() in ("", *NOT_YET_CHOSEN) else pair[0]).mask(nobody, None)
     party = named.map(lambda pair: pair[1] or None).mask(nobody, None)
     if side == "other":
         return {column: name.mask(nobody, ""), "other_party": party}

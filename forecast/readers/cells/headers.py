@@ -30,7 +30,7 @@ _SHARED = {
     "election_date": "electiondate electionday",
     "date": "date",
     "sample_size": "samplesize sample n size respondents #respondents voterspolled observations numberofobservations",
-    "population": "population sampletype samplesubpopulation pop votertype voters",
+    "population": "population sampletype samplesubpopulation pop votertype voters lvrv rvlv",
     "subpopulation": "subpopulation",
     "candidate": "candidatename candidate",
     "party": "party candidateparty",

@@ -77,7 +77,12 @@ def read_covariates(
         names = race_names(table)
         rows.insert(0, "race_id", table.apply(race, names, years, blame="race_id", failed=""))
         found.append(_national(table, rows))
-        table.account(rows.loc[rows["race_id"] != "", ["race_id", "name", "date"]].dropna())
+        keys = rows.loc[rows["race_id"] != "", ["race_id", "name", "date"]].dropna()
+        table.account(keys)
+        differ = rows.loc[keys.index].groupby(list(keys))["value"].transform("nunique") > 1
+        if twice := list(differ.index[differ]):
+            template = "These rows of {file} give one race different values on one day: {rows:6}."
+            table.notes.append(Note("two_values", template, remedy="Keep one of each.", file=table.name, rows=twice))
     refuse_problems(tables)
     rows = pd.concat(found, ignore_index=True)
     rows.attrs["notes"] = list(dict.fromkeys(note for table in tables for note in table.notes))

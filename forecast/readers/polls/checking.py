@@ -12,6 +12,7 @@ from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.polls.firms import firms
 from forecast.readers.polls.ledger import ledger
+from forecast.readers.polls.matchups import LACKING
 from forecast.readers.polls.screening import dated
 from forecast.readers.polls.sheet import Sheet, Sources, read_polls
 from forecast.readers.polls.surveys import deduplicate
@@ -30,7 +31,7 @@ def check_polls(
     as_of: dt.date | str | None = None,
     date_order: str | None = None,
 ) -> pd.DataFrame:
-    """Each input row with its fate, the reason, and what was read from it. It needs no office, state or party.
+    """Each input row with its fate, the reason, and what was read from it. It needs no office or party.
 
     Nobody is taken for the nominee here, so each matchup of a survey is a poll of its own. The table's
     `attrs["notes"]` has what else was noticed, such as a hidden sheet.
@@ -64,6 +65,9 @@ def check_polls(
     )
     rated = set(shipped_fit().pollsters.index)
     questions = leaders(sheet, dated(sheet.questions, cycle=cycle, as_of=as_date(as_of) if as_of else None), rated)
+    by_state = [key for key, kind in OFFICES.items() if not kind.electoral_college]
+    nowhere = questions["office"].isin(by_state) & (questions["state"] == "")
+    questions["reason"] = because(questions["reason"], {LACKING["state"]: nowhere})
     fates = final_versions(questions)
 
     answers = sheet.answers

@@ -20,7 +20,7 @@ UNMARKED = -2
 REVERSED = Note("reversed", "its candidates' parties are the other way round in the races file or the other polls")
 NO_SUCH_PLACE = Note("no_such_place", "it polls no state's race")
 SEVERAL = Note("several_of_party", "it has several candidates of one party, as a primary does")
-_LACKING = {
+LACKING = {
     "office": Note("no_office", "it names no office"),
     "state": Note("no_state", "it names no state"),
     "district": Note("no_district", "it names no district"),
@@ -81,7 +81,7 @@ def find(ballot: Ballot, index: RaceIndex) -> Race | str:
         beside = ballot.special == 1 and race["district"] and not race["special"]
         return Note("special_election", "it polls a special election for the seat") if beside else race
     if match.lacks:
-        return _LACKING[match.lacks]
+        return LACKING[match.lacks]
     by_state = ballot.office in OFFICES and not OFFICES[ballot.office].electoral_college
     return NO_SUCH_PLACE if by_state and ballot.state.upper() not in STATES else NOT_FORECAST
 

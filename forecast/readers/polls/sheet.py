@@ -187,6 +187,8 @@ def _sheet(
 
 
 def _about(table: Table) -> pd.DataFrame:
+    if table.first_of("population", "stage") == "stage" and table.could_hold("population", table.fields["stage"]):
+        table.fields["population"] = table.fields.pop("stage")  # either may be headed `type`
     spelt, rated = (table.parse(name, values.name, "") for name in ("pollster", "rated_name"))
     table.complain(spelt.index[spelt == ""], "pollster", Note("blank_cell", "is blank.", remedy="Name the pollster."))
     # A spreadsheet that took 1,204 for 1.204 has also made 1.2 of 1,200 and 1 of 1,000.

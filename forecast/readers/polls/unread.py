@@ -5,9 +5,11 @@ from dataclasses import replace
 import pandas as pd
 
 from forecast.elections.offices import GENERIC, HOUSE
+from forecast.elections.parties import PARTIES
 from forecast.elections.states import NATION
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table
+from forecast.readers.cells.leads import hold_leads, lead_columns
 from forecast.readers.polls.headers import OF_A_VERSION
 
 VERSIONS_AGREE = 10  # points: the wordings of one question give leads this close
@@ -26,12 +28,31 @@ def _refuse_other_races(table: Table, question: pd.Series, questions: pd.DataFra
                 break
 
 
+def _hold_leads(table: Table, question: pd.Series, shares: pd.DataFrame) -> None:
+    """A lead may be the Democrat's, with or without the undecided, the first answer's, the leader's or a row's own."""
+    votes = shares[~shares["kind"].isin(["no vote", "others"])]
+    percent, asked = votes["percent"], votes["question"]
+    best = percent.groupby(asked).transform("max")
+    next_best = (
+        percent.where(percent.groupby(asked).rank("first", ascending=False) == 2).groupby(asked).transform("max")
+    )
+    votes = votes.assign(lead=percent - best.mask(percent == best, next_best))
+    dem, rep = (question.map(percent.where(votes["party"] == side).groupby(asked).max()) for side in PARTIES)
+    first, leader = (question.map(votes["lead"].groupby(asked).agg(how)) for how in ("first", "max"))
+    own = votes["lead"].groupby(level=0).first().reindex(question.index)
+    dem_ways = (lead.fillna(leader) for lead in (dem - rep, 100 * (dem - rep) / (dem + rep)))
+    sides = question.to_frame("question").join(votes.set_index("question"), on="question", how="inner")
+    hold_leads(table, [*dem_ways, first, leader, own], sides)
+
+
 def account(table: Table, question: pd.Series, questions: pd.DataFrame, shares: pd.DataFrame) -> None:
     """Only one version of a question is used, so an unread column must not be what sets the others apart.
 
     A column of notes or wordings may, while the versions agree as wordings do.
     """
     _refuse_other_races(table, question, questions)
+    if lead_columns(table):
+        _hold_leads(table, question, shares)
     answer = shares.groupby("question")
     keys = questions.drop(columns=["published", "sample_size"]).assign(
         options=pd.util.hash_pandas_object(shares["option"], index=False).groupby(shares["question"]).sum(),
