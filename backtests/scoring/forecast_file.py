@@ -31,6 +31,7 @@ FIELDS = fields(
     p_rep="repprob probrep repprobability repwinprob repchance",
     forecast_date="asof modeldate date",
 )
+_BARE_ONE = Note("bare_one", "stands among percentages, so it may be 1% or 100%.", remedy="Write which, with its sign.")
 
 
 def read_rows(table: Table) -> pd.DataFrame:
@@ -97,6 +98,10 @@ def _check(table: Table, rows: pd.DataFrame) -> None:
     ):
         if name in table.fields:
             table.complain(rows.index[bad], name, Note("out_of_range", problem, most=LONGEST_HORIZON))
+    for name in CHANCES:
+        ones = table.text(name)[rows[name] == 1]
+        if len(ones) and table.text(name).str.endswith("%").mean() > 1 / 2:
+            table.complain(ones.index[~ones.str.endswith("%")], name, _BARE_ONE)
     refuse_problems([table])
 
 

@@ -25,6 +25,7 @@ from forecast.reasons import PRIMARY, RUNOFF, because, first_cause
 
 Sources: TypeAlias = Source | Iterable[Source]
 _ROUNDS = {"first": 1, "second": 2, "third": 3, "final": 99, "last": 99}
+_DITTO = r"(?i)ditto|[\"'“”〃]+"
 _SPONSOR_MARK = re.compile(r"\(([DR])(?:-[^)]*)?\)")
 
 
@@ -191,6 +192,8 @@ def _about(table: Table) -> pd.DataFrame:
         table.fields["population"] = table.fields.pop("stage")  # either may be headed `type`
     spelt, rated = (table.parse(name, values.name, "") for name in ("pollster", "rated_name"))
     table.complain(spelt.index[spelt == ""], "pollster", Note("blank_cell", "is blank.", remedy="Name the pollster."))
+    ditto = Note("ditto", "stands for another row, which sorting may have moved.", remedy="Name the pollster.")
+    table.complain(spelt.index[spelt.str.fullmatch(_DITTO)], "pollster", ditto)
     # A spreadsheet that took 1,204 for 1.204 has also made 1.2 of 1,200 and 1 of 1,000.
     cut = any(re.fullmatch(r"1?\d\.\d{3}", cell) for cell in table.text("sample_size").unique())
     sample = table.parse("sample_size", lambda cell: values.sample(cell, cut), (np.nan, ""))

@@ -5,7 +5,7 @@ import datetime as dt
 import pandas as pd
 import pytest
 
-from forecast import check_polls
+from forecast import ForecastError, check_polls
 from forecast.elections.offices import OFFICES
 from forecast.readers.approval import approval_covariates
 from forecast.readers.campaign.races_file import race_cells, read_races
@@ -94,3 +94,9 @@ def test_two_ratings_of_one_race_on_one_day_are_named():
         rows = pd.DataFrame({"race": "GA Senate", "date": "2028-10-01", "rating": ["Lean D", second]})
         notes = read_covariates(rows, [election_of("2028-senate-GA")]).attrs["notes"]
         assert bool(said(notes, "two_values")) == named
+
+
+@pytest.mark.parametrize("mark", ['"', "Ditto", "〃"])
+def test_a_ditto_mark_is_no_pollster(mark):
+    with pytest.raises(ForecastError, match="stands for another row"):
+        read_polls(poll_rows({"pollster": "Acme"}, {"pollster": mark}))
