@@ -18,7 +18,7 @@ from forecast.errors import ForecastError, note_of
 from forecast.notes import Note
 from forecast.readers.cells.files import HEADER_DEPTH, MOST_CELLS, HeaderScore, Rows, check_size, file_rows, frame_rows
 from forecast.readers.cells.headers import FOOTNOTE, Fields, cores, could_hold, header_key, misspelt
-from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints
+from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints, ignoring
 from forecast.readers.cells.values import amount, is_blank
 
 Source: TypeAlias = str | Path | pd.DataFrame
@@ -226,7 +226,7 @@ class Table:
             headers=list(map(repr, headers)),
             why=why,
             option=quote(f"{name}={headers[0]}"),
-            ignore=quote(f"{IGNORE}={','.join(headers)}"),
+            ignore=ignoring(*headers),
         )
 
     def further(self, besides: Container[str]) -> dict[str, pd.Series]:

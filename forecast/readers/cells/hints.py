@@ -2,11 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from shlex import quote
 
 from forecast.errors import ForecastError
 
 IGNORE = "ignore"
 ORDERS = ("mdy", "dmy")
+
+
+def ignoring(*headers: str) -> str:
+    """What to type after `--column` so that these are not read."""
+    return quote(f"{IGNORE}={','.join(headers)}")
 
 
 @dataclass(frozen=True, eq=False)

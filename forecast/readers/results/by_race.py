@@ -2,7 +2,6 @@
 
 import math
 import re
-from shlex import quote
 
 import pandas as pd
 
@@ -14,7 +13,7 @@ from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Table, codes
 from forecast.readers.cells.headers import header_key
-from forecast.readers.cells.hints import IGNORE
+from forecast.readers.cells.hints import ignoring
 from forecast.readers.results import layout, totals
 from forecast.readers.results.layout import Entry
 from forecast.reasons import first_cause
@@ -34,7 +33,7 @@ def take_candidates_columns(table: Table) -> None:
         return
     counts = [k for k in table.unread() if table.could_hold("votes", k)]
     bare = {k: layout.SHARE_WORD.sub("", table.headers[k]).replace("()", "").strip(" _") for k in counts}
-    heads = {k: values.candidate(bare[k])[1] or values.side(bare[k]) for k in counts}
+    heads = {k: _side(bare[k]) for k in counts}
     if any(heads[k] in PARTIES and bare[k] == table.headers[k] for k in counts):  # votes come before their shares
         heads = {k: side for k, side in heads.items() if bare[k] == table.headers[k]}
     if all(list(heads.values()).count(side) == 1 for side in PARTIES) and "margin" not in table.fields:
@@ -92,8 +91,9 @@ def _signed(table: Table, margins: pd.Series) -> pd.Series:
         template = "{file} has no margin below zero, and the column {header!r} may say whose lead each one is."
         remedy = "If so, head it leader. If not, give --column {ignore}."
         header = table.headers[table.fields["party"]]
-        ignore = quote(f"{IGNORE}={header}")
-        raise ForecastError("unsigned", template, remedy=remedy, file=table.name, header=header, ignore=ignore)
+        raise ForecastError(
+            "unsigned", template, remedy=remedy, file=table.name, header=header, ignore=ignoring(header)
+        )
     if not leaders:
         return margins
     table.fields["leader"] = leaders[-1]

@@ -82,31 +82,25 @@ def hold_margins(
     return [Note("far_results", template, remedy="Check them.", file=file, races=expectations.named(held.far))]
 
 
-def comebacks(file: str, counts: Mapping[str, Count], results: Mapping[str, Mapping[str, Any]]) -> list[Note]:
-    """A note on the winners who trail by a typed margin, as they would if it were given as the winner's lead."""
-    races = [
-        RaceId(race)
-        for race, count in counts.items()
-        if results[race]["winner"] == "REP" and count.margin > 0 and count.complete
-        if math.isnan(count.runoff_margin) and not count.first.counted
-    ]
-    template = "In {file} the Democrat leads {races:5}, and is taken to have lost a later round."
-    remedy = "If the margin is the winner's, give it a minus sign."
-    return [Note("lost_later_round", template, remedy=remedy, file=file, races=races)] if races else []
+def trailing_winners(file: str, counts: Mapping[str, Count], results: Mapping[str, Mapping[str, Any]]) -> list[Note]:
+    """Notes on the winners who trail by a typed margin, as they would if it were given as the winner's lead.
 
-
-def early_calls(file: str, counts: Mapping[str, Count], results: Mapping[str, Mapping[str, Any]]) -> list[Note]:
-    """The same for counts under way. A race may be called for someone who trails, so any minus sign clears the file."""
-    races = [
-        RaceId(race)
+    A count under way may be called for someone who trails, so any minus sign in the file clears those.
+    """
+    trailing = {
+        RaceId(race): count
         for race, count in counts.items()
-        if results[race]["winner"] == "REP" and count.margin > 0 and not count.complete and not count.first.counted
-    ]
-    if not races or any(count.margin < 0 for count in counts.values()):
-        return []
-    template = "In {file} the Democrat leads the count in {races:5}, where the Republican is the winner."
-    remedy = "If the margin is the winner's, give it a minus sign."
-    return [Note("called_while_trailing", template, remedy=remedy, file=file, races=races)]
+        if results[race]["winner"] == "REP" and count.margin > 0 and not count.first.counted
+    }
+    signed = any(count.margin < 0 for count in counts.values())
+    notes, remedy = [], "If the margin is the winner's, give it a minus sign."
+    if races := [race for race, count in trailing.items() if count.complete and math.isnan(count.runoff_margin)]:
+        template = "In {file} the Democrat leads {races:5}, and is taken to have lost a later round."
+        notes.append(Note("lost_later_round", template, remedy=remedy, file=file, races=races))
+    if races := [race for race, count in trailing.items() if not (count.complete or signed)]:
+        template = "In {file} the Democrat leads the count in {races:5}, where the Republican is the winner."
+        notes.append(Note("called_while_trailing", template, remedy=remedy, file=file, races=races))
+    return notes
 
 
 def is_well_under_way(count: Count, race: Race) -> bool:

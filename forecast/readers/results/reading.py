@@ -142,7 +142,7 @@ def results_of(
         notes.append(
             Note("repeated_results", template, remedy="Check that no other race was meant.", file=file, rows=repeats)
         )
-    notes += checks.comebacks(file, counts, found) + checks.early_calls(file, counts, found)
+    notes += checks.trailing_winners(file, counts, found)
     notes += _taken_as_final(file, used, [race for race in used if found[race]["winner"] and race not in called])
     notes += checks.low_turnouts(file, [(index.races[race], result) for race, result in found.items()], races)
     notes += [checks.left_undecided(file, ids, why) for why, ids in open_races.items() if ids]

@@ -4,7 +4,6 @@ import datetime as dt
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from shlex import quote
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from forecast.notes import Note
 from forecast.readers.cells import values
 from forecast.readers.cells.grid import Source, Table, codes, refuse_problems
 from forecast.readers.cells.headers import header_key
-from forecast.readers.cells.hints import IGNORE, NO_HINTS, Hints
+from forecast.readers.cells.hints import NO_HINTS, Hints, ignoring
 from forecast.readers.results import layout
 from forecast.readers.results.by_candidate import by_candidate
 from forecast.readers.results.by_race import by_race, take_candidates_columns
@@ -94,7 +93,7 @@ def _check_progress(table: Table) -> None:
             remedy="Give the percentage counted in a column headed reported, or pass over it with --column {ignore}.",
             file=table.name,
             header=headers[0],
-            ignore=quote(f"{IGNORE}={','.join(headers)}"),
+            ignore=ignoring(*headers),
         )
 
 
@@ -105,9 +104,8 @@ def _name_margin(table: Table) -> None:
     if header_key(header := table.headers[table.fields["margin"]]) not in layout.FIELDS["margin"]:
         template = "The column {header!r} of {file} is read as the result, Democrat less Republican."
         remedy = "If it is not, give --column {ignore}."
-        ignore = quote(f"{IGNORE}={header}")
         table.notes.append(
-            Note("taken_for_margin", template, remedy=remedy, header=header, file=table.name, ignore=ignore)
+            Note("taken_for_margin", template, remedy=remedy, header=header, file=table.name, ignore=ignoring(header))
         )
 
 
